@@ -1,0 +1,81 @@
+//! Errors and warnings as data. Every pass returns them, and prints nothing.
+
+use serde::Serialize;
+
+/// A range of bytes in a story's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Span {
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset just past the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// The smallest span that covers both.
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+}
+
+/// Whether a diagnostic keeps the story from running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The story cannot load, or its run cannot go on.
+    Error,
+    /// Legal, and probably a slip.
+    Warning,
+}
+
+/// Something wrong in a story, with its place and what to write instead.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// A stable name for this kind of fault, such as `unknown-type`.
+    pub code: &'static str,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// The place at fault.
+    pub span: Span,
+    /// What to say at that place.
+    pub label: Option<String>,
+    /// Other places that take part, each with what to say there.
+    pub related: Vec<(Span, String)>,
+    /// What to write instead.
+    pub help: Option<String>,
+    /// Further facts, such as the year of a fault.
+    pub notes: Vec<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+        let (severity, message) = (Severity::Error, message.into());
+        Diagnostic { severity, code, message, span, label: None, related: vec![], help: None, notes: vec![] }
+    }
+
+    pub(crate) fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(code, span, message) }
+    }
+
+    pub(crate) fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push((span, label.into()));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+}

@@ -2,6 +2,5 @@
 
 mod check;
 mod diagnostic;
-mod program;
 mod syntax;
 pub mod words;

@@ -1,5 +1,6 @@
 //! `cap`, `title`, `upper` and `lower`.
 
+use super::letters::is_accent;
 use crate::words::text::Tail;
 
 /// Raises the first letter, unless a digit comes before it: "3rd son" stays.
@@ -59,8 +60,8 @@ fn starts_word(text: &str, at: usize) -> bool {
 
 /// Whether the first character, past any apostrophes and accents, has case.
 fn meets_cased(mut chars: impl Iterator<Item = char>) -> bool {
-    let ignorable = |c: char| matches!(c, '\'' | '’' | '.' | ':' | '·' | '\u{ad}' | '\u{300}'..='\u{36f}');
-    chars.find(|&c| !ignorable(c)).is_some_and(|c| c.is_lowercase() || c.is_uppercase())
+    let ignorable = |c: char| is_accent(c) || matches!(c, '\'' | '’' | '.' | ':' | '·' | '\u{ad}');
+    chars.find(|&c| !ignorable(c)).is_some_and(|c| c.is_lowercase() || c.is_uppercase() || c.to_lowercase().ne([c]))
 }
 
 /// The form of a letter that starts a word. It differs from the capital where one character holds two letters.

@@ -2,8 +2,12 @@
 
 mod article;
 mod case;
+mod letters;
+mod lexicon;
 mod number;
 mod plural;
+#[cfg(test)]
+mod tests;
 
 use super::text::{Position, Text};
 

@@ -2,5 +2,9 @@
 
 mod check;
 mod diagnostic;
+mod source;
 mod syntax;
 pub mod words;
+
+pub use diagnostic::{Diagnostic, Severity, Span};
+pub use source::Source;

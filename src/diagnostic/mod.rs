@@ -1,5 +1,7 @@
 //! Errors and warnings as data. Every pass returns them, and prints nothing.
 
+mod render;
+
 use serde::Serialize;
 
 /// A range of bytes in a story's text.

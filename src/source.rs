@@ -1,0 +1,106 @@
+//! A story's text, with its name and its lines.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::diagnostic::{Diagnostic, Span};
+
+/// The text of one file, and the name by which errors call it.
+///
+/// ```
+/// let source = moirai::Source::decode("tale.moi", b"\xef\xbb\xbfenum Job {\r\n  Smith\r\n}").unwrap();
+/// assert_eq!(source.line_column(source.text().find("Smith").unwrap() as u32), (2, 3));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    /// Found when first needed, which for a sound story is never.
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// A source from text that is already decoded.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        Source { name: name.into(), text: text.into(), line_starts: OnceLock::new() }
+    }
+
+    /// A source from a file's bytes, which are UTF-8, or UTF-8 or UTF-16 with a byte order mark.
+    ///
+    /// # Errors
+    ///
+    /// For other bytes, gives what could be read of them, and an error to render against that.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Source, Box<(Source, Diagnostic)>> {
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let error = nul_error(&text).or_else(|| {
+            let at = malformed.then(|| first_malformed(encoding, bytes))?;
+            let message = format!("this line holds bytes that are not {}", encoding.name());
+            let error = Diagnostic::error("encoding", character_at(at, char::REPLACEMENT_CHARACTER), message);
+            Some(error.help("save the file as UTF-8"))
+        });
+        let source = Source::new(name, text);
+        match error {
+            Some(error) => Err(Box::new((source, error))),
+            None => Ok(source),
+        }
+    }
+
+    /// The name that errors show, usually a path.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text, without a byte order mark that [`Source::decode`] found. Spans are offsets into it.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line and the column of a byte offset, both from 1. Columns count characters, and lines end in LF, CRLF or
+    /// CR. An offset inside a character means that character, and one past the text means its end.
+    pub fn line_column(&self, offset: u32) -> (usize, usize) {
+        let offset = self.boundary(offset);
+        let line = self.line_starts().partition_point(|&start| start <= offset);
+        (line, self.text[self.line_starts()[line - 1]..offset].chars().count() + 1)
+    }
+
+    /// The start of the character at this offset.
+    pub(crate) fn boundary(&self, offset: u32) -> usize {
+        (0..=self.text.len().min(offset as usize)).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
+    }
+
+    /// The bytes of a line that [`Source::line_column`] gave, without its line end.
+    pub(crate) fn line(&self, number: usize) -> Range<usize> {
+        let start = self.line_starts()[number - 1];
+        let end = self.line_starts().get(number).copied().unwrap_or(self.text.len());
+        start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line =
+                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
+        })
+    }
+}
+
+/// The offset in the decoded text of the first fault. A search for U+FFFD could find one that the author wrote.
+fn first_malformed(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> usize {
+    let mut decoder = encoding.new_decoder_with_bom_removal();
+    let mut sound = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+    let _ = decoder.decode_to_string_without_replacement(bytes, &mut sound, true);
+    sound.len()
+}
+
+fn character_at(offset: usize, character: char) -> Span {
+    let narrow = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
+    Span { start: narrow(offset), end: narrow(offset + character.len_utf8()) }
+}
+
+/// The error for text with a NUL in it, as UTF-16 has when it is read as UTF-8.
+pub(crate) fn nul_error(text: &str) -> Option<Diagnostic> {
+    let span = character_at(text.find('\0')?, '\0');
+    let message = "this file holds NUL characters, so it is probably UTF-16 without a byte order mark, or not text";
+    Some(Diagnostic::error("encoding", span, message).help("save the file as UTF-8"))
+}

@@ -1,0 +1,238 @@
+//! Words the parser's faults. A fault that fits a known slip is named as that slip.
+
+use std::ops::Range;
+
+use super::definition::DEFINITION;
+use super::expression::VALUE;
+use super::statement::{BLOCK, STATEMENTS, block_call_usage};
+use super::{Fault, State, Want};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::DefinitionKeyword;
+use crate::syntax::token::Kind;
+use crate::syntax::{MAX_CHAIN, quoted};
+
+const STATEMENT_WORDS: [&str; 12] =
+    ["var", "set", "create", "pick", "each", "if", "else", "match", "return", "not", "random_weighted", "repeat"];
+
+/// The word that this is but for its case or one slip of the fingers.
+fn nearest(written: &str, words: impl IntoIterator<Item = &'static str>) -> Option<&'static str> {
+    let lower = (written.len() <= 20).then(|| written.to_lowercase())?;
+    words.into_iter().find(|word| lower == *word || (lower.len() > 2 && strsim::osa_distance(&lower, word) == 1))
+}
+
+/// The keyword that was meant by a word at the start of a definition.
+pub(super) fn meant_definition(written: &str) -> Option<&'static str> {
+    match written {
+        "fn" | "func" | "fun" | "def" => Some("function"),
+        "class" | "struct" | "type" => Some("entity"),
+        "const" => Some("param"),
+        "rule" => Some("event"),
+        _ => nearest(written, DefinitionKeyword::SPELLINGS.map(|(_, spelling)| spelling)),
+    }
+}
+
+pub(super) fn is_else_if(word: &str) -> bool {
+    matches!(word, "elif" | "elsif" | "elseif")
+}
+
+/// What to write for a word that starts a statement in other languages.
+fn foreign_statement(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "let" | "const" | "local" => "write `var`, as in `var $x = 1`",
+        "for" | "foreach" | "while" | "loop" => "the loops are `each Person $p { … }` and `repeat(3) { … }`",
+        "switch" | "case" => "write `match`, as in `match $p.job { Job.Smith => … }`",
+        "new" => "write `create`, as in `create Person $p`",
+        "print" | "say" => "write `record('…')` to add to the history",
+        _ if is_else_if(word) => "write `else if`",
+        _ => return None,
+    })
+}
+
+impl State<'_> {
+    /// The report for a fault at a place in an item.
+    pub(super) fn explain(&self, item: Range<usize>, at: usize, fault: Fault) -> Diagnostic {
+        let span = self.token(at).span;
+        match fault {
+            Fault::TooDeep => {
+                let message = format!("this is past the nesting limit of {} levels", self.depth.max_nesting);
+                Diagnostic::error("nesting-limit", span, message)
+                    .help("move the inner part to a function or a variable")
+            }
+            Fault::TooLong => {
+                let message = format!("this is past the limit of {MAX_CHAIN} operators and path steps in one chain");
+                Diagnostic::error("chain-limit", span, message).help("work it out in parts, each in a variable")
+            }
+            Fault::Missing(want) if *want == DEFINITION => self.outside_definitions(item, at),
+            Fault::Missing(want) => (self.misplaced(item.start, at, want))
+                .or_else(|| self.wrong_first_word(item.start, at, want))
+                .or_else(|| self.call_without_parentheses(item.start, at, want))
+                .unwrap_or_else(|| {
+                    let error = self.expected(at, want);
+                    match self.better_help(item.start, at, want) {
+                        Some(help) => error.help(help),
+                        None => error,
+                    }
+                }),
+        }
+    }
+
+    /// The plain report: what should be here, and what is.
+    pub(super) fn expected(&self, at: usize, want: &Want) -> Diagnostic {
+        let (found, before) = (self.token(at), self.token(at.saturating_sub(1)));
+        let gap = self.text.get(before.span.end as usize..found.span.start as usize).unwrap_or_default();
+        // After a trailing operator the line went on, but the gap is most likely at its end.
+        let left_hanging = before.kind.continues() && gap.contains(['\n', '\r']) && !found.kind.starts_value();
+        let (span, message) = match found.kind {
+            _ if self.written(at) == ";" => (found.span, format!("expected {}, but found `;`", want.what)),
+            kind if left_hanging || matches!(kind, Kind::LineEnd | Kind::End) => {
+                let last = if before.kind == Kind::LineEnd { self.token(at.saturating_sub(2)) } else { before };
+                (last.span, format!("expected {} after this, but the line ends", want.what))
+            }
+            Kind::OpenQuote => (self.span(at..self.after(at)), format!("expected {}, but found a string", want.what)),
+            _ => (found.span, format!("expected {}, but found {}", want.what, quoted(self.written(at)))),
+        };
+        Diagnostic::error("syntax", span, message).help(want.help)
+    }
+
+    fn outside_definitions(&self, item: Range<usize>, at: usize) -> Diagnostic {
+        let (kind, span) = (self.kind(at), self.token(at).span);
+        let spare_brace = self.outermost(item.clone()).find(|&at| self.kind(at) == Kind::CloseBrace);
+        let is_statement = matches!(kind, Kind::Var | Kind::Set | Kind::Create | Kind::Pick | Kind::Each | Kind::If)
+            || (kind == Kind::Word && self.kind(at + 1) == Kind::OpenParen);
+        let closed = self.tokens[..at].iter().rev().take(2).find(|token| token.kind == Kind::CloseBrace);
+        let stray = |span: Span, message| Diagnostic::error("stray-bracket", span, message);
+        match (spare_brace, closed) {
+            _ if kind == Kind::CloseBrace => stray(span, "this `}` closes nothing").help("remove it"),
+            (Some(_), Some(closed)) if at == item.start => stray(span, "this stands outside any definition")
+                .related(closed.span, "the definition before it ends here")
+                .help("look above for a `}` too many, or a missing `{`"),
+            _ if at > item.start => self.expected(at, &DEFINITION).help("an attribute stands before its definition"),
+            _ if is_statement => Diagnostic::error("syntax", span, "a statement must stand inside a rule")
+                .help("put it in an event, as in `@start event begin { … }`; a constant is written `param size = 3`"),
+            _ => self.expected(at, &DEFINITION),
+        }
+    }
+
+    /// A reserved word where a value should be.
+    fn misplaced(&self, start: usize, at: usize, want: &Want) -> Option<Diagnostic> {
+        let (kind, word) = (self.kind(at), self.written(at));
+        let error = self.expected(at, want);
+        if !kind.is_keyword() || error.span != self.token(at).span || (*want != VALUE && kind != Kind::Else) {
+            return None;
+        }
+        let in_value = format!("`{word}` is a statement, and cannot stand inside an expression");
+        let takes_type = self.kind(at + 1) == Kind::Word;
+        let (message, help) = match kind {
+            Kind::Create if takes_type => {
+                (in_value, "write `create Person $p` on a line of its own, and then use `$p`")
+            }
+            Kind::Pick if takes_type => (
+                in_value,
+                "write `pick Person $p` on a line of its own and then use `$p`, or test for a match with `if pick Person $p { … }`",
+            ),
+            Kind::Each if takes_type => (in_value, "for a value, use `count`, `sum`, `avg`, `min` or `max`"),
+            Kind::Else if self.is_word(start, "chance") => {
+                ("`chance` takes no `else`".into(), "write `if chance(25%) { … } else { … }`")
+            }
+            Kind::Else => (
+                "this `else` does not follow an `if` block or a `pick`".into(),
+                "write `if test { … } else { … }`; the last arm of a `match` is written `_ => …`",
+            ),
+            Kind::Prop if at == start => ("a property cannot be declared here".into(), "move it into its `entity`"),
+            _ if kind.defines() && takes_type => {
+                ("a definition cannot stand inside another".into(), "move it out, or add the `}` that is missing")
+            }
+            Kind::And | Kind::Or => return None,
+            _ => (
+                format!("expected a value, but found the reserved word `{word}`"),
+                "a property with this name is read through its entity and a `.`",
+            ),
+        };
+        Some(Diagnostic::error("syntax", error.span, message).help(help))
+    }
+
+    /// A statement that starts with a word which is not ours.
+    fn wrong_first_word(&self, start: usize, at: usize, want: &Want) -> Option<Diagnostic> {
+        if want != STATEMENTS.end {
+            return None;
+        }
+        let after_block = self.kind_before(at) == Kind::CloseBrace;
+        let first = if after_block && is_else_if(self.written(at)) { at } else { start };
+        let word = (self.kind(first) == Kind::Word).then(|| self.written(first))?;
+        let span = self.token(first).span;
+        if matches!(word, "when" | "when_created") {
+            let error = Diagnostic::error("syntax", span, format!("`{word}` can only be the first line of a trigger"));
+            return Some(error.help("write `trigger name { when … }` to react to a change, or `if` to test something"));
+        }
+        let help = match foreign_statement(word) {
+            Some(help) => help.to_owned(),
+            None => format!("write `{}`", nearest(word, STATEMENT_WORDS).filter(|&meant| meant != word)?),
+        };
+        Some(Diagnostic::error("unknown-keyword", span, format!("`{word}` does not start a statement")).help(help))
+    }
+
+    /// A word with a value straight after it.
+    fn call_without_parentheses(&self, start: usize, at: usize, want: &Want) -> Option<Diagnostic> {
+        let callee = at.checked_sub(1).filter(|&callee| callee >= start && self.kind(callee) == Kind::Word)?;
+        let word = self.written(callee);
+        let is_known = matches!(word, "roll" | "random" | "chance" | "floor" | "ceiling" | "round" | "abs" | "count");
+        let in_statement = want == STATEMENTS.end
+            && (callee == start
+                || self.kind_before(callee).binary().is_some()
+                || self.kind_before(callee) == Kind::Colon && self.kind(start) == Kind::Var);
+        if !self.kind(at).starts_value() || self.kind_before(callee) == Kind::Dot || !(is_known || in_statement) {
+            return None;
+        }
+        let usage = match block_call_usage(word).filter(|_| callee == start) {
+            Some(usage) => format!("`{usage}`"),
+            None => quoted(&format!("{word}(…)")),
+        };
+        let message = format!("a call to {} needs parentheses", quoted(word));
+        Some(
+            Diagnostic::error("missing-parentheses", self.span(callee..self.after(at)), message)
+                .help(format!("write {usage}")),
+        )
+    }
+
+    /// Help that fits the tokens around the fault better than the grammar's own.
+    fn better_help(&self, start: usize, at: usize, want: &Want) -> Option<&'static str> {
+        let (first, before, found) = (self.kind(start), self.kind_before(at), self.kind(at));
+        let word = self.written(at);
+        Some(match (before, found) {
+            (Kind::Percentage, _) if found.starts_value() || found == Kind::OpenParen => {
+                "a `%` that touches digits makes a percentage; for a remainder, put a space before it, as in `7 % 2`"
+            }
+            (_, Kind::Dot) if self.kind(at + 1).is_numeral() => "a number starts with a digit, as in `0.5`",
+            (Kind::OpenHole, Kind::CloseHole) => "a hole holds a value, as in `{$p.name}`; write `{{}}` for braces",
+            (Kind::LineEnd, _) if found.binary().is_some() => "for a line to go on, end it with the operator",
+            (Kind::Equal, Kind::Less) => "write `<=`",
+            (_, Kind::Arrow) if *want == BLOCK && first == Kind::If => {
+                "write `>=` to compare, and `{ … }` for the block"
+            }
+            (_, Kind::Assign) if want == STATEMENTS.end => "write `var $x = …` to declare, or `set $x = …` to change",
+            (_, Kind::Comma) if self.is_word(start, "record") && self.kind(start + 1) == Kind::OpenQuote => {
+                "with more than one value, `record` needs parentheses, as in `record('text', 2)`"
+            }
+            (_, Kind::Comma) if matches!(first, Kind::Pick | Kind::Each | Kind::If) => {
+                "join the tests with `and`, or put a predicate's list in parentheses, as in `(alive, age > 3)`"
+            }
+            (Kind::Variable, Kind::OpenQuote) if first == Kind::Create => {
+                "put a `:` before the name, as in `create Person $p: 'Ada'`"
+            }
+            (Kind::Variable, _)
+                if matches!(first, Kind::Pick | Kind::Each) && (found.starts_value() || found == Kind::If) =>
+            {
+                "a predicate comes after a `:`, as in `Person $p: (alive)`"
+            }
+            (_, Kind::Colon) if first == Kind::Event => "an event has no result; a `function` can have one",
+            (_, Kind::OpenSquare) if *want == VALUE => "there are no lists to write out; fill a set with `add`",
+            (_, Kind::Word) if matches!(word, "AND" | "OR" | "And" | "Or") => "write `and` and `or` in lower case",
+            (_, Kind::Word) if word == "is" => "compare with `=` or `!=`",
+            (_, Kind::Word) if word == "in" => "test for a member of a set with `contains(set, value)`",
+            (Kind::Word, Kind::Word | Kind::Minus) if first.defines() && at == start + 2 => {
+                "a name is one word; join its parts with `_`"
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! The tokens, and the families that they fall into.
+
+use logos::Logos;
+
+use super::ast::BinaryOp;
+use crate::diagnostic::Span;
+
+/// A token's text is read from the story by its span.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// The patterns cover ASCII. The lexer carries names on through other letters, and reads strings itself.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t]+")]
+#[rustfmt::skip]
+pub(super) enum Kind {
+    #[regex("[A-Za-z_][A-Za-z0-9_]*")] Word,
+    #[token("$")] Variable,
+    #[token("#")] Singleton,
+    #[token("@")] Attribute,
+    #[regex("[0-9]+")] Number,
+    #[regex(r"[0-9]+\.[0-9]+")] Float,
+    #[regex(r"[0-9]+(\.[0-9]+)?%")] Percentage,
+
+    #[token("entity")] Entity,
+    #[token("singleton")] SingletonWord,
+    #[token("enum")] Enum,
+    #[token("table")] Table,
+    #[token("event")] Event,
+    #[token("trigger")] Trigger,
+    #[token("function")] Function,
+    #[token("prop")] Prop,
+    #[token("var")] Var,
+    #[token("set")] Set,
+    #[token("create")] Create,
+    #[token("pick")] Pick,
+    #[token("each")] Each,
+    #[token("if")] If,
+    #[token("else")] Else,
+    #[token("match")] Match,
+    #[token("return")] Return,
+    #[token("and")] And,
+    #[token("or")] Or,
+    #[token("not")] Not,
+    #[token("true")] True,
+    #[token("false")] False,
+    #[token("null")] Null,
+
+    #[token("(")] OpenParen,
+    #[token(")")] CloseParen,
+    #[token("[")] OpenSquare,
+    #[token("]")] CloseSquare,
+    #[token("{")] OpenBrace,
+    #[token("}")] CloseBrace,
+    #[token(",")] Comma,
+    #[token(":")] Colon,
+    #[token(":=")] Assign,
+    #[token("=>")] Arrow,
+    #[token(".")] Dot,
+    #[token("|")] Bar,
+    #[token("+")] Plus,
+    #[token("-")] Minus,
+    #[token("*")] Star,
+    #[token("/")] Slash,
+    #[token("%")] Percent,
+    #[token("??")] Coalesce,
+    #[token("=")] Equal,
+    #[token("!=")] NotEqual,
+    #[token("<")] Less,
+    #[token("<=")] LessOrEqual,
+    #[token(">")] Greater,
+    #[token(">=")] GreaterOrEqual,
+    #[regex("\r\n|\r|\n")] LineEnd,
+
+    #[token("'")] #[token("\"")] OpenQuote,
+    CloseQuote,
+    /// A run of a string's text, as written.
+    Text,
+    OpenHole,
+    CloseHole,
+
+    // The lexer consumes these three.
+    #[token("//")] LineComment,
+    #[token("/*")] BlockComment,
+    #[regex(r"===?|!==|<>|&&?|\|\||!|;|->|[-+*/]=|\+\+|::|\?\.")] Habit,
+
+    /// Text whose fault has been reported.
+    Bad,
+    /// A bracket that has been reported as never closed.
+    Unclosed,
+    /// The last token of every story.
+    End,
+}
+
+impl Kind {
+    /// Whether this is a reserved word.
+    pub(super) fn is_keyword(self) -> bool {
+        (Kind::Entity as u8..=Kind::Null as u8).contains(&(self as u8))
+    }
+
+    /// Whether this is a reserved word that starts a definition.
+    pub(super) fn defines(self) -> bool {
+        (Kind::Entity as u8..=Kind::Function as u8).contains(&(self as u8))
+    }
+
+    pub(super) fn is_numeral(self) -> bool {
+        matches!(self, Kind::Number | Kind::Float | Kind::Percentage)
+    }
+
+    /// Whether a value that is not in brackets can start so.
+    pub(super) fn starts_value(self) -> bool {
+        use Kind::*;
+        self.is_numeral() || matches!(self, Word | Variable | Singleton | OpenQuote | True | False | Null)
+    }
+
+    pub(super) fn opens(self) -> bool {
+        matches!(self, Kind::OpenParen | Kind::OpenSquare | Kind::OpenBrace | Kind::OpenQuote | Kind::OpenHole)
+    }
+
+    pub(super) fn closes(self) -> bool {
+        matches!(self, Kind::CloseParen | Kind::CloseSquare | Kind::CloseBrace | Kind::CloseQuote | Kind::CloseHole)
+    }
+
+    /// Whether a line that ends with this goes on.
+    pub(super) fn continues(self) -> bool {
+        self.binary().is_some() || matches!(self, Kind::Comma | Kind::Colon | Kind::Assign | Kind::Arrow)
+    }
+
+    pub(super) fn binary(self) -> Option<BinaryOp> {
+        Some(match self {
+            Kind::Star => BinaryOp::Multiply,
+            Kind::Slash => BinaryOp::Divide,
+            Kind::Percent => BinaryOp::Remainder,
+            Kind::Plus => BinaryOp::Add,
+            Kind::Minus => BinaryOp::Subtract,
+            Kind::Coalesce => BinaryOp::Coalesce,
+            Kind::Equal => BinaryOp::Equal,
+            Kind::NotEqual => BinaryOp::NotEqual,
+            Kind::Less => BinaryOp::Less,
+            Kind::LessOrEqual => BinaryOp::LessOrEqual,
+            Kind::Greater => BinaryOp::Greater,
+            Kind::GreaterOrEqual => BinaryOp::GreaterOrEqual,
+            Kind::And => BinaryOp::And,
+            Kind::Or => BinaryOp::Or,
+            _ => return None,
+        })
+    }
+}

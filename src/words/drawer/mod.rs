@@ -1,6 +1,27 @@
 //! Draws from a grammar, stopping whenever the caller has a hole to evaluate.
+//!
+//! The stack is on the heap, with a frame for each pool being expanded (`expand`). A result that is refused is
+//! drawn again, and after that searched for (`search`). Pools that can neither stop nor be refused take a shorter
+//! way to the same text (`simple`).
 
-use super::{Fix, Grammar, HoleId, PoolId, Rng, Text};
+mod claims;
+mod expand;
+mod frame;
+mod limits;
+mod memo;
+mod search;
+mod simple;
+#[cfg(test)]
+mod tests;
+
+pub use limits::{Limit, Limits};
+
+use super::grammar::Source;
+use super::{Fix, Grammar, HoleId, Mark, PoolId, Position, Rng, Text};
+use claims::{Claims, Owner};
+use frame::{Form, Frame, Phase, Role, Setting, label};
+use limits::{BYTES_PER_STEP, MAX_TEXT};
+use memo::Memo;
 
 /// What [`Drawer::resume`] stopped for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,111 +45,294 @@ pub(crate) enum DrawError {
     Limit { pool: PoolId, limit: Limit },
 }
 
-/// A bound on the work of a draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    /// [`Limits::depth`].
-    Depth,
-    /// [`Limits::text`].
-    Text,
-    /// [`Limits::steps`].
-    Steps,
-    /// [`Limits::dead_ends`].
-    DeadEnds,
-}
-
-/// Bounds that end a runaway draw with an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// How deep pools may nest.
-    pub depth: usize,
-    /// The length of a text, in bytes.
-    pub text: usize,
-    /// How many pools may be expanded.
-    pub steps: u64,
-    /// How many refused expansions a search may remember.
-    pub dead_ends: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits { depth: 100_000, text: 1 << 24, steps: 50_000_000, dead_ends: 2_000_000 }
-    }
-}
-
+/// One world's draws: its seed, the distinct results given so far, and working space. It serves one grammar.
 #[derive(Clone, Debug)]
-pub(crate) struct Drawer {}
+pub(crate) struct Drawer {
+    seed: Rng,
+    limits: Limits,
+    steps: u64,
+    claims: Claims,
+    /// The components of the cast being drawn, sorted.
+    components: Vec<PoolId>,
+    /// The entry that each `sticky` pool keeps to, where finding it took a probe.
+    sticky: Memo,
 
-#[expect(unused_variables)]
+    frames: Vec<Frame>,
+    returns: Vec<simple::Return>,
+    /// The text of every draw in progress, the innermost last.
+    text: Text,
+    /// Texts set aside for recalls and forms.
+    kept: Text,
+    /// Stretches of `kept`. Each frame has as many as its entry needs.
+    registers: Vec<(Position, Position)>,
+    forms: Vec<Form>,
+    scratch: String,
+    guard: Option<bool>,
+    count: Option<f64>,
+    /// How many draws have been begun.
+    draws: u64,
+    /// How many redraws the frames have made, less those of visits that failed.
+    redraws: u64,
+    search: search::Searches,
+}
+
 impl Drawer {
     /// `seed` is what `once` and `sticky` draw from: `Rng::new(seed)` to agree with `Words`.
     pub(crate) fn new(seed: Rng, limits: Limits) -> Drawer {
-        todo!()
+        let mut drawer = Drawer {
+            seed,
+            limits,
+            steps: 0,
+            claims: Claims::default(),
+            components: Vec::new(),
+            sticky: Memo::default(),
+            frames: Vec::new(),
+            returns: Vec::new(),
+            text: Text::default(),
+            kept: Text::default(),
+            registers: Vec::new(),
+            forms: Vec::new(),
+            scratch: String::new(),
+            guard: None,
+            count: None,
+            draws: 0,
+            redraws: 0,
+            search: search::Searches::default(),
+        };
+        drawer.reset(seed, limits);
+        drawer
     }
+
+    /// Makes an idle drawer as good as new, for any grammar, keeping its memory.
+    #[inline]
+    pub(super) fn reset(&mut self, seed: Rng, limits: Limits) {
+        self.seed = seed;
+        self.limits = Limits { text: limits.text.min(MAX_TEXT), ..limits };
+        self.steps = limits.steps;
+        self.text.clear();
+        self.release_claims(0);
+        self.sticky.clear();
+        self.search.forget();
+    }
+
     /// Sets how many more steps may be taken. The budget starts at `limits.steps` and is never refilled otherwise.
+    #[inline]
     pub(crate) fn set_steps(&mut self, steps: u64) {
-        todo!()
+        self.steps = steps;
     }
+
+    #[inline]
     pub(crate) fn steps_left(&self) -> u64 {
-        todo!()
+        self.steps
     }
+
     /// Starts a draw. It may be called while another draw waits for a hole.
+    #[inline]
     pub(crate) fn begin(&mut self, grammar: &Grammar, pool: PoolId, key: Rng, fix: Fix) {
-        todo!()
+        let mut setting = self.next_draw();
+        let role = match self.frames.last() {
+            None => Role::Outermost,
+            Some(outer) => {
+                // A search covers what its holes draw, or it could miss a result that they allow.
+                setting.search = outer.setting.search;
+                Role::Nested
+            }
+        };
+        self.push_frame(grammar, pool, key, fix, role, setting);
     }
+
     /// Starts a draw that differs from every earlier member, and shares no result of `components` with one.
     pub(crate) fn begin_member(&mut self, grammar: &Grammar, pool: PoolId, key: Rng, components: &[PoolId]) {
-        todo!()
+        self.components.clear();
+        self.components.extend(components);
+        self.components.sort_unstable();
+        let mut setting = self.next_draw();
+        setting.scope = self.components.iter().fold(setting.scope, |scope, pool| scope.fork(!u64::from(pool.0)));
+        self.push_frame(grammar, pool, key, Fix::Fresh, Role::Member, setting);
     }
+
+    /// Goes on with the innermost draw until it is done or needs an answer.
+    #[inline]
     pub(crate) fn resume(&mut self, grammar: &Grammar) -> Result<Step, DrawError> {
-        todo!()
+        self.run(grammar).map_err(|failure| match failure {
+            expand::Failure::Exhausted(pool) => DrawError::Exhausted { pool, capacity: grammar.capacity(pool) },
+            expand::Failure::Limit(limit) => {
+                DrawError::Limit { pool: self.frames[self.top().setting.root as usize].pool, limit }
+            }
+        })
     }
+
     /// The stream for whatever the outstanding hole draws. It is new on each redraw.
     pub(crate) fn hole_key(&self, grammar: &Grammar) -> Rng {
-        todo!()
+        let frame = self.top();
+        let guard = |entry: u32| frame.key.fork(label::GUARD).fork(grammar.entry_infos[entry as usize].given.into());
+        match frame.phase {
+            Phase::Weigh { next, .. } => guard(next),
+            Phase::Vet => guard(frame.entry),
+            _ => {
+                let op = &grammar.ops[frame.op as usize];
+                let key = frame.key.fork(self.path(frame).key());
+                match (op.source, frame.phase) {
+                    (Source::Hole { position, .. }, Phase::Write) => key.fork(label::HOLE).fork(position.into()),
+                    _ => {
+                        key.fork(label::COUNT).fork((frame.op - grammar.entries[frame.entry as usize].ops.start).into())
+                    }
+                }
+            }
+        }
     }
+
+    #[inline]
     pub(crate) fn supply_text(&mut self, text: &Text) {
-        todo!()
+        self.text.push_text(text);
+        self.top_mut().phase = Phase::Modify { next: 0 };
     }
+
+    #[inline]
     pub(crate) fn supply_str(&mut self, text: &str) {
-        todo!()
+        self.text.push_str(text);
+        self.top_mut().phase = Phase::Modify { next: 0 };
     }
+
+    #[inline]
     pub(crate) fn supply_guard(&mut self, holds: bool) {
-        todo!()
+        self.guard = Some(holds);
     }
+
+    #[inline]
     pub(crate) fn supply_count(&mut self, count: f64) {
-        todo!()
+        self.count = Some(count);
     }
+
     /// The finished draw's text, without marks.
+    #[inline]
     pub(crate) fn result(&self) -> &str {
-        todo!()
+        self.text.since(self.top().base.text)
     }
+
     /// Appends the finished draw's text, with marks.
+    #[inline]
     pub(crate) fn append_result(&self, out: &mut Text) {
-        todo!()
+        out.push_range(&self.text, self.top().base.text, self.text.position());
     }
+
     /// Appends what the finished draw's first direct slot of `form` gave, if it has one.
     pub(crate) fn append_form(&self, form: PoolId, out: &mut Text) {
-        todo!()
+        if let Some(form) = self.forms[self.top().base.forms..].iter().find(|other| other.pool == form) {
+            out.push_range(if form.hidden { &self.kept } else { &self.text }, form.from, form.to);
+        }
     }
+
     /// The index, among the entries as given, of the entry that the finished draw took.
+    #[inline]
     pub(crate) fn entry(&self) -> usize {
-        todo!()
+        self.top().given as usize
     }
+
+    /// The components in the finished member of a cast, as they were drawn.
+    pub(super) fn member_components(&self) -> impl Iterator<Item = (PoolId, &str)> {
+        let member = self.top();
+        let claims = (member.base.claims..self.claims.len()).map(|index| self.claims.get(index));
+        claims.filter(|&(pool, _)| pool != member.pool)
+    }
+
+    /// Counts a text as given in the cast already. `pool` is the cast's own, or a component.
+    pub(super) fn exclude(&mut self, pool: PoolId, text: &str) {
+        // A text that is there twice is excluded all the same.
+        let _ = self.claims.claim(Owner::CAST, pool, text, &mut self.scratch);
+    }
+
+    /// Makes room for this many more distinct results.
+    pub(super) fn reserve(&mut self, results: usize) {
+        self.claims.reserve(results);
+    }
+
     /// Ends the finished draw.
+    #[inline]
     pub(crate) fn finish(&mut self) {
-        todo!()
+        let base = self.top().base;
+        self.pop_frame();
+        self.text.truncate(base.text);
+        self.kept.truncate(base.kept);
+        self.forms.truncate(base.forms);
     }
+
     /// Drops every draw in progress, and their claims on distinct results.
     pub(crate) fn abort(&mut self) {
-        todo!()
+        if !self.frames.is_empty() {
+            self.rewind(0);
+            self.frames.clear();
+        }
+        (self.guard, self.count) = (None, None);
     }
+
     /// Whether a distinct pool has nothing left. It changes no later result. The error is a limit.
     pub(crate) fn exhausted(&mut self, grammar: &Grammar, pool: PoolId) -> Result<bool, DrawError> {
-        todo!()
+        if !grammar.is_distinct(pool) {
+            return Ok(false);
+        }
+        let (depth, redraws, setting) = (self.frames.len(), self.redraws, self.next_draw());
+        self.search.looked = true;
+        let role = if depth == 0 { Role::Outermost } else { Role::Nested };
+        self.push_frame(grammar, pool, self.seed, Fix::Fresh, role, setting);
+        self.start_search();
+        let outcome = self.resume(grammar);
+        self.rewind(depth);
+        self.frames.truncate(depth);
+        self.redraws = redraws;
+        match outcome {
+            Ok(_) => Ok(false),
+            Err(DrawError::Exhausted { .. }) => Ok(true),
+            Err(limit) => Err(limit),
+        }
     }
+
     /// The heap memory held.
     pub(crate) fn bytes(&self) -> usize {
-        todo!()
+        fn held<T>(stack: &Vec<T>) -> usize {
+            stack.capacity() * size_of::<T>()
+        }
+        let stacks = held(&self.frames) + held(&self.returns) + held(&self.registers) + held(&self.forms);
+        let texts = self.text.bytes() + self.kept.bytes() + self.scratch.capacity();
+        stacks + texts + held(&self.components) + self.claims.bytes() + self.sticky.bytes() + self.search.bytes()
+    }
+
+    #[inline]
+    fn next_draw(&mut self) -> Setting {
+        if self.frames.is_empty() {
+            self.search.next_draw();
+        }
+        self.draws += 1;
+        Setting::new(self.draws, self.frames.len())
+    }
+
+    #[inline]
+    fn top(&self) -> &Frame {
+        self.frames.last().expect("a draw has begun")
+    }
+
+    #[inline]
+    fn top_mut(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("a draw has begun")
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, steps: u32) -> Result<(), Limit> {
+        self.steps = self.steps.checked_sub(steps.into()).ok_or(Limit::Steps)?;
+        Ok(())
+    }
+
+    /// Checks the length of the text, and spends steps on the part of it that was just written or modified.
+    #[inline(always)]
+    fn measure(&mut self, since: Position) -> Result<(), Limit> {
+        let now = self.text.position();
+        self.check_length(&self.text)?;
+        self.spend((now.byte - since.byte + (now.marks - since.marks)) / BYTES_PER_STEP)
+    }
+
+    #[inline(always)]
+    fn check_length(&self, text: &Text) -> Result<(), Limit> {
+        let too_long = text.len().max(text.marks().len() * size_of::<Mark>()) > self.limits.text;
+        if too_long { Err(Limit::Text) } else { Ok(()) }
     }
 }

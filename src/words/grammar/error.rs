@@ -77,3 +77,10 @@ pub(crate) enum Feature {
     Sticky,
     Distinct,
 }
+
+impl Feature {
+    /// Whether the caller of a draw has to evaluate it.
+    pub(crate) fn is_context(self) -> bool {
+        matches!(self, Feature::Text(_) | Feature::Count(_) | Feature::Guard(_))
+    }
+}

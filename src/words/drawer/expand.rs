@@ -1,0 +1,404 @@
+//! The machine that expands frames: choose an entry, write its operations, check the result.
+
+use super::claims::Owner;
+use super::frame::{Base, Form, Frame, Phase, Role, Setting, label};
+use super::{Drawer, Limit, Step};
+use crate::words::grammar::{Slot, Source, Span};
+use crate::words::{Fix, Grammar, PoolId, Position, Rng};
+
+/// Stands for any context during a probe: U+FFFC, the object replacement character.
+const ANY_CONTEXT: &str = "\u{FFFC}";
+
+/// No entry has been chosen.
+const NO_ENTRY: u32 = u32::MAX;
+
+pub(super) enum Failure {
+    Exhausted(PoolId),
+    Limit(Limit),
+}
+
+impl From<Limit> for Failure {
+    fn from(limit: Limit) -> Failure {
+        Failure::Limit(limit)
+    }
+}
+
+/// Why a result may not be used.
+#[derive(Clone, Copy)]
+pub(super) enum Refusal {
+    Avoided,
+    /// The claim with this index holds it.
+    Claimed(usize),
+    GuardFailed,
+}
+
+/// A phase gives the step that the caller must take, if any.
+type Outcome = Result<Option<Step>, Failure>;
+
+impl Drawer {
+    pub(super) fn run(&mut self, grammar: &Grammar) -> Result<Step, Failure> {
+        loop {
+            let step = match self.top().phase {
+                Phase::Choose => self.choose(grammar),
+                Phase::Weigh { next, weight } => self.weigh(grammar, next, weight),
+                Phase::Vet => self.vet(grammar),
+                Phase::Write => self.write(grammar),
+                Phase::Modify { next } => self.modify(grammar, next),
+                Phase::Done => return Ok(Step::Done),
+            };
+            if let Some(step) = step? {
+                return Ok(step);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn push_frame(
+        &mut self,
+        grammar: &Grammar,
+        pool: PoolId,
+        key: Rng,
+        fix: Fix,
+        role: Role,
+        setting: Setting,
+    ) {
+        let (key, setting) = match fix {
+            Fix::Once => (self.seed_key(grammar, pool, label::ONCE), setting.apart(false)),
+            Fix::Fresh | Fix::Sticky => (key, setting),
+        };
+        let base = Base {
+            text: self.text.position(),
+            kept: self.kept.position(),
+            claims: self.claims.len(),
+            registers: self.registers.len(),
+            forms: self.forms.len(),
+            trail: self.search.trail_len(),
+            redraws: self.redraws,
+        };
+        self.frames.push(Frame {
+            pool,
+            role,
+            sticky: fix == Fix::Sticky,
+            setting,
+            base,
+            phase: Phase::Choose,
+            key,
+            redraws: 0,
+            entry: NO_ENTRY,
+            given: 0,
+            op: 0,
+            op_text: base.text,
+            captures: Span::default(),
+        });
+    }
+
+    /// Removes the top frame, leaving its text and its claims.
+    #[inline]
+    pub(super) fn pop_frame(&mut self) {
+        let frame = self.top();
+        let (registers, trail) = (frame.base.registers, frame.base.trail);
+        if frame.setting.search == Some(self.frames.len() as u32 - 1) {
+            self.search.cut_trail(trail);
+        }
+        self.registers.truncate(registers);
+        self.frames.pop();
+    }
+
+    /// Undoes all that a frame has done, and leaves it on top, about to choose.
+    pub(super) fn rewind(&mut self, frame: usize) {
+        self.frames.truncate(frame + 1);
+        self.top_mut().phase = Phase::Choose;
+        let base = self.top().base;
+        self.text.truncate(base.text);
+        self.kept.truncate(base.kept);
+        self.registers.truncate(base.registers);
+        self.forms.truncate(base.forms);
+        self.search.cut_trail(base.trail);
+        self.release_claims(base.claims);
+    }
+
+    #[inline]
+    pub(super) fn release_claims(&mut self, keep: usize) {
+        if keep < self.claims.len() {
+            self.claims.truncate(keep);
+            self.search.claims_released(keep);
+        }
+    }
+
+    /// The key of a draw that depends on the seed alone.
+    fn seed_key(&self, grammar: &Grammar, pool: PoolId, purpose: u64) -> Rng {
+        self.seed.fork(purpose).fork(grammar.pool(pool).label)
+    }
+
+    #[inline]
+    fn choose(&mut self, grammar: &Grammar) -> Outcome {
+        self.spend(1)?;
+        if self.frames.len() > self.limits.depth {
+            return Err(Limit::Depth.into());
+        }
+        let &Frame { pool: id, key, sticky, setting, .. } = self.top();
+        let pool = grammar.pool(id);
+        let mut entries = pool.entries;
+        if sticky {
+            let Some(entry) = self.sticky_entry(grammar) else { return Ok(None) };
+            entries = Span { start: entry, end: entry + 1 };
+        }
+        if setting.search.is_some() {
+            if let Some(entry) = self.choose_in_search(grammar, entries)? {
+                let frame = self.top_mut();
+                (frame.entry, frame.phase) = (entry, Phase::Vet);
+            }
+        } else if self.is_known_dead(grammar) {
+            self.give_up(grammar)?;
+        } else if sticky {
+            self.enter(grammar, entries.start);
+        } else if pool.unguarded == entries.len() {
+            self.enter(grammar, grammar.pick(id, key));
+        } else {
+            let frame = self.top_mut();
+            frame.entry = if pool.unguarded == 0 { NO_ENTRY } else { grammar.pick(id, key) };
+            frame.phase = Phase::Weigh { next: entries.start + pool.unguarded, weight: pool.weight };
+        }
+        Ok(None)
+    }
+
+    /// The entry that the top frame keeps to. If that is not known yet, this starts a probe for it.
+    fn sticky_entry(&mut self, grammar: &Grammar) -> Option<u32> {
+        let &Frame { pool, setting, .. } = self.top();
+        let key = self.seed_key(grammar, pool, label::STICKY);
+        if !grammar.pool(pool).avoids {
+            return Some(grammar.pick(pool, key));
+        }
+        let entry = self.sticky.note(key);
+        if entry.is_none() {
+            self.push_frame(grammar, pool, key, Fix::Fresh, Role::Probe, setting.apart(true));
+        }
+        entry
+    }
+
+    /// Ends the probe on top, leaving no trace but the entry that it settles on.
+    pub(super) fn end_probe(&mut self, grammar: &Grammar, entry: u32) {
+        self.sticky.set_note(self.seed_key(grammar, self.top().pool, label::STICKY), entry);
+        self.redraws = self.top().base.redraws;
+        self.rewind(self.frames.len() - 1);
+        self.frames.pop();
+    }
+
+    /// Asks every guard in written order. Each entry that passes replaces the choice so far with the chance of its
+    /// share of the weight, which gives each its odds without a list of them.
+    fn weigh(&mut self, grammar: &Grammar, next: u32, mut weight: u64) -> Outcome {
+        if next == grammar.pool(self.top().pool).entries.end {
+            match self.top().entry {
+                NO_ENTRY => self.give_up(grammar)?,
+                entry => self.enter(grammar, entry),
+            }
+            return Ok(None);
+        }
+        let info = &grammar.entry_infos[next as usize];
+        let Some(holds) = self.guard.take() else {
+            self.spend(1)?;
+            return Ok(info.guard.map(Step::Guard));
+        };
+        let frame = self.top_mut();
+        if holds {
+            weight += info.weight;
+            if frame.key.fork(label::WEIGH).fork(info.given.into()).below(weight) < info.weight {
+                frame.entry = next;
+            }
+        }
+        frame.phase = Phase::Weigh { next: next + 1, weight };
+        Ok(None)
+    }
+
+    fn vet(&mut self, grammar: &Grammar) -> Outcome {
+        let entry = self.top().entry;
+        match (grammar.entry_infos[entry as usize].guard, self.guard.take()) {
+            (Some(guard), None) => return Ok(Some(Step::Guard(guard))),
+            (_, Some(false)) => self.refuse(grammar, Refusal::GuardFailed)?,
+            _ => self.enter(grammar, entry),
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn enter(&mut self, grammar: &Grammar, entry: u32) {
+        let info = &grammar.entry_infos[entry as usize];
+        self.registers.resize(self.registers.len() + info.registers as usize, Default::default());
+        let frame = self.top_mut();
+        (frame.entry, frame.given) = (entry, info.given);
+        (frame.op, frame.phase) = (grammar.entries[entry as usize].ops.start, Phase::Write);
+    }
+
+    #[inline]
+    fn write(&mut self, grammar: &Grammar) -> Outcome {
+        let frame = self.top();
+        let (entry, op, start) = (grammar.entries[frame.entry as usize], frame.op, self.text.position());
+        if op == entry.ops.end {
+            grammar.write(entry.tail, self.text.string_mut());
+            self.measure(start)?;
+            return self.complete(grammar).map(|()| None);
+        }
+        let op = &grammar.ops[op as usize];
+        grammar.write(op.lead, self.text.string_mut());
+        self.measure(start)?;
+        let op_text = self.text.position();
+        let frame = self.top_mut();
+        (frame.op_text, frame.phase) = (op_text, Phase::Modify { next: 0 });
+        match op.source {
+            Source::Slot(ref slot) => self.draw_slot(grammar, slot)?,
+            Source::Recall { register } => {
+                let (from, to) = self.registers[self.top().base.registers + register as usize];
+                self.text.push_range(&self.kept, from, to);
+            }
+            Source::Hole { .. } if self.top().setting.probing => self.text.push_str(ANY_CONTEXT),
+            Source::Hole { hole, .. } => {
+                // Supplying the text moves the frame on.
+                self.top_mut().phase = Phase::Write;
+                return Ok(Some(Step::Text(hole)));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn draw_slot(&mut self, grammar: &Grammar, slot: &Slot) -> Result<(), Limit> {
+        let frame = self.top();
+        let (key, mut setting) = (frame.key.fork(slot.label), frame.setting);
+        if !grammar.info(frame.pool).components.is_empty()
+            || (frame.role == Role::Member && !self.components.is_empty())
+        {
+            setting.watcher = Some(self.frames.len() as u32 - 1);
+            setting.scope = setting.scope.fork(frame.pool.0.into());
+        }
+        let unwatched = setting.search.is_none() && setting.watcher.is_none() && slot.captures.is_empty();
+        if unwatched && slot.fix == Fix::Fresh && grammar.pool(slot.pool).simple {
+            return self.expand_simple(grammar, slot.pool, key);
+        }
+        self.push_frame(grammar, slot.pool, key, slot.fix, Role::Slot, setting);
+        self.top_mut().captures = slot.captures;
+        Ok(())
+    }
+
+    /// Finishes the operation whose text has been written.
+    #[inline]
+    fn modify(&mut self, grammar: &Grammar, next: u32) -> Outcome {
+        let frame = self.top();
+        let (op, from, probing) = (&grammar.ops[frame.op as usize], frame.op_text, frame.setting.probing);
+        if next == 0 && self.count.is_none() {
+            match op.source {
+                Source::Slot(Slot { register: None, .. }) => {}
+                Source::Slot(Slot { register: Some(register), .. }) => {
+                    let register = frame.base.registers + register as usize;
+                    self.registers[register] = self.keep(from)?;
+                }
+                Source::Recall { .. } | Source::Hole { .. } => {
+                    self.spend(1)?;
+                    self.measure(from)?;
+                }
+            }
+        }
+        for (index, modifier) in (next..).zip(&grammar.modifiers[op.modifiers.range()][next as usize..]) {
+            let count = self.count.take();
+            if let (Some(hole), None, false) = (modifier.count, count, probing) {
+                self.top_mut().phase = Phase::Modify { next: index };
+                return Ok(Some(Step::Count(hole)));
+            }
+            modifier.modifier.apply(&mut self.text, from, count, &mut self.scratch);
+            self.measure(from)?;
+        }
+        if let Source::Slot(slot) = &op.source {
+            if slot.first {
+                self.offer_form(grammar, slot, from)?;
+            }
+            if slot.hide {
+                self.text.truncate(from);
+            }
+        }
+        let frame = self.top_mut();
+        (frame.op, frame.phase) = (frame.op + 1, Phase::Write);
+        Ok(None)
+    }
+
+    /// Sets the text since `from` aside.
+    fn keep(&mut self, from: Position) -> Result<(Position, Position), Limit> {
+        let start = self.kept.position();
+        self.kept.push_range(&self.text, from, self.text.position());
+        self.check_length(&self.kept)?;
+        self.measure(from)?;
+        Ok((start, self.kept.position()))
+    }
+
+    /// Notes a slot's text for whoever may recall it as a form: the caller, or the frame below.
+    #[inline]
+    fn offer_form(&mut self, grammar: &Grammar, slot: &Slot, from: Position) -> Result<(), Limit> {
+        let frame = self.top();
+        let captures = &grammar.captures[frame.captures.range()];
+        if frame.role.is_root() {
+            let (from, to) = if slot.hide { self.keep(from)? } else { (from, self.text.position()) };
+            self.forms.push(Form { pool: slot.pool, from, to, hidden: slot.hide });
+        } else if let Ok(index) = captures.binary_search_by_key(&slot.pool, |&(form, _)| form) {
+            let register = self.frames[self.frames.len() - 2].base.registers + captures[index].1 as usize;
+            self.registers[register] = self.keep(from)?;
+        }
+        Ok(())
+    }
+
+    /// Hands the top frame's text on, or has it drawn again.
+    #[inline]
+    fn complete(&mut self, grammar: &Grammar) -> Result<(), Failure> {
+        if let Some(refusal) = self.admit(grammar)? {
+            return self.refuse(grammar, refusal);
+        }
+        let &Frame { role, entry, captures, base: Base { kept, .. }, .. } = self.top();
+        match role {
+            Role::Probe => self.end_probe(grammar, entry),
+            Role::Slot => {
+                if captures.is_empty() {
+                    self.kept.truncate(kept);
+                }
+                self.pop_frame();
+            }
+            Role::Outermost | Role::Member | Role::Nested => self.top_mut().phase = Phase::Done,
+        }
+        Ok(())
+    }
+
+    /// Tests the top frame's text against the avoid lists, and claims it under each rule that keeps it distinct.
+    #[inline]
+    fn admit(&mut self, grammar: &Grammar) -> Result<Option<Refusal>, Limit> {
+        let &Frame { pool, role, base: Base { text: from, .. }, setting: Setting { mut watcher, .. }, .. } = self.top();
+        let never = matches!(role, Role::Outermost | Role::Member).then_some(&grammar.never);
+        for list in never.into_iter().chain([&grammar.info(pool).avoid]).filter(|list| !list.is_empty()) {
+            self.measure(from)?;
+            if list.contains(self.text.since(from), &mut self.scratch) {
+                return Ok(Some(Refusal::Avoided));
+            }
+        }
+        let own = [(grammar.is_distinct(pool), Owner(pool.0)), (role == Role::Member, Owner::CAST)];
+        for (_, owner) in own.into_iter().filter(|&(applies, _)| applies) {
+            if let Some(refusal) = self.claim(owner, pool, from)? {
+                return Ok(Some(refusal));
+            }
+        }
+        while let Some(index) = watcher {
+            let frame = &self.frames[index as usize];
+            watcher = frame.setting.watcher;
+            // A cast drawn from a distinct pool is bound by that pool's components as well as by its own.
+            let of_pool = grammar.info(frame.pool).components.binary_search(&pool).is_ok();
+            let of_cast = frame.role == Role::Member && self.components.binary_search(&pool).is_ok();
+            let owners = [(of_pool, Owner(frame.pool.0)), (of_cast, Owner::CAST)];
+            for (_, owner) in owners.into_iter().filter(|&(applies, _)| applies) {
+                if let Some(refusal) = self.claim(owner, pool, from)? {
+                    return Ok(Some(refusal));
+                }
+            }
+            self.spend(watcher.is_some().into())?;
+        }
+        Ok(None)
+    }
+
+    fn claim(&mut self, owner: Owner, pool: PoolId, from: Position) -> Result<Option<Refusal>, Limit> {
+        self.measure(from)?;
+        Ok(self.claims.claim(owner, pool, self.text.since(from), &mut self.scratch).err().map(Refusal::Claimed))
+    }
+}

@@ -1,0 +1,69 @@
+//! Comparing texts while ignoring case.
+
+use indexmap::IndexSet;
+
+/// Replaces `out` with the form that `text` shares with every text that differs from it only in case.
+#[inline]
+pub(super) fn fold(text: &str, out: &mut String) {
+    out.clear();
+    if text.is_ascii() {
+        out.push_str(text);
+        out.make_ascii_lowercase();
+    } else {
+        out.extend(folded(text));
+    }
+}
+
+pub(super) fn same_folded(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || folded(a).eq(folded(b))
+}
+
+/// Unicode's full case folding, by a round trip through upper case: `ẞ`, `ß` and `SS` all end as `ss`.
+fn folded(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase).flat_map(|lower| {
+        // The dotless i is a letter of its own, though its capital is I.
+        lower.to_uppercase().flat_map(char::to_lowercase).map(move |c| if lower == 'ı' { lower } else { c })
+    })
+}
+
+/// Texts to avoid.
+#[derive(Clone, Debug, Default)]
+pub(super) struct FoldedSet(IndexSet<Box<str>, foldhash::fast::FixedState>);
+
+impl FoldedSet {
+    pub(super) fn new(texts: impl IntoIterator<Item = impl AsRef<str>>) -> FoldedSet {
+        FoldedSet(texts.into_iter().map(|text| folded(text.as_ref()).collect::<String>().into()).collect())
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, text: &str, scratch: &mut String) -> bool {
+        !self.is_empty() && {
+            fold(text, scratch);
+            self.0.contains(scratch.as_str())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_is_ignored_by_unicode_rules() {
+        let same =
+            [("Ada", "aDA"), ("Áine", "áINE"), ("Straße", "STRASSE"), ("ẞ", "ss"), ("ΟΔΟΣ", "οδος"), ("\u{212A}", "k")];
+        let different = [("Ada", "Áda"), ("ı", "i"), ("[", "{"), ("a", "a ")];
+        for (pairs, expected) in [(&same[..], true), (&different[..], false)] {
+            for (a, b) in pairs {
+                assert_eq!(same_folded(a, b), expected, "{a} {b}");
+                assert_eq!(FoldedSet::new([a]).contains(b, &mut String::new()), expected, "{a} {b}");
+                assert_eq!(FoldedSet::new([b]).contains(a, &mut String::new()), expected, "{b} {a}");
+            }
+        }
+    }
+}

@@ -188,6 +188,8 @@ impl Tail<'_> {
         if end == self.text.len() {
             self.text.string.truncate(start);
             self.text.string.push_str(new);
+        } else if start == end {
+            self.text.string.insert_str(start, new);
         } else {
             self.text.string.replace_range(start..end, new);
         }

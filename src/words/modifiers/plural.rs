@@ -98,7 +98,7 @@ lexicon! {
 
 lexicon! {
     /// Words that cannot be the noun, though a link follows them: the in crowd, an out of work bard.
-    static NOT_NOUNS: Whole -> () = [((), "a an the out up down next one stay")];
+    static NOT_NOUNS: Whole -> () = [((), "a an the out up down next stay")];
 }
 
 lexicon! {

@@ -4,7 +4,9 @@ mod check;
 mod diagnostic;
 mod source;
 mod syntax;
+mod tracery;
 pub mod words;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use source::Source;
+pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};

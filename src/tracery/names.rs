@@ -1,0 +1,48 @@
+//! Gives symbols and variables names that a story allows.
+
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::Map;
+
+/// The reserved words, and those that would start something else in a slot.
+const UNUSABLE: &str = "entity singleton enum table event trigger function prop var set create pick each if else match \
+                        return and or not true false null random_weighted _";
+
+/// The names given so far.
+#[derive(Default)]
+pub(super) struct Names {
+    /// With each, the last number tried after it.
+    taken: Map<String, usize>,
+}
+
+impl Names {
+    /// Names all of `wanted`. Those that are legal already keep their names, whatever comes before them.
+    pub(super) fn give_all<'a>(&mut self, wanted: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
+        self.taken.extend(wanted.clone().filter(|&name| *name == legal(name)).map(|name| (name.clone(), 1)));
+        wanted.map(|name| if *name == legal(name) { name.clone() } else { self.give(name, &Self::default()) }).collect()
+    }
+
+    /// A legal name like `wanted` that is neither given yet nor among `others`.
+    pub(super) fn give(&mut self, wanted: &str, others: &Self) -> String {
+        let base = legal(wanted);
+        let (mut name, mut number) = (base.clone(), self.taken.get(&base).copied().unwrap_or(1));
+        while self.taken.contains_key(&name) || others.taken.contains_key(&name) {
+            number += 1;
+            name = format!("{base}_{number}");
+        }
+        self.taken.insert(name.clone(), 1);
+        self.taken.insert(base, number);
+        name
+    }
+}
+
+fn legal(name: &str) -> String {
+    let name: String = name.chars().map(|c| if is_xid_continue(c) { c } else { '_' }).collect();
+    if !name.starts_with(|c| c == '_' || is_xid_start(c)) {
+        format!("n{name}")
+    } else if UNUSABLE.split(' ').any(|word| word == name) {
+        format!("{name}_")
+    } else {
+        name
+    }
+}

@@ -104,3 +104,47 @@ pub(crate) fn nul_error(text: &str) -> Option<Diagnostic> {
     let message = "this file holds NUL characters, so it is probably UTF-16 without a byte order mark, or not text";
     Some(Diagnostic::error("encoding", span, message).help("save the file as UTF-8"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "é\r\n𝔸b\rc\n";
+
+    fn refusal(bytes: &[u8]) -> ((usize, usize), String) {
+        let (source, error) = *Source::decode("s", bytes).unwrap_err();
+        (source.line_column(error.span.start), error.message)
+    }
+
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let marked = format!("\u{feff}{TEXT}");
+        for bytes in [TEXT.into(), utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into()] {
+            assert_eq!(Source::decode("s", &bytes).unwrap().text(), TEXT);
+        }
+    }
+
+    #[test]
+    fn bad_bytes_are_placed_even_after_a_written_replacement_character() {
+        let bytes = ["\u{feff}\u{fffd}\ncaf".as_bytes(), b"\xe9\n"].concat();
+        assert_eq!(refusal(&bytes), ((2, 4), "this line holds bytes that are not UTF-8".into()));
+        let bytes = [utf16("\u{feff}a\nb", u16::to_le_bytes), vec![0x00, 0xd8]].concat();
+        assert_eq!(refusal(&bytes), ((2, 2), "this line holds bytes that are not UTF-16LE".into()));
+    }
+
+    #[test]
+    fn utf16_without_a_mark_is_named() {
+        assert!(refusal(&utf16(TEXT, u16::to_le_bytes)).1.contains("UTF-16 without a byte order mark"));
+    }
+
+    #[test]
+    fn places_count_characters_and_every_line_end() {
+        let source = Source::new("s", TEXT);
+        let places = [0, 1, 2, 4, 8, 10, 12, 99].map(|offset| source.line_column(offset));
+        assert_eq!(places, [(1, 1), (1, 1), (1, 2), (2, 1), (2, 2), (3, 1), (4, 1), (4, 1)]);
+    }
+}

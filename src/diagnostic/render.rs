@@ -160,3 +160,61 @@ impl Diagnostic {
         first + "\n" + &excerpts.renumber(frame)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn span_of(text: &str, part: &str) -> Span {
+        let start = text.find(part).unwrap() as u32;
+        Span { start, end: start + part.len() as u32 }
+    }
+
+    #[test]
+    fn a_report_shows_all_its_parts() {
+        let text = format!("entity Far {{\r\tprop a: bool\r}}{}\tpick Near $p: (age)\r", "\r".repeat(120));
+        let warning = Diagnostic::warning("sample", span_of(&text, "age"), "a message")
+            .label("the place")
+            .related(span_of(&text, "Far {\r\tprop"), "far away")
+            .related(span_of(&text, "Near"), "close by")
+            .help("some help")
+            .note("a note\nof two lines");
+        insta::assert_snapshot!(warning.render(&Source::new("tale.moi", text), false));
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_mark() {
+        let text = format!("\n{0}slip{0}", "é ".repeat(50_000));
+        let report = Diagnostic::error("sample", span_of(&text, "slip"), "m").render(&Source::new("s", text), false);
+        assert!(report.contains(" s:2:100001 ") && report.contains("é slipé") && report.len() < 1000, "{report}");
+    }
+
+    #[test]
+    fn any_span_renders_and_no_control_character_gets_through() {
+        let nasty = "\u{1b}[2J\u{7}\u{9b}\u{1}\u{202e}\u{2028}";
+        for text in [String::new(), format!("é\r\n\t𝔸{nasty}\r\n\n")] {
+            let source = Source::new(nasty, text);
+            for (start, end) in (0..32).flat_map(|start| (0..32).map(move |end| (start, end))) {
+                let error =
+                    Diagnostic::error("sample", Span { start, end }, nasty).label(nasty).help(nasty).note(nasty);
+                let report = error.related(Span { start: end, end: u32::MAX }, nasty).render(&source, false);
+                assert!(!report.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'), "{report:?}");
+                let (line, column) = source.line_column(start);
+                assert!(report.contains(&format!(":{line}:{column} ]")), "{report}");
+            }
+        }
+    }
+
+    #[test]
+    fn colour_adds_nothing_but_colour() {
+        let source = Source::new("s", "\n".repeat(11) + "one two");
+        let error =
+            Diagnostic::error("sample", Span { start: 15, end: 18 }, "m").related(Span::default(), "r").help("h");
+        let coloured = error.render(&source, true);
+        let stripped: String =
+            coloured.split('\u{1b}').map(|part| part.split_once('m').map_or(part, |(_, rest)| rest)).collect();
+        assert_ne!(coloured, stripped);
+        let lines = |report: &str| report.lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
+        assert_eq!(lines(&stripped), lines(&error.render(&source, false)));
+    }
+}

@@ -2,7 +2,8 @@
 //!
 //! Any text gives a tree. An `Error` node stands where a fault has already been reported, so later passes say
 //! nothing more about it. The tree's depth is bounded by the nesting limit plus [`MAX_CHAIN`](super::MAX_CHAIN).
-//! Operator and path chains lean left, and are the only part that can be hundreds deep.
+//! Operator and path chains lean left, and are the only part that can be hundreds deep. Lists, the branches of an
+//! `if` among them, are flat and of any length.
 
 use crate::diagnostic::Span;
 

@@ -2,6 +2,8 @@
 //!
 //! Afterwards every opening bracket has its partner. Only a `}` outside all definitions can be left over.
 
+use std::collections::BTreeSet;
+
 use super::token::{Kind, Token};
 use super::{Errors, slice};
 use crate::diagnostic::{Diagnostic, Span};
@@ -28,8 +30,8 @@ struct Balancer {
     mended: Mended,
     line: usize,
     indent: u32,
-    /// The lines, in order, that hold a reported fault. Their brackets may be off for that reason alone.
-    faulty_lines: Vec<usize>,
+    /// The lines that hold a reported fault. Their brackets may be off for that reason alone.
+    faulty_lines: BTreeSet<usize>,
     open_strings: usize,
     /// The keyword of the definition being read.
     definition: Option<Kind>,
@@ -85,7 +87,7 @@ impl Balancer {
         match token.kind {
             Kind::LineEnd => self.line += 1,
             Kind::Attribute => _ = self.attributes.get_or_insert(self.out.len()),
-            Kind::Bad => self.faulty_lines.push(self.line),
+            Kind::Bad => _ = self.faulty_lines.insert(self.line),
             Kind::OpenQuote => self.open_strings += 1,
             Kind::CloseQuote => self.open_strings -= 1,
             kind if kind.defines() || matches!(kind, Kind::Prop | Kind::OpenBrace | Kind::CloseBrace) => {
@@ -99,12 +101,11 @@ impl Balancer {
         if token.kind.opens() {
             self.open.push(Open { index: self.out.len(), line: self.line, indent: self.indent });
         } else if token.kind.closes() && !self.close(token.kind, first_on_line, errors) {
-            if self.faulty_lines.last() != Some(&self.line) {
+            if self.faulty_lines.insert(self.line) {
                 let message = format!("this `{}` closes nothing", marks(token.kind).1);
                 let help = format!("remove it, or add the `{}` that it belongs to", marks(token.kind).0);
                 errors.push(Diagnostic::error("stray-bracket", token.span, message).help(help));
             }
-            self.faulty_lines.push(self.line);
             token.kind = Kind::Bad;
         }
         self.out.push(token);
@@ -148,11 +149,7 @@ impl Balancer {
     fn give_up(&mut self, open: Open, errors: &mut Errors) {
         let token = self.out[open.index];
         self.out[open.index].kind = Kind::Unclosed;
-        let same_line = self.open.last().is_some_and(|around| {
-            around.line == open.line && matches!(self.out[around.index].kind, Kind::OpenParen | Kind::OpenSquare)
-        });
-        // Of several on one line, the outermost stands for them all.
-        if (token.kind == Kind::OpenBrace || !same_line) && self.faulty_lines.binary_search(&open.line).is_err() {
+        if self.faulty_lines.insert(open.line) {
             errors.push(unclosed(token));
         }
     }
@@ -173,8 +170,9 @@ impl Balancer {
         let culprit = self.out[self.outdented.take().unwrap_or(innermost.index)];
         let place = attributes.unwrap_or(self.out.len());
         let end = self.out[place - 1].span.end;
+        // An unclosed comment or string on the last line may have taken the brace.
         let cut_short = next.kind == Kind::End && self.faulty_lines.last().is_some_and(|&line| line + 1 >= self.line);
-        if !cut_short && self.faulty_lines.binary_search(&innermost.line).is_err() {
+        if !cut_short && !self.faulty_lines.contains(&innermost.line) {
             errors.push(match next.kind {
                 Kind::End => unclosed(culprit),
                 _ => unclosed(culprit).related(next.span, "the next definition starts here"),

@@ -13,7 +13,7 @@ pub(super) struct Lexed {
     /// With every line end, and [`Kind::End`] last.
     pub tokens: Vec<Token>,
     pub comments: Vec<Comment>,
-    /// An unclosed comment took the rest of the text.
+    /// An unclosed comment or string took the rest of the text.
     pub cut_short: bool,
 }
 

@@ -9,6 +9,8 @@ mod lexer;
 mod lines;
 mod parser;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use crate::diagnostic::{Diagnostic, Span};

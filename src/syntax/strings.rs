@@ -1,18 +1,26 @@
 //! The lexer's work inside strings, and its guesses at where a broken string was meant to end.
 
 use super::lexer::{Lexer, first_line, name_length};
-use super::span;
 use super::token::Kind;
+use super::{MAX_ERRORS, span};
 use crate::diagnostic::Diagnostic;
 
 /// How many bytes a guess looks ahead, so that guessing stays cheap on any text.
 const GUESS_REACH: usize = 2000;
+
+/// How many bytes may be read in vain, beyond the length of the text, before the rest is left unread.
+const WASTE_ALLOWANCE: usize = 1 << 20;
 
 /// The strings and holes that are open.
 #[derive(Default)]
 pub(super) struct Nest {
     levels: Vec<Level>,
     outermost: Checkpoint,
+    /// How many quotes have been suspected of being apostrophes. Each is an error of some kind, so
+    /// guessing can stop once there are more than will be shown.
+    guesses: usize,
+    /// How many bytes have been read in vain, inside strings that were then given up.
+    wasted: usize,
 }
 
 enum Level {
@@ -105,8 +113,8 @@ fn delimiters(text: &str, quote: char) -> impl Iterator<Item = usize> {
 
 /// Whether this can follow a string's closing quote.
 fn follows_string(text: &str) -> bool {
-    let line = code_line(text).trim_start();
-    line.is_empty() || line.starts_with([')', ',', '{', '+'])
+    let next = text.trim_start_matches([' ', '\t']);
+    next.is_empty() || next.starts_with([')', ',', '{', '+', '\n', '\r']) || next.starts_with("//")
 }
 
 /// The length of a line without the brackets at its end, which belong to the code around an unclosed string.
@@ -140,7 +148,7 @@ impl Lexer<'_> {
         self.push(Kind::CloseHole, start);
         let outermost = &mut self.nest.outermost;
         if let (1, Some(hole)) = (self.nest.levels.len(), outermost.suspect)
-            && first_line(&self.text[hole..start]).len() == start - hole
+            && !within_reach(&self.text[hole..start]).contains(['\n', '\r'])
         {
             (outermost.suspect, outermost.sound_to) = (None, self.at);
         }
@@ -201,16 +209,21 @@ impl Lexer<'_> {
     }
 
     /// Whether the `'` here was meant as text. It never is where the story could be right as written.
-    fn at_apostrophe(&self) -> bool {
+    fn at_apostrophe(&mut self) -> bool {
         let after = &self.rest()[1..];
         let next = after.trim_start_matches([' ', '\u{a0}']);
         let word = &next[..name_length(next)];
         if word.is_empty() || matches!(word, "and" | "or" | "if" | "else" | "by") {
             return false;
         }
-        let later = delimiters(code_line(after), '\'').count();
-        let in_word = next.len() == after.len() && !self.text[..self.at].ends_with(char::is_whitespace);
-        later % 2 == 1 || (in_word && later > 0)
+        self.nest.guesses += 1;
+        if self.nest.guesses > 2 * MAX_ERRORS {
+            return false;
+        }
+        let (before, later) = (&self.text[..self.at], delimiters(code_line(after), '\'').count());
+        let in_word = next.len() == after.len() && !before.ends_with(char::is_whitespace);
+        // In `'Ada, 'Bram'` it is the first string that lacks its end.
+        (later % 2 == 1 && !before.ends_with(", ")) || (in_word && later > 0)
     }
 
     /// Gives up on the outermost string: reports why, and reads on from where it was probably meant to end.
@@ -219,7 +232,6 @@ impl Lexer<'_> {
         self.nest.levels.clear();
         self.out.tokens.truncate(tokens);
         self.out.comments.truncate(comments);
-        self.out.cut_short = false;
         self.errors.0.truncate(errors);
         let quote = char::from(self.text.as_bytes()[start]);
         let (end, error) = match suspect {
@@ -227,7 +239,9 @@ impl Lexer<'_> {
             None => self.unclosed_string(start, sound_to, quote),
         };
         self.errors.push(error);
-        self.at = end;
+        self.nest.wasted += self.at - start;
+        self.out.cut_short = self.nest.wasted > self.text.len() + WASTE_ALLOWANCE;
+        self.at = if self.out.cut_short { self.text.len() } else { end };
         self.push(Kind::Bad, start);
     }
 

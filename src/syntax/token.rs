@@ -116,6 +116,10 @@ impl Kind {
         self.is_numeral() || matches!(self, Word | Variable | Singleton | OpenQuote | True | False | Null)
     }
 
+    pub(super) fn starts_expression(self) -> bool {
+        self.starts_value() || matches!(self, Kind::OpenParen | Kind::Minus | Kind::Not | Kind::If | Kind::Match)
+    }
+
     pub(super) fn opens(self) -> bool {
         matches!(self, Kind::OpenParen | Kind::OpenSquare | Kind::OpenBrace | Kind::OpenQuote | Kind::OpenHole)
     }

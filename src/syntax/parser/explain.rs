@@ -79,9 +79,8 @@ impl State<'_> {
     /// The plain report: what should be here, and what is.
     pub(super) fn expected(&self, at: usize, want: &Want) -> Diagnostic {
         let (found, before) = (self.token(at), self.token(at.saturating_sub(1)));
-        let gap = self.text.get(before.span.end as usize..found.span.start as usize).unwrap_or_default();
         // After a trailing operator the line went on, but the gap is most likely at its end.
-        let left_hanging = before.kind.continues() && gap.contains(['\n', '\r']) && !found.kind.starts_value();
+        let left_hanging = before.kind.continues() && self.follows_line_end(at) && !found.kind.starts_value();
         let (span, message) = match found.kind {
             _ if self.written(at) == ";" => (found.span, format!("expected {}, but found `;`", want.what)),
             kind if left_hanging || matches!(kind, Kind::LineEnd | Kind::End) => {
@@ -205,6 +204,10 @@ impl State<'_> {
             (_, Kind::Dot) if self.kind(at + 1).is_numeral() => "a number starts with a digit, as in `0.5`",
             (Kind::OpenHole, Kind::CloseHole) => "a hole holds a value, as in `{$p.name}`; write `{{}}` for braces",
             (Kind::LineEnd, _) if found.binary().is_some() => "for a line to go on, end it with the operator",
+            (Kind::Word, Kind::Word) if self.is_word(start, "record") && at == start + 3 => {
+                "text goes in quotes, as in `record('Ada is born')`"
+            }
+            (_, Kind::Arrow) if matches!(first, Kind::Pick | Kind::Each) => "write `>=` to compare",
             (Kind::Equal, Kind::Less) => "write `<=`",
             (_, Kind::Arrow) if *want == BLOCK && first == Kind::If => {
                 "write `>=` to compare, and `{ … }` for the block"
@@ -220,7 +223,9 @@ impl State<'_> {
                 "put a `:` before the name, as in `create Person $p: 'Ada'`"
             }
             (Kind::Variable, _)
-                if matches!(first, Kind::Pick | Kind::Each) && (found.starts_value() || found == Kind::If) =>
+                if matches!(first, Kind::Pick | Kind::Each)
+                    && (found.starts_value() || found == Kind::If)
+                    && !self.is_word(at, "record") =>
             {
                 "a predicate comes after a `:`, as in `Person $p: (alive)`"
             }

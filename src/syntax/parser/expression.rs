@@ -57,7 +57,7 @@ fn operand_of<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>, operand: Ru
                     aggregate
                 }
                 "record" | "random" if next == Kind::OpenQuote || next.is_numeral() => bare_call,
-                "random_weighted" if next.starts_value() || next.opens() || next == Kind::If => weighted,
+                "random_weighted" if next.starts_expression() || next == Kind::OpenBrace => weighted,
                 _ if next == Kind::OpenParen => call,
                 _ => name,
             },

@@ -122,6 +122,12 @@ impl<'a> State<'a> {
         slice(self.text, self.token(at).span)
     }
 
+    /// Whether a line that went on ends just before this token.
+    fn follows_line_end(&self, at: usize) -> bool {
+        let gap = self.token(at.saturating_sub(1)).span.end as usize..self.token(at).span.start as usize;
+        self.text.get(gap).is_some_and(|gap| gap.contains(['\n', '\r']))
+    }
+
     fn is_word(&self, at: usize, word: &str) -> bool {
         self.kind(at) == Kind::Word && self.written(at) == word
     }

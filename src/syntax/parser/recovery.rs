@@ -154,7 +154,10 @@ impl State<'_> {
     /// Reports the fault that stopped an item, unless it only follows from another.
     fn settle(&mut self, item: Range<usize>, at: usize, fault: Fault) {
         self.damage.push(self.token(item.start).span.start);
-        let lexer_knows = (item.start..=at).any(|at| matches!(self.kind(at), Kind::Bad | Kind::Unclosed));
+        let on_fault_line = |&place: &usize| place <= at || !self.follows_line_end(place);
+        let lexer_knows = (item.start..item.end.max(at + 1))
+            .take_while(on_fault_line)
+            .any(|place| matches!(self.kind(place), Kind::Bad | Kind::Unclosed));
         let spare_brace = self.outermost(item.clone()).any(|at| self.kind(at) == Kind::CloseBrace);
         let follows = match fault {
             Fault::Missing(_) if spare_brace && at == item.start && self.spare_braces > 0 => {
@@ -164,7 +167,10 @@ impl State<'_> {
             Fault::Missing(_) => lexer_knows,
             Fault::TooDeep | Fault::TooLong => std::mem::replace(&mut self.depth.reported, true),
         };
-        let lacks_brace = fault == Fault::Missing(&BLOCK) && self.kind(at) == Kind::LineEnd;
+        let takes_brace =
+            matches!(fault, Fault::Missing(want) if want.what == BLOCK.what) || self.kind(item.start) == Kind::Create;
+        let lacks_brace = takes_brace
+            && !self.outermost(item.clone()).any(|place| place >= at && self.kind(place) == Kind::OpenBrace);
         if !spare_brace && (lacks_brace || lexer_knows) {
             self.spare_braces += 1;
         }

@@ -127,7 +127,8 @@ impl State<'_> {
             }
             Kind::Pick if takes_type => (
                 in_value,
-                "write `pick Person $p` on a line of its own and then use `$p`, or test for a match with `if pick Person $p { … }`",
+                "write `pick Person $p` on a line of its own and then use `$p`, or test for a match \
+                 with `if pick Person $p { … }`",
             ),
             Kind::Each if takes_type => (in_value, "for a value, use `count`, `sum`, `avg`, `min` or `max`"),
             Kind::Else if self.is_word(start, "chance") => {

@@ -179,7 +179,8 @@ fn bare_call<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, ExprKind> {
 fn aggregate<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, ExprKind> {
     const PARENTHESES: Want = Want {
         what: "`(`",
-        help: "what follows the `:` goes in parentheses, as in `count Person $p: (alive)` or `sum Person $p: (alive, $p.coin)`",
+        help: "what follows the `:` goes in parentheses, as in `count Person $p: (alive)` or `sum \
+               Person $p: (alive, $p.coin)`",
     };
     let keyword = take(|state, at| {
         Some(match state.written(at) {

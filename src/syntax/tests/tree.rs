@@ -77,7 +77,8 @@ fn a_hole_knows_its_place_in_the_file() {
 #[test]
 fn doc_comments_belong_to_what_follows() {
     let story = sound(
-        "/// One.\n@secret\n///  Two.\nentity A {\n/// Age.\nprop a: number /// Aside.\nprop b: bool\n/// Lost.\n}\n//// Rule\nenum B {}",
+        "/// One.\n@secret\n///  Two.\nentity A {\n/// Age.\nprop a: number /// Aside.\nprop b: \
+         bool\n/// Lost.\n}\n//// Rule\nenum B {}",
     );
     let DefinitionKind::Entity(entity) = &story.definitions[0].kind else { panic!() };
     let docs =

@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnostic;
+mod program;
 mod source;
 mod syntax;
 mod tracery;

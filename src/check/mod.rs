@@ -1,1 +1,163 @@
-//! From AST to typed program.
+//! From AST to typed program: resolves every name and type, and refuses what the language forbids.
+//!
+//! The passes run in the order of [`Checker::run`]. One that meets a fault reports it once and goes on with
+//! [`Ty::Error`](types::Ty), which every later check accepts in silence.
+
+mod attributes;
+mod branches;
+mod builtins;
+mod calls;
+mod constants;
+mod contexts;
+mod declare;
+mod effects;
+mod expressions;
+mod grammar;
+mod lints;
+mod locals;
+mod names;
+mod operators;
+mod paths;
+mod queries;
+mod routines;
+mod scope;
+mod slots;
+mod statements;
+mod strings;
+mod suggest;
+mod tables;
+mod types;
+mod watch;
+
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
+use crate::syntax::ast;
+
+type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+
+/// A story is checked again when that tells the type of a variable that starts as `null`, up to this many times in all.
+const MAX_PASSES: usize = 4;
+
+/// Checks a story, with `overrides` as the names and values of params. There is a program only if there is no error,
+/// here or in the syntax. Diagnostics are in written order, and hold warnings only along with a program.
+pub(crate) fn check(story: &ast::Story, overrides: &[(String, String)]) -> (Option<Program>, Vec<Diagnostic>) {
+    let (checked, diagnostics) = check_with(story, overrides, None);
+    (checked.map(|(program, _)| program), diagnostics)
+}
+
+/// A draw that a host asks for.
+#[derive(Clone, Copy)]
+pub(crate) struct HostDraw<'a> {
+    pub table: &'a str,
+    /// Each variable's name, without `$`, and the name of its type: `string`, or that of an entity.
+    pub variables: &'a [(String, String)],
+}
+
+/// Like [`check`], and adds a routine that takes the draw's variables and whose body is that one draw, as text.
+pub(crate) fn check_with_draw(
+    story: &ast::Story,
+    overrides: &[(String, String)],
+    draw: HostDraw,
+) -> (Option<(Program, RoutineId)>, Vec<Diagnostic>) {
+    let (checked, diagnostics) = check_with(story, overrides, Some(draw));
+    (checked.and_then(|(program, routine)| Some((program, routine?))), diagnostics)
+}
+
+type Checked = (Option<(Program, Option<RoutineId>)>, Vec<Diagnostic>);
+
+fn check_with(story: &ast::Story, overrides: &[(String, String)], draw: Option<HostDraw>) -> Checked {
+    let mut null_variables = Map::default();
+    let mut passes = 1;
+    loop {
+        let known = null_variables.len();
+        let mut checker = Checker { null_variables, incomplete: story.incomplete, ..Checker::default() };
+        let routine = checker.run(story, overrides, draw);
+        if checker.null_variables.len() == known || passes == MAX_PASSES {
+            return checker.finish(routine);
+        }
+        null_variables = checker.null_variables;
+        passes += 1;
+    }
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    diagnostics: Vec<Diagnostic>,
+    /// The tree holds a syntax error.
+    broken: bool,
+    /// Definitions may be missing, so an unknown name is no fault of its own.
+    incomplete: bool,
+    speller: suggest::Speller,
+
+    names: names::Names<'a>,
+    schema: Schema,
+    /// These three run parallel to the schema's lists.
+    types: Vec<declare::TypeInfo<'a>>,
+    props: Vec<declare::PropInfo<'a>>,
+    enums: Vec<declare::EnumInfo<'a>>,
+    entities: Vec<(TypeId, &'a ast::Definition, &'a ast::Entity)>,
+    params: Vec<constants::Param<'a>>,
+    tables: tables::Tables<'a>,
+    contexts: contexts::Contexts<'a>,
+    rules: Vec<Rule>,
+    /// One for each of the first routines. Schedule blocks follow those.
+    signatures: Vec<declare::Signature<'a>>,
+    routines: Vec<Routine>,
+
+    frame: scope::Frame<'a>,
+    /// The frames around a schedule block, outermost first.
+    outer: Vec<scope::Frame<'a>>,
+    scope: scope::Scope<'a>,
+    holes: slots::Holes<'a>,
+    /// How many reads of secret properties have been checked so far.
+    secret_reads: usize,
+    effects: effects::Effects,
+    watches: watch::Watches,
+    /// The types of variables that start as `null`, by where they are declared.
+    null_variables: Map<Span, Type>,
+}
+
+impl<'a> Checker<'a> {
+    fn run(
+        &mut self,
+        story: &'a ast::Story,
+        overrides: &[(String, String)],
+        draw: Option<HostDraw<'a>>,
+    ) -> Option<RoutineId> {
+        self.declare(story);
+        self.effects = effects::Effects::new(self.signatures.len());
+        self.resolve_params(overrides);
+        self.check_attributes(story);
+        self.check_tables();
+        self.check_displays();
+        self.check_routines();
+        let routine = draw.and_then(|draw| self.host_draw(draw));
+        self.check_contexts();
+        self.check_effects();
+        self.find_watched();
+        routine
+    }
+
+    fn finish(mut self, routine: Option<RoutineId>) -> Checked {
+        let grammar = self.build_grammar();
+        let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+        let failed = self.broken || self.incomplete || self.diagnostics.iter().any(is_error);
+        if failed {
+            // What looks like a slip may only follow from an error.
+            self.diagnostics.retain(is_error);
+        } else {
+            self.lint();
+        }
+        let Checker { mut diagnostics, schema, rules, routines, contexts, tables, .. } = self;
+        // A table's holes are checked once for each kind of place that draws it.
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
+        diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::default());
+        let program =
+            || Program { schema, rules, routines, contexts: contexts.typed, grammar, tables: tables.lowered() };
+        ((!failed).then(program).map(|program| (program, routine)), diagnostics)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+}

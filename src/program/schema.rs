@@ -26,6 +26,7 @@ impl Type {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Schema {
     /// [`Schema::TIME`] comes first.
     pub types: Vec<EntityType>,

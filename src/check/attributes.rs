@@ -1,0 +1,330 @@
+//! Attributes, such as `@start` and `@frequency(1, PerXYear, 5)`.
+
+use std::ops::RangeInclusive;
+
+use super::constants::bare_name;
+use super::scope::{Frame, Role};
+use super::suggest::counted_range;
+use super::types::{Ty, constant_value};
+use super::{Checker, Map};
+use crate::diagnostic::Diagnostic;
+use crate::program::{Frequency, PropId, RuleId, RuleKind, Type, TypeId};
+use crate::syntax::ast::{self, DefinitionKind, ExprKind as Ast};
+
+/// What an attribute stands before.
+#[derive(Clone, Copy)]
+enum Target {
+    Event(RuleId),
+    Trigger(RuleId),
+    Type(TypeId),
+    Property(PropId),
+    Table(usize),
+    Other,
+}
+
+impl Target {
+    fn noun(self) -> &'static str {
+        match self {
+            Target::Event(_) => "an event",
+            Target::Trigger(_) => "a trigger",
+            Target::Type(_) => "a type",
+            Target::Property(_) => "a property",
+            Target::Table(_) => "a table",
+            Target::Other => "",
+        }
+    }
+}
+
+/// An attribute that the language knows.
+pub(crate) struct Attribute {
+    pub name: &'static str,
+    pub signature: &'static str,
+    pub doc: &'static str,
+    /// What it may stand before, each as a noun with its article.
+    pub targets: &'static [&'static str],
+    arguments: RangeInclusive<usize>,
+    repeats: bool,
+}
+
+const MANY: usize = usize::MAX;
+
+macro_rules! attributes {
+    ($($name:literal $signature:literal $doc:literal $targets:expr, $arguments:expr, $repeats:literal;)*) => {
+        pub(crate) const ATTRIBUTES: &[Attribute] = &[$(Attribute {
+            name: $name,
+            signature: $signature,
+            doc: $doc,
+            targets: &$targets,
+            arguments: $arguments,
+            repeats: $repeats,
+        }),*];
+    };
+}
+
+attributes! {
+    "start" "@start" "Runs the event once, before the first year."
+        ["an event"], 0..=0, false;
+    "frequency" "@frequency(runs, PerXYear or EveryXYear, years)" "Runs the event that often, on average or exactly."
+        ["an event"], 3..=3, false;
+    "tag" "@tag('name', …)" "Tags the rule's records."
+        ["an event", "a trigger"], 1..=MANY, true;
+    "secret" "@secret" "Keeps it, and the records that print it, from players."
+        ["a type", "a property"], 0..=0, false;
+    "display" "@display(T, 'Label', predicate[, 'format'])" "Shows a list with each entity: `$other`, for `$self`."
+        ["a type"], 2..=4, true;
+    "parents" "@parents(a, b)" "The properties that hold an entity's parents, if not `parent1` and `parent2`."
+        ["a type"], 1..=2, false;
+    "partner" "@partner(property)" "The property that holds an entity's partner, if not `partner`."
+        ["a type"], 1..=1, false;
+    "born" "@born(property)" "The property that holds the year of birth, if not `birthdate`."
+        ["a type"], 1..=1, false;
+    "died" "@died(property)" "The property that holds the year of death, if not `deathdate`."
+        ["a type"], 1..=1, false;
+    "alive" "@alive(property)" "The property that is true in life, if not `alive`."
+        ["a type"], 1..=1, false;
+    "dead" "@dead(property)" "The property that is true after death."
+        ["a type"], 1..=1, false;
+    "period" "@period(from, to)" "Makes the type a period of history, with its first and last year."
+        ["a type"], 2..=2, false;
+    "population" "@population" "Makes the type the one that a census counts."
+        ["a type"], 0..=0, false;
+    "avoid" "@avoid('text', …)" "Results that the table never gives, ignoring case."
+        ["a table"], 1..=MANY, true;
+    "distinct" "@distinct[(Table, …)]" "No result comes twice in a world, nor one of those tables within it."
+        ["a table"], 0..=MANY, false;
+}
+
+const MODES: [&str; 2] = ["PerXYear", "EveryXYear"];
+
+impl<'a> Checker<'a> {
+    /// Checks all but the contents of `@display`, which may draw from tables.
+    pub(super) fn check_attributes(&mut self, story: &'a ast::Story) {
+        for index in 0..self.signatures.len() {
+            let signature = &self.signatures[index];
+            let target = match (signature.rule, &signature.definition.kind) {
+                (Some(rule), DefinitionKind::Trigger(_)) => Target::Trigger(rule),
+                (Some(rule), _) => Target::Event(rule),
+                _ => Target::Other,
+            };
+            self.attributes(&signature.definition.attributes, target);
+        }
+        for (id, definition, _) in self.entities.clone() {
+            self.default_parents(id);
+            self.attributes(&definition.attributes, Target::Type(id));
+        }
+        for prop in (0..self.props.len() as u32).map(PropId) {
+            let attributes = self.props[prop.index()].declared.map_or(&[][..], |property| &property.attributes);
+            self.attributes(attributes, Target::Property(prop));
+        }
+        for table in 0..self.tables.all.len() {
+            self.attributes(self.tables.all[table].attributes, Target::Table(table));
+        }
+        for definition in &story.definitions {
+            if matches!(definition.kind, DefinitionKind::Enum(_) | DefinitionKind::Param(_)) {
+                self.attributes(&definition.attributes, Target::Other);
+            }
+        }
+    }
+
+    fn attributes(&mut self, attributes: &'a [ast::Attribute], target: Target) {
+        let mut seen = Map::default();
+        for attribute in attributes {
+            let (name, span) = (&*attribute.name.text, attribute.span);
+            let Some(known) = ATTRIBUTES.iter().find(|known| known.name == name) else {
+                let fitting = ATTRIBUTES.iter().filter(|known| known.targets.contains(&target.noun()));
+                let help = self.speller.suggest_or_list("@", name, "here it may be", fitting.map(|known| known.name));
+                let error =
+                    Diagnostic::error("unknown-attribute", attribute.name.span, format!("unknown attribute `@{name}`"));
+                self.report(Diagnostic { help, ..error });
+                self.doubt(target);
+                continue;
+            };
+            let refusal = |message: String| Diagnostic::error("bad-attribute", span, message).note(known.doc);
+            let error = if !known.targets.contains(&target.noun()) {
+                refusal(format!("`@{name}` belongs before {}", known.targets.join(" or ")))
+            } else if let Some(first) = seen.insert(name, span).filter(|_| !known.repeats) {
+                refusal(format!("`@{name}` may stand only once")).related(first, "it is here already")
+            } else if !known.arguments.contains(&attribute.arguments.len()) {
+                let takes = counted_range(&known.arguments, "argument");
+                refusal(format!("`@{name}` takes {takes}")).help(format!("write `{}`", known.signature))
+            } else {
+                self.apply(attribute, target);
+                continue;
+            };
+            self.report(error);
+            self.doubt(target);
+        }
+    }
+
+    /// A faulty attribute may have been meant to say what a later check would miss.
+    fn doubt(&mut self, target: Target) {
+        match target {
+            Target::Type(id) => self.types[id.index()].unsure_of_parents = true,
+            Target::Table(table) => self.tables.all[table].incomplete = true,
+            _ => {}
+        }
+    }
+
+    fn apply(&mut self, attribute: &'a ast::Attribute, target: Target) {
+        let arguments = &attribute.arguments[..];
+        match (&*attribute.name.text, target) {
+            ("start" | "frequency", Target::Event(rule)) => self.put_on_calendar(attribute, rule),
+            ("tag", Target::Event(rule) | Target::Trigger(rule)) => {
+                let tags: Vec<_> = arguments.iter().filter_map(|tag| self.constant_text(tag, "a tag")).collect();
+                self.rules[rule.index()].tags.extend(tags);
+            }
+            ("secret", Target::Type(id)) => self.schema.types[id.index()].secret = true,
+            ("secret", Target::Property(prop)) => self.props[prop.index()].secret = true,
+            ("display", Target::Type(id)) => self.types[id.index()].displays.push(attribute),
+            ("parents", Target::Type(id)) => {
+                let parents = self.roles(attribute, id, Ty::Is(Type::Entity(id)));
+                self.types[id.index()].unsure_of_parents |= parents.is_empty();
+                self.schema.types[id.index()].parents = parents;
+            }
+            ("partner", Target::Type(id)) => drop(self.roles(attribute, id, Ty::Is(Type::Entity(id)))),
+            ("born" | "died" | "period", Target::Type(id)) => drop(self.roles(attribute, id, Ty::NUMBER)),
+            ("alive" | "dead", Target::Type(id)) => drop(self.roles(attribute, id, Ty::BOOL)),
+            ("avoid", Target::Table(table)) => {
+                let texts: Vec<_> = arguments.iter().filter_map(|text| self.constant_text(text, "a result")).collect();
+                self.tables.pools[table].avoid.extend(texts);
+            }
+            ("distinct", Target::Table(table)) => {
+                let parts: Vec<_> =
+                    arguments.iter().filter_map(|part| self.table_argument(part, "`@distinct`")).collect();
+                let names = parts.into_iter().map(|part| self.tables.pools[part].name.clone()).collect();
+                self.tables.pools[table].distinct = Some(names);
+            }
+            _ => {}
+        }
+    }
+
+    fn put_on_calendar(&mut self, attribute: &'a ast::Attribute, rule: RuleId) {
+        let signature = &self.signatures[self.rules[rule.index()].routine.index()];
+        if let Some((parameter, _)) = signature.parameters.first() {
+            let message = format!("an event with `@{}` can have no parameters", attribute.name.text);
+            let error = Diagnostic::error("bad-attribute", attribute.span, message);
+            let error = error.related(parameter.span, "nothing would give this a value");
+            self.report(error.help("pick what it needs in its body, or call it from an event without parameters"));
+        }
+        let given =
+            if let [runs, mode, years] = &attribute.arguments[..] { self.frequency(runs, mode, years) } else { None };
+        if let RuleKind::Event { start, frequency } = &mut self.rules[rule.index()].kind {
+            *start |= attribute.arguments.is_empty();
+            *frequency = given.or(*frequency);
+        }
+    }
+
+    fn frequency(&mut self, runs: &'a ast::Expr, mode: &ast::Expr, years: &'a ast::Expr) -> Option<Frequency> {
+        let name = match &mode.kind {
+            Ast::Path { base, name } if bare_name(base).is_some_and(|base| base.text == "Frequency") => Some(name),
+            _ => bare_name(mode),
+        };
+        let name = name.map_or("", |name| &name.text);
+        if matches!(mode.kind, Ast::Error) {
+            self.broken = true;
+        } else if !MODES.contains(&name) {
+            let error = Diagnostic::error("bad-frequency", mode.span, "the mode must be `PerXYear` or `EveryXYear`");
+            let help = self.speller.suggest("", name, MODES);
+            self.report(Diagnostic { help, ..error.note("`PerXYear` is an average, and `EveryXYear` an exact count") });
+        }
+        let exact = name == "EveryXYear";
+        let (runs_span, runs) = (runs.span, self.amount(runs, "the number of runs", exact, false));
+        let years = self.amount(years, "the number of years", exact, true);
+        let ((runs, whole_runs), (years, whole_years)) = (runs?, years?);
+        if !(runs / years).is_finite() {
+            self.report(Diagnostic::error("bad-frequency", runs_span, "this is too many runs in a year"));
+        }
+        Some(if exact {
+            Frequency::Exact { runs: whole_runs, years: whole_years }
+        } else {
+            Frequency::Mean(runs / years)
+        })
+    }
+
+    /// A number in a frequency, as a float and as a whole number.
+    fn amount(&mut self, written: &'a ast::Expr, what: &str, whole: bool, positive: bool) -> Option<(f64, u64)> {
+        let value = self.constant(written, what);
+        let amount = constant_value(&value.expr).filter(|_| matches!(value.ty, Ty::NUMBER | Ty::FLOAT));
+        let problem = match amount {
+            _ if value.ty == Ty::Error => return None,
+            None => "must be a number",
+            Some(amount) if positive && amount <= 0.0 => "must be above 0",
+            Some(amount) if amount < 0.0 => "cannot be negative",
+            Some(amount) if whole && amount.fract() != 0.0 => "must be whole, for `EveryXYear`",
+            Some(amount) => return Some((amount, amount as u64)),
+        };
+        let error = Diagnostic::error("bad-frequency", written.span, format!("{what} {problem}"));
+        self.report(error.help("`@frequency(1, PerXYear, 5)` is once in five years, on average"));
+        None
+    }
+
+    fn default_parents(&mut self, id: TypeId) {
+        let info = &mut self.types[id.index()];
+        let named = ["parent1", "parent2"].map(|name| info.props.get(name).copied());
+        let is_parent = |prop: &PropId| {
+            info.unsure_of_parents |= self.props[prop.index()].ty == Ty::Error;
+            let prop = &self.schema.props[prop.index()];
+            prop.ty == Type::Entity(id) && !prop.is_set
+        };
+        self.schema.types[id.index()].parents = named.into_iter().flatten().filter(is_parent).collect();
+        info.unsure_of_parents |= info.incomplete;
+    }
+
+    /// The properties that an attribute names, which must have this type.
+    fn roles(&mut self, attribute: &'a ast::Attribute, id: TypeId, wanted: Ty) -> Vec<PropId> {
+        let needs = format!("`@{}`", attribute.name.text);
+        let mut props = vec![];
+        for argument in &attribute.arguments {
+            let name = self.name_argument(argument, &needs, "a property");
+            let Some(prop) = name.and_then(|name| self.property(id, name)) else { continue };
+            let ty = if self.schema.props[prop.index()].is_set { Ty::Set(prop) } else { self.props[prop.index()].ty };
+            if ty != wanted && ty != Ty::Error {
+                let (wanted, ty) = (self.describe(wanted), self.describe(ty));
+                let message = format!("{needs} needs a property that holds {wanted}, but this holds {ty}");
+                self.report(Diagnostic::error("type-mismatch", argument.span, message));
+            } else if !props.contains(&prop) {
+                props.push(prop);
+            }
+        }
+        props
+    }
+
+    pub(super) fn check_displays(&mut self) {
+        for id in (0..self.types.len() as u32).map(TypeId) {
+            for attribute in std::mem::take(&mut self.types[id.index()].displays) {
+                self.begin(Frame::default());
+                self.declare_variable("self", attribute.span, Ty::Is(Type::Entity(id)), Role::Bound);
+                self.display(attribute);
+                self.end();
+            }
+        }
+    }
+
+    fn display(&mut self, attribute: &'a ast::Attribute) {
+        let (label, ty, variable, predicate, format) = match &attribute.arguments[..] {
+            [label, ast::Expr { kind: Ast::Each(query), .. }, format @ ..] if format.len() < 2 => {
+                (label, Some(&query.ty), Some(&query.variable), query.predicate.as_ref(), format)
+            }
+            [ty, label, predicate, format @ ..] => {
+                (label, self.name_argument(ty, "`@display`", "a type"), None, Some(predicate), format)
+            }
+            [_, ast::Expr { kind: Ast::Error, .. }] => return self.broken = true,
+            _ => {
+                let error =
+                    Diagnostic::error("bad-attribute", attribute.span, "`@display` needs a type and a predicate");
+                let help = "write `@display(T, 'Label', predicate)` or `@display('Label', each T $v: (predicate))`";
+                return self.report(error.help(help));
+            }
+        };
+        self.constant_text(label, "a label");
+        let ty = ty.and_then(|ty| self.entity_type(ty, "`@display`")).map_or(Ty::Error, |id| Ty::Is(Type::Entity(id)));
+        let candidate = self.declare_variable("other", attribute.span, ty, Role::Bound);
+        if let Some(name) = variable {
+            self.name_local(&name.text, name.span, ty, Role::Bound, candidate);
+        }
+        self.predicate(predicate, "a predicate");
+        for format in format {
+            self.prose("a format", |this| this.value_as(format, Ty::TEXT, format_args!("a format is")));
+        }
+    }
+}

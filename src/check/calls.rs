@@ -1,0 +1,143 @@
+//! Calls of events, functions and methods.
+
+use super::effects::Deed;
+use super::expressions::Want;
+use super::names::Item;
+use super::suggest::counted;
+use super::types::{Ty, Typed, statement};
+use super::{Checker, builtins};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::{Expr, ExprKind, Local, RoutineId, Type, TypeId};
+use crate::syntax::ast::{self, ExprKind as Ast, Name};
+
+impl<'a> Checker<'a> {
+    pub(super) fn call(&mut self, name: &'a Name, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        if self.names.items.get(&name.text).is_none()
+            && let Some(builtin) = builtins::find(&name.text)
+        {
+            return self.call_builtin(builtin, arguments, span);
+        }
+        match self.callee(name) {
+            Some(routine) => self.invoke(routine, None, arguments, span),
+            None => self.failed_call(arguments, span),
+        }
+    }
+
+    /// The event or function with this name.
+    fn callee(&mut self, name: &Name) -> Option<RoutineId> {
+        match self.names.items.find(&name.text) {
+            Some(Some(Item::Routine(routine))) => return Some(routine),
+            Some(None) => {}
+            Some(Some(Item::Param(_))) => {
+                let message = format!("`{}` is a param, and cannot be called", name.text);
+                let error = Diagnostic::error("unknown-function", name.span, message);
+                self.report(error.help("read it without parentheses, or rename it if you mean the built-in"));
+            }
+            None => {
+                let help = self.callee_help(&name.text);
+                self.unknown("unknown-function", "event or function", name, help);
+            }
+        }
+        None
+    }
+
+    fn callee_help(&self, name: &str) -> Option<String> {
+        let has_method = |&(ty, _): &(Ty, usize)| match ty {
+            Ty::Is(Type::Entity(id)) => self.types[id.index()].methods.get(name).is_some(),
+            _ => false,
+        };
+        if let Some(owner) = self.scope.entities().filter(has_method).map(|(_, index)| index).max() {
+            return Some(format!("`{name}` is a method: write `${}.{name}(…)`", self.scope.get(owner).name));
+        }
+        if self.names.triggers.get(name).is_some() {
+            return Some("a trigger runs only on a change; move its work into a function, and call that".into());
+        }
+        if self.definition_named(name).is_some() || builtins::find(name).is_some() {
+            return self.usage_help(name);
+        }
+        let builtins = builtins::BUILTINS.iter().map(|builtin| builtin.name);
+        builtins::foreign_help(name)
+            .or_else(|| self.speller.suggest("", name, builtins.chain(self.names.items.names())))
+    }
+
+    /// Checks the arguments of a call that cannot be made, for their own faults. A bare name might be anything.
+    pub(super) fn failed_call(&mut self, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        for argument in arguments.iter().filter(|argument| !matches!(argument.kind, Ast::Name(_))) {
+            self.expr(argument, Want::ANY);
+        }
+        Typed::error(span)
+    }
+
+    pub(super) fn method(&mut self, base: Typed, name: &'a Name, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        let Some(ty) = self.receiver(&base, name) else { return self.failed_call(arguments, span) };
+        match self.types[ty.index()].methods.find(&name.text) {
+            Some(Some(routine)) => return self.invoke(routine, Some(base.expr), arguments, span),
+            None if !self.types[ty.index()].incomplete => self.unknown_method(ty, name),
+            _ => {}
+        }
+        self.failed_call(arguments, span)
+    }
+
+    fn unknown_method(&mut self, ty: TypeId, name: &Name) {
+        let (info, text) = (&self.types[ty.index()], &*name.text);
+        let help = if info.props.contains_key(text) {
+            Some(format!("`{text}` is a property: leave out the parentheses"))
+        } else if self.names.items.get(text).is_some() || builtins::find(text).is_some() {
+            Some(format!("`{text}` stands alone: write `{text}($v, …)`"))
+        } else {
+            self.speller.suggest_or_list("", text, "it has", info.methods.names())
+        };
+        let message = format!("{} has no method `{text}`", self.describe(Ty::Is(Type::Entity(ty))));
+        self.report(Diagnostic { help, ..Diagnostic::error("unknown-method", name.span, message) });
+    }
+
+    fn invoke(&mut self, routine: RoutineId, receiver: Option<Expr>, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        let signature = &self.signatures[routine.index()];
+        let (name, result, rule) = (&*signature.definition.name.text, signature.result, signature.rule);
+        if signature.parameters.len() != arguments.len() {
+            self.wrong_count(routine, arguments.len(), span);
+            return self.failed_call(arguments, span);
+        }
+        let method = receiver.is_some();
+        let mut args = Vec::from_iter(receiver);
+        for (position, argument) in arguments.iter().enumerate() {
+            let (parameter, ty) = self.signatures[routine.index()].parameters[position];
+            self.refuse_old(argument, name);
+            args.push(self.value_as(argument, ty, format_args!("`${}` of `{name}` is", parameter.text)));
+        }
+        if let Some(rule) = rule {
+            self.deed(Deed::Effect, span, "runs an event");
+            return statement(ExprKind::Fire(rule, args), span).into();
+        }
+        (0..).zip(&args).for_each(|(position, arg)| self.flow_to((routine, Local(position)), arg));
+        self.note_call(routine, span);
+        Typed::new(ExprKind::Call { routine, args, method }, result, span)
+    }
+
+    fn wrong_count(&mut self, routine: RoutineId, given: usize, span: Span) {
+        /// How many parameters the help lists.
+        const MAX_LISTED: usize = 12;
+        let signature = &self.signatures[routine.index()];
+        let (name, parameters) = (&signature.definition.name, &signature.parameters);
+        if signature.definition.incomplete {
+            return;
+        }
+        let message = format!("`{}` takes {}, but is given {given}", name.text, counted(parameters.len(), "argument"));
+        let listed: Vec<_> = parameters.iter().take(MAX_LISTED).map(|(name, _)| format!("${}", name.text)).collect();
+        let error = Diagnostic::error("argument-count", span, message).related(name.span, "defined here");
+        self.report(error.help(format!("write `{}({})`", name.text, listed.join(", "))));
+    }
+
+    /// `call(f)`, `call(f, n)` and `call(f, arguments…)`.
+    pub(super) fn call_by_name(&mut self, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        let (callee, arguments) = (&arguments[0], &arguments[1..]);
+        let name = self.name_argument(callee, "`call`", "an event or a function");
+        let Some(routine) = name.and_then(|name| self.callee(name)) else { return self.failed_call(arguments, span) };
+        match arguments {
+            [count] if self.signatures[routine.index()].parameters.is_empty() => {
+                self.repeat(count, span, |this| this.invoke(routine, None, &[], span)).into()
+            }
+            _ => self.invoke(routine, None, arguments, span),
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Guards and expression holes in tables, which read the variables at the place of drawing.
+//!
+//! Each is first *surveyed* with its variables unknown, which finds their names and every fault that does not depend
+//! on them. It is then checked again for each list of types that a place of drawing gives those variables.
+
+use std::rc::Rc;
+
+use super::scope::{Frame, Role};
+use super::slots::Modifiers;
+use super::strings::text;
+use super::types::Ty;
+use super::{Checker, HostDraw, Map};
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::program::{Context, ContextId, Expr, Routine, RoutineId, Type};
+use crate::syntax::ast::{self, Name};
+use crate::words::{Fix, HoleId, Modifier};
+
+/// The most work on contexts in one load, in bytes of holes checked. Real stories need a few thousand.
+const MAX_CONTEXT_WORK: usize = 8_000_000;
+/// What a table, a variable or a hole counts for in that limit, besides its text.
+const STEP_WORK: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) enum Hole<'a> {
+    Guard(&'a ast::Expr),
+    /// The argument of a modifier.
+    Count(&'a ast::Expr),
+    Text(&'a ast::Hole),
+}
+
+/// Variables, each with a place that reads it.
+type Needs<'a> = Map<&'a str, Span>;
+
+/// What a draw from a table can come to in its own entries.
+#[derive(Default)]
+pub(super) struct Reach<'a> {
+    pub holes: Vec<(HoleId, Hole<'a>)>,
+    pub slots: Vec<usize>,
+    /// Tables drawn inside holes, each with the variables that the hole itself has declared by then.
+    pub draws: Vec<(usize, Vec<&'a str>)>,
+    variables: Needs<'a>,
+    /// Every variable that a draw reads, at any depth. `None` if it comes to no hole.
+    needs: Option<Rc<Needs<'a>>>,
+}
+
+pub(super) struct Surveyed {
+    pub id: HoleId,
+    /// `None` if it has a fault.
+    pub expr: Option<Expr>,
+}
+
+#[derive(Default)]
+pub(super) struct Contexts<'a> {
+    /// Each table and list of types, with the first place that draws it so.
+    wanted: Map<(usize, Vec<Type>), Span>,
+    /// As many of those as are checked.
+    pub typed: Vec<Context>,
+    /// What the table being surveyed reaches.
+    survey: Option<Reach<'a>>,
+    /// Whether the place being checked is in a table.
+    pub in_table: bool,
+    holes: u32,
+    work: usize,
+}
+
+impl<'a> Contexts<'a> {
+    /// Notes an unknown variable, and tells whether it is one that the place of drawing is to give.
+    pub(super) fn note_variable(&mut self, name: &'a Name) -> bool {
+        self.survey.as_mut().map(|reach| reach.variables.entry(&name.text).or_insert(name.span)).is_some()
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn survey(&mut self, hole: Hole<'a>, reach: &mut Reach<'a>) -> Surveyed {
+        let id = HoleId(self.contexts.holes);
+        self.contexts.holes += 1;
+        let reported = self.diagnostics.len();
+        self.contexts.survey = Some(std::mem::take(reach));
+        self.begin(Frame::default());
+        let expr = self.table_hole(hole);
+        self.end();
+        *reach = self.contexts.survey.take().unwrap_or_default();
+        let is_sound = self.diagnostics[reported..].iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+        reach.holes.extend(is_sound.then_some((id, hole)));
+        Surveyed { id, expr: is_sound.then_some(expr) }
+    }
+
+    fn table_hole(&mut self, hole: Hole<'a>) -> Expr {
+        self.contexts.in_table = true;
+        let expr = match hole {
+            Hole::Guard(guard) => self.pure("a guard", |this| this.condition(guard)),
+            Hole::Count(count) => self.in_hole(|this| this.modifier_count(count)),
+            Hole::Text(hole) => {
+                let known = |written: &'a ast::Modifier| Some((Modifier::from_name(&written.name.text)?, written));
+                let applied = hole.modifiers.iter().filter_map(known).collect();
+                let (modifiers, mut parts) = (Modifiers { applied, ..Modifiers::default() }, vec![]);
+                self.in_hole(|this| this.expression_hole(hole, &modifiers, &mut parts));
+                text(parts, hole.span)
+            }
+        };
+        self.contexts.in_table = false;
+        expr
+    }
+
+    /// Counts work against the limit, and tells whether it may be done.
+    fn spend(&mut self, work: usize, span: Span) -> bool {
+        let before = self.contexts.work;
+        self.contexts.work = before.saturating_add(work);
+        if before <= MAX_CONTEXT_WORK && self.contexts.work > MAX_CONTEXT_WORK {
+            let error = Diagnostic::error("too-complex", span, "the story's tables reach too many guards and holes");
+            let error = error.note(format!(
+                "each is checked for every table that reaches it and is drawn, up to {MAX_CONTEXT_WORK} bytes in all"
+            ));
+            self.report(error.help("draw from fewer of these tables directly, or move their holes into functions"));
+        }
+        self.contexts.work <= MAX_CONTEXT_WORK
+    }
+
+    /// Finds the variables that each table needs, those that it draws from first. A cycle is cut anywhere, since the
+    /// grammar refuses it.
+    pub(super) fn find_needs(&mut self) {
+        let mut entered = vec![false; self.tables.all.len()];
+        let mut pending: Vec<_> = (0..entered.len()).rev().map(|table| (table, false)).collect();
+        while let Some((table, is_ready)) = pending.pop() {
+            if is_ready {
+                self.tables.all[table].reach.needs = self.gather_needs(table);
+            } else if !std::mem::replace(&mut entered[table], true) {
+                let reach = &self.tables.all[table].reach;
+                let drawn = reach.slots.iter().chain(reach.draws.iter().map(|draw| &draw.0));
+                pending.push((table, true));
+                pending.extend(drawn.filter(|&&next| !entered[next]).map(|&next| (next, false)));
+            }
+        }
+    }
+
+    fn gather_needs(&mut self, table: usize) -> Option<Rc<Needs<'a>>> {
+        let mut reach = std::mem::take(&mut self.tables.all[table].reach);
+        reach.slots.retain(|&slot| self.tables.all[slot].reach.needs.is_some());
+        reach.slots.sort_unstable();
+        reach.slots.dedup();
+        let mut needs = std::mem::take(&mut reach.variables);
+        let slots = reach.slots.iter().map(|&slot| (slot, &[][..]));
+        for (drawn, declared) in slots.chain(reach.draws.iter().map(|(drawn, declared)| (*drawn, &declared[..]))) {
+            let Some(more) = self.tables.all[drawn].reach.needs.clone() else { continue };
+            if self.spend(more.len() * STEP_WORK, self.tables.all[table].span) {
+                for (name, &span) in more.iter().filter(|(name, _)| declared.binary_search(name).is_err()) {
+                    needs.entry(name).or_insert(span);
+                }
+            }
+        }
+        let has_holes = !reach.holes.is_empty() || !reach.slots.is_empty();
+        self.tables.all[table].reach = reach;
+        has_holes.then(|| Rc::new(needs))
+    }
+
+    /// The context for a draw from this place, and the values of its variables.
+    pub(super) fn context(&mut self, table: usize, span: Span) -> Option<(ContextId, Vec<Expr>)> {
+        if self.contexts.survey.is_some() {
+            let mut declared =
+                Vec::from_iter(self.spend(self.scope.len() * STEP_WORK, span).then(|| self.scope.names())?);
+            declared.sort_unstable();
+            self.contexts.survey.as_mut()?.draws.push((table, declared));
+            return None;
+        }
+        let needs = self.tables.all[table].reach.needs.clone()?;
+        self.spend(needs.len() * STEP_WORK, span).then_some(())?;
+        let mut values = vec![];
+        let mut missing = vec![];
+        for (&name, &read) in needs.iter() {
+            match self.scope.find(name).filter(|&index| self.scope.get(index).role != Role::Old) {
+                Some(index) => match self.read_variable(index, span) {
+                    value if value.ty == Ty::Error => {}
+                    value if value.ty == Ty::Null => values.push(self.convert(value, Ty::TEXT)),
+                    value => values.push(value.expr),
+                },
+                None => missing.push((name, read)),
+            }
+        }
+        if values.len() < needs.len() {
+            self.report_missing(table, &missing, span);
+            return None;
+        }
+        let wanted = self.contexts.wanted.entry((table, values.iter().map(|value| value.ty).collect()));
+        let id = ContextId(wanted.index() as u32);
+        wanted.or_insert(span);
+        Some((id, values))
+    }
+
+    fn report_missing(&mut self, table: usize, missing: &[(&str, Span)], span: Span) {
+        /// How many variables one error names.
+        const MAX_NAMED: usize = 5;
+        let Some(&(first, _)) = missing.first() else { return };
+        let missing = &missing[..missing.len().min(MAX_NAMED)];
+        let names: Vec<_> = missing.iter().map(|(name, _)| format!("`${name}`")).collect();
+        let message =
+            format!("the table `{}` reads {}, which this place lacks", self.tables.all[table].name, names.join(", "));
+        let mut error = Diagnostic::error("missing-context", span, message).label("drawn here");
+        error.related = missing.iter().map(|&(name, read)| (read, format!("`${name}` is read here"))).collect();
+        self.report(error.help(match self.speller.nearest(first, self.scope.names()) {
+            _ if first == "old" => {
+                "a table cannot read `$old`: keep what it needs, as in `var $was = $old.name`".into()
+            }
+            Some(near) => format!("here there is `${near}`; use one name in both places"),
+            None => format!("a table reads the variables where it is drawn: write `var ${first} = …` before the draw"),
+        }));
+    }
+
+    /// Checks the holes of each context. One that draws adds more to do.
+    pub(super) fn check_contexts(&mut self) {
+        let mut last_seen = vec![usize::MAX; self.tables.all.len()];
+        while let Some((key, &place)) = self.contexts.wanted.get_index(self.contexts.typed.len()) {
+            let (index, (table, types)) = (self.contexts.typed.len(), key.clone());
+            let needs = self.tables.all[table].reach.needs.clone().unwrap_or_default();
+            let reported = self.diagnostics.len();
+            self.begin(Frame::default());
+            for ((&name, &span), &ty) in needs.iter().zip(&types) {
+                self.declare_variable(name, span, Ty::Is(ty), Role::Context);
+            }
+            let mut holes = vec![];
+            let mut pending = vec![table];
+            while let Some(table) = pending.pop().filter(|_| self.spend(STEP_WORK, place)) {
+                if std::mem::replace(&mut last_seen[table], index) != index {
+                    pending.extend(&self.tables.all[table].reach.slots);
+                    self.context_holes(table, place, &mut holes);
+                }
+            }
+            let locals = self.end().finish(&[], holes.iter_mut().map(|(_, expr)| expr));
+            holes.sort_unstable_by_key(|hole| hole.0);
+            self.contexts.typed.push(Context { params: types.len() as u32, locals, holes });
+            // In a cycle of tables, which is reported as that, what each needs is not known.
+            let found = self.diagnostics.split_off(reported).into_iter();
+            let found = found.filter(|found| !matches!(found.code, "missing-context" | "unknown-variable"));
+            let label = format!("for this draw of `{}`", self.tables.all[table].name);
+            self.diagnostics.extend(found.map(|found| found.related(place, &label)));
+        }
+    }
+
+    fn context_holes(&mut self, table: usize, place: Span, holes: &mut Vec<(HoleId, Expr)>) {
+        for (id, hole) in self.tables.all[table].reach.holes.clone() {
+            let span = match hole {
+                Hole::Guard(expr) | Hole::Count(expr) => expr.span,
+                Hole::Text(hole) => hole.span,
+            };
+            if self.spend(STEP_WORK + span.end.saturating_sub(span.start) as usize, place) {
+                holes.push((id, self.table_hole(hole)));
+            }
+        }
+    }
+
+    /// Adds the routine for a draw that the host asks for.
+    pub(super) fn host_draw(&mut self, draw: HostDraw<'a>) -> Option<RoutineId> {
+        let refusal =
+            |message: String, help| Diagnostic { help, ..Diagnostic::error("bad-draw", Span::default(), message) };
+        let Some(table) = self.drawable(draw.table) else {
+            let help = self.speller.suggest_or_list("", draw.table, "its tables are", self.names.tables.names());
+            self.diagnostics
+                .extend((!self.incomplete).then(|| refusal(format!("the story has no table `{}`", draw.table), help)));
+            return None;
+        };
+        let (table, id) = (table?, self.reserve_routine());
+        let span = self.tables.all[table].span;
+        self.begin(Frame::default());
+        for (name, type_name) in draw.variables {
+            let ty = if type_name == "string" { Some(Ty::TEXT) } else { self.defined_type(type_name) };
+            if ty.is_none() && !self.incomplete {
+                let help = self.speller.suggest("", type_name, self.names.types.names());
+                self.report(refusal(format!("the story has no type `{type_name}`, for `${name}`"), help));
+            }
+            self.declare_variable(name, span, ty.unwrap_or(Ty::Error), Role::Bound);
+        }
+        let reported = self.diagnostics.len();
+        let body = self.draw(table, Fix::Fresh, Type::Text, span);
+        for error in self.diagnostics[reported..].iter_mut().filter(|error| error.code == "missing-context") {
+            error.message = error.message.replace("which this place lacks", "which the draw is not given");
+            (error.label, error.help) = (None, Some("give each a value, as in `--with name=VALUE`".into()));
+        }
+        let (name, locals) = (draw.table.to_owned(), self.end().locals);
+        self.routines[id.index()] = Routine { name, params: locals.len() as u32, locals, body, result: Type::Text };
+        Some(id)
+    }
+}

@@ -1,0 +1,211 @@
+//! The sets of names in a story, and the errors for a name that is in none.
+
+use super::types::Ty;
+use super::{Checker, Map, builtins};
+use crate::diagnostic::Diagnostic;
+use crate::program::{RoutineId, Schema, Type, TypeId};
+use crate::syntax::ast::{Definition, DefinitionKeyword, DefinitionKind, Name};
+
+/// The types that need no definition.
+pub(super) const BASIC_TYPES: [(&str, Type); 5] = [
+    ("bool", Type::Bool),
+    ("number", Type::Number),
+    ("float", Type::Float),
+    ("percentage", Type::Percentage),
+    ("string", Type::Text),
+];
+
+/// What other languages call those types.
+const FOREIGN_TYPES: [(&str, &str); 9] = [
+    ("int", "number"),
+    ("integer", "number"),
+    ("long", "number"),
+    ("boolean", "bool"),
+    ("double", "float"),
+    ("decimal", "float"),
+    ("percent", "percentage"),
+    ("text", "string"),
+    ("str", "string"),
+];
+
+pub(super) struct Symbol<'a, T> {
+    /// `None` if the definition is broken or doubled, and then any use passes in silence.
+    pub meaning: Option<T>,
+    pub definition: &'a Definition,
+    pub used: bool,
+}
+
+/// Definitions that may not share a name.
+pub(super) struct Namespace<'a, T>(Map<&'a str, Symbol<'a, T>>);
+
+impl<T> Default for Namespace<'_, T> {
+    fn default() -> Self {
+        Namespace(Map::default())
+    }
+}
+
+impl<'a, T: Copy> Namespace<'a, T> {
+    /// Adds a definition, and gives the error if its name is taken.
+    pub(super) fn define(&mut self, definition: &'a Definition, meaning: Option<T>) -> Option<Diagnostic> {
+        let name = &definition.name;
+        let Some(first) = self.0.get_mut(&*name.text) else {
+            self.0.insert(&name.text, Symbol { meaning, definition, used: false });
+            return None;
+        };
+        first.meaning = None;
+        Some(duplicate(name, &first.definition.name))
+    }
+
+    /// Looks a name up, and notes that it is used.
+    pub(super) fn find(&mut self, name: &str) -> Option<Option<T>> {
+        let symbol = self.0.get_mut(name)?;
+        symbol.used = true;
+        Some(symbol.meaning)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Symbol<'a, T>> {
+        self.0.get(name)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.0.keys().copied()
+    }
+
+    pub(super) fn unused(&self) -> impl Iterator<Item = &Symbol<'a, T>> {
+        self.0.values().filter(|symbol| !symbol.used)
+    }
+}
+
+pub(super) fn duplicate(second: &Name, first: &Name) -> Diagnostic {
+    Diagnostic::error("duplicate-name", second.span, format!("`{}` is defined twice", second.text))
+        .label("defined again here")
+        .related(first.span, "first defined here")
+        .help("rename one of them")
+}
+
+/// What a name among the events, functions and params stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Item {
+    Routine(RoutineId),
+    /// An index into the checker's params.
+    Param(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Names<'a> {
+    pub types: Namespace<'a, Type>,
+    pub items: Namespace<'a, Item>,
+    /// Indexes into the checker's tables.
+    pub tables: Namespace<'a, usize>,
+    pub triggers: Namespace<'a, ()>,
+}
+
+/// The word that a definition starts with.
+pub(super) fn keyword(definition: &Definition) -> &'static str {
+    use {DefinitionKeyword as Word, DefinitionKind as Kind};
+    match &definition.kind {
+        Kind::Entity(entity) if entity.singleton => "singleton",
+        Kind::Error(Word::Singleton) => "singleton",
+        Kind::Entity(_) | Kind::Error(Word::Entity) => "entity",
+        Kind::Enum(_) | Kind::Error(Word::Enum) => "enum",
+        Kind::Table(_) | Kind::Error(Word::Table) => "table",
+        Kind::Event(_) | Kind::Error(Word::Event) => "event",
+        Kind::Trigger(_) | Kind::Error(Word::Trigger) => "trigger",
+        Kind::Function(_) | Kind::Error(Word::Function) => "function",
+        Kind::Param(_) | Kind::Error(Word::Param) => "param",
+        Kind::Import => "import",
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn type_name(&self, id: TypeId) -> &str {
+        &self.schema.types[id.index()].name
+    }
+
+    /// A type that the story defines, or `Time`.
+    pub(super) fn defined_type(&mut self, name: &str) -> Option<Ty> {
+        match self.names.types.find(name) {
+            Some(meaning) => Some(meaning.map_or(Ty::Error, Ty::Is)),
+            None => (name == "Time").then_some(Ty::Is(Type::Entity(Schema::TIME))),
+        }
+    }
+
+    /// Any type by its name.
+    pub(super) fn named_type(&mut self, name: &Name) -> Ty {
+        let basic = || BASIC_TYPES.iter().find(|basic| basic.0 == name.text).map(|basic| Ty::Is(basic.1));
+        if let Some(ty) = basic().or_else(|| self.defined_type(&name.text)) {
+            return ty;
+        }
+        let known = self.names.types.names().chain(["Time"]).chain(BASIC_TYPES.map(|basic| basic.0));
+        let foreign = FOREIGN_TYPES.iter().find(|foreign| foreign.0.eq_ignore_ascii_case(&name.text));
+        let help = foreign
+            .map(|foreign| format!("write `{}`", foreign.1))
+            .or_else(|| self.speller.suggest("", &name.text, known))
+            .unwrap_or_else(|| format!("define it: `entity {} {{ … }}`", name.text));
+        self.unknown("unknown-type", "type", name, Some(help));
+        Ty::Error
+    }
+
+    /// The entity type that `needs`, such as "`create`", works on.
+    pub(super) fn entity_type(&mut self, name: &Name, needs: &str) -> Option<TypeId> {
+        match self.named_type(name) {
+            Ty::Is(Type::Entity(id)) => return Some(id),
+            Ty::Error => {}
+            other => {
+                let message = format!("{needs} needs an entity type, and `{}` is none", name.text);
+                let mut error = Diagnostic::error("not-an-entity", name.span, message);
+                error.help = other.is_enum().then(|| format!("`random({})` gives a value of this enum", name.text));
+                self.report(error);
+            }
+        }
+        None
+    }
+
+    /// Reports a name that is no `kind` of the story, unless its definition may have been lost to a syntax error.
+    pub(super) fn unknown(&mut self, code: &'static str, kind: &str, name: &Name, help: Option<String>) {
+        if self.incomplete {
+            return;
+        }
+        let mut error = Diagnostic::error(code, name.span, format!("unknown {kind} `{}`", name.text));
+        error.help = help;
+        if let Some(other) = self.definition_named(&name.text) {
+            error = error.related(other.name.span, format!("there is only this {}", keyword(other)));
+        }
+        self.report(error);
+    }
+
+    /// Any definition with this name.
+    pub(super) fn definition_named(&self, name: &str) -> Option<&'a Definition> {
+        let Names { types, items, tables, triggers } = &self.names;
+        (types.get(name).map(|symbol| symbol.definition))
+            .or_else(|| items.get(name).map(|symbol| symbol.definition))
+            .or_else(|| tables.get(name).map(|symbol| symbol.definition))
+            .or_else(|| triggers.get(name).map(|symbol| symbol.definition))
+    }
+
+    /// How to use a name that stands bare where a value should be.
+    pub(super) fn usage_help(&self, name: &str) -> Option<String> {
+        if self.scope.has(name) {
+            return Some(format!("a variable starts with `$`: write `${name}`"));
+        }
+        let singleton = || format!("a singleton starts with `#`: write `#{name}`");
+        let Some(definition) = self.definition_named(name) else {
+            return match name {
+                "Time" => Some(singleton()),
+                "year" => Some("the current year is `#Time.year`".into()),
+                "type" => Some("a query names its type before the variable, as in `pick Person $p`".into()),
+                "nil" | "None" | "none" | "undefined" => Some("write `null`".into()),
+                _ => builtins::find(name).map(|builtin| format!("call it: `{}`", builtin.signature)),
+            };
+        };
+        Some(match keyword(definition) {
+            "singleton" => singleton(),
+            "entity" => format!("`{name}` is a type; `pick {name} $v` finds one of them"),
+            "enum" => format!("write one of its values, `{name}.…`, or draw one with `random({name})`"),
+            "table" => format!("to draw from the table, write `roll({name})`, or `{{{name}}}` in a string"),
+            "event" | "function" => format!("call it with parentheses: `{name}(…)`"),
+            "param" => format!("`{name}` is a param, which never changes; keep what changes in a singleton"),
+            _ => return None,
+        })
+    }
+}

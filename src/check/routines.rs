@@ -1,0 +1,108 @@
+//! The bodies of events, triggers, functions and schedule blocks.
+
+use super::Checker;
+use super::effects::Deed;
+use super::expressions::Want;
+use super::scope::{Frame, Role};
+use super::types::{Ty, Typed, node, nothing, statement};
+use crate::diagnostic::Span;
+use crate::program::{Expr, ExprKind, Local, Routine, RoutineId, RuleKind, Trigger, Type};
+use crate::syntax::ast::{self, DefinitionKind};
+
+impl<'a> Checker<'a> {
+    /// Makes room for a routine whose body comes later.
+    pub(super) fn reserve_routine(&mut self) -> RoutineId {
+        let body = nothing(Span::default());
+        self.routines.push(Routine { name: String::new(), params: 0, locals: vec![], body, result: Type::Void });
+        RoutineId(self.routines.len() as u32 - 1)
+    }
+
+    pub(super) fn check_routines(&mut self) {
+        for index in 0..self.signatures.len() {
+            let (id, definition) = (RoutineId(index as u32), self.signatures[index].definition);
+            self.begin(Frame { routine: Some(id), name: &definition.name.text, ..Frame::default() });
+            self.routines[index] = match &definition.kind {
+                DefinitionKind::Trigger(trigger) => self.trigger(id, trigger),
+                DefinitionKind::Event(function) | DefinitionKind::Function(function) => self.function(id, function),
+                _ => continue,
+            };
+        }
+    }
+
+    fn function(&mut self, id: RoutineId, function: &'a ast::Function) -> Routine {
+        let signature = &self.signatures[id.index()];
+        let (name, result, receiver) = (&signature.definition.name, signature.result, signature.receiver);
+        let parameters = signature.parameters.clone();
+        self.frame.watching = signature.rule.is_none();
+        self.frame.result = (result != Ty::VOID).then_some(result);
+        if let Some(ty) = receiver {
+            self.declare_variable("self", name.span, Ty::Is(Type::Entity(ty)), Role::Bound);
+        }
+        for (name, ty) in parameters {
+            self.declare_variable(&name.text, name.span, ty, Role::Declared);
+        }
+        let params = self.frame.locals.len() as u32;
+        let mut body = if result == Ty::VOID {
+            self.block(&function.body, Want::Nothing).expr
+        } else {
+            let mut body = self.block(&function.body, Want::Value(result));
+            body.expr.span = function.body.statements.last().map_or(body.span(), |last| last.span);
+            self.coerce(body, result, format_args!("`{}` gives", name.text))
+        };
+        let locals = self.end().finish(&[], [&mut body]);
+        Routine { name: name.text.clone(), params, locals, body, result: result.lowered() }
+    }
+
+    fn trigger(&mut self, id: RoutineId, trigger: &'a ast::Trigger) -> Routine {
+        let when = &trigger.when;
+        let entity = self.entity_type(&when.ty, "`when`");
+        let ty = entity.map_or(Ty::Error, |id| Ty::Is(Type::Entity(id)));
+        let changed = self.frame.local(ty.lowered());
+        if !when.created {
+            self.name_local("old", when.span, ty, Role::Old, changed);
+        }
+        self.name_local("new", when.span, ty, Role::Changed, changed);
+        if let Some(name) = &when.variable {
+            self.name_local(&name.text, name.span, ty, Role::Changed, changed);
+        }
+        self.frame.watching = true;
+        let mut clauses = self.predicate(when.predicate.as_ref(), "a trigger's predicate");
+        self.frame.watching = false;
+        let mut body = self.block(&trigger.body, Want::Nothing).expr;
+
+        let frame = self.end();
+        let name = frame.name.to_owned();
+        let (olds, late): (Vec<_>, Vec<Local>) = frame.olds.iter().unzip();
+        let locals = frame.finish(&late, clauses.iter_mut().chain([&mut body]));
+        if let (Some(ty), Some(rule)) = (entity, self.signatures[id.index()].rule) {
+            let trigger = Trigger { ty, created: when.created, watched: vec![], olds, clauses };
+            self.rules[rule.index()].kind = RuleKind::Trigger(trigger);
+        }
+        Routine { name, params: 1 + late.len() as u32, locals, body, result: Type::Void }
+    }
+
+    pub(super) fn schedule(&mut self, entity: &'a ast::Expr, year: &'a ast::Expr, body: &'a ast::Block) -> Typed {
+        let span = entity.span.to(body.span);
+        let entity = self.entity(entity, "`schedule`");
+        let year = self.value_as(year, Ty::NUMBER, format_args!("the year of `schedule` is"));
+        self.deed(Deed::Effect, entity.span().to(year.span), "schedules a block");
+
+        let (block, name) = (self.reserve_routine(), self.frame.name);
+        let inner = Frame { routine: Some(block), name, ..Frame::default() };
+        self.outer.push(std::mem::replace(&mut self.frame, inner));
+        let scope = self.scope.len();
+        self.declare_variable("self", entity.span(), entity.ty, Role::Bound);
+        let mut body = self.block(body, Want::Nothing).expr;
+        self.leave(scope);
+        let inner = std::mem::replace(&mut self.frame, self.outer.pop().unwrap_or_default());
+
+        let copy = |&local: &Local| node(ExprKind::Local(local), self.frame.locals[local.index()], span);
+        let captures: Vec<Expr> = inner.captures.keys().map(copy).collect();
+        let late: Vec<Local> = inner.captures.values().copied().collect();
+        let locals = inner.finish(&late, [&mut body]);
+        let params = 1 + late.len() as u32;
+        self.routines[block.index()] = Routine { name: name.to_owned(), params, locals, body, result: Type::Void };
+        statement(ExprKind::Schedule { entity: Box::new(entity.expr), year: Box::new(year), block, captures }, span)
+            .into()
+    }
+}

@@ -1,0 +1,219 @@
+//! What a hole is, a draw, a recall or an expression, and its modifiers. Rules and tables read holes alike.
+
+use super::constants::bare_name;
+use super::types::Ty;
+use super::{Checker, Map};
+use crate::diagnostic::Diagnostic;
+use crate::program::{Local, Type};
+use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name};
+use crate::words::{Fix, Modifier, Text};
+
+/// The modifiers that change how a slot draws, and not its text.
+const SLOT_MODIFIERS: [&str; 3] = ["once", "sticky", "hide"];
+
+/// What other generators call some modifiers.
+const FOREIGN_MODIFIERS: [(&str, &str); 7] = [
+    ("capitalize", "cap"),
+    ("capitalise", "cap"),
+    ("capitalizeAll", "title"),
+    ("uppercase", "upper"),
+    ("lowercase", "lower"),
+    ("plural", "s"),
+    ("an", "a"),
+];
+
+/// Applies modifiers to text that is known at load.
+pub(super) fn modified(plain: &str, modifiers: impl IntoIterator<Item = Modifier>) -> String {
+    let (mut text, mut scratch) = (Text::default(), String::new());
+    let start = text.position();
+    text.push_str(plain);
+    modifiers.into_iter().for_each(|modifier| modifier.apply(&mut text, start, None, &mut scratch));
+    text.as_str().to_owned()
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Slot<'a> {
+    /// A draw from a table, which is `None` after a fault.
+    Draw {
+        table: Option<usize>,
+        binding: Option<&'a Name>,
+    },
+    Recall {
+        binding: &'a Name,
+        form: Option<&'a Name>,
+    },
+    Expression,
+}
+
+#[derive(Default)]
+pub(super) struct Modifiers<'a> {
+    pub fix: Fix,
+    pub hide: bool,
+    pub applied: Vec<(Modifier, &'a ast::Modifier)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub table: Option<usize>,
+    /// `None` in a table's entry, where the grammar keeps the text.
+    pub local: Option<Local>,
+}
+
+/// The state of the strings that are being checked.
+#[derive(Default)]
+pub(super) struct Holes<'a> {
+    /// How many holes lie around the place being checked.
+    pub depth: usize,
+    bindings: Map<&'a str, Binding>,
+    /// Each binding made, with the one that it hides.
+    made: Vec<(&'a str, Option<Binding>)>,
+}
+
+impl<'a> Holes<'a> {
+    pub(super) fn is_open(&self) -> bool {
+        self.depth > 0
+    }
+
+    pub(super) fn bind(&mut self, name: &'a str, binding: Binding) {
+        self.made.push((name, self.bindings.insert(name, binding)));
+    }
+
+    pub(super) fn binding(&self, name: &str) -> Option<Binding> {
+        self.bindings.get(name).copied()
+    }
+
+    pub(super) fn binding_names(&self) -> impl Iterator<Item = &'a str> {
+        self.bindings.keys().copied()
+    }
+
+    pub(super) fn binding_count(&self) -> usize {
+        self.made.len()
+    }
+
+    /// Ends all but the first `count` bindings.
+    pub(super) fn end_bindings(&mut self, count: usize) {
+        for (name, hidden) in self.made.drain(count..).rev() {
+            match hidden {
+                Some(hidden) => self.bindings.insert(name, hidden),
+                None => self.bindings.swap_remove(name),
+            };
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn slot(&mut self, hole: &'a ast::Hole) -> Slot<'a> {
+        let is_bound = |name: &&Name| self.holes.binding(&name.text).is_some();
+        let slot = match &hole.value.kind {
+            Ast::Name(name) if is_bound(&name) => Some(Slot::Recall { binding: name, form: None }),
+            Ast::Name(name) => self.drawable(&name.text).map(|table| Slot::Draw { table, binding: None }),
+            Ast::Path { base, name } => {
+                bare_name(base).filter(is_bound).map(|binding| Slot::Recall { binding, form: Some(name) })
+            }
+            Ast::Call { name, arguments } if name.text == "roll" && self.names.items.get("roll").is_none() => {
+                let [table] = &arguments[..] else { return Slot::Expression };
+                Some(Slot::Draw { table: self.table_argument(table, "`roll`"), binding: None })
+            }
+            Ast::Binary { op: BinaryOp::Equal, left, right, .. } => {
+                let names = bare_name(left).zip(bare_name(right).filter(|name| !is_bound(name)));
+                names.and_then(|(binding, table)| self.binding_slot(binding, table))
+            }
+            _ => None,
+        };
+        slot.unwrap_or(Slot::Expression)
+    }
+
+    /// `{word=Name}`, unless it compares. If neither name means anything, a binding was meant.
+    fn binding_slot(&mut self, binding: &'a Name, table: &'a Name) -> Option<Slot<'a>> {
+        let has_meaning = |this: &Self, name: &str| {
+            this.holes.binding(name).is_some() || this.is_param(name) || this.owner_of(name).is_some()
+        };
+        let table = match self.drawable(&table.text) {
+            Some(table) => table,
+            None if has_meaning(self, &table.text) || has_meaning(self, &binding.text) => return None,
+            None => self.named_table(table),
+        };
+        Some(Slot::Draw { table, binding: Some(binding) })
+    }
+
+    /// The table or enum that a hole draws from by this name. The inner `None` is a broken one.
+    pub(super) fn drawable(&mut self, name: &str) -> Option<Option<usize>> {
+        self.names.tables.find(name).or_else(|| match self.defined_type(name)? {
+            Ty::Is(Type::Enum(id)) => Some(Some(self.enum_table(id))),
+            Ty::Error => Some(None),
+            _ => None,
+        })
+    }
+
+    /// The table that `{binding.form}` names.
+    pub(super) fn form(&mut self, form: &Name) -> Option<usize> {
+        self.drawable(&form.text).unwrap_or_else(|| self.named_table(form))
+    }
+
+    pub(super) fn modifiers(&mut self, hole: &'a ast::Hole, slot: Slot) -> Modifiers<'a> {
+        let mut modifiers = Modifiers::default();
+        for written in &hole.modifiers {
+            let name = &*written.name.text;
+            let modifier = Modifier::from_name(name);
+            let refusal = |message: String| Diagnostic::error("bad-modifier", written.span, message);
+            if modifier.is_none() && !SLOT_MODIFIERS.contains(&name) {
+                self.unknown_modifier(&written.name);
+            } else if written.argument.is_some() && !modifier.is_some_and(Modifier::takes_count) {
+                self.report(refusal(format!("`{name}` takes no argument")).help(format!("write `|{name}` alone")));
+            } else if let Some(modifier) = modifier {
+                modifiers.applied.push((modifier, written));
+            } else if !matches!(slot, Slot::Draw { .. }) {
+                self.refuse_slot_modifier(hole, written);
+            } else if name == "hide" {
+                modifiers.hide = true;
+            } else {
+                let fix = if name == "once" { Fix::Once } else { Fix::Sticky };
+                if modifiers.fix == Fix::Fresh || modifiers.fix == fix {
+                    modifiers.fix = fix;
+                } else {
+                    let error = refusal("`once` and `sticky` cannot stand together".into());
+                    self.report(error.help("`once` fixes the whole result, and `sticky` only which entry is taken"));
+                }
+            }
+        }
+        modifiers
+    }
+
+    fn refuse_slot_modifier(&mut self, hole: &ast::Hole, written: &ast::Modifier) {
+        // A name that means nothing is probably a misspelt table, and is reported as that.
+        let is_unknown = |name: &Name| {
+            self.holes.binding(&name.text).is_none()
+                && !self.is_param(&name.text)
+                && self.owner_of(&name.text).is_none()
+        };
+        if !bare_name(&hole.value).is_some_and(is_unknown) && !matches!(hole.value.kind, Ast::Error) {
+            let name = &written.name.text;
+            let error = Diagnostic::error("bad-modifier", written.span, format!("`{name}` is only for a draw"));
+            let error = error.related(hole.value.span, "this draws from no table");
+            self.report(error.help(format!("put it where the table is drawn, as in `{{boss=Name|{name}}}`")));
+        }
+    }
+
+    fn unknown_modifier(&mut self, name: &Name) {
+        let known = Modifier::NAMES.iter().copied().chain(SLOT_MODIFIERS);
+        let foreign = FOREIGN_MODIFIERS.iter().find(|foreign| foreign.0 == name.text);
+        let help = (foreign.map(|foreign| format!("write `{}`", foreign.1)))
+            .or_else(|| self.speller.suggest("", &name.text, known.clone()))
+            .unwrap_or_else(|| format!("the modifiers are `{}`", known.collect::<Vec<_>>().join("`, `")));
+        let message = format!("unknown modifier `{}`", name.text);
+        self.report(Diagnostic::error("unknown-modifier", name.span, message).help(help));
+    }
+
+    /// Refuses `ordinal`, `roman` and `spell` on what never prints as a number.
+    pub(super) fn check_modified(&mut self, ty: Ty, modifiers: &Modifiers) {
+        let Some((modifier, written)) = modifiers.applied.iter().find(|applied| applied.0.needs_number()) else {
+            return;
+        };
+        if ty == Ty::BOOL || ty.is_entity() || ty.is_enum() {
+            let message = format!("`{}` needs a number, but this is {}", modifier.name(), self.describe(ty));
+            let mut error = Diagnostic::error("type-mismatch", written.span, message);
+            error.help = ty.is_enum().then(|| "`… + 0` gives an enum's number".into());
+            self.report(error);
+        }
+    }
+}

@@ -2,9 +2,11 @@
 
 use indexmap::IndexSet;
 
+use super::Rng;
+
 /// Replaces `out` with the form that `text` shares with every text that differs from it only in case.
 #[inline]
-pub(super) fn fold(text: &str, out: &mut String) {
+fn fold(text: &str, out: &mut String) {
     out.clear();
     if text.is_ascii() {
         out.push_str(text);
@@ -12,6 +14,22 @@ pub(super) fn fold(text: &str, out: &mut String) {
     } else {
         out.extend(folded(text));
     }
+}
+
+/// A hash that texts share if they differ only in case. It makes no copy of one in ASCII.
+#[inline]
+pub(super) fn hash_folded(text: &str, salt: u64, scratch: &mut String) -> u64 {
+    let bytes = if text.is_ascii() {
+        text.as_bytes()
+    } else {
+        fold(text, scratch);
+        scratch.as_bytes()
+    };
+    let add = |hash: Rng, word: [u8; 8]| hash.fork(u64::from_le_bytes(word.map(|byte| byte.to_ascii_lowercase())));
+    let (words, rest) = bytes.as_chunks::<8>();
+    // The last word overlaps the one before, which spares a loop over the odd bytes.
+    let last = bytes.last_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)));
+    add(words.iter().copied().fold(Rng::from_key(salt).fork(bytes.len() as u64), add), last).key()
 }
 
 pub(super) fn same_folded(a: &str, b: &str) -> bool {
@@ -61,6 +79,10 @@ mod tests {
         for (pairs, expected) in [(&same[..], true), (&different[..], false)] {
             for (a, b) in pairs {
                 assert_eq!(same_folded(a, b), expected, "{a} {b}");
+                for around in ["", "Some Longer Text"] {
+                    let [a, b] = [a, b].map(|text| hash_folded(&format!("{around}{text}"), 0, &mut String::new()));
+                    assert_eq!(a == b, expected);
+                }
                 assert_eq!(FoldedSet::new([a]).contains(b, &mut String::new()), expected, "{a} {b}");
                 assert_eq!(FoldedSet::new([b]).contains(a, &mut String::new()), expected, "{b} {a}");
             }

@@ -98,3 +98,62 @@ impl Rng {
         Rng(key)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    /// Whether each bit differs between the two numbers about half of the time.
+    fn unrelated(pair: impl Fn(u64) -> (u64, u64)) -> bool {
+        let differences: Vec<_> = (0..4_096).map(pair).map(|(a, b)| a ^ b).collect();
+        // Five standard deviations.
+        (0..64).all(|bit| differences.iter().filter(|&&bits| bits >> bit & 1 == 1).count().abs_diff(2_048) < 160)
+    }
+
+    #[test]
+    fn draws_are_splitmix64() {
+        assert_eq!(Rng::from_key(0).next_u64(), 0xE220_A839_7B1D_CDAF);
+    }
+
+    #[test]
+    fn near_seeds_labels_and_names_are_unrelated() {
+        let rng = Rng::new(0);
+        assert!(unrelated(|n| (Rng::new(n).key(), Rng::new(n + 1).key())));
+        assert!(unrelated(|n| (rng.fork(n).key(), rng.fork(n + 1).key())));
+        assert!(unrelated(|n| (rng.fork(n).key(), rng.fork(n | 1 << 63).key())));
+        assert!(unrelated(|n| (Rng::new(n).fork(n + 1).key(), Rng::new(n + 1).fork(n).key())));
+        assert!(unrelated(|n| (rng.fork(n).fork(n + 1).key(), rng.fork(n + 1).fork(n).key())));
+        assert!(unrelated(|n| (Rng::label(&format!("a{n}")), Rng::label(&format!("b{n}")))));
+    }
+
+    #[test]
+    fn forks_and_draws_do_not_meet() {
+        let (mut rng, mut seen) = (Rng::from_key(0), BTreeSet::new());
+        for _ in 0..100 {
+            for mut fork in (0..100).map(|label| rng.fork(label)) {
+                assert!(seen.insert(fork.key()) && seen.insert(fork.next_u64()));
+            }
+            assert!(seen.insert(rng.key()) && seen.insert(rng.next_u64()));
+        }
+    }
+
+    #[test]
+    fn bounded_draws_have_no_bias() {
+        // With this bound a plain remainder favours the first third, and a plain product the multiples of three.
+        let (mut rng, bound) = (Rng::new(1), 3 << 62);
+        let draws: Vec<_> = (0..9_000).map(|_| rng.below(bound)).collect();
+        assert!(draws.iter().all(|&draw| draw < bound));
+        assert!(draws.iter().filter(|&&draw| draw < 1 << 62).count().abs_diff(3_000) < 200);
+        assert!(draws.iter().filter(|&&draw| draw % 3 == 0).count().abs_diff(3_000) < 200);
+        assert_eq!((rng.below(0), rng.below(1)), (0, 0));
+    }
+
+    #[test]
+    fn units_fill_their_range() {
+        let (mut rng, mut tenths) = (Rng::new(1), [0usize; 10]);
+        (0..10_000).for_each(|_| tenths[(rng.unit() * 10.0) as usize] += 1);
+        assert!(tenths.iter().all(|count| count.abs_diff(1_000) < 150), "{tenths:?}");
+    }
+}

@@ -1,11 +1,9 @@
 //! The results that may not come again. Claims form a stack, so that a refused draw can take its own back.
 
-use std::hash::BuildHasher;
-
 use hashbrown::HashTable;
 
 use crate::words::PoolId;
-use crate::words::fold::{fold, same_folded};
+use crate::words::fold::{hash_folded, same_folded};
 
 /// Whose rule a claim is made under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,8 +40,7 @@ impl Claims {
 
     /// Claims a text, or gives the index of the claim that already holds it.
     pub(super) fn claim(&mut self, owner: Owner, pool: PoolId, text: &str, scratch: &mut String) -> Result<(), usize> {
-        fold(text, scratch);
-        let hash = foldhash::fast::FixedState::default().hash_one((owner.0, pool.0, scratch.as_str()));
+        let hash = hash_folded(text, u64::from(owner.0) << 32 | u64::from(pool.0), scratch);
         let same = |&index: &u32| {
             let claim = &self.stack[index as usize];
             (claim.hash, claim.owner, claim.pool) == (hash, owner, pool)

@@ -132,12 +132,18 @@ impl Drawer {
 
     #[inline]
     fn choose(&mut self, grammar: &Grammar) -> Outcome {
+        let &Frame { pool: id, role, key, sticky, setting, .. } = self.top();
+        let pool = grammar.pool(id);
+        let has_components = role == Role::Member && !self.components.is_empty();
+        if pool.simple && role.is_root() && !sticky && !has_components && setting.search.is_none() {
+            let entry = self.expand_simple::<true>(grammar, id, key)?;
+            self.top_mut().given = grammar.entry_infos[entry as usize].given;
+            return self.complete(grammar).map(|()| None);
+        }
         self.spend(1)?;
         if self.frames.len() > self.limits.depth {
             return Err(Limit::Depth.into());
         }
-        let &Frame { pool: id, key, sticky, setting, .. } = self.top();
-        let pool = grammar.pool(id);
         let mut entries = pool.entries;
         if sticky {
             let Some(entry) = self.sticky_entry(grammar) else { return Ok(None) };
@@ -272,7 +278,7 @@ impl Drawer {
         }
         let unwatched = setting.search.is_none() && setting.watcher.is_none() && slot.captures.is_empty();
         if unwatched && slot.fix == Fix::Fresh && grammar.pool(slot.pool).simple {
-            return self.expand_simple(grammar, slot.pool, key);
+            return self.expand_simple::<false>(grammar, slot.pool, key).map(drop);
         }
         self.push_frame(grammar, slot.pool, key, slot.fix, Role::Slot, setting);
         self.top_mut().captures = slot.captures;

@@ -266,9 +266,11 @@ impl Drawer {
         (self.guard, self.count) = (None, None);
     }
 
-    /// Whether a distinct pool has nothing left. It changes no later result. The error is a limit.
+    /// Whether a pool has nothing left. It changes no later result. The error is a limit.
+    ///
+    /// A pool that reaches context, as no distinct one does, never counts as exhausted.
     pub(crate) fn exhausted(&mut self, grammar: &Grammar, pool: PoolId) -> Result<bool, DrawError> {
-        if !grammar.is_distinct(pool) {
+        if grammar.has_context(pool) {
             return Ok(false);
         }
         let (depth, redraws, setting) = (self.frames.len(), self.redraws, self.next_draw());

@@ -1,7 +1,8 @@
 //! The short way through a pool that has nothing in or below it but literals, fresh slots and modifiers.
 
+use super::frame::Form;
 use super::{Drawer, Limit};
-use crate::words::grammar::{Entry, Source};
+use crate::words::grammar::{Entry, Op, Slot, Source};
 use crate::words::{Grammar, PoolId, Position, Rng};
 
 /// An entry that waits for one of its slots.
@@ -17,43 +18,78 @@ impl Drawer {
     /// The text of a draw from a simple pool, on a drawer that was just reset.
     #[inline]
     pub(in crate::words) fn draw_simple(&mut self, grammar: &Grammar, pool: PoolId, key: Rng) -> Result<&str, Limit> {
-        self.expand_simple(grammar, pool, key)?;
+        self.expand_simple::<false>(grammar, pool, key)?;
         Ok(self.text.as_str())
     }
 
-    /// Appends the text that frames would give for this key, spending the same steps.
-    pub(super) fn expand_simple(&mut self, grammar: &Grammar, pool: PoolId, mut key: Rng) -> Result<(), Limit> {
+    /// Appends the text that frames would give for this key, and gives the entry taken. If `ROOT`, the visit is that
+    /// of the top frame, whose forms the caller may read.
+    pub(super) fn expand_simple<const ROOT: bool>(
+        &mut self,
+        grammar: &Grammar,
+        pool: PoolId,
+        mut key: Rng,
+    ) -> Result<u32, Limit> {
+        let (start, entry) = (self.text.position(), grammar.pick(pool, key));
+        let room = self.limits.depth.checked_sub(self.frames.len() + usize::from(!ROOT)).ok_or(Limit::Depth)?;
+        let mut rest = grammar.entries[entry as usize];
         self.returns.clear();
-        let mut rest = self.visit(grammar, pool, key)?;
+        self.spend(1)?;
         loop {
-            let start = self.text.position();
-            if let Some(op) = grammar.ops[rest.ops.range()].first() {
-                let Source::Slot(slot) = &op.source else { unreachable!("a simple pool has only slots") };
+            let (op, slot_text, modified);
+            if rest.ops.is_empty() {
+                grammar.write(rest.tail, self.text.string_mut());
+                let Some(waiting) = self.returns.pop() else { break };
+                (rest, key, slot_text) = (waiting.rest, waiting.key, waiting.slot_text);
+                (op, modified) = (&grammar.ops[rest.ops.start as usize], false);
+            } else {
+                op = &grammar.ops[rest.ops.start as usize];
+                self.spend(1)?;
+                if self.returns.len() >= room {
+                    return Err(Limit::Depth);
+                }
+                if self.text.len() > self.limits.text {
+                    return Err(Limit::Text);
+                }
+                let slot = slot_of(op);
+                let slot_key = key.fork(slot.label);
+                let drawn = grammar.entries[(grammar.pick(slot.pool, slot_key) + slot.baked) as usize];
                 grammar.write(op.lead, self.text.string_mut());
-                self.measure(start)?;
-                self.returns.push(Return { rest, key, slot_text: self.text.position() });
-                key = key.fork(slot.label);
-                rest = self.visit(grammar, slot.pool, key)?;
-                continue;
+                slot_text = self.text.position();
+                if !grammar.pool(slot.pool).plain {
+                    self.returns.push(Return { rest, key, slot_text });
+                    (rest, key) = (drawn, slot_key);
+                    continue;
+                }
+                grammar.write(drawn.tail, self.text.string_mut());
+                modified = slot.baked > 0;
             }
-            grammar.write(rest.tail, self.text.string_mut());
-            self.measure(start)?;
-            let Some(waiting) = self.returns.pop() else { return Ok(()) };
-            (rest, key) = (waiting.rest, waiting.key);
-            for modifier in &grammar.modifiers[grammar.ops[rest.ops.start as usize].modifiers.range()] {
-                modifier.modifier.apply(&mut self.text, waiting.slot_text, None, &mut self.scratch);
-                self.measure(waiting.slot_text)?;
+            let unapplied = op.modifiers.len() * u32::from(!modified);
+            if unapplied > 0 {
+                self.apply_all(grammar, op, slot_text)?;
+            }
+            if ROOT && self.returns.is_empty() {
+                let to = self.text.position();
+                self.forms.push(Form { pool: slot_of(op).pool, from: slot_text, to, hidden: false });
             }
             rest.ops.start += 1;
         }
+        self.measure(start)?;
+        Ok(entry)
     }
 
-    #[inline(always)]
-    fn visit(&mut self, grammar: &Grammar, pool: PoolId, key: Rng) -> Result<Entry, Limit> {
-        self.spend(1)?;
-        if self.frames.len() + self.returns.len() >= self.limits.depth {
-            return Err(Limit::Depth);
+    #[inline]
+    fn apply_all(&mut self, grammar: &Grammar, op: &Op, from: Position) -> Result<(), Limit> {
+        for modifier in &grammar.modifiers[op.modifiers.range()] {
+            modifier.modifier.apply(&mut self.text, from, None, &mut self.scratch);
+            self.measure(from)?;
         }
-        Ok(grammar.entries[grammar.pick(pool, key) as usize])
+        Ok(())
     }
+}
+
+#[inline(always)]
+fn slot_of(op: &Op) -> &Slot {
+    let Source::Slot(slot) = &op.source else { unreachable!("a simple pool has only slots") };
+    slot
 }

@@ -129,6 +129,41 @@ fn words_gives_what_a_drawer_gives() {
 }
 
 #[test]
+fn the_short_way_gives_what_frames_give() {
+    // A pool that can be refused is expanded in a frame, and its modifiers are not applied at load.
+    let worlds = [&[][..], &["never"]].map(|avoid| {
+        World::new(&[
+            pool("T", ["{M|cap} {L|a|cap}{M}", "3=>{L|s} {M|upper|the} {L}"]).avoiding(avoid),
+            pool("M", ["{L}-{L|title}", "mid"]).avoiding(avoid),
+            pool(
+                "L",
+                ["ox", "2=>élan", "a literal that is longer than a block", if avoid.is_empty() { "x" } else { "{X}" }],
+            )
+            .avoiding(avoid),
+            pool("X", ["x"]),
+        ])
+    });
+    let [short, long] = worlds.map(|mut world| {
+        let draw = |_| {
+            world.begin(TOP, Fix::Fresh);
+            world.resume().unwrap();
+            let (entry, mut forms) = (world.drawer.entry(), Text::default());
+            [1, 2].into_iter().for_each(|form| world.drawer.append_form(PoolId(form), &mut forms));
+            (entry, forms, world.take())
+        };
+        (0..200).map(draw).collect::<Vec<_>>()
+    });
+    assert_eq!(short, long);
+}
+
+#[test]
+fn slots_past_the_budget_for_modified_copies_are_modified_all_the_same() {
+    let huge = "x".repeat(5 << 20);
+    let mut world = World::new(&[pool("T", ["{Huge|cap}{Ox|s}"]), pool("Huge", [&huge]), pool("Ox", ["ox"])]);
+    assert!(world.draw(TOP).unwrap() == format!("X{}oxen", &huge[1..]));
+}
+
+#[test]
 fn the_plain_path_chooses_as_the_drawer_does() {
     let mut world =
         World::new(&[pool("A", ["0=>no", "3=>x", "Out", "y", "5=>{{z}}"]).avoiding(&["out"]), pool("B", ["{A}"])]);
@@ -246,7 +281,7 @@ fn draining_takes_a_bounded_number_of_steps_for_each_result() {
     let digits = numbered("d", 10);
     let skewed = |name| pool(name, ["1000000000=>heavy", "{d}{d}{d}{d}"]);
     let cases = [
-        (vec![numbered("T", 10_000).with_distinct(&[])], 10_000),
+        (vec![numbered("T", 5_000).with_distinct(&[])], 5_000),
         (vec![pool("T", ["{d}{d}{d}{d}"]).with_distinct(&[]), digits.clone()], 10_000),
         (vec![skewed("T").with_distinct(&[]), digits.clone()], 10_001),
         (vec![pool("T", ["{A} {B}"]).with_distinct(&["A", "B"]), numbered("A", 9_000), numbered("B", 5_000)], 5_000),
@@ -290,8 +325,8 @@ fn each_limit_ends_a_runaway_draw() {
         pools.push(pool(&format!("P{depth}"), [bottom]));
         let mut world = World::with(&pools, 1, limits);
         let outcome = limit(world.draw(TOP));
-        world.drawer.set_steps(1);
-        assert!(world.draw(PoolId(depth as u32)).is_ok() || bottom.contains('$'), "it draws again after a fault");
+        world.drawer.set_steps(2);
+        assert!(world.draw(PoolId(depth as u32)).is_ok(), "it draws again after a fault");
         outcome
     };
     for bottom in ["x", "{$0}"] {

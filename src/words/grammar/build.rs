@@ -230,6 +230,7 @@ impl Builder {
             first: position == 0,
             register: None,
             captures: Span::default(),
+            baked: 0,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Checked pools, laid out for drawing: entries, their operations and their text each lie in one flat array.
 
 mod analysis;
+mod bake;
 mod build;
 mod definition;
 mod error;
@@ -57,7 +58,7 @@ pub(super) struct Pool {
     pub(super) weight: u64,
     /// Whether they all weigh the same.
     even: bool,
-    plain: bool,
+    pub(super) plain: bool,
     /// Nothing in or below it but literals, fresh slots and modifiers, so a draw can neither stop nor be refused.
     pub(super) simple: bool,
     /// Some pool in or below it has an avoid list that was not settled at load.
@@ -137,6 +138,8 @@ pub(super) struct Slot {
     pub(super) register: Option<u32>,
     /// The forms of it that are recalled, in `Grammar::captures`.
     pub(super) captures: Span,
+    /// How far after the pool's entries lie copies of them with this slot's modifiers applied, or 0 for no copies.
+    pub(super) baked: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -144,6 +147,7 @@ pub(crate) struct Grammar {
     names: IndexMap<Box<str>, PoolId, Hasher>,
     pools: Vec<Pool>,
     infos: Vec<PoolInfo>,
+    /// Every pool's entries, and then the modified copies of some, which have no `entry_infos`.
     pub(super) entries: Vec<Entry>,
     pub(super) entry_infos: Vec<EntryInfo>,
     /// For each entry, the weight of its pool's entries up to and with it.
@@ -167,6 +171,7 @@ impl Grammar {
     pub(crate) fn build(definitions: &[PoolDef]) -> (Grammar, Vec<GrammarError>) {
         let (mut grammar, mut errors, deferred) = build::lay_out(definitions);
         analysis::analyse(&mut grammar, &deferred, &mut errors);
+        bake::bake(&mut grammar);
         errors.sort_by_key(|error| error.place);
         (grammar, errors)
     }

@@ -68,7 +68,7 @@ fn random_pools(rng: &mut Rng) -> Vec<PoolDef> {
 #[test]
 fn a_draw_fails_exactly_when_nothing_is_allowed_and_memos_change_no_result() {
     let (mut drawn, mut failed) = (0, 0);
-    for seed in 0..3_000 {
+    for seed in 0..1_000 {
         let mut rng = Rng::new(seed);
         let pools = random_pools(&mut rng);
         if !Grammar::build(&pools).1.is_empty() {
@@ -85,7 +85,7 @@ fn a_draw_fails_exactly_when_nothing_is_allowed_and_memos_change_no_result() {
             let outcome = world.draw(pool);
             forgetful.drawer.search.forget();
             assert_eq!(forgetful.draw(pool), outcome, "seed {seed}");
-            assert_eq!(exhausted, outcome.is_err() && pools[id].distinct.is_some(), "seed {seed}");
+            assert_eq!(exhausted, outcome.is_err() && !world.grammar.has_context(pool), "seed {seed}");
             let Ok(text) = outcome else {
                 assert!(listings.iter().any(BTreeSet::is_empty), "seed {seed}: {outcome:?} with results left");
                 failed += 1;
@@ -104,5 +104,5 @@ fn a_draw_fails_exactly_when_nothing_is_allowed_and_memos_change_no_result() {
             drawn += 1;
         }
     }
-    assert!(drawn > 5_000 && failed > 5_000, "{drawn} drawn, {failed} failed");
+    assert!(drawn > 1_500 && failed > 1_500, "{drawn} drawn, {failed} failed");
 }

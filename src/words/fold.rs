@@ -25,11 +25,20 @@ pub(super) fn hash_folded(text: &str, salt: u64, scratch: &mut String) -> u64 {
         fold(text, scratch);
         scratch.as_bytes()
     };
-    let add = |hash: Rng, word: [u8; 8]| hash.fork(u64::from_le_bytes(word.map(|byte| byte.to_ascii_lowercase())));
+    let add = |hash: Rng, word: [u8; 8]| hash.fork(lower_ascii(u64::from_le_bytes(word)));
     let (words, rest) = bytes.as_chunks::<8>();
     // The last word overlaps the one before, which spares a loop over the odd bytes.
     let last = bytes.last_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)));
     add(words.iter().copied().fold(Rng::from_key(salt).fork(bytes.len() as u64), add), last).key()
+}
+
+/// Lowers the ASCII capitals among eight bytes at once.
+#[inline]
+fn lower_ascii(bytes: u64) -> u64 {
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    // The top bit of each byte says whether its low seven bits are at least `bound`.
+    let at_least = |bound: u8| (bytes & each(0x7F)) + each(0x80 - bound);
+    bytes | (at_least(b'A') & !at_least(b'Z' + 1) & !bytes & each(0x80)) >> 2
 }
 
 pub(super) fn same_folded(a: &str, b: &str) -> bool {
@@ -70,6 +79,13 @@ impl FoldedSet {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn eight_bytes_are_lowered_as_each_would_be() {
+        for word in (0..=u8::MAX).map(|byte| [byte, b'Z', 0xFF, byte, byte, 0, b'A', byte]) {
+            assert_eq!(lower_ascii(u64::from_le_bytes(word)).to_le_bytes(), word.map(|byte| byte.to_ascii_lowercase()));
+        }
+    }
 
     #[test]
     fn case_is_ignored_by_unicode_rules() {

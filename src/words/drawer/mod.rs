@@ -17,7 +17,7 @@ mod tests;
 pub use limits::{Limit, Limits};
 
 use super::grammar::Source;
-use super::{Fix, Grammar, HoleId, Mark, PoolId, Position, Rng, Text};
+use super::{Fix, Grammar, HoleId, PoolId, Position, Rng, Text};
 use claims::{Claims, Owner};
 use frame::{Form, Frame, Phase, Role, Setting, label};
 use limits::{BYTES_PER_STEP, MAX_TEXT};
@@ -334,7 +334,7 @@ impl Drawer {
 
     #[inline(always)]
     fn check_length(&self, text: &Text) -> Result<(), Limit> {
-        let too_long = text.len().max(text.marks().len() * size_of::<Mark>()) > self.limits.text;
+        let too_long = text.len().max(size_of_val(text.marks())) > self.limits.text;
         if too_long { Err(Limit::Text) } else { Ok(()) }
     }
 }

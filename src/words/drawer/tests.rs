@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::words::testing::{chain, grammar, on_small_stack, pool};
-use crate::words::{PoolDef, PoolSpec, Words};
+use crate::words::{Mark, PoolDef, PoolSpec, Words};
 
 const TOP: PoolId = PoolId(0);
 

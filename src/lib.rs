@@ -2,12 +2,14 @@
 
 mod check;
 mod diagnostic;
+mod load;
 mod program;
 mod source;
 mod syntax;
 mod tracery;
 pub mod words;
 
-pub use diagnostic::{Diagnostic, Severity, Span};
+pub use diagnostic::{Diagnostic, Located, Place, Related, Severity, Span};
+pub use load::Loader;
 pub use source::Source;
 pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};

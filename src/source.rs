@@ -1,11 +1,13 @@
-//! A story's text, with its name and its lines.
+//! A story's text, with its files and their lines.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::diagnostic::{Diagnostic, Span};
 
-/// The text of one file, and the name by which errors call it.
+/// The text of a story, and the name by which errors call it. Loading adds the files that the story imports, so that
+/// one [`Span`] can point into any of them.
 ///
 /// ```
 /// let source = moirai::Source::decode("tale.moi", b"\xef\xbb\xbfenum Job {\r\n  Smith\r\n}").unwrap();
@@ -13,7 +15,8 @@ use crate::diagnostic::{Diagnostic, Span};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Source {
-    name: String,
+    /// Each file's name and its offset in the text, the story's own first. A line feed lies between two files.
+    files: Vec<(String, usize)>,
     text: String,
     /// Found when first needed, which for a sound story is never.
     line_starts: OnceLock<Vec<usize>>,
@@ -22,7 +25,7 @@ pub struct Source {
 impl Source {
     /// A source from text that is already decoded.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source { name: name.into(), text: text.into(), line_starts: OnceLock::new() }
+        Source { files: vec![(name.into(), 0)], text: text.into(), line_starts: OnceLock::new() }
     }
 
     /// A source from a file's bytes, which are UTF-8, or UTF-8 or UTF-16 with a byte order mark.
@@ -31,13 +34,7 @@ impl Source {
     ///
     /// For other bytes, gives what could be read of them, and an error to render against that.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Source, Box<(Source, Diagnostic)>> {
-        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let error = nul_error(&text).or_else(|| {
-            let at = malformed.then(|| first_malformed(encoding, bytes))?;
-            let message = format!("this line holds bytes that are not {}", encoding.name());
-            let error = Diagnostic::error("encoding", character_at(at, char::REPLACEMENT_CHARACTER), message);
-            Some(error.help("save the file as UTF-8"))
-        });
+        let (text, error) = decode(bytes, 0);
         let source = Source::new(name, text);
         match error {
             Some(error) => Err(Box::new((source, error))),
@@ -45,22 +42,59 @@ impl Source {
         }
     }
 
-    /// The name that errors show, usually a path.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// Adds a file, and gives its offset. One that does not decode is added too, for its error to point into.
+    pub(crate) fn append(&mut self, name: String, bytes: &[u8]) -> Result<usize, Box<Diagnostic>> {
+        let start = self.text.len() + 1;
+        let (text, error) = decode(bytes, start);
+        self.text.extend(["\n", &text]);
+        self.files.push((name, start));
+        self.line_starts.take();
+        error.map_or(Ok(start), |error| Err(error.into()))
     }
 
-    /// The text, without a byte order mark that [`Source::decode`] found. Spans are offsets into it.
+    /// Keeps only the story's own file.
+    pub(crate) fn drop_imports(&mut self) {
+        if let Some(&(_, start)) = self.files.get(1) {
+            self.text.truncate(start - 1);
+            self.files.truncate(1);
+            self.line_starts.take();
+        }
+    }
+
+    /// The name of the story's own file, usually a path.
+    pub fn name(&self) -> &str {
+        &self.files[0].0
+    }
+
+    /// The names of all the files: the story's own, then those that it imports.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|(name, _)| &**name)
+    }
+
+    /// The name of the file that holds a byte offset.
+    pub fn file_name(&self, offset: u32) -> &str {
+        &self.file(offset).0
+    }
+
+    fn file(&self, offset: u32) -> &(String, usize) {
+        &self.files[self.files.partition_point(|&(_, start)| start <= offset as usize) - 1]
+    }
+
+    /// The text of all the files, without byte order marks. Spans are offsets into it.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// The line and the column of a byte offset, both from 1. Columns count characters, and lines end in LF, CRLF or
-    /// CR. An offset inside a character means that character, and one past the text means its end.
+    /// The line and the column of a byte offset within its file, both from 1. Columns count characters, and lines end
+    /// in LF, CRLF or CR. An offset inside a character means that character, and one past the text means its end.
     pub fn line_column(&self, offset: u32) -> (usize, usize) {
-        let offset = self.boundary(offset);
-        let line = self.line_starts().partition_point(|&start| start <= offset);
-        (line, self.text[self.line_starts()[line - 1]..offset].chars().count() + 1)
+        let at = self.boundary(offset);
+        let (line, first) = (self.line_index(at), self.line_index(self.file(offset).1));
+        (line - first + 1, self.text[self.line_starts()[line]..at].chars().count() + 1)
+    }
+
+    fn line_index(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset) - 1
     }
 
     /// The start of the character at this offset.
@@ -68,10 +102,11 @@ impl Source {
         (0..=self.text.len().min(offset as usize)).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
     }
 
-    /// The bytes of a line that [`Source::line_column`] gave, without its line end.
-    pub(crate) fn line(&self, number: usize) -> Range<usize> {
-        let start = self.line_starts()[number - 1];
-        let end = self.line_starts().get(number).copied().unwrap_or(self.text.len());
+    /// The bytes of the line that holds an offset, without its line end.
+    pub(crate) fn line_around(&self, offset: u32) -> Range<usize> {
+        let line = self.line_index(self.boundary(offset));
+        let start = self.line_starts()[line];
+        let end = self.line_starts().get(line + 1).copied().unwrap_or(self.text.len());
         start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
     }
 
@@ -83,6 +118,18 @@ impl Source {
             std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
         })
     }
+}
+
+/// What can be read of a file's bytes, and the error if that is not all. The text will lie at the offset `start`.
+fn decode(bytes: &[u8], start: usize) -> (Cow<'_, str>, Option<Diagnostic>) {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let error = nul_error(&text, start).or_else(|| {
+        let at = start + malformed.then(|| first_malformed(encoding, bytes))?;
+        let message = format!("this line holds bytes that are not {}", encoding.name());
+        let error = Diagnostic::error("encoding", character_at(at, char::REPLACEMENT_CHARACTER), message);
+        Some(error.help("save the file as UTF-8"))
+    });
+    (text, error)
 }
 
 /// The offset in the decoded text of the first fault. A search for U+FFFD could find one that the author wrote.
@@ -98,9 +145,9 @@ fn character_at(offset: usize, character: char) -> Span {
     Span { start: narrow(offset), end: narrow(offset + character.len_utf8()) }
 }
 
-/// The error for text with a NUL in it, as UTF-16 has when it is read as UTF-8.
-pub(crate) fn nul_error(text: &str) -> Option<Diagnostic> {
-    let span = character_at(text.find('\0')?, '\0');
+/// The error for text with a NUL in it, as UTF-16 has when it is read as UTF-8. The text lies at `start`.
+pub(crate) fn nul_error(text: &str, start: usize) -> Option<Diagnostic> {
+    let span = character_at(start + text.find('\0')?, '\0');
     let message = "this file holds NUL characters, so it is probably UTF-16 without a byte order mark, or not text";
     Some(Diagnostic::error("encoding", span, message).help("save the file as UTF-8"))
 }

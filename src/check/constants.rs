@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
                 let params = self.params.iter().map(|param| &*param.name.text);
                 let help = self.speller.suggest_or_list("", name, "its params are", params);
                 let message = format!("the story has no param `{name}` to set");
-                let error = Diagnostic::error("bad-override", Span::default(), message);
+                let error = Diagnostic::error("bad-override", Span::NOWHERE, message);
                 return self.report(error.help(help.unwrap_or_else(|| format!("define it: `param {name} = …`"))));
             }
         };

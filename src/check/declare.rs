@@ -81,11 +81,8 @@ impl<'a> Checker<'a> {
                     self.params.push(super::constants::Param { name: &definition.name, written: value, value: None });
                     self.names.items.define(definition, Some(Item::Param(self.params.len() - 1)))
                 }
-                DefinitionKind::Import => {
-                    self.incomplete = true;
-                    let error = Diagnostic::error("unsupported", definition.span, "`import` is not supported yet");
-                    Some(error.help("copy that file's definitions into this one"))
-                }
+                // Loading has put the definitions of that file in its place.
+                DefinitionKind::Import => None,
                 DefinitionKind::Error(keyword) => self.declare_broken(definition, *keyword),
             };
             self.diagnostics.extend(clash);

@@ -38,13 +38,6 @@ type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
 /// A story is checked again when that tells the type of a variable that starts as `null`, up to this many times in all.
 const MAX_PASSES: usize = 4;
 
-/// Checks a story, with `overrides` as the names and values of params. There is a program only if there is no error,
-/// here or in the syntax. Diagnostics are in written order, and hold warnings only along with a program.
-pub(crate) fn check(story: &ast::Story, overrides: &[(String, String)]) -> (Option<Program>, Vec<Diagnostic>) {
-    let (checked, diagnostics) = check_with(story, overrides, None);
-    (checked.map(|(program, _)| program), diagnostics)
-}
-
 /// A draw that a host asks for.
 #[derive(Clone, Copy)]
 pub(crate) struct HostDraw<'a> {
@@ -53,24 +46,24 @@ pub(crate) struct HostDraw<'a> {
     pub variables: &'a [(String, String)],
 }
 
-/// Like [`check`], and adds a routine that takes the draw's variables and whose body is that one draw, as text.
-pub(crate) fn check_with_draw(
+/// The program, with the routine of the host's draw, and the diagnostics in written order.
+pub(crate) type Checked = (Option<(Program, Option<RoutineId>)>, Vec<Diagnostic>);
+
+/// Checks a story, with `overrides` as the names and values of params. There is a program only if there is no error,
+/// here or, as `broken` tells, before. There are warnings only along with a program.
+///
+/// For a `draw`, adds a routine that takes its variables and whose body is that one draw, as text.
+pub(crate) fn check(
     story: &ast::Story,
+    broken: bool,
     overrides: &[(String, String)],
-    draw: HostDraw,
-) -> (Option<(Program, RoutineId)>, Vec<Diagnostic>) {
-    let (checked, diagnostics) = check_with(story, overrides, Some(draw));
-    (checked.and_then(|(program, routine)| Some((program, routine?))), diagnostics)
-}
-
-type Checked = (Option<(Program, Option<RoutineId>)>, Vec<Diagnostic>);
-
-fn check_with(story: &ast::Story, overrides: &[(String, String)], draw: Option<HostDraw>) -> Checked {
+    draw: Option<HostDraw>,
+) -> Checked {
     let mut null_variables = Map::default();
     let mut passes = 1;
     loop {
         let known = null_variables.len();
-        let mut checker = Checker { null_variables, incomplete: story.incomplete, ..Checker::default() };
+        let mut checker = Checker { null_variables, broken, incomplete: story.incomplete, ..Checker::default() };
         let routine = checker.run(story, overrides, draw);
         if checker.null_variables.len() == known || passes == MAX_PASSES {
             return checker.finish(routine);
@@ -151,7 +144,7 @@ impl<'a> Checker<'a> {
         let Checker { mut diagnostics, schema, rules, routines, contexts, tables, .. } = self;
         // A table's holes are checked once for each kind of place that draws it.
         diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
-        diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::default());
+        diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::NOWHERE);
         let program =
             || Program { schema, rules, routines, contexts: contexts.typed, grammar, tables: tables.lowered() };
         ((!failed).then(program).map(|program| (program, routine)), diagnostics)

@@ -1,7 +1,9 @@
 //! Errors and warnings as data. Every pass returns them, and prints nothing.
 
+mod located;
 mod render;
 
+pub use located::{Located, Place, Related};
 use serde::Serialize;
 
 /// A range of bytes in a story's text.
@@ -14,6 +16,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// The place of a fault that lies nowhere in the text. Its report shows no source.
+    pub const NOWHERE: Span = Span { start: 0, end: 0 };
+
     /// The smallest span that covers both.
     pub fn to(self, other: Span) -> Span {
         Span { start: self.start.min(other.start), end: self.end.max(other.end) }

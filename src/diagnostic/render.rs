@@ -6,7 +6,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
+use ariadne::{Color, Config, Fmt, IndexType, Label, Report, ReportKind};
 
 use super::{Diagnostic, Severity, Span};
 use crate::source::Source;
@@ -30,7 +30,7 @@ struct Excerpt {
 impl Excerpt {
     fn around(source: &Source, offset: u32) -> Excerpt {
         let (number, column) = source.line_column(offset);
-        let (text, line) = (source.text(), source.line(number));
+        let (text, line) = (source.text(), source.line_around(offset));
         let at = source.boundary(offset).min(line.end);
         let end_from = |start: usize| text[start..line.end].char_indices().nth(WIDTH).map(|(end, _)| start + end);
         let lead = text[line.start..at].char_indices().nth_back(LEAD).filter(|_| end_from(line.start).is_some());
@@ -42,7 +42,7 @@ impl Excerpt {
         let shown = format!("{}{}{} ", ellipsis(cut_before), printable(&text[start..end]), ellipsis(end < line.end));
         Excerpt {
             bytes: start..end,
-            title: format!("{}:{number}:{column}{TITLE_END}", printable(source.name())),
+            title: format!("{}:{number}:{column}{TITLE_END}", printable(source.file_name(offset))),
             line: number,
             cut_before,
             shown: ariadne::Source::from(shown),
@@ -136,6 +136,9 @@ impl Diagnostic {
             Severity::Warning => ("warning", Color::Yellow),
         };
         let heading = format!("{word}[{}]", self.code);
+        if self.span == Span::NOWHERE && self.related.is_empty() {
+            return self.render_placeless(&heading, colour.then_some(tint));
+        }
         let kind = ReportKind::Custom(&heading, tint);
         let mut excerpts = Excerpts(vec![]);
         let place = excerpts.place(source, self.span);
@@ -158,6 +161,16 @@ impl Diagnostic {
         // ariadne colours a custom heading whatever its settings say.
         let first = if colour { first.to_owned() } else { format!("{heading}: {}", printable(&self.message)) };
         first + "\n" + &excerpts.renumber(frame)
+    }
+
+    fn render_placeless(&self, heading: &str, tint: Option<Color>) -> String {
+        let heading = tint.map_or(format!("{heading}:"), |tint| format!("{heading}:").fg(tint).to_string());
+        let mut text = format!("{heading} {}\n", printable(&self.message));
+        let notes = self.notes.iter().map(|note| ("Note", note));
+        for (word, lines) in self.help.iter().map(|help| ("Help", help)).chain(notes) {
+            text += &format!("  {word}: {}\n", printable_lines(lines).replace('\n', "\n        "));
+        }
+        text
     }
 }
 
@@ -208,8 +221,7 @@ mod tests {
     #[test]
     fn colour_adds_nothing_but_colour() {
         let source = Source::new("s", "\n".repeat(11) + "one two");
-        let error =
-            Diagnostic::error("sample", Span { start: 15, end: 18 }, "m").related(Span::default(), "r").help("h");
+        let error = Diagnostic::error("sample", Span { start: 15, end: 18 }, "m").related(Span::NOWHERE, "r").help("h");
         let coloured = error.render(&source, true);
         let stripped: String =
             coloured.split('\u{1b}').map(|part| part.split_once('m').map_or(part, |(_, rest)| rest)).collect();

@@ -41,11 +41,11 @@ struct Balancer {
     outdented: Option<usize>,
 }
 
-pub(super) fn balance(text: &str, tokens: &[Token], errors: &mut Errors) -> (Vec<Token>, Mended) {
+pub(super) fn balance(text: &str, start: usize, tokens: &[Token], errors: &mut Errors) -> (Vec<Token>, Mended) {
     let mut this = Balancer { out: Vec::with_capacity(tokens.len()), ..Balancer::default() };
     for (index, &token) in tokens.iter().enumerate() {
         let line_start = match index.checked_sub(1).map(|before| tokens[before]) {
-            None => Some(0),
+            None => Some(start as u32),
             Some(before) => (before.kind == Kind::LineEnd).then_some(before.span.end),
         };
         if let Some(start) = line_start {

@@ -26,9 +26,9 @@ pub(super) struct Lexer<'a> {
     pub nest: Nest,
 }
 
-pub(super) fn lex(text: &str, errors: &mut Errors) -> Lexed {
-    let out = Lexed { tokens: Vec::with_capacity(text.len() / 4), comments: vec![], cut_short: false };
-    let mut lexer = Lexer { text, at: 0, out, errors, nest: Nest::default() };
+pub(super) fn lex(text: &str, start: usize, errors: &mut Errors) -> Lexed {
+    let out = Lexed { tokens: Vec::with_capacity((text.len() - start) / 4), comments: vec![], cut_short: false };
+    let mut lexer = Lexer { text, at: start, out, errors, nest: Nest::default() };
     while !lexer.errors.is_full() {
         if let Some(quote) = lexer.nest.quote() {
             lexer.string_text(quote);

@@ -27,14 +27,19 @@ pub(crate) const MAX_ERRORS: usize = 200;
 
 /// Reads a story. Any text gives a tree, along with its syntax errors in written order.
 pub(crate) fn parse(text: &str, max_nesting: usize) -> (ast::Story, Vec<Diagnostic>) {
+    parse_from(text, 0, max_nesting)
+}
+
+/// Reads the file that runs from `start`, which begins a line, to the end of the text.
+pub(crate) fn parse_from(text: &str, start: usize, max_nesting: usize) -> (ast::Story, Vec<Diagnostic>) {
     let mut errors = Errors::default();
     let mut story = ast::Story { incomplete: true, ..ast::Story::default() };
-    if let Some(error) = unreadable(text) {
+    if let Some(error) = unreadable(text, start) {
         return (story, vec![error]);
     }
-    let lexed = lexer::lex(text, &mut errors);
+    let lexed = lexer::lex(text, start, &mut errors);
     if !errors.is_full() {
-        let (mut tokens, mended) = brackets::balance(text, &lexed.tokens, &mut errors);
+        let (mut tokens, mended) = brackets::balance(text, start, &lexed.tokens, &mut errors);
         lines::join(&mut tokens);
         story = parser::parse(text, &tokens, &lexed.comments, &mended, max_nesting, &mut errors);
         story.incomplete |= lexed.cut_short;
@@ -44,11 +49,11 @@ pub(crate) fn parse(text: &str, max_nesting: usize) -> (ast::Story, Vec<Diagnost
 }
 
 /// The one error for text that is not worth reading token by token.
-fn unreadable(text: &str) -> Option<Diagnostic> {
+fn unreadable(text: &str, start: usize) -> Option<Diagnostic> {
     if u32::try_from(text.len()).is_err() {
-        return Some(Diagnostic::error("source-limit", Span::default(), "a story's file must be smaller than 4 GiB"));
+        return Some(Diagnostic::error("source-limit", Span::NOWHERE, "a story's file must be smaller than 4 GiB"));
     }
-    crate::source::nul_error(text)
+    crate::source::nul_error(&text[start..], start)
 }
 
 /// The errors of all stages, up to [`MAX_ERRORS`] and one more to show that there were more.
@@ -86,7 +91,7 @@ fn slice(text: &str, span: Span) -> &str {
 }
 
 /// Source text in backticks, cut to a length that suits a message.
-fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("`{}…`", &text[..end]),
         None => format!("`{text}`"),

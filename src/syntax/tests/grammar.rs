@@ -165,7 +165,7 @@ impl Reader<'_> {
 }
 
 fn lex(text: &str) -> Vec<Token> {
-    lexer::lex(text, &mut Errors::default()).tokens
+    lexer::lex(text, 0, &mut Errors::default()).tokens
 }
 
 fn literals() -> BTreeSet<&'static str> {

@@ -1,0 +1,137 @@
+//! From a story's text to its typed program: parses it, brings in its imports, and checks the whole.
+
+use std::collections::BTreeSet;
+
+use crate::check::{self, Checked, HostDraw};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::source::Source;
+use crate::syntax::ast::{self, DefinitionKind};
+use crate::syntax::{self, MAX_ERRORS};
+
+/// How a host finds the files that a story imports.
+pub trait Loader {
+    /// Reads the file that `import 'path'` means in the file named `importer`. Gives the name by which errors will
+    /// call it, and its bytes.
+    ///
+    /// # Errors
+    ///
+    /// Says in a few words why the file cannot be read, such as "there is no such file".
+    fn read(&self, importer: &str, path: &str) -> Result<(String, Vec<u8>), String>;
+
+    /// What all the names of one file have in common, such as its canonical path. A file is brought in once for each
+    /// identity. The story's own name is passed here too, so that an import can lead back to it.
+    fn identity(&self, name: &str) -> String {
+        name.to_owned()
+    }
+}
+
+/// Loads a story, and adds the files that it imports to `source`. `source_bytes` bounds all of them together.
+///
+/// There is a program only if there is no error, and there are warnings only along with a program. The routine is
+/// that of `draw`.
+pub(crate) fn load(
+    source: &mut Source,
+    loader: Option<&dyn Loader>,
+    source_bytes: usize,
+    nesting: usize,
+    overrides: &[(String, String)],
+    draw: Option<HostDraw>,
+) -> Checked {
+    source.drop_imports();
+    // Spans are 32 bits wide, and files lie a byte apart.
+    let limit = source_bytes.min(u32::MAX as usize / 2);
+    let size = source.text().len();
+    if size > limit {
+        return (None, vec![too_large(Span::NOWHERE, limit)]);
+    }
+    let seen = loader.iter().map(|loader| loader.identity(source.name())).collect();
+    let mut reader =
+        Reader { source, loader, nesting, limit, size, seen, story: ast::Story::default(), errors: vec![] };
+    reader.read_all();
+    let Reader { story, mut errors, .. } = reader;
+    let (checked, diagnostics) = check::check(&story, !errors.is_empty(), overrides, draw);
+    errors.extend(diagnostics);
+    errors.sort_by_key(|error| error.span.start);
+    (checked, errors)
+}
+
+fn too_large(span: Span, limit: usize) -> Diagnostic {
+    Diagnostic::error("source-limit", span, format!("the story is past the size limit of {limit} bytes"))
+        .help("make it smaller, or raise the limit on its source")
+}
+
+/// Gathers the definitions of all the files into one story.
+struct Reader<'a> {
+    source: &'a mut Source,
+    loader: Option<&'a dyn Loader>,
+    nesting: usize,
+    limit: usize,
+    /// The bytes of all files so far.
+    size: usize,
+    /// The identities of those files.
+    seen: BTreeSet<String>,
+    story: ast::Story,
+    errors: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn read_all(&mut self) {
+        // The definitions still to come, the next one last. A chain of imports takes none of the host's stack.
+        let mut pending = self.parse(0);
+        while let Some(definition) = pending.pop() {
+            if definition.kind != DefinitionKind::Import {
+                self.story.definitions.push(definition);
+                continue;
+            }
+            if let Some(attribute) = definition.attributes.first() {
+                let error = Diagnostic::error("misplaced-attribute", attribute.span, "an `import` takes no attribute");
+                self.errors.push(error.help("put it just above the definition that it is for"));
+            }
+            // Past a limit, further files would only add to the flood.
+            if definition.incomplete || self.size > self.limit || self.errors.len() > MAX_ERRORS {
+                self.story.incomplete = true;
+                continue;
+            }
+            match self.import(&definition.name) {
+                Ok(start) => pending.extend(start.into_iter().flat_map(|start| self.parse(start))),
+                Err(error) => {
+                    self.story.incomplete = true;
+                    self.errors.push(*error);
+                }
+            }
+        }
+    }
+
+    /// The definitions of the newest file, which starts at this offset, last first.
+    fn parse(&mut self, start: usize) -> Vec<ast::Definition> {
+        let (mut file, errors) = syntax::parse_from(self.source.text(), start, self.nesting);
+        self.errors.extend(errors);
+        self.story.incomplete |= file.incomplete;
+        file.definitions.reverse();
+        file.definitions
+    }
+
+    /// Adds a file to the source and gives its offset, unless it is there already.
+    fn import(&mut self, path: &ast::Name) -> Result<Option<usize>, Box<Diagnostic>> {
+        let unreadable = |why: String, help| {
+            let message = format!("cannot import {}", syntax::quoted(&path.text));
+            Diagnostic::error("bad-import", path.span, message).label(why).help(help)
+        };
+        let loader = self.loader.ok_or_else(|| {
+            unreadable("no files can be read here".into(), "copy that file's definitions into this one")
+        })?;
+        let (name, bytes) = (loader.read(self.source.file_name(path.span.start), &path.text))
+            .map_err(|why| unreadable(why, "a path starts from the folder of the file that holds the `import`"))?;
+        if !self.seen.insert(loader.identity(&name)) {
+            return Ok(None);
+        }
+        self.size = self.size.saturating_add(bytes.len());
+        if self.size > self.limit {
+            return Err(too_large(path.span, self.limit).label("with this file").into());
+        }
+        self.source.append(name, &bytes).map(Some)
+    }
+}
+
+#[cfg(test)]
+mod tests;

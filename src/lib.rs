@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnostic;
+mod format;
 mod load;
 mod program;
 mod source;
@@ -11,5 +12,6 @@ pub mod words;
 
 pub use diagnostic::{Diagnostic, Located, Place, Related, Severity, Span};
 pub use load::Loader;
+pub use format::format;
 pub use source::Source;
 pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};

@@ -45,7 +45,7 @@ pub(super) fn lex(text: &str, start: usize, errors: &mut Errors) -> Lexed {
 }
 
 /// Unicode's spaces, and the invisible ones that editors and web pages leave behind.
-fn is_space(c: char) -> bool {
+pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 

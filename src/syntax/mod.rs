@@ -13,6 +13,8 @@ mod strings;
 mod tests;
 mod token;
 
+pub(crate) use self::lexer::is_space;
+pub(crate) use self::parser::precedence;
 use crate::diagnostic::{Diagnostic, Span};
 
 /// The default limit on blocks and expressions inside each other. In a debug build a level takes up to 22 KB
@@ -86,7 +88,7 @@ fn span(start: usize, end: usize) -> Span {
     Span { start: start as u32, end: end as u32 }
 }
 
-fn slice(text: &str, span: Span) -> &str {
+pub(crate) fn slice(text: &str, span: Span) -> &str {
     &text[span.start as usize..span.end as usize]
 }
 

@@ -71,7 +71,7 @@ pub(super) fn located<'a>(kind: impl Syntax<'a, ExprKind>) -> Rule<'a, Expr> {
     kind.build(|kind, state, tokens| Expr { kind, span: state.span(tokens) })
 }
 
-fn precedence(op: BinaryOp) -> usize {
+pub(crate) fn precedence(op: BinaryOp) -> usize {
     use BinaryOp::*;
     match op {
         Or => 0,

@@ -18,6 +18,7 @@ use std::ops::Range;
 
 use chumsky::prelude::*;
 
+pub(crate) use self::expression::precedence;
 use self::limits::Depth;
 use super::ast::{Comment, CommentKind, Definition, DefinitionKind, Name, Story};
 use super::brackets::Mended;

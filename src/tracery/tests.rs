@@ -3,13 +3,15 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::syntax;
+use crate::{check, syntax};
 
-/// Imports a grammar, and checks that any story it gives can be parsed.
+/// Imports a grammar, and checks that any story it gives loads with no error and no warning.
 fn import_tracery(json: &str) -> Result<Imported, ImportError> {
     super::import_tracery(json).inspect(|Imported { story, .. }| {
-        let (_, faults) = syntax::parse(story, syntax::MAX_NESTING);
-        assert!(faults.is_empty(), "{story}\n{faults:?}");
+        let (tree, mut faults) = syntax::parse(story, syntax::MAX_NESTING);
+        let (program, more) = check::check(&tree, &[]);
+        faults.extend(more);
+        assert!(program.is_some() && faults.is_empty(), "{story}\n{faults:?}");
     })
 }
 

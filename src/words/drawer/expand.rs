@@ -36,7 +36,20 @@ pub(super) enum Refusal {
 type Outcome = Result<Option<Step>, Failure>;
 
 impl Drawer {
+    #[inline]
     pub(super) fn run(&mut self, grammar: &Grammar) -> Result<Step, Failure> {
+        // Most draws are simple and cannot be refused, and so need none of the phases.
+        let &Frame { phase, role, .. } = self.top();
+        if phase == Phase::Choose && role != Role::Member && grammar.never.is_empty() && self.is_simple(grammar) {
+            self.expand_top(grammar)?;
+            self.top_mut().phase = Phase::Done;
+            return Ok(Step::Done);
+        }
+        self.run_phases(grammar)
+    }
+
+    #[inline(never)]
+    fn run_phases(&mut self, grammar: &Grammar) -> Result<Step, Failure> {
         loop {
             let step = match self.top().phase {
                 Phase::Choose => self.choose(grammar),
@@ -132,12 +145,10 @@ impl Drawer {
 
     #[inline]
     fn choose(&mut self, grammar: &Grammar) -> Outcome {
-        let &Frame { pool: id, role, key, sticky, setting, .. } = self.top();
+        let &Frame { pool: id, key, sticky, setting, .. } = self.top();
         let pool = grammar.pool(id);
-        let has_components = role == Role::Member && !self.components.is_empty();
-        if pool.simple && role.is_root() && !sticky && !has_components && setting.search.is_none() {
-            let entry = self.expand_simple::<true>(grammar, id, key)?;
-            self.top_mut().given = grammar.entry_infos[entry as usize].given;
+        if self.is_simple(grammar) {
+            self.expand_top(grammar)?;
             return self.complete(grammar).map(|()| None);
         }
         self.spend(1)?;

@@ -1,6 +1,6 @@
 //! The short way through a pool that has nothing in or below it but literals, fresh slots and modifiers.
 
-use super::frame::Form;
+use super::frame::{Form, Frame, Role};
 use super::{Drawer, Limit};
 use crate::words::grammar::{Entry, Op, Slot, Source};
 use crate::words::{Grammar, PoolId, Position, Rng};
@@ -20,6 +20,23 @@ impl Drawer {
     pub(in crate::words) fn draw_simple(&mut self, grammar: &Grammar, pool: PoolId, key: Rng) -> Result<&str, Limit> {
         self.expand_simple::<false>(grammar, pool, key)?;
         Ok(self.text.as_str())
+    }
+
+    /// Whether the top frame is the root of a draw that can take the short way.
+    #[inline]
+    pub(super) fn is_simple(&self, grammar: &Grammar) -> bool {
+        let &Frame { pool, role, sticky, setting, .. } = self.top();
+        let has_components = role == Role::Member && !self.components.is_empty();
+        grammar.pool(pool).simple && role.is_root() && !sticky && !has_components && setting.search.is_none()
+    }
+
+    /// Writes the text of a top frame that [is simple](Self::is_simple).
+    #[inline]
+    pub(super) fn expand_top(&mut self, grammar: &Grammar) -> Result<(), Limit> {
+        let &Frame { pool, key, .. } = self.top();
+        let entry = self.expand_simple::<true>(grammar, pool, key)?;
+        self.top_mut().given = grammar.entry_infos[entry as usize].given;
+        Ok(())
     }
 
     /// Appends the text that frames would give for this key, and gives the entry taken. If `ROOT`, the visit is that

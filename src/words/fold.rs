@@ -1,8 +1,9 @@
 //! Comparing texts while ignoring case.
 
-use indexmap::IndexSet;
+use std::hash::{BuildHasher, Hasher};
 
-use super::Rng;
+use foldhash::quality::FixedState;
+use indexmap::IndexSet;
 
 /// Replaces `out` with the form that `text` shares with every text that differs from it only in case.
 #[inline]
@@ -25,11 +26,14 @@ pub(super) fn hash_folded(text: &str, salt: u64, scratch: &mut String) -> u64 {
         fold(text, scratch);
         scratch.as_bytes()
     };
-    let add = |hash: Rng, word: [u8; 8]| hash.fork(lower_ascii(u64::from_le_bytes(word)));
+    let mut hasher = FixedState::default().build_hasher();
+    hasher.write_u64(salt);
+    hasher.write_usize(bytes.len());
     let (words, rest) = bytes.as_chunks::<8>();
     // The last word overlaps the one before, which spares a loop over the odd bytes.
     let last = bytes.last_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)));
-    add(words.iter().copied().fold(Rng::from_key(salt).fork(bytes.len() as u64), add), last).key()
+    words.iter().chain([&last]).for_each(|&word| hasher.write_u64(lower_ascii(u64::from_le_bytes(word))));
+    hasher.finish()
 }
 
 /// Lowers the ASCII capitals among eight bytes at once.
@@ -55,7 +59,7 @@ fn folded(text: &str) -> impl Iterator<Item = char> {
 
 /// Texts to avoid.
 #[derive(Clone, Debug, Default)]
-pub(super) struct FoldedSet(IndexSet<Box<str>, foldhash::fast::FixedState>);
+pub(super) struct FoldedSet(IndexSet<Box<str>, FixedState>);
 
 impl FoldedSet {
     pub(super) fn new(texts: impl IntoIterator<Item = impl AsRef<str>>) -> FoldedSet {

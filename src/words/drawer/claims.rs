@@ -5,6 +5,9 @@ use hashbrown::HashTable;
 use crate::words::PoolId;
 use crate::words::fold::{hash_folded, same_folded};
 
+/// The bytes reserved for each claim that is expected.
+const TYPICAL_TEXT: usize = 48;
+
 /// Whose rule a claim is made under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Owner(pub(super) u32);
@@ -73,6 +76,7 @@ impl Claims {
 
     pub(super) fn reserve(&mut self, claims: usize) {
         self.stack.reserve(claims);
+        self.texts.reserve(claims * TYPICAL_TEXT);
         self.table.reserve(claims, |&index| self.stack[index as usize].hash);
     }
 

@@ -38,12 +38,15 @@ type Outcome = Result<Option<Step>, Failure>;
 impl Drawer {
     #[inline]
     pub(super) fn run(&mut self, grammar: &Grammar) -> Result<Step, Failure> {
-        // Most draws are simple and cannot be refused, and so need none of the phases.
-        let &Frame { phase, role, .. } = self.top();
-        if phase == Phase::Choose && role != Role::Member && grammar.never.is_empty() && self.is_simple(grammar) {
+        // Most draws are simple and are not refused, and so need none of the phases.
+        let &Frame { phase, role, pool, base: Base { text: from, .. }, .. } = self.top();
+        if phase == Phase::Choose && grammar.never.is_empty() && self.is_simple(grammar) {
             self.expand_top(grammar)?;
-            self.top_mut().phase = Phase::Done;
-            return Ok(Step::Done);
+            if role != Role::Member || self.claim(Owner::CAST, pool, from)?.is_none() {
+                self.top_mut().phase = Phase::Done;
+                return Ok(Step::Done);
+            }
+            self.redraw();
         }
         self.run_phases(grammar)
     }

@@ -229,7 +229,7 @@ impl Drawer {
         }
     }
 
-    fn redraw(&mut self) {
+    pub(super) fn redraw(&mut self) {
         self.rewind(self.frames.len() - 1);
         self.redraws += 1;
         let nested = self.redraws - self.top().base.redraws;

@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use moirai::words::{Cast, Limit, Limits, PoolSpec, Rng, Words, WordsError};
+use moirai::words::{Cast, Limit, Limits, Member, PoolSpec, Rng, Words, WordsError};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -138,6 +138,15 @@ mod templates {
     }
 
     #[test]
+    fn sticky_may_be_bound() {
+        let words =
+            load([pool("rank", ["guild {given}", "army {given}"]), pool("line", ["{r=rank|sticky} {r.given}"])]);
+        let results = draws(&words, "line", 100);
+        assert!(results.iter().all(|line| word(line, 1) == word(line, 2)));
+        assert_eq!(variety(&results), 4);
+    }
+
+    #[test]
     fn sticky_keeps_the_entry_and_draws_its_slots_afresh() {
         let words = load([pool("rank", ["guild {given}", "army {given}"]), pool("line", ["{rank|sticky}"])]);
         let results = draws(&words, "line", 100);
@@ -240,6 +249,31 @@ mod casts {
     fn a_cast_of_everything_succeeds() {
         let words = load([numbered("d", 10), pool("code", ["{d}{d}{d}{d}"])]);
         assert_eq!(variety(words.cast("code", &RNG, 10_000).unwrap()), 10_000);
+    }
+
+    #[test]
+    fn a_cast_of_everything_reaches_rare_and_nested_results_and_no_avoided_one() {
+        let rare = PoolSpec::weighted("rare", [("common", u32::MAX), ("{person}", 1), ("{given|upper} {family}", 1)]);
+        let pools = [people(), vec![rare.avoiding(["Odo Reed"]), pool("line", ["{r=rare|hide}{r}"])]].concat();
+        let words = Words::new(&pools, ["wulf quill"]).unwrap();
+        for rng in seeds() {
+            assert_eq!(variety(words.cast("line", &rng, 15).unwrap().iter().map(|text| text.to_lowercase())), 15);
+            assert_eq!(words.cast("line", &rng, 16), Err(not_enough("line", 16, 15)));
+        }
+    }
+
+    #[test]
+    fn components_are_compared_ignoring_case() {
+        let words = load([pool("name", ["Éa", "éA", "Odo"]), pool("line", ["{name} {family}"])]);
+        assert_eq!(words.cast_distinct("line", &RNG, 3, &["name"]), Err(not_enough("line", 3, 2)));
+    }
+
+    #[test]
+    fn a_redraw_has_no_context() {
+        let words = load([pool("line", ["{$who}"])]);
+        let member = Member { text: "Odo".into(), components: vec![] };
+        let mut cast = Cast { pool: "line".into(), distinct: vec![], members: vec![member] };
+        assert_eq!(words.redraw(&mut cast, &RNG, 0, 0), Err(WordsError::MissingContext { name: "who".into() }));
     }
 
     #[test]
@@ -398,6 +432,26 @@ mod determinism {
         pools.reverse();
         pools.insert(2, pool("extra", ["{line} {$x}"]));
         assert_eq!(results(&pools, "line"), expected);
+    }
+
+    #[test]
+    fn a_pools_own_entries_move_its_results_and_no_others() {
+        let mut pools = people();
+        pools[0] = pool("given", ["Ines", "Odo", "Tamsin", "Wulf", "Yara"]);
+        let before = draws(&load([]), "person", 100);
+        let after = draws(&Words::new(&pools, NOTHING).unwrap(), "person", 100);
+        assert!(before.iter().zip(&after).all(|(before, after)| word(before, 1) == word(after, 1)));
+        assert_ne!(before, after);
+    }
+
+    #[test]
+    fn a_redraw_takes_its_luck_from_the_counter_alone() {
+        let words = load([numbered("ship", 100_000)]);
+        let redrawn = |size, index, counter| {
+            words.redraw(&mut words.cast_distinct("ship", &RNG, size, &[]).unwrap(), &RNG, index, counter).unwrap()
+        };
+        assert_eq!(redrawn(2, 0, 7), redrawn(9, 5, 7));
+        assert_eq!(variety((0..20).map(|counter| redrawn(2, 0, counter))), 20);
     }
 
     #[test]

@@ -7,8 +7,8 @@ lexicon! {
     static KNOWN: Whole -> bool = [
         (
             true,
-            "abc aoe api atm ceo cia coo diy eta faa faq fyi hiv hoa hov ied iou lapd mia mmorpg naacp nyc nypd nyse nyu \
-             poc pov pow raf rov sas sla sos spf sri suv uart ucla uefa unhcr usaf usda uuid vip",
+            "abc aoe api atm ceo cia coo diy eta faa faq fyi hiv hoa hov ied iou lapd led mia mmorpg naacp nyc nypd \
+             nyse nyu poc pov pow raf rov sas sla sos spf sri suv uart ucla uefa unhcr usaf usda uuid vip ymca ywca",
         ),
         (false, "ah am an as at ax be by do go ha he hi ho if in is it lo ma me my no of oh on or ox so to up we ye"),
         (false, "ugh ulf ump urn use"),
@@ -19,9 +19,9 @@ lexicon! {
     /// The runs of consonants that can begin a word.
     static ONSETS: Whole -> () = [(
         (),
-        "bh bj bl br ch chl chr cl cr cz dh dj dr dw fj fl fr gh gl gn gr gw hj hl hr hw kh kl kn kr kv kw ll mn ph phl phr \
-         pl pn pr ps pt rh sc sch scl scr sh shr sk skr sl sm sn sp sph spl spr sq st str sv sw th thr thw tr ts tw vl vr \
-         wh wr zh",
+        "bh bj bl br ch chl chr cl cr cz dh dj dr dw fj fl fr gh gl gn gr gw hj hl hr hw kh kl kn kr kv kw ll mn ph \
+         phl phr pl pn pr ps pt rh sc sch scl scr sh shr sk skr sl sm sn sp sph spl spr sq st str sv sw th thr thw \
+         tr ts tw vl vr wh wr zh",
     )];
 }
 

@@ -61,7 +61,7 @@ const NUMERALS: [(u64, &str); 13] = [
     (1, "I"),
 ];
 
-/// A number as it was printed.
+/// A number as it was printed, with or without commas between its thousands.
 struct Printed<'a> {
     negative: bool,
     whole: u64,
@@ -75,10 +75,13 @@ impl<'a> Printed<'a> {
     fn read(text: &'a str) -> Option<Self> {
         let digits = |text: &'a str| text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
         let unsigned = text.strip_prefix('-');
-        let (whole, rest) = digits(unsigned.unwrap_or(text));
+        let (first, mut rest) = digits(unsigned.unwrap_or(text));
+        let mut whole: u64 = first.parse().ok()?;
+        while let Some((group, after)) = rest.strip_prefix(',').map(digits).filter(|(group, _)| group.len() == 3) {
+            (whole, rest) = (whole.checked_mul(1000)?.checked_add(group.parse().ok()?)?, after);
+        }
         let (decimals, suffix) =
             rest.strip_prefix('.').map(digits).filter(|(d, _)| !d.is_empty()).unwrap_or(("", rest));
-        let whole = whole.parse().ok()?;
         matches!(suffix, "" | "%" | "st" | "nd" | "rd" | "th").then_some(Self {
             negative: unsigned.is_some(),
             whole,

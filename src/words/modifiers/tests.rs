@@ -54,6 +54,13 @@ fn check_article(article: &str, phrases: &str) {
     check("a", &cases.join(";"));
 }
 
+/// Checks plurals, and that each stays as it is under a second `s`.
+#[track_caller]
+fn check_plurals(cases: &str) {
+    check("s", cases);
+    check("s|s", cases);
+}
+
 #[test]
 fn articles_go_by_sound() {
     check_article(
@@ -64,9 +71,10 @@ fn articles_go_by_sound() {
     );
     check_article(
         "a",
-        "house; horse; honey; houri; historian; hymn; rhythm; myth; useful tool; utopia; ukulele; Ukrainian; unicorn; union;
-         uniform; universe; unidirectional; unilateral; unanimous; eunuch; European; ewe; ewer; one; one-eyed king;
-         once-great city; oneness; ouija board; yak; xylophone; Mr Stone; St Ada; M'lord; shh; usurper",
+        "house; horse; honey; houri; historian; hymn; rhythm; myth; useful tool; utopia; ukulele; Ukrainian;
+         unicorn; union; uniform; universe; unidirectional; unilateral; unanimous; eunuch; European; ewe; ewer; one;
+         one-eyed king; once-great city; oneness; ouija board; yak; xylophone; Mr Stone; St Ada; M'lord; shh;
+         usurper",
     );
 }
 
@@ -84,12 +92,12 @@ fn articles_tell_initialisms_from_shouting() {
     check_article(
         "an",
         "NPC; NPCs; FBI agent; F.B.I. agent; MP; HTML page; SOS; SUV; RPG; MMORPG; EU law; X-ray; S-bend; M16; mp3; nth;
-         mRNA; A; A-frame; F; HOUR; UGLY ORC; URN; UNINVITED GUEST; UNDEAD; OWL",
+         mRNA; LED; A; A-frame; F; HOUR; UGLY ORC; URN; UNINVITED GUEST; UNDEAD; OWL",
     );
     check_article(
         "a",
-        "UFO; US ship; U.S. ship; USB key; URL; UN envoy; U-boat; Y-fork; CPU; NASA probe; NATO; FOX; SUN; SWORD; STRANGER;
-         MAN; SKY; SPY; HROTHGAR; LLAMA; UNICORN; ONE-EYED KING; NO; MÜLLER",
+        "UFO; US ship; U.S. ship; USB key; URL; UN envoy; U-boat; Y-fork; CPU; NASA probe; NATO; FOX; SUN; SWORD;
+         STRANGER; MAN; SKY; SPY; HROTHGAR; LLAMA; UNICORN; ONE-EYED KING; NO; MÜLLER; YMCA",
     );
 }
 
@@ -112,19 +120,19 @@ fn articles_are_not_doubled() {
 
 #[test]
 fn regular_plurals_follow_the_spelling() {
-    check(
-        "s",
+    check_plurals(
         "cat = cats; city = cities; day = days; soliloquy = soliloquies; box = boxes; witch = witches; lich = liches;
          marsh = marshes; glass = glasses; bus = buses; atlas = atlases; lens = lenses; topaz = topazes; quiz = quizzes;
          monarch = monarchs; arch = arches; march = marches; epoch = epochs; brooch = brooches; stomach = stomachs;
-         hero = heroes; piano = pianos; zoo = zoos; month = months; café = cafés",
+         hero = heroes; piano = pianos; zoo = zoos; month = months; café = cafés; llama = llamas; sea = seas;
+         taxi = taxis; guru = gurus; plateau = plateaus; gas = gases; canvas = canvases; rhinoceros = rhinoceroses;
+         cromlech = cromlechs; ibis = ibises",
     );
 }
 
 #[test]
 fn irregular_plurals_spare_their_look_alikes() {
-    check(
-        "s",
+    check_plurals(
         "man = men; woman = women; swordsman = swordsmen; fisherman = fishermen; human = humans; shaman = shamans;
          talisman = talismans; German = Germans; Roman = Romans; goose = geese; mongoose = mongooses; mouse = mice;
          dormouse = dormice; louse = lice; blouse = blouses; house = houses; ox = oxen; fox = foxes; thief = thieves;
@@ -132,7 +140,11 @@ fn irregular_plurals_spare_their_look_alikes() {
          cliff = cliffs; werewolf = werewolves; midwife = midwives; safe = safes; grandchild = grandchildren;
          person = people; tooth = teeth; booth = booths; foot = feet; die = dice; birdie = birdies; crisis = crises;
          iris = irises; fungus = fungi; walrus = walruses; codex = codices; criterion = criteria; omen = omens;
-         specimen = specimens; cheese = cheeses; pumpkin = pumpkins; slice = slices; cyclops = cyclopes",
+         specimen = specimens; cheese = cheeses; pumpkin = pumpkins; slice = slices; cyclops = cyclopes;
+         seaman = seamen; highwayman = highwaymen; hangman = hangmen; dolmen = dolmens; abdomen = abdomens;
+         titmouse = titmice; pumice = pumices; woodlouse = woodlice; muskox = muskoxen; sarcophagus = sarcophagi;
+         denarius = denarii; automaton = automata; millennium = millennia; amphora = amphorae; genus = genera;
+         yeoman = yeomen; cameraman = cameramen",
     );
 }
 
@@ -140,23 +152,30 @@ fn irregular_plurals_spare_their_look_alikes() {
 fn some_nouns_do_not_change() {
     check(
         "s",
-        "sheep; reindeer; swordfish; moose; series; townsfolk; Japanese; wolves; boots; men; children; King's; ; ?",
+        "sheep; reindeer; swordfish; moose; series; townsfolk; Japanese; wolves; boots; men; children; King's; ; ?;
+         chamois; debris; faux pas; Cornish; cavalry; nephilim",
     );
-    check("s|s", "swordsman = swordsmen; city = cities; Sword of Doom = Swords of Doom");
 }
 
 #[test]
 fn a_phrase_changes_its_head_noun() {
-    check(
-        "s",
-        "Sword of Doom = Swords of Doom; grey wolf of the north = grey wolves of the north; man-at-arms = men-at-arms;
-         mother-in-law = mothers-in-law; passer-by = passers-by; passerby = passersby; grown-up = grown-ups;
-         stand-in = stand-ins; lady in waiting = ladies in waiting; knight errant = knights errant; half-elf = half-elves;
-         court-martial = courts-martial; attorney general = attorneys general; major general = major generals;
-         old errant knight = old errant knights; jack-in-the-box = jack-in-the-boxes; man-of-war crew = man-of-war crews;
-         good-for-nothing = good-for-nothings; out of work bard = out of work bards; built-in shelf = built-in shelves;
-         will-o'-the-wisp = will-o'-the-wisps; king's man = king's men; knife (rusty) = knives (rusty); axe +1 = axes +1;
-         old, grey wolf = old, grey wolves; \"wolf\" = \"wolves\"; son-in-law of Ada = sons-in-law of Ada",
+    check_plurals(
+        "Sword of Doom = Swords of Doom; grey wolf of the north = grey wolves of the north;
+         man-at-arms = men-at-arms; mother-in-law = mothers-in-law; passer-by = passers-by; passerby = passersby;
+         grown-up = grown-ups; stand-in = stand-ins; lady in waiting = ladies in waiting;
+         knight errant = knights errant; half-elf = half-elves; court-martial = courts-martial;
+         attorney general = attorneys general; major general = major generals;
+         old errant knight = old errant knights; jack-in-the-box = jack-in-the-boxes;
+         man-of-war crew = man-of-war crews; good-for-nothing = good-for-nothings;
+         out of work bard = out of work bards; built-in shelf = built-in shelves;
+         will-o'-the-wisp = will-o'-the-wisps; king's man = king's men; knife (rusty) = knives (rusty);
+         axe +1 = axes +1; old, grey wolf = old, grey wolves; \"wolf\" = \"wolves\";
+         son-in-law of Ada = sons-in-law of Ada; sword forged in fire = swords forged in fire;
+         chest full of gold = chests full of gold; forged coin = forged coins; man known as Ash = men known as Ash;
+         dark steed of night = dark steeds of night; old full moon = old full moons;
+         red shed of doom = red sheds of doom; road through the hills = roads through the hills; day off = days off;
+         bride-to-be = brides-to-be; potion, minor = potions, minor; Duke von Ash = Dukes von Ash;
+         old rusted in-law = old rusted in-laws; King Ned of Ash = King Neds of Ash; cup o' tea = cups o' tea",
     );
 }
 
@@ -166,7 +185,7 @@ fn plurals_keep_case_and_names() {
         "s",
         "Wolf = Wolves; WOLF = WOLVES; CITY = CITIES; OX = OXEN; Man = Men; ÉLF = ÉLFS; SWORD OF DOOM = SWORDS OF DOOM;
          NPC = NPCs; UFO = UFOs; CEO = CEOs; 1920 = 1920s; Mary = Marys; Harpy = Harpies; Jones = Joneses;
-         Rudolf = Rudolfs; Henry VIII = Henry VIIIs",
+         Rudolf = Rudolfs; Henry VIII = Henry VIIIs; Silas = Silases; U.F.O. = U.F.O.s; plan B. = plan Bs.",
     );
 }
 
@@ -186,7 +205,8 @@ fn possessives() {
     check(
         "possessive",
         "Ada = Ada's; the wolves = the wolves'; men = men's; Silas = Silas'; princess = princess's; fox = fox's;
-         ADA = ADA'S; WOLVES = WOLVES'; NPC = NPC's; it = its; she = her; they = their; Ada's; wolves'; ",
+         ADA = ADA'S; WOLVES = WOLVES'; NPC = NPC's; it = its; she = her; they = their; Ada's; wolves';
+         wolves’; him = his; them = their; me = my; us = our; his; her; its; She = She's; ",
     );
 }
 
@@ -212,14 +232,15 @@ fn numbers_are_read_from_their_digits() {
     check(
         "ordinal",
         "0 = 0th; 1 = 1st; 2 = 2nd; 3 = 3rd; 4 = 4th; 11 = 11th; 12 = 12th; 13 = 13th; 21 = 21st; 112 = 112th;
-         1003 = 1003rd; -2 = -2nd; 1.5 = 1.5th; 1st; 5%; wolf; 1.; -; ",
+         1003 = 1003rd; -2 = -2nd; 1.5 = 1.5th; 1,001 = 1,001st; 1st; 5%; wolf; 1.; -; ",
     );
     check("roman", "1 = I; 4 = IV; 14 = XIV; 49 = XLIX; 1994 = MCMXCIV; 3999 = MMMCMXCIX; 0; -4; 4000; 1.5; wolf");
     check(
         "spell",
         "0 = zero; 13 = thirteen; 40 = forty; 42 = forty-two; 100 = one hundred; 101 = one hundred and one;
          1001 = one thousand and one; 2300 = two thousand three hundred; 1000000 = one million; -7 = minus seven;
-         3.05 = three point zero five; 35% = thirty-five percent; 12 wolves; 100000000000000000000",
+         3.05 = three point zero five; 35% = thirty-five percent; 12 wolves; 100000000000000000000;
+         12,005 = twelve thousand and five; 1,23; 1,2345; 100,000,000,000,000,000,000",
     );
     assert_eq!(
         modified(&i64::MIN.to_string(), "spell"),

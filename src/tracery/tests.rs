@@ -3,16 +3,22 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::program::Program;
+use crate::words::{Drawer, Fix, Limits, Rng, Step};
 use crate::{check, syntax};
 
-/// Imports a grammar, and checks that any story it gives loads with no error and no warning.
+/// Loads a story, which must have no error and no warning.
+fn load(story: &str) -> Program {
+    let (tree, mut faults) = syntax::parse(story, syntax::MAX_NESTING);
+    let (checked, more) = check::check(&tree, false, &[], None);
+    faults.extend(more);
+    assert!(faults.is_empty(), "{story}\n{faults:?}");
+    checked.unwrap().0
+}
+
+/// Imports a grammar, and checks that any story it gives loads.
 fn import_tracery(json: &str) -> Result<Imported, ImportError> {
-    super::import_tracery(json).inspect(|Imported { story, .. }| {
-        let (tree, mut faults) = syntax::parse(story, syntax::MAX_NESTING);
-        let (program, more) = check::check(&tree, &[]);
-        faults.extend(more);
-        assert!(program.is_some() && faults.is_empty(), "{story}\n{faults:?}");
-    })
+    super::import_tracery(json).inspect(|imported| drop(load(&imported.story)))
 }
 
 /// The story's lines, but for blank ones and comments, and then its warnings.
@@ -52,6 +58,38 @@ fn a_whole_grammar_is_laid_out_in_its_own_order() {
         }"##,
     );
     insta::assert_snapshot!(imported.unwrap().story);
+}
+
+#[test]
+fn the_tables_give_what_the_tracery_crate_gives_as_often() {
+    const DRAWS: u64 = 4_000;
+    let json = r##"{
+        "origin": ["#[#pronouns#][hero:#name#]story#", "#pet.a.capitalize#!"],
+        "story": ["#hero# fed #their# #pet.s#, said #hero#", "#aside#"],
+        "aside": ["it rained", "it rained", "#hero# slept"],
+        "pronouns": ["[their:her]", "[their:his]"],
+        "name": ["Ada", "Bram"],
+        "pet": ["owl", "cat"]
+    }"##;
+    let grammar = load(&import_tracery(json).unwrap().story).grammar;
+    let (origin, rng) = (grammar.find("origin").unwrap(), Rng::new(1));
+    let mut drawer = Drawer::new(rng, Limits::default());
+    let original = ::tracery::Grammar::from_json(json).unwrap();
+    let mut their_rng = <rand::rngs::SmallRng as rand::SeedableRng>::seed_from_u64(1);
+    let mut counts = Map::<String, [f64; 2]>::default();
+    for request in 0..DRAWS {
+        drawer.begin(&grammar, origin, grammar.request_key(origin, &rng, request), Fix::Fresh);
+        assert_eq!(drawer.resume(&grammar), Ok(Step::Done));
+        counts.entry(drawer.result().into()).or_default()[0] += 1.0;
+        drawer.finish();
+        counts.entry(original.flatten(&mut their_rng).unwrap()).or_default()[1] += 1.0;
+    }
+    assert_eq!(counts.len(), 13);
+    // Four standard deviations.
+    assert!(
+        counts.values().all(|[ours, theirs]| (ours - theirs) * (ours - theirs) < 16.0 * (ours + theirs)),
+        "{counts:?}"
+    );
 }
 
 #[test]

@@ -70,6 +70,8 @@ pub(super) struct Gap<'a> {
     pub lines: Vec<(bool, Doc<'a>)>,
     /// The line ends just before the next item: more than 1 makes a blank line.
     pub line_ends: usize,
+    /// Its comments are all inline, as they can be before a closing bracket.
+    pub is_inline: bool,
 }
 
 impl<'a> Gap<'a> {
@@ -128,7 +130,7 @@ impl<'a> Printer<'a> {
         let waiting = self.comments.waiting.iter().take_while(|comment| comment.span.start < at);
         let taken = waiting.enumerate().filter(|(_, comment)| !comment.is_inline || before == Before::End);
         let count = taken.last().map_or(0, |(index, _)| index + 1);
-        let mut gap = Gap { trailing: None, lines: vec![], line_ends: 0 };
+        let mut gap = Gap { trailing: None, lines: vec![], line_ends: 0, is_inline: true };
         let mut line_is_full = false;
         for comment in self.comments.waiting.drain(..count).collect::<Vec<_>>() {
             let line_ends = self.line_ends_before(comment.span.start);
@@ -146,6 +148,7 @@ impl<'a> Printer<'a> {
             } else {
                 gap.trailing = Some(gap.trailing.unwrap_or_else(|| self.arena.nil()) + self.unmeasured(" ") + doc);
             }
+            gap.is_inline &= comment.is_inline;
             line_is_full = comment.kind != CommentKind::Block;
         }
         let inline = self.comments.waiting.iter().take_while(|comment| comment.span.start < at);

@@ -158,7 +158,7 @@ impl<'a> Printer<'a> {
         if items.is_empty() {
             return self.arena.nil();
         }
-        self.text(": ") + self.list(Style::Arguments, &items, end - 1).group()
+        self.text(": ") + self.list(Style::Arguments, &items, end).group()
     }
 }
 

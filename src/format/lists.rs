@@ -170,7 +170,7 @@ impl<'a> Printer<'a> {
             Style::Arguments | Style::Group => ("(", ")", self.arena.line_()),
             _ => ("{", "}", self.arena.line()),
         };
-        if rows.is_empty() && end.lines.is_empty() && (end.trailing.is_none() || end.line_ends == 0) {
+        if rows.is_empty() && end.lines.is_empty() && end.is_inline {
             return self.text(open) + end.trailing.map(|comments| comments + " ") + close;
         }
         let is_spread = style == Style::Lines

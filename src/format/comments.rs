@@ -126,7 +126,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Takes the comments before an offset, but for the inline ones that an item there will take.
-    pub(super) fn gap(&mut self, at: u32, before: Before) -> Gap<'a> {
+    pub(super) fn gap(&mut self, at: u32, before: Before, after_brace: bool) -> Gap<'a> {
         let waiting = self.comments.waiting.iter().take_while(|comment| comment.span.start < at);
         let taken = waiting.enumerate().filter(|(_, comment)| !comment.is_inline || before == Before::End);
         let count = taken.last().map_or(0, |(index, _)| index + 1);
@@ -134,10 +134,14 @@ impl<'a> Printer<'a> {
         let mut line_is_full = false;
         for comment in self.comments.waiting.drain(..count).collect::<Vec<_>>() {
             let line_ends = self.line_ends_before(comment.span.start);
-            let starts_line = line_ends > 0 || line_is_full || has_line_end(self.written(comment.span));
-            let follows_code = !starts_line && gap.lines.is_empty() && !self.may_follow_brace(comment);
+            // A `///` documents when it comes first on its line or after a `{`. Moving it must not change that.
+            let follows_code = gap.lines.is_empty() && !after_brace;
+            let starts_line = line_ends > 0
+                || line_is_full
+                || has_line_end(self.written(comment.span))
+                || (comment.kind == CommentKind::Doc && follows_code);
             let documents_by_mistake = match comment.kind {
-                CommentKind::Line => !follows_code,
+                CommentKind::Line => starts_line || !follows_code,
                 _ => before == Before::Documented && comment.next_token < at,
             };
             let doc = self.comment(comment, documents_by_mistake);
@@ -169,7 +173,7 @@ impl<'a> Printer<'a> {
 
     /// The comments before an offset and the line end after them, if any comment there ends a line.
     pub(super) fn comment_break(&mut self, at: u32) -> Option<Doc<'a>> {
-        let mut gap = self.gap(at, Before::Item);
+        let mut gap = self.gap(at, Before::Item, false);
         gap.lines.iter_mut().for_each(|line| line.0 = false);
         gap.ends_line().then(|| self.gap_comments(gap) + self.arena.hardline())
     }
@@ -185,7 +189,6 @@ impl<'a> Printer<'a> {
     fn comment(&self, comment: Comment, documents_by_mistake: bool) -> Doc<'a> {
         let text = self.written(comment.span);
         if comment.kind != CommentKind::Block {
-            // A `///` that documented nothing must not start to because it moved.
             let is_doc = text.starts_with("///") && !text[3..].starts_with('/');
             return self.unmeasured(text[usize::from(is_doc && documents_by_mistake)..].trim_end());
         }
@@ -200,11 +203,6 @@ impl<'a> Printer<'a> {
                 &line[line.chars().take(column).take_while(|c| c.is_whitespace()).map(char::len_utf8).sum()..]
             }),
         )
-    }
-
-    /// Whether a comment stands before a `{` that will be printed before it.
-    fn may_follow_brace(&self, comment: Comment) -> bool {
-        self.source[comment.next_token as usize..].starts_with('{')
     }
 
     /// Text that does not count toward the width, so that a remark never makes the code before it wrap.

@@ -57,7 +57,7 @@ impl<'a> Printer<'a> {
         for attribute in attributes {
             doc += self.attribute(attribute);
             let next = self.next_token(attribute.span.end);
-            let mut gap = self.gap(next, Before::Item);
+            let mut gap = self.gap(next, Before::Item, false);
             gap.lines.iter_mut().for_each(|line| line.0 = false);
             doc += match may_share && gap.line_ends == 0 && !gap.ends_line() {
                 true => self.text(" "),

@@ -88,6 +88,12 @@ pub(super) enum Style {
     Group,
 }
 
+impl Style {
+    fn has_braces(self) -> bool {
+        !matches!(self, Style::Arguments | Style::Group)
+    }
+}
+
 /// An item as printed, and the gap before it.
 struct Row<'a> {
     gap: Gap<'a>,
@@ -97,7 +103,7 @@ struct Row<'a> {
 impl<'a> Printer<'a> {
     pub(super) fn story(&mut self, definitions: &'a [Definition]) -> Doc<'a> {
         let items: Vec<_> = definitions.iter().map(Item::Definition).collect();
-        let (mut rows, end) = self.rows(&items, self.source.len() as u32);
+        let (mut rows, end) = self.rows(&items, self.source.len() as u32, false);
         // The end of the story is one more row, with nothing in it.
         rows.push(Row { gap: end, doc: self.arena.nil() });
         let mut doc = self.arena.nil();
@@ -117,7 +123,7 @@ impl<'a> Printer<'a> {
     /// A list in its brackets, of which the closing one is at `close`. The caller groups it, with whatever else
     /// should break when it does.
     pub(super) fn list(&mut self, style: Style, items: &[Item<'a>], close: u32) -> Doc<'a> {
-        let (rows, end) = self.rows(items, close);
+        let (rows, end) = self.rows(items, close, style.has_braces());
         self.arrange(style, items, rows, end)
     }
 
@@ -127,10 +133,10 @@ impl<'a> Printer<'a> {
         self.inline_comments(open) + self.list(style, items, close)
     }
 
-    fn rows(&mut self, items: &[Item<'a>], close: u32) -> (Vec<Row<'a>>, Gap<'a>) {
+    fn rows(&mut self, items: &[Item<'a>], close: u32, in_braces: bool) -> (Vec<Row<'a>>, Gap<'a>) {
         let mut rows = Vec::with_capacity(items.len());
         for (index, &item) in items.iter().enumerate() {
-            let mut gap = self.gap(item.start(), item.gap_kind());
+            let mut gap = self.gap(item.start(), item.gap_kind(), in_braces && index == 0);
             if index == 0 {
                 gap.start_blank(false);
             } else if (item.stands_apart() || items[index - 1].stands_apart()) && !gap.has_blank_line() {
@@ -140,7 +146,7 @@ impl<'a> Printer<'a> {
             let (next, before) = items.get(index + 1).map_or((close, Before::End), |next| (next.start(), Before::Item));
             rows.push(Row { gap, doc: doc + self.clinging_comments(next, before) });
         }
-        let mut end = self.gap(close, Before::End);
+        let mut end = self.gap(close, Before::End, in_braces && items.is_empty());
         if items.is_empty() {
             end.start_blank(false);
         }
@@ -166,10 +172,8 @@ impl<'a> Printer<'a> {
     }
 
     fn arrange(&self, style: Style, items: &[Item], rows: Vec<Row<'a>>, end: Gap<'a>) -> Doc<'a> {
-        let (open, close, edge) = match style {
-            Style::Arguments | Style::Group => ("(", ")", self.arena.line_()),
-            _ => ("{", "}", self.arena.line()),
-        };
+        let (open, close, edge) =
+            if style.has_braces() { ("{", "}", self.arena.line()) } else { ("(", ")", self.arena.line_()) };
         if rows.is_empty() && end.lines.is_empty() && end.is_inline {
             return self.text(open) + end.trailing.map(|comments| comments + " ") + close;
         }

@@ -93,5 +93,8 @@ fn generated_trees_survive() {
 
 #[test]
 fn generated_trees_survive_with_comments_anywhere() {
-    round_trips(150, (generate::story(), generate::trivia()).prop_map(|(text, trivia)| generate::strew(&text, &trivia)));
+    round_trips(
+        150,
+        (generate::story(), generate::trivia()).prop_map(|(text, trivia)| generate::strew(&text, &trivia)),
+    );
 }

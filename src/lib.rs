@@ -11,7 +11,7 @@ mod tracery;
 pub mod words;
 
 pub use diagnostic::{Diagnostic, Located, Place, Related, Severity, Span};
-pub use load::Loader;
 pub use format::format;
+pub use load::Loader;
 pub use source::Source;
 pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};

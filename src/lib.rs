@@ -10,7 +10,7 @@ mod syntax;
 mod tracery;
 pub mod words;
 
-pub use diagnostic::{Diagnostic, Located, Place, Related, Severity, Span};
+pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Located, Place, Related, Severity, Span};
 pub use format::format;
 pub use load::Loader;
 pub use source::Source;

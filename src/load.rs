@@ -50,8 +50,12 @@ pub(crate) fn load(
     reader.read_all();
     let Reader { story, mut errors, .. } = reader;
     let (checked, diagnostics) = check::check(&story, !errors.is_empty(), overrides, draw);
-    errors.extend(diagnostics);
+    // An imported file is a library, of which a story takes what it needs.
+    let is_spare =
+        |it: &Diagnostic| it.span.start as usize > size && matches!(it.code, "unused-definition" | "never-run");
+    errors.extend(diagnostics.into_iter().filter(|diagnostic| !is_spare(diagnostic)));
     errors.sort_by_key(|error| error.span.start);
+    syntax::cut_report(&mut errors);
     (checked, errors)
 }
 
@@ -84,7 +88,7 @@ impl Reader<'_> {
                 continue;
             }
             if let Some(attribute) = definition.attributes.first() {
-                let error = Diagnostic::error("misplaced-attribute", attribute.span, "an `import` takes no attribute");
+                let error = Diagnostic::error("bad-attribute", attribute.span, "an `import` takes no attribute");
                 self.errors.push(error.help("put it just above the definition that it is for"));
             }
             // Past a limit, further files would only add to the flood.

@@ -142,8 +142,11 @@ impl<'a> Checker<'a> {
             let refusal = |message: String| Diagnostic::error("bad-attribute", span, message).note(known.doc);
             let error = if !known.targets.contains(&target.noun()) {
                 refusal(format!("`@{name}` belongs before {}", known.targets.join(" or ")))
+                    .help("move it there, or remove it")
             } else if let Some(first) = seen.insert(name, span).filter(|_| !known.repeats) {
-                refusal(format!("`@{name}` may stand only once")).related(first, "it is here already")
+                refusal(format!("`@{name}` may stand only once"))
+                    .related(first, "it is here already")
+                    .help("remove one")
             } else if !known.arguments.contains(&attribute.arguments.len()) {
                 let takes = counted_range(&known.arguments, "argument");
                 refusal(format!("`@{name}` takes {takes}")).help(format!("write `{}`", known.signature))
@@ -174,7 +177,7 @@ impl<'a> Checker<'a> {
                 self.rules[rule.index()].tags.extend(tags);
             }
             ("secret", Target::Type(id)) => self.schema.types[id.index()].secret = true,
-            ("secret", Target::Property(prop)) => self.props[prop.index()].secret = true,
+            ("secret", Target::Property(prop)) => (self.props[prop.index()].secret, self.secrets.exist) = (true, true),
             ("display", Target::Type(id)) => self.types[id.index()].displays.push(attribute),
             ("parents", Target::Type(id)) => {
                 let parents = self.roles(attribute, id, Ty::Is(Type::Entity(id)));
@@ -225,14 +228,16 @@ impl<'a> Checker<'a> {
         } else if !MODES.contains(&name) {
             let error = Diagnostic::error("bad-frequency", mode.span, "the mode must be `PerXYear` or `EveryXYear`");
             let help = self.speller.suggest("", name, MODES);
-            self.report(Diagnostic { help, ..error.note("`PerXYear` is an average, and `EveryXYear` an exact count") });
+            let error = error.help(help.unwrap_or_else(|| "write one of those two words, without quotes".into()));
+            self.report(error.note("`PerXYear` is an average, and `EveryXYear` an exact count"));
         }
         let exact = name == "EveryXYear";
         let (runs_span, runs) = (runs.span, self.amount(runs, "the number of runs", exact, false));
         let years = self.amount(years, "the number of years", exact, true);
         let ((runs, whole_runs), (years, whole_years)) = (runs?, years?);
         if !(runs / years).is_finite() {
-            self.report(Diagnostic::error("bad-frequency", runs_span, "this is too many runs in a year"));
+            let error = Diagnostic::error("bad-frequency", runs_span, "this is too many runs in a year");
+            self.report(error.help("write fewer runs, or more years"));
         }
         Some(if exact {
             Frequency::Exact { runs: whole_runs, years: whole_years }
@@ -281,7 +286,8 @@ impl<'a> Checker<'a> {
             if ty != wanted && ty != Ty::Error {
                 let (wanted, ty) = (self.describe(wanted), self.describe(ty));
                 let message = format!("{needs} needs a property that holds {wanted}, but this holds {ty}");
-                self.report(Diagnostic::error("type-mismatch", argument.span, message));
+                let error = Diagnostic::error("type-mismatch", argument.span, message);
+                self.report(error.help("name another property, or change this one's type"));
             } else if !props.contains(&prop) {
                 props.push(prop);
             }

@@ -155,9 +155,8 @@ impl<'a> Checker<'a> {
             let Some(both) = ty.unify(body.ty) else {
                 let (this, that) = (self.describe(body.ty), self.describe(ty));
                 let message = format!("this arm gives {this}, but an earlier one gives {that}");
-                let mut error = Diagnostic::error("type-mismatch", body.span(), message).label(this);
-                error.help = self.conversion_help(body, ty);
-                self.report(error.related(first, that));
+                let error = Diagnostic::error("type-mismatch", body.span(), message).label(this);
+                self.report(error.related(first, that).help(self.conversion_help(body, ty)));
                 return Ty::Error;
             };
             if both != ty {

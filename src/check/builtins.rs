@@ -6,6 +6,7 @@ use super::Checker;
 use super::constants::{bare_name, unwrapped};
 use super::effects::Deed;
 use super::expressions::Want;
+use super::habits::DIE_HELP;
 use super::operators::clauses;
 use super::suggest::counted_range;
 use super::types::{Ty, Typed, float, node, not, number, sequence, statement};
@@ -100,22 +101,6 @@ pub(super) fn find(name: &str) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.name == name)
 }
 
-/// What to write for a function that other languages have, or a statement that looks like one.
-pub(super) fn foreign_help(name: &str) -> Option<String> {
-    let instead = match name {
-        "print" | "println" | "log" | "say" => "record('…')",
-        "ceil" => "ceiling(x)",
-        "rand" | "randint" => "random(from, below)",
-        "len" | "length" | "size" => "count(set)",
-        "push" | "append" | "insert" => "add(set, value)",
-        "sum" | "avg" => return Some(format!("write `{name} T $v: (predicate, value)`")),
-        "repeat" => "repeat(n) { … }",
-        "schedule" => "schedule(entity, year) { … }",
-        _ => return None,
-    };
-    Some(format!("write `{instead}`"))
-}
-
 impl<'a> Checker<'a> {
     pub(super) fn call_builtin(&mut self, builtin: &Builtin, arguments: Arguments<'a>, span: Span) -> Typed {
         if builtin.arguments.contains(&arguments.len()) {
@@ -124,14 +109,16 @@ impl<'a> Checker<'a> {
         let takes = counted_range(&builtin.arguments, "argument");
         let message = format!("`{}` takes {takes}, but is given {}", builtin.name, arguments.len());
         let error = Diagnostic::error("argument-count", span, message);
-        self.report(error.help(format!("write `{}`", builtin.signature)).note(builtin.doc));
+        let dice = (builtin.name == "roll" && matches!(arguments, [first, ..] if matches!(first.kind, Ast::Number(_))))
+            .then(|| DIE_HELP.into());
+        self.report(error.help(dice.unwrap_or_else(|| format!("write `{}`", builtin.signature))).note(builtin.doc));
         self.failed_call(arguments, span)
     }
 
     fn record(&mut self, arguments: Arguments<'a>, span: Span) -> Typed {
         self.deed(Deed::Effect, span, "makes a record");
         self.prose("the arguments of `record`", |this| {
-            let secrets = this.secret_reads;
+            let secrets = this.secrets.mark();
             let text = this.value_as(&arguments[0], Ty::TEXT, format_args!("`record` needs"));
             let mut parts = vec![];
             this.print(text.into(), &mut parts);
@@ -140,7 +127,10 @@ impl<'a> Checker<'a> {
             for (position, argument) in arguments.iter().enumerate().skip(1) {
                 let value = this.value(argument);
                 match (&value.expr.kind, value.ty) {
-                    (ExprKind::Literal(tag), _) => tags.push(tag.to_string()),
+                    (ExprKind::Literal(tag), _) => {
+                        this.warn_of_text_as_tag(tag, argument.span);
+                        tags.push(tag.to_string());
+                    }
                     (_, ty) if ty == Ty::Error || ty != Ty::TEXT && position == 1 => {
                         weight = this.coerce(value, Ty::FLOAT, format_args!("a record's weight is"));
                     }
@@ -279,7 +269,7 @@ impl<'a> Checker<'a> {
 
     fn link(&mut self, arguments: Arguments<'a>, span: Span) -> Typed {
         self.prose("the arguments of `link`", |this| {
-            let secrets = this.secret_reads;
+            let secrets = this.secrets.mark();
             let entity = this.entity(&arguments[0], "`link`").expr;
             let text = this.value_as(&arguments[1], Ty::TEXT, format_args!("the text of a link is"));
             let mut parts = vec![Part::Link(entity, vec![Part::Value(text)])];

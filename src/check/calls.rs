@@ -5,7 +5,7 @@ use super::expressions::Want;
 use super::names::Item;
 use super::suggest::counted;
 use super::types::{Ty, Typed, statement};
-use super::{Checker, builtins};
+use super::{Checker, builtins, habits};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Local, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
@@ -42,11 +42,11 @@ impl<'a> Checker<'a> {
     }
 
     fn callee_help(&self, name: &str) -> Option<String> {
-        let has_method = |&(ty, _): &(Ty, usize)| match ty {
+        let has_method = |ty| match ty {
             Ty::Is(Type::Entity(id)) => self.types[id.index()].methods.get(name).is_some(),
             _ => false,
         };
-        if let Some(owner) = self.scope.entities().filter(has_method).map(|(_, index)| index).max() {
+        if let Some(owner) = self.scope.nearest_entity(has_method) {
             return Some(format!("`{name}` is a method: write `${}.{name}(…)`", self.scope.get(owner).name));
         }
         if self.names.triggers.get(name).is_some() {
@@ -56,8 +56,9 @@ impl<'a> Checker<'a> {
             return self.usage_help(name);
         }
         let builtins = builtins::BUILTINS.iter().map(|builtin| builtin.name);
-        builtins::foreign_help(name)
+        habits::function_help(name)
             .or_else(|| self.speller.suggest("", name, builtins.chain(self.names.items.names())))
+            .or_else(|| Some(format!("define it: `event {name} {{ … }}` or `function {name}() {{ … }}`")))
     }
 
     /// Checks the arguments of a call that cannot be made, for their own faults. A bare name might be anything.
@@ -85,7 +86,8 @@ impl<'a> Checker<'a> {
         } else if self.names.items.get(text).is_some() || builtins::find(text).is_some() {
             Some(format!("`{text}` stands alone: write `{text}($v, …)`"))
         } else {
-            self.speller.suggest_or_list("", text, "it has", info.methods.names())
+            (self.speller.suggest_or_list("", text, "it has", info.methods.names()))
+                .or_else(|| Some(format!("add `function {text}() {{ … }}` to `{}`", self.type_name(ty))))
         };
         let message = format!("{} has no method `{text}`", self.describe(Ty::Is(Type::Entity(ty))));
         self.report(Diagnostic { help, ..Diagnostic::error("unknown-method", name.span, message) });
@@ -93,7 +95,8 @@ impl<'a> Checker<'a> {
 
     fn invoke(&mut self, routine: RoutineId, receiver: Option<Expr>, arguments: &'a [ast::Expr], span: Span) -> Typed {
         let signature = &self.signatures[routine.index()];
-        let (name, result, rule) = (&*signature.definition.name.text, signature.result, signature.rule);
+        let (Name { text: name, span: defined }, result, rule) =
+            (&signature.definition.name, signature.result, signature.rule);
         if signature.parameters.len() != arguments.len() {
             self.wrong_count(routine, arguments.len(), span);
             return self.failed_call(arguments, span);
@@ -103,8 +106,14 @@ impl<'a> Checker<'a> {
         for (position, argument) in arguments.iter().enumerate() {
             let (parameter, ty) = self.signatures[routine.index()].parameters[position];
             self.refuse_old(argument, name);
+            let secrets = self.secrets.mark();
             args.push(self.value_as(argument, ty, format_args!("`${}` of `{name}` is", parameter.text)));
+            // A result is secret for the caller that passed the secret, and not for all the others.
+            if result == Ty::VOID {
+                self.secrets.flow(secrets, parameter.span);
+            }
         }
+        self.secrets.read(*defined);
         if let Some(rule) = rule {
             self.deed(Deed::Effect, span, "runs an event");
             return statement(ExprKind::Fire(rule, args), span).into();

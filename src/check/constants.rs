@@ -8,6 +8,12 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{EnumId, Expr, ExprKind, Type};
 use crate::syntax::ast::{self, ExprKind as Ast, Name, Piece, UnaryOp};
 
+const PARAM_HELP: &str = "write a number, a percentage, a string without holes, `true`, `false` or an enum's value; \
+                          a function can compute a value";
+
+/// The most text that the uses of params may copy into a program.
+const MAX_PARAM_BYTES: usize = 64 << 20;
+
 pub(super) struct Param<'a> {
     pub name: &'a Name,
     pub written: &'a ast::Expr,
@@ -38,10 +44,10 @@ impl<'a> Checker<'a> {
             let written = self.params[index].written;
             if matches!(unwrapped(written).kind, Ast::Null) || !self.is_literal(written, false) {
                 let error = Diagnostic::error("not-a-literal", written.span, "a param's value must be a literal");
-                self.report(error.help(
-                    "write a number, a percentage, a string without holes, `true`, `false` or an enum's value; \
-                     a function can compute a value",
-                ));
+                let quoted = |name: &Name| format!("text goes in quotes: `'{}'`", name.text);
+                let help = (bare_name(written).filter(|name| !self.is_param(&name.text)))
+                    .map(|name| self.enum_value_help(&name.text, Want::ANY).unwrap_or_else(|| quoted(name)));
+                self.report(error.help(help.unwrap_or_else(|| PARAM_HELP.into())));
                 continue;
             }
             let value = self.value(written);
@@ -81,7 +87,9 @@ impl<'a> Checker<'a> {
         match ty {
             Type::Bool => word.parse().map(|value| boolean(value, span)).map_err(|_| "give `true` or `false`".into()),
             Type::Number => word.parse().map(|value| number(value, span)).map_err(|_| match finite(word) {
-                Some(value) if value.fract() != 0.0 => "to allow fractions, write its value with a point: `1.0`".into(),
+                Some(value) if value.fract() != 0.0 => {
+                    "give a whole number; or, to allow fractions, write the param's value with a point: `1.0`".into()
+                }
                 _ => "give a whole number".into(),
             }),
             Type::Float => finite(word).map(|value| float(value, ty, span)).ok_or("give a number, such as 0.5".into()),
@@ -112,12 +120,26 @@ impl<'a> Checker<'a> {
     /// The value of the param with this name, if there is one.
     pub(super) fn param(&mut self, name: &Name) -> Option<Typed> {
         let value = match self.names.items.get(&name.text)?.meaning {
-            Some(Item::Param(index)) => self.params[index].value.clone(),
+            Some(Item::Param(index)) => self.copy_param(index, name.span),
             Some(Item::Routine(_)) => return None,
             None => None,
         };
         self.names.items.find(&name.text);
         Some(value.map_or(Typed::error(name.span), |value| Expr { span: name.span, ..value }.into()))
+    }
+
+    fn copy_param(&mut self, index: usize, span: Span) -> Option<Expr> {
+        let before = self.param_bytes;
+        if let ExprKind::Literal(text) = &self.params[index].value.as_ref()?.kind {
+            self.param_bytes = before.saturating_add(text.len());
+        }
+        if before <= MAX_PARAM_BYTES && self.param_bytes > MAX_PARAM_BYTES {
+            let message = format!("the uses of params come to more than {MAX_PARAM_BYTES} bytes of text");
+            self.report(
+                Diagnostic::error("too-complex", span, message).help("keep a long text in a function or a table"),
+            );
+        }
+        self.params[index].value.as_ref().filter(|_| self.param_bytes <= MAX_PARAM_BYTES).cloned()
     }
 
     /// Whether an expression has the form of a literal, or with `params`, of a param.

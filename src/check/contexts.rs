@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::effects::GUARD;
 use super::scope::{Frame, Role};
 use super::slots::Modifiers;
 use super::strings::text;
@@ -88,7 +89,7 @@ impl<'a> Checker<'a> {
     fn table_hole(&mut self, hole: Hole<'a>) -> Expr {
         self.contexts.in_table = true;
         let expr = match hole {
-            Hole::Guard(guard) => self.pure("a guard", |this| this.condition(guard)),
+            Hole::Guard(guard) => self.pure(GUARD, |this| this.condition(guard)),
             Hole::Count(count) => self.in_hole(|this| this.modifier_count(count)),
             Hole::Text(hole) => {
                 let known = |written: &'a ast::Modifier| Some((Modifier::from_name(&written.name.text)?, written));

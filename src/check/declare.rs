@@ -7,6 +7,9 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{EntityType, Enum, EnumId, Prop, PropId, RoutineId, Rule, RuleId, RuleKind, Schema, Type, TypeId};
 use crate::syntax::ast::{self, Definition, DefinitionKeyword, DefinitionKind, Name, TypeKind};
 
+/// The most entity types in a story, and properties in a type. The engine numbers both in 16 bits.
+pub(crate) const MAX_MEMBERS: usize = 65_000;
+
 #[derive(Default)]
 pub(super) struct TypeInfo<'a> {
     pub props: Map<&'a str, PropId>,
@@ -47,6 +50,12 @@ pub(super) struct Signature<'a> {
     pub parameters: Vec<(&'a Name, Ty)>,
     pub result: Ty,
     pub rule: Option<RuleId>,
+}
+
+fn too_many(whole: &str, parts: &str, span: Span) -> Diagnostic {
+    Diagnostic::error("too-complex", span, format!("{whole} can have up to {MAX_MEMBERS} {parts}"))
+        .label("this is one too many")
+        .help("let one of them stand for many, with an enum or a number to tell them apart")
 }
 
 impl<'a> Checker<'a> {
@@ -148,6 +157,7 @@ impl<'a> Checker<'a> {
         self.schema.types[owner.index()].props.push(id);
         let info = &mut self.types[owner.index()];
         info.props.insert(name, id);
+        self.property_names.insert(name, ());
         if !is_set {
             info.first_of_type.entry(ty).or_insert(name);
         }
@@ -160,6 +170,12 @@ impl<'a> Checker<'a> {
         let extends_time = name == "Time" && self.names.types.get(name).is_none();
         let id = if extends_time { Schema::TIME } else { self.add_type(name, entity.singleton) };
         self.types[id.index()].incomplete = definition.incomplete;
+        if id.index() == MAX_MEMBERS + 1 {
+            self.report(too_many("a story", "types", definition.name.span));
+        }
+        if let Some(extra) = entity.properties.get(MAX_MEMBERS) {
+            self.report(too_many("a type", "properties", extra.name.span));
+        }
         for method in &entity.methods {
             let is_whole = matches!(method.kind, DefinitionKind::Function(_));
             self.broken |= !is_whole || method.incomplete;

@@ -9,6 +9,10 @@ use crate::program::RoutineId;
 /// How many calls of a chain an error points at.
 const MAX_CHAIN_SHOWN: usize = 4;
 
+/// The pure places that no statement stands before.
+pub(super) const TRIGGER_PREDICATE: &str = "a trigger's predicate";
+pub(super) const GUARD: &str = "a guard";
+
 /// Something that code does besides giving a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Deed {
@@ -53,10 +57,16 @@ impl Restrictions {
 impl Restriction {
     fn error(self, deed: Deed, span: Span) -> Diagnostic {
         let (forbidden, help) = match (deed, self.pure) {
+            (Deed::Draw, _) if self.place == TRIGGER_PREDICATE => {
+                ("draw or pick", "draw below the `when` line, as in `chance(25%) { … }`")
+            }
+            (Deed::Draw, _) if self.place == GUARD => {
+                ("draw or pick", "to make an entry rarer, give the others weights")
+            }
             (Deed::Draw, _) => ("draw or pick", "draw before it, keep the result with `var $x = …`, and use `$x` here"),
             (Deed::Effect, true) => ("have an effect", "it is tested any number of times, so it may only read"),
             (Deed::Effect, false) => {
-                ("have an effect", "prose must not move fate: compute this first with `var $x = …`, and use `$x` here")
+                ("have an effect", "text may only read the world: do this first with `var $x = …`, and use `$x` here")
             }
             (Deed::Stop, _) => ("stop the rule", "test for a match with `if pick …`, or do this before the text"),
         };

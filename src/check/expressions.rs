@@ -90,6 +90,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn condition(&mut self, expr: &'a ast::Expr) -> Expr {
+        self.warn_of_odds_as_condition(expr);
         truth(self.value(expr))
     }
 
@@ -107,8 +108,7 @@ impl<'a> Checker<'a> {
         let no_value = |what: &str| Diagnostic::error("no-value", span, format!("{what} gives no value"));
         self.report(match (checked.ty, &checked.expr.kind) {
             (Ty::Set(prop), _) => {
-                let message =
-                    format!("`{}` is a set, which cannot be stored, passed or compared", self.property_name(prop));
+                let message = format!("`{}` is a set, but a single value is needed here", self.property_name(prop));
                 Diagnostic::error("set-as-value", span, message).help(
                     "use `count(set)`, `contains(set, v)`, `add(set, v)` or `remove(set, v)`, or print it in a string",
                 )
@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
                     .help(format!("give it one after its parameters, as in `function {}(…): number`", name.text))
             }
             (_, ExprKind::Fire(..)) => no_value("an event").help("make it a function with a result type"),
-            _ => no_value("this").label("a value is needed here"),
+            _ => no_value("this").label("a value is needed here").help("write it on a line of its own"),
         });
     }
 
@@ -140,7 +140,8 @@ impl<'a> Checker<'a> {
     pub(super) fn not_an_entity(&mut self, needs: &str, ty: Ty, span: Span) {
         if ty != Ty::Error {
             let message = format!("{needs} needs an entity, but this is {}", self.describe(ty));
-            self.report(Diagnostic::error("not-an-entity", span, message).label(self.describe(ty)));
+            let error = Diagnostic::error("not-an-entity", span, message).label(self.describe(ty));
+            self.report(error.help("give it an entity here, such as the `$p` of `pick Person $p`"));
         }
     }
 
@@ -151,7 +152,13 @@ impl<'a> Checker<'a> {
             self.broken = true;
         } else if name.is_none() {
             let error = Diagnostic::error("not-a-name", argument.span, format!("{needs} needs the name of {what}"));
-            self.report(error.help("write the name alone, with no quotes or `$`"));
+            self.report(error.help(match &argument.kind {
+                Ast::Number(_) if needs == "`roll`" => super::habits::DIE_HELP,
+                Ast::Call { .. } if needs == "`call`" => {
+                    "leave out `call`: a name and its arguments are a call already"
+                }
+                _ => "write the name alone, with no quotes or `$`",
+            }));
         }
         name
     }

@@ -105,13 +105,13 @@ impl Checker<'_> {
 
     fn reach_error(&self, subject: &str, reached: Reached, span: Span) -> Diagnostic {
         let what = match reached.what {
-            Feature::Text(_) | Feature::Count(_) => "a context slot",
+            Feature::Text(_) | Feature::Count(_) => "a context slot, which is a hole that reads variables or the world",
             Feature::Guard(_) => "a guard",
             Feature::Once => "`once`",
             Feature::Sticky => "`sticky`",
             Feature::Distinct => "a `@distinct` table",
         };
         Diagnostic::error("bad-reach", span, format!("{subject} may not reach {what}"))
-            .related(self.span_of(reached.place), format!("it comes to {what} here"))
+            .related(self.span_of(reached.place), "it comes to one here")
     }
 }

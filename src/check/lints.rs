@@ -4,7 +4,7 @@ use super::Checker;
 use super::names::{Item, keyword};
 use super::types::{Ty, constant_value};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Expr, RuleKind, Type, TypeId};
+use crate::program::{Expr, RuleKind, Schema, Trigger, Type, TypeId};
 use crate::syntax::ast::{self, Definition};
 
 /// The warning for a definition that nothing uses, unless a `///` comment offers it for use from outside.
@@ -31,8 +31,10 @@ impl Checker<'_> {
         };
         let names = &self.names;
         let items = names.items.unused().filter(|item| !on_calendar(item.meaning)).map(|item| item.definition);
-        let types = names.types.unused().map(|ty| ty.definition).filter(|ty| ty.name.text != "Time");
-        let tables = names.tables.unused().filter(|_| !self.rules.is_empty()).map(|table| table.definition);
+        // A story with no rules is a library, or a beginning.
+        let has_rules = !self.rules.is_empty();
+        let types = names.types.unused().map(|ty| ty.definition).filter(|ty| has_rules && ty.name.text != "Time");
+        let tables = names.tables.unused().filter(|_| has_rules).map(|table| table.definition);
         let methods = self.types.iter().flat_map(|info| info.methods.unused()).map(|method| method.definition);
         let mut warnings: Vec<_> = items.chain(types).chain(tables).chain(methods).filter_map(unused).collect();
 
@@ -43,6 +45,14 @@ impl Checker<'_> {
             let message = format!("the property `{}` is read and never written", prop.name);
             let warning = Diagnostic::warning("never-written", declared.name.span, message);
             warnings.push(warning.related(read, "here it is always unset").help(how));
+        }
+        for rule in &self.rules {
+            if let RuleKind::Trigger(Trigger { watched, .. }) = &rule.kind
+                && *watched == [Schema::YEAR]
+            {
+                let warning = Diagnostic::warning("never-run", rule.span, "the passing of a year fires no trigger");
+                warnings.push(warning.help("test `#Time.year` in an event with `@frequency(1, EveryXYear, 1)`"));
+            }
         }
         self.diagnostics.extend(warnings);
     }

@@ -13,6 +13,7 @@ mod declare;
 mod effects;
 mod expressions;
 mod grammar;
+mod habits;
 mod lints;
 mod locals;
 mod names;
@@ -21,6 +22,8 @@ mod paths;
 mod queries;
 mod routines;
 mod scope;
+mod secrets;
+mod slips;
 mod slots;
 mod statements;
 mod strings;
@@ -29,6 +32,8 @@ mod tables;
 mod types;
 mod watch;
 
+#[cfg(test)]
+pub(crate) use self::{attributes::ATTRIBUTES, builtins::BUILTINS};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
 use crate::syntax::ast;
@@ -59,16 +64,19 @@ pub(crate) fn check(
     overrides: &[(String, String)],
     draw: Option<HostDraw>,
 ) -> Checked {
-    let mut null_variables = Map::default();
+    let (mut null_variables, mut secrets) = Default::default();
     let mut passes = 1;
     loop {
-        let known = null_variables.len();
-        let mut checker = Checker { null_variables, broken, incomplete: story.incomplete, ..Checker::default() };
+        let mut checker =
+            Checker { null_variables, secrets, broken, incomplete: story.incomplete, ..Checker::default() };
+        let known = checker.null_variables.len();
         let routine = checker.run(story, overrides, draw);
-        if checker.null_variables.len() == known || passes == MAX_PASSES {
+        let learnt_types = checker.null_variables.len() > known && passes < MAX_PASSES;
+        // Secrets spread all the way at once, so they ask for only one pass more than the types do.
+        if !checker.secrets.spread() && !learnt_types || passes > MAX_PASSES {
             return checker.finish(routine);
         }
-        null_variables = checker.null_variables;
+        (null_variables, secrets) = (checker.null_variables, secrets::Secrets::knowing(checker.secrets.known));
         passes += 1;
     }
 }
@@ -88,6 +96,7 @@ struct Checker<'a> {
     types: Vec<declare::TypeInfo<'a>>,
     props: Vec<declare::PropInfo<'a>>,
     enums: Vec<declare::EnumInfo<'a>>,
+    property_names: Map<&'a str, ()>,
     entities: Vec<(TypeId, &'a ast::Definition, &'a ast::Entity)>,
     params: Vec<constants::Param<'a>>,
     tables: tables::Tables<'a>,
@@ -102,8 +111,9 @@ struct Checker<'a> {
     outer: Vec<scope::Frame<'a>>,
     scope: scope::Scope<'a>,
     holes: slots::Holes<'a>,
-    /// How many reads of secret properties have been checked so far.
-    secret_reads: usize,
+    secrets: secrets::Secrets,
+    /// The bytes of text that uses of params have copied.
+    param_bytes: usize,
     effects: effects::Effects,
     watches: watch::Watches,
     /// The types of variables that start as `null`, by where they are declared.

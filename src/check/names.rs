@@ -1,7 +1,7 @@
 //! The sets of names in a story, and the errors for a name that is in none.
 
 use super::types::Ty;
-use super::{Checker, Map, builtins};
+use super::{Checker, Map, builtins, habits};
 use crate::diagnostic::Diagnostic;
 use crate::program::{RoutineId, Schema, Type, TypeId};
 use crate::syntax::ast::{Definition, DefinitionKeyword, DefinitionKind, Name};
@@ -13,19 +13,6 @@ pub(super) const BASIC_TYPES: [(&str, Type); 5] = [
     ("float", Type::Float),
     ("percentage", Type::Percentage),
     ("string", Type::Text),
-];
-
-/// What other languages call those types.
-const FOREIGN_TYPES: [(&str, &str); 9] = [
-    ("int", "number"),
-    ("integer", "number"),
-    ("long", "number"),
-    ("boolean", "bool"),
-    ("double", "float"),
-    ("decimal", "float"),
-    ("percent", "percentage"),
-    ("text", "string"),
-    ("str", "string"),
 ];
 
 pub(super) struct Symbol<'a, T> {
@@ -137,11 +124,15 @@ impl<'a> Checker<'a> {
             return ty;
         }
         let known = self.names.types.names().chain(["Time"]).chain(BASIC_TYPES.map(|basic| basic.0));
-        let foreign = FOREIGN_TYPES.iter().find(|foreign| foreign.0.eq_ignore_ascii_case(&name.text));
-        let help = foreign
-            .map(|foreign| format!("write `{}`", foreign.1))
-            .or_else(|| self.speller.suggest("", &name.text, known))
-            .unwrap_or_else(|| format!("define it: `entity {} {{ … }}`", name.text));
+        let (text, define) = (&*name.text, format!("define it with `entity {} {{ … }}`", name.text));
+        let defined = || self.speller.list("", &format!("{define}, or use one of"), self.names.types.names());
+        let is_table = self.names.tables.get(text).is_some();
+        let help = (is_table
+            .then(|| format!("a table is no type: draw from it with `roll({text})`, and keep text in a `string`")))
+        .or_else(|| habits::type_help(text))
+        .or_else(|| self.speller.suggest("", text, known))
+        .or_else(defined)
+        .unwrap_or(define);
         self.unknown("unknown-type", "type", name, Some(help));
         Ty::Error
     }
@@ -153,9 +144,10 @@ impl<'a> Checker<'a> {
             Ty::Error => {}
             other => {
                 let message = format!("{needs} needs an entity type, and `{}` is none", name.text);
-                let mut error = Diagnostic::error("not-an-entity", name.span, message);
-                error.help = other.is_enum().then(|| format!("`random({})` gives a value of this enum", name.text));
-                self.report(error);
+                self.report(Diagnostic::error("not-an-entity", name.span, message).help(match other.is_enum() {
+                    true => format!("`random({})` gives a value of this enum", name.text),
+                    false => "name a type that is defined with `entity`".into(),
+                }));
             }
         }
         None
@@ -192,10 +184,8 @@ impl<'a> Checker<'a> {
         let Some(definition) = self.definition_named(name) else {
             return match name {
                 "Time" => Some(singleton()),
-                "year" => Some("the current year is `#Time.year`".into()),
-                "type" => Some("a query names its type before the variable, as in `pick Person $p`".into()),
-                "nil" | "None" | "none" | "undefined" => Some("write `null`".into()),
-                _ => builtins::find(name).map(|builtin| format!("call it: `{}`", builtin.signature)),
+                _ => (builtins::find(name).map(|builtin| format!("call it: `{}`", builtin.signature)))
+                    .or_else(|| habits::name_help(name)),
             };
         };
         Some(match keyword(definition) {

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::constants::{bare_name, unwrapped};
 use super::expressions::Want;
+use super::secrets::Mark;
 use super::types::{Ty, Typed, boolean, constant_value, float, node, not, number, sequence, truth, wider};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Binary, Comparison, Expr, ExprKind, Type, Unary};
@@ -38,6 +39,10 @@ fn any_of(left: Expr, right: Expr, span: Span) -> Expr {
 /// The type that a value has in arithmetic.
 fn arithmetic_type(ty: Ty) -> Option<Type> {
     if ty.is_enum() { Some(Type::Number) } else { ty.is_numeric().then(|| ty.lowered()) }
+}
+
+fn is_equality(expr: &ast::Expr) -> bool {
+    matches!(expr.kind, Ast::Binary { op: BinaryOp::Equal | BinaryOp::NotEqual, .. })
 }
 
 fn percentage_literal(expr: &ast::Expr) -> Option<f64> {
@@ -82,12 +87,16 @@ impl<'a> Checker<'a> {
             first = left;
         }
         let bindings = self.holes.binding_count();
-        let secrets = self.secret_reads;
+        let secrets = self.secrets.mark();
         let mut value = self.operand(first, chain.last().copied(), Want::ANY);
         for step in chain.into_iter().rev() {
             let Ast::Binary { right, .. } = &step.kind else { continue };
-            let right =
-                self.operand(right, Some(step), Want::Value(if value.ty.is_enum() { value.ty } else { Ty::Error }));
+            let hint = if value.ty.is_enum() || value.ty == Ty::TEXT { value.ty } else { Ty::Error };
+            // After a fault on the left, as in `type = Person` or `jbo = Smith`, a bare name may be anything.
+            let right = match value.ty == Ty::Error && bare_name(right).is_some() && is_equality(step) {
+                true => Typed::error(right.span),
+                false => self.operand(right, Some(step), Want::Value(hint)),
+            };
             value = self.operate(step, value, right, secrets);
         }
         self.holes.end_bindings(bindings);
@@ -106,12 +115,15 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn operate(&mut self, step: &'a ast::Expr, left: Typed, right: Typed, secrets: usize) -> Typed {
+    fn operate(&mut self, step: &'a ast::Expr, left: Typed, right: Typed, secrets: Mark) -> Typed {
         let span = step.span;
         let Ast::Binary { op, left: written_left, right: written_right, .. } = &step.kind else { return left };
         let comparison = match op {
             BinaryOp::And => return all_of(vec![truth(left), truth(right)], span).into(),
-            BinaryOp::Or => return any_of(truth(left), truth(right), span).into(),
+            BinaryOp::Or => {
+                self.warn_of_lone_choice(written_right, &right);
+                return any_of(truth(left), truth(right), span).into();
+            }
             BinaryOp::Coalesce => return self.coalesce(left, right, span),
             BinaryOp::Add if left.ty == Ty::TEXT || right.ty == Ty::TEXT => {
                 return self.join(left, right, secrets, span);
@@ -173,9 +185,10 @@ impl<'a> Checker<'a> {
     fn coalesce(&mut self, left: Typed, right: Typed, span: Span) -> Typed {
         if !left.ty.is_nullable() && !matches!(left.ty, Ty::Null | Ty::Never | Ty::Error) {
             let message = format!("`??` replaces only `null`, and {} is never `null`", self.describe(left.ty));
-            let error = Diagnostic::error("type-mismatch", left.span(), message).label(self.describe(left.ty));
-            self.report(error.help("to replace 0 or `false`, write `if x { x } else { y }`"));
-            return Typed::error(span);
+            let warning = Diagnostic::warning("never-null", right.span(), message).label("this is never used");
+            self.report(warning.help("to replace 0 or `false`, write `if x { x } else { y }`"));
+            self.coerce(right, left.ty, format_args!("the left side of `??` is"));
+            return left;
         }
         let ty = match left.ty {
             Ty::Null | Ty::Never => return Typed { expr: sequence(vec![left.expr], right.expr, span), ty: right.ty },
@@ -189,7 +202,7 @@ impl<'a> Checker<'a> {
     pub(super) fn compare(&mut self, op: Comparison, left: Typed, right: Typed, span: Span) -> Typed {
         let is_order = !matches!(op, Comparison::Eq | Comparison::Ne);
         let (left_ty, right_ty) = match (arithmetic_type(left.ty), arithmetic_type(right.ty), left.ty.unify(right.ty)) {
-            (_, _, Some(Ty::Error)) => return boolean(false, span).into(),
+            (_, _, Some(Ty::Error)) => return Typed::error(span),
             (Some(a), Some(b), _) if left.ty.is_numeric() || right.ty.is_numeric() => {
                 (Ty::Is(exact_type(&left.expr, a, b)), Ty::Is(exact_type(&right.expr, b, a)))
             }
@@ -210,12 +223,13 @@ impl<'a> Checker<'a> {
             return self.report(error.help("only numbers and enums have one; `=` and `!=` compare anything"));
         }
         let (this, that) = (self.describe(left.ty), self.describe(right.ty));
-        let mut error = Diagnostic::error("type-mismatch", right.span(), format!("cannot compare {this} with {that}"));
-        error.help = match left.ty {
-            Ty::Null | Ty::TEXT if right.ty != Ty::TEXT => self.conversion_help(left, right.ty),
-            _ => self.conversion_help(right, left.ty),
+        let error = Diagnostic::error("type-mismatch", right.span(), format!("cannot compare {this} with {that}"));
+        let help = match left.ty {
+            Ty::Null | Ty::TEXT => self.known_conversion(left, right.ty),
+            _ => None,
         };
-        self.report(error.label(that).related(left.span(), this));
+        let help = help.unwrap_or_else(|| self.conversion_help(right, left.ty));
+        self.report(error.label(that).related(left.span(), this).help(help));
     }
 }
 

@@ -8,6 +8,7 @@ use super::types::{Ty, Typed, node};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{EnumId, Expr, ExprKind, Local, PropId, Schema, Type, TypeId};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
+use crate::words::Modifier;
 
 impl<'a> Checker<'a> {
     pub(super) fn property_name(&self, prop: PropId) -> &'a str {
@@ -35,7 +36,8 @@ impl<'a> Checker<'a> {
                 }));
             }
             None => {
-                let help = self.speller.suggest("#", text, self.names.types.names().chain(["Time"]));
+                let help = (self.speller.suggest("#", text, self.names.types.names().chain(["Time"])))
+                    .or_else(|| self.usage_help(text));
                 let help = help.unwrap_or_else(|| format!("define it: `singleton {text} {{ … }}`"));
                 self.unknown("unknown-type", "singleton", name, Some(help));
             }
@@ -67,18 +69,19 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The variable whose property a bare name is. One of unknown type may have any.
+    /// The variable whose property a bare name is. A candidate of unknown type may have any, and another variable
+    /// of unknown type any that some type has.
     pub(super) fn owner_of(&self, name: &str) -> Option<usize> {
         let has = |ty: Ty| match ty {
             Ty::Is(Type::Entity(id)) => {
                 let info = &self.types[id.index()];
                 name == "id" || info.props.contains_key(name) || info.incomplete
             }
-            _ => true,
+            _ => self.frame.candidate.is_some() || name == "id" || self.property_names.contains_key(name),
         };
         match self.frame.candidate {
             Some(candidate) => has(self.scope.get(candidate).ty).then_some(candidate),
-            None => self.scope.entities().filter(|&(ty, _)| has(ty)).map(|(_, index)| index).max(),
+            None => self.scope.nearest_entity(has),
         }
     }
 
@@ -88,23 +91,25 @@ impl<'a> Checker<'a> {
             Ty::Is(Type::Entity(id)) => Some(&self.types[id.index()].props),
             _ => None,
         };
-        let outer = self.scope.entities().filter(|&(ty, _)| props(ty).is_some_and(|props| props.contains_key(text)));
-        let outer = outer.map(|(_, index)| index).max().map(|index| self.scope.get(index).name);
+        let outer = self.scope.nearest_entity(|ty| props(ty).is_some_and(|props| props.contains_key(text)));
+        let outer = outer.map(|index| self.scope.get(index).name);
         let candidate = self.frame.candidate.map(|index| self.scope.get(index).ty);
         let in_reach = self.scope.entities().filter(|&(ty, _)| candidate.is_none_or(|candidate| candidate == ty));
         let properties = in_reach.filter_map(|(ty, _)| props(ty)).flat_map(|props| props.keys().copied());
         let params = self.params.iter().map(|param| &*param.name.text);
         let drawn = self.names.tables.names().chain(self.enums.iter().map(|info| info.name));
         let drawn = self.holes.is_open().then_some(drawn).into_iter().flatten().chain(self.holes.binding_names());
+        let as_enum_value = self.enum_value_help(text, want);
+        let is_property = as_enum_value.is_none() && self.definition_named(text).is_none();
         let help = (self.usage_help(text))
             .or_else(|| outer.map(|owner| format!("a bare name here reads the candidate: write `${owner}.{text}`")))
-            .or_else(|| self.enum_value_help(text, want))
+            .or(as_enum_value)
             .or_else(|| {
-                self.speller.suggest("", text, properties.chain(["true", "false", "null"]).chain(params).chain(drawn))
+                self.speller.suggest("", text, drawn.chain(properties).chain(params).chain(["true", "false", "null"]))
             })
             .or_else(|| self.speller.suggest("$", text, self.scope.names()));
-        if let (Some(ty @ Ty::Is(Type::Entity(id))), None) = (candidate, self.definition_named(text)) {
-            let help = help.or_else(|| self.property_help(id, text));
+        if let (Some(ty @ Ty::Is(Type::Entity(id))), true) = (candidate, is_property) {
+            let help = Some(help.unwrap_or_else(|| self.property_help(id, text)));
             let message = format!("{} has no property `{text}`", self.describe(ty));
             if !self.incomplete {
                 self.report(Diagnostic { help, ..Diagnostic::error("unknown-property", name.span, message) });
@@ -115,17 +120,17 @@ impl<'a> Checker<'a> {
             (true, ..) => Some(format!("define `table {text}`; a table reads a property only as `$v.{text}`")),
             (_, true, _) => Some(format!("define `table {text}`, or write `{{{{` and `}}}}` for plain braces")),
             (_, _, Want::Value(Ty::TEXT)) => Some(format!("text goes in quotes: `'{text}'`")),
-            _ => None,
+            _ => Some(format!("text goes in quotes, `'{text}'`, and a property follows its entity, `$v.{text}`")),
         });
         if let Some(definition) = self.definition_named(text) {
-            let message = format!("the {} `{text}` is not a value", super::names::keyword(definition));
+            let message = format!("the {} `{text}` cannot stand alone here", super::names::keyword(definition));
             return self.report(Diagnostic { help, ..Diagnostic::error("not-a-value", name.span, message) });
         }
         self.unknown("unknown-name", "name", name, help);
     }
 
     /// Suggests `Job.Smith` for `Smith`.
-    fn enum_value_help(&self, text: &str, want: Want) -> Option<String> {
+    pub(super) fn enum_value_help(&self, text: &str, want: Want) -> Option<String> {
         /// How many enums are searched when the place does not say which it wants.
         const MAX_SEARCHED: usize = 100;
         let wanted = if let Want::Value(Ty::Is(Type::Enum(id))) = want { self.enums.get(id.index()) } else { None };
@@ -236,7 +241,9 @@ impl<'a> Checker<'a> {
         self.note_read(entity, prop);
         let info = &mut self.props[prop.index()];
         info.first_read.get_or_insert(span);
-        self.secret_reads += usize::from(info.secret);
+        if info.secret {
+            self.secrets.read_property();
+        }
         if self.schema.props[prop.index()].is_set { Ty::Set(prop) } else { info.ty }
     }
 
@@ -248,17 +255,24 @@ impl<'a> Checker<'a> {
             other => {
                 let message = format!("{} has no `{}`", self.describe(other), name.text);
                 let error = Diagnostic::error("not-an-entity", name.span, message);
-                self.report(error.related(base.span(), self.describe(other)).help(match other {
-                    Ty::Null => "nothing but `null` is ever stored here",
-                    Ty::TEXT => "only entities have properties and methods; a modifier changes text: '{$text|upper}'",
-                    Ty::Is(Type::Enum(_)) => {
-                        "only entities have properties and methods; a hole prints an enum: '{$job}'"
-                    }
-                    _ => "only entities have properties and methods",
-                }));
+                let help = self.member_help(other, &name.text);
+                self.report(error.related(base.span(), self.describe(other)).help(help));
             }
         }
         None
+    }
+
+    /// What was probably meant by `.name` after a value that is no entity.
+    fn member_help(&self, ty: Ty, name: &str) -> String {
+        match ty {
+            Ty::Null => "nothing but `null` is ever stored here".into(),
+            _ if Modifier::from_name(name).is_some() => format!("a modifier follows a `|` in a hole: '{{…|{name}}}'"),
+            Ty::Is(Type::Enum(id)) if self.enums[id.index()].values.contains_key(name) => {
+                format!("an enum's value follows the enum's name: write `{}.{name}`", self.enums[id.index()].name)
+            }
+            _ if name == "name" => "only an entity has a name; a hole prints any value as it is: '{$x}'".into(),
+            _ => "only entities have properties and methods".into(),
+        }
     }
 
     pub(super) fn property(&mut self, ty: TypeId, name: &Name) -> Option<PropId> {
@@ -267,18 +281,19 @@ impl<'a> Checker<'a> {
         if found.is_none() && !info.incomplete {
             let message = format!("{} has no property `{}`", self.describe(Ty::Is(Type::Entity(ty))), name.text);
             let help = self.property_help(ty, &name.text);
-            self.report(Diagnostic { help, ..Diagnostic::error("unknown-property", name.span, message) });
+            self.report(Diagnostic::error("unknown-property", name.span, message).help(help));
         }
         found
     }
 
-    fn property_help(&self, ty: TypeId, name: &str) -> Option<String> {
+    fn property_help(&self, ty: TypeId, name: &str) -> String {
         let info = &self.types[ty.index()];
         if info.methods.get(name).is_some() {
-            return Some(format!("`{name}` is a method: call it as `$v.{name}()`"));
+            return format!("`{name}` is a method: call it with parentheses, as in `$v.{name}()`");
         }
-        (self.speller.suggest_or_list("", name, "it has", info.props.keys().copied().chain(["id"])))
-            .or_else(|| Some(format!("add `prop {name}: …` to `{}`", self.type_name(ty))))
+        let intro = format!("add `prop {name}: …` to `{}`", self.type_name(ty));
+        let known = info.props.keys().copied().chain(["id"]);
+        self.speller.suggest_or_list("", name, &format!("{intro}, which now has"), known).unwrap_or(intro)
     }
 
     pub(super) fn writable_property(&mut self, ty: TypeId, name: &Name) -> Option<PropId> {
@@ -310,7 +325,10 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 if self.expr(target, Want::ANY).ty != Ty::Error {
-                    self.report(refusal("name a property, such as `$p.coin` or `#Realm.motto`"));
+                    self.report(refusal(&match verb {
+                        "set" => "name a property, such as `$p.coin` or `#Realm.motto`".into(),
+                        _ => format!("the set comes first, and then the member: `{verb}($p.friends, $other)`"),
+                    }));
                 }
                 return None;
             }

@@ -1,7 +1,7 @@
 //! The bodies of events, triggers, functions and schedule blocks.
 
 use super::Checker;
-use super::effects::Deed;
+use super::effects::{Deed, TRIGGER_PREDICATE};
 use super::expressions::Want;
 use super::scope::{Frame, Role};
 use super::types::{Ty, Typed, node, nothing, statement};
@@ -35,8 +35,11 @@ impl<'a> Checker<'a> {
         let parameters = signature.parameters.clone();
         self.frame.watching = signature.rule.is_none();
         self.frame.result = (result != Ty::VOID).then_some(result);
+        self.frame.body = self.frame.result.map(|_| function.body.span);
         if let Some(ty) = receiver {
-            self.declare_variable("self", name.span, Ty::Is(Type::Entity(ty)), Role::Bound);
+            // The name's own span stands for the result, where secrets are followed.
+            let span = Span { end: name.span.start, ..name.span };
+            self.declare_variable("self", span, Ty::Is(Type::Entity(ty)), Role::Bound);
         }
         for (name, ty) in parameters {
             self.declare_variable(&name.text, name.span, ty, Role::Declared);
@@ -66,7 +69,7 @@ impl<'a> Checker<'a> {
             self.name_local(&name.text, name.span, ty, Role::Changed, changed);
         }
         self.frame.watching = true;
-        let mut clauses = self.predicate(when.predicate.as_ref(), "a trigger's predicate");
+        let mut clauses = self.predicate(when.predicate.as_ref(), TRIGGER_PREDICATE);
         self.frame.watching = false;
         let mut body = self.block(&trigger.body, Want::Nothing).expr;
 
@@ -84,7 +87,10 @@ impl<'a> Checker<'a> {
     pub(super) fn schedule(&mut self, entity: &'a ast::Expr, year: &'a ast::Expr, body: &'a ast::Block) -> Typed {
         let span = entity.span.to(body.span);
         let entity = self.entity(entity, "`schedule`");
-        let year = self.value_as(year, Ty::NUMBER, format_args!("the year of `schedule` is"));
+        let year = self.value_for(year, Want::Value(Ty::NUMBER));
+        // The two in the wrong order are one mistake.
+        let year = if entity.ty == Ty::Error && year.ty.is_entity() { Typed::error(year.span()) } else { year };
+        let year = self.coerce(year, Ty::NUMBER, format_args!("the year of `schedule` is"));
         self.deed(Deed::Effect, entity.span().to(year.span), "schedules a block");
 
         let (block, name) = (self.reserve_routine(), self.frame.name);

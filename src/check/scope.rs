@@ -74,6 +74,14 @@ impl<'a> Scope<'a> {
         self.by_name.keys().copied()
     }
 
+    /// The nearest variable that bare names can read, among those of a fitting type.
+    pub(super) fn nearest_entity(&self, fits: impl Fn(Ty) -> bool) -> Option<usize> {
+        // Going back through the variables is quick if one is near, and going through the types if they are few.
+        let mut recent = self.variables.iter().enumerate().rev().take(self.by_type.len());
+        (recent.find(|(_, variable)| variable.answers_bare_names() && fits(variable.ty)).map(|(index, _)| index))
+            .or_else(|| self.entities().filter(|&(ty, _)| fits(ty)).map(|(_, index)| index).max())
+    }
+
     /// The nearest variable of each entity type.
     pub(super) fn entities(&self) -> impl Iterator<Item = (Ty, usize)> + Clone {
         self.by_type.iter().map(|(&ty, &index)| (ty, index))
@@ -87,6 +95,8 @@ pub(super) struct Frame<'a> {
     pub name: &'a str,
     /// What `return` gives, if anything.
     pub result: Option<Ty>,
+    /// The block whose last statement gives that too.
+    pub body: Option<Span>,
     pub locals: Vec<Type>,
     /// For a schedule block: the locals of the frame around it, each with its copy here.
     pub captures: Map<Local, Local>,
@@ -204,11 +214,24 @@ impl<'a> Checker<'a> {
                 error = error.related(self.scope.ended[text], "this one does not reach that far");
                 Some("a variable lasts until the end of its block or query, and a pick's is not in its `else`".into())
             }
-            _ if self.is_param(text) => Some(format!("a param has no `$`: write `{text}`")),
-            _ => (self.speller.suggest_or_list("$", text, "here there are", self.scope.names()))
-                .or_else(|| Some(format!("declare it first: `var ${text} = …`"))),
+            _ => Some(self.variable_help(text)),
         };
         self.report(error);
+    }
+
+    fn variable_help(&self, name: &str) -> String {
+        if self.is_param(name) {
+            return format!("a param has no `$`: write `{name}`");
+        }
+        let owner = self.owner_of(name).map(|owner| self.scope.get(owner)).filter(|owner| owner.ty != Ty::Error);
+        (self.speller.suggest("$", name, self.scope.names()))
+            .or_else(|| owner.map(|owner| format!("to read the property, write `${}.{name}`", owner.name)))
+            .or_else(|| self.definition_named(name).and_then(|_| self.usage_help(name)))
+            .or_else(|| matches!(name, "Time" | "year" | "this").then(|| self.usage_help(name))?)
+            .unwrap_or_else(|| match self.scope.has("new") {
+                true => format!("the trigger's entity is `$new`; or declare this one first: `var ${name} = …`"),
+                false => format!("declare it first, as in `var ${name} = …` or `pick Person ${name}`"),
+            })
     }
 
     /// The local of this frame that holds one of the frame at `depth`. Each schedule block between them copies it.
@@ -232,6 +255,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn read_variable(&mut self, index: usize, span: Span) -> Typed {
         self.scope.variables[index].used = true;
+        self.secrets.read(self.scope.get(index).span);
         match self.scope.get(index).ty {
             Ty::Is(ty) => node(ExprKind::Local(self.local_of(index)), ty, span).into(),
             Ty::Null => Typed::null(span),
@@ -242,7 +266,7 @@ impl<'a> Checker<'a> {
     /// Makes a value safe to read many times. Unless it is a local or a constant, `first` gets a step that keeps it.
     pub(super) fn reusable(&mut self, value: Expr, first: &mut Vec<Expr>) -> Expr {
         match value.kind {
-            ExprKind::Local(_) | ExprKind::Const(_) | ExprKind::Literal(_) => value,
+            ExprKind::Local(_) | ExprKind::Const(_) => value,
             _ => self.temporary(value, first),
         }
     }

@@ -2,25 +2,19 @@
 
 use super::constants::bare_name;
 use super::types::Ty;
-use super::{Checker, Map};
+use super::{Checker, Map, habits};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Local, Type};
+use crate::syntax::CHOICE_HELP;
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name};
 use crate::words::{Fix, Modifier, Text};
 
 /// The modifiers that change how a slot draws, and not its text.
 const SLOT_MODIFIERS: [&str; 3] = ["once", "sticky", "hide"];
 
-/// What other generators call some modifiers.
-const FOREIGN_MODIFIERS: [(&str, &str); 7] = [
-    ("capitalize", "cap"),
-    ("capitalise", "cap"),
-    ("capitalizeAll", "title"),
-    ("uppercase", "upper"),
-    ("lowercase", "lower"),
-    ("plural", "s"),
-    ("an", "a"),
-];
+fn modifier_names() -> impl Iterator<Item = &'static str> {
+    Modifier::NAMES.iter().copied().chain(SLOT_MODIFIERS)
+}
 
 /// Applies modifiers to text that is known at load.
 pub(super) fn modified(plain: &str, modifiers: impl IntoIterator<Item = Modifier>) -> String {
@@ -103,6 +97,11 @@ impl<'a> Holes<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn slot(&mut self, hole: &'a ast::Hole) -> Slot<'a> {
+        if self.is_choice(hole) {
+            let error = Diagnostic::error("unknown-name", hole.span, "a hole cannot list words to choose from");
+            self.diagnostics.extend((!self.incomplete).then(|| error.help(CHOICE_HELP)));
+            return Slot::Draw { table: None, binding: None };
+        }
         let is_bound = |name: &&Name| self.holes.binding(&name.text).is_some();
         let slot = match &hole.value.kind {
             Ast::Name(name) if is_bound(&name) => Some(Slot::Recall { binding: name, form: None }),
@@ -125,12 +124,9 @@ impl<'a> Checker<'a> {
 
     /// `{word=Name}`, unless it compares. If neither name means anything, a binding was meant.
     fn binding_slot(&mut self, binding: &'a Name, table: &'a Name) -> Option<Slot<'a>> {
-        let has_meaning = |this: &Self, name: &str| {
-            this.holes.binding(name).is_some() || this.is_param(name) || this.owner_of(name).is_some()
-        };
         let table = match self.drawable(&table.text) {
             Some(table) => table,
-            None if has_meaning(self, &table.text) || has_meaning(self, &binding.text) => return None,
+            None if self.has_meaning(&table.text) || self.has_meaning(&binding.text) => return None,
             None => self.named_table(table),
         };
         Some(Slot::Draw { table, binding: Some(binding) })
@@ -152,7 +148,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn modifiers(&mut self, hole: &'a ast::Hole, slot: Slot) -> Modifiers<'a> {
         let mut modifiers = Modifiers::default();
-        for written in &hole.modifiers {
+        for written in if self.is_choice(hole) { &[][..] } else { &hole.modifiers } {
             let name = &*written.name.text;
             let modifier = Modifier::from_name(name);
             let refusal = |message: String| Diagnostic::error("bad-modifier", written.span, message);
@@ -181,11 +177,7 @@ impl<'a> Checker<'a> {
 
     fn refuse_slot_modifier(&mut self, hole: &ast::Hole, written: &ast::Modifier) {
         // A name that means nothing is probably a misspelt table, and is reported as that.
-        let is_unknown = |name: &Name| {
-            self.holes.binding(&name.text).is_none()
-                && !self.is_param(&name.text)
-                && self.owner_of(&name.text).is_none()
-        };
+        let is_unknown = |name: &Name| !self.has_meaning(&name.text);
         if !bare_name(&hole.value).is_some_and(is_unknown) && !matches!(hole.value.kind, Ast::Error) {
             let name = &written.name.text;
             let error = Diagnostic::error("bad-modifier", written.span, format!("`{name}` is only for a draw"));
@@ -194,14 +186,30 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn near_modifier(&self, name: &str) -> Option<String> {
+        habits::modifier_help(name).or_else(|| self.speller.suggest("", name, modifier_names()))
+    }
+
     fn unknown_modifier(&mut self, name: &Name) {
-        let known = Modifier::NAMES.iter().copied().chain(SLOT_MODIFIERS);
-        let foreign = FOREIGN_MODIFIERS.iter().find(|foreign| foreign.0 == name.text);
-        let help = (foreign.map(|foreign| format!("write `{}`", foreign.1)))
-            .or_else(|| self.speller.suggest("", &name.text, known.clone()))
-            .unwrap_or_else(|| format!("the modifiers are `{}`", known.collect::<Vec<_>>().join("`, `")));
+        let all = || format!("the modifiers are `{}`", modifier_names().collect::<Vec<_>>().join("`, `"));
+        let help = self.near_modifier(&name.text).unwrap_or_else(all);
         let message = format!("unknown modifier `{}`", name.text);
         self.report(Diagnostic::error("unknown-modifier", name.span, message).help(help));
+    }
+
+    /// Whether a bare name in a hole is a binding, a param or a property.
+    fn has_meaning(&self, name: &str) -> bool {
+        self.holes.binding(name).is_some() || self.is_param(name) || self.owner_of(name).is_some()
+    }
+
+    /// Whether the hole is a list of words to choose from, `{red|green}`, as other generators have.
+    fn is_choice(&self, hole: &ast::Hole) -> bool {
+        let is_word = |name: &str| modifier_names().all(|known| known != name) && self.near_modifier(name).is_none();
+        hole.modifiers.first().is_some_and(|first| {
+            bare_name(&hole.value)
+                .is_some_and(|name| self.definition_named(&name.text).is_none() && !self.has_meaning(&name.text))
+                && is_word(&first.name.text)
+        })
     }
 
     /// Refuses `ordinal`, `roman` and `spell` on what never prints as a number.
@@ -211,9 +219,8 @@ impl<'a> Checker<'a> {
         };
         if ty == Ty::BOOL || ty.is_entity() || ty.is_enum() {
             let message = format!("`{}` needs a number, but this is {}", modifier.name(), self.describe(ty));
-            let mut error = Diagnostic::error("type-mismatch", written.span, message);
-            error.help = ty.is_enum().then(|| "`… + 0` gives an enum's number".into());
-            self.report(error);
+            let help = if ty.is_enum() { "`… + 0` gives an enum's number" } else { "leave the modifier out" };
+            self.report(Diagnostic::error("type-mismatch", written.span, message).help(help));
         }
     }
 }

@@ -23,8 +23,12 @@ impl<'a> Checker<'a> {
             ends &= step.ty != Ty::Never;
             steps.push(step.expr);
         }
+        let secrets = self.secrets.mark();
         let last =
             if want == Want::Nothing || !ends { self.last_statement(last, want) } else { self.last_value(last, want) };
+        if self.frame.body == Some(block.span) {
+            self.flow_to_result(secrets);
+        }
         self.leave(scope);
         let ty = match want {
             _ if !ends || last.ty == Ty::Never => Ty::Never,
@@ -63,7 +67,8 @@ impl<'a> Checker<'a> {
     }
 
     fn missing_value(&mut self, span: Span) -> Typed {
-        if !self.broken {
+        let signature = self.frame.routine.and_then(|routine| self.signatures.get(routine.index()));
+        if signature.map_or(!self.broken, |it| !it.definition.incomplete && it.result != Ty::Error) {
             let error = Diagnostic::error("no-value", span, "this block must end with a value");
             self.report(error.label("this has none").help("add a last line with the value to give"));
         }
@@ -99,7 +104,9 @@ impl<'a> Checker<'a> {
 
     /// A variable that starts as `null` has the type of the first value that it is set to, found by an earlier pass.
     fn var(&mut self, name: &'a Name, value: &'a ast::Expr) -> Expr {
+        let secrets = self.secrets.mark();
         let value = self.value(value);
+        self.secrets.flow(secrets, name.span);
         let ty = match value.ty {
             Ty::Null | Ty::Never => self.null_variables.get(&name.span).map_or(Ty::Null, |&ty| Ty::Is(ty)),
             ty => ty,
@@ -149,7 +156,9 @@ impl<'a> Checker<'a> {
             return self.value(value).expr;
         };
         let variable = self.scope.get(index);
+        let secrets = self.secrets.mark();
         let value = self.value_for(value, Want::Value(variable.ty));
+        self.secrets.flow(secrets, variable.span);
         if matches!(variable.role, Role::Changed | Role::Old) {
             let message = format!("`${}` stands for the trigger's entity, and cannot be set", name.text);
             let error = Diagnostic::error("bad-target", name.span, message);
@@ -253,7 +262,7 @@ impl<'a> Checker<'a> {
 
     fn return_statement(&mut self, value: Option<&'a ast::Expr>, span: Span) -> Typed {
         self.note_return(span);
-        let name = self.frame.name;
+        let (name, secrets) = (self.frame.name, self.secrets.mark());
         let value = match (value, self.frame.result) {
             (Some(value), Some(ty)) => Some(self.value_as(value, ty, format_args!("`{name}` gives"))),
             (None, None | Some(Ty::Error)) => None,
@@ -265,11 +274,12 @@ impl<'a> Checker<'a> {
             (Some(value), None) => {
                 if self.value(value).ty != Ty::Error && !self.frame.restrictions.any() {
                     let error = Diagnostic::error("unwanted-value", value.span, "nothing takes this value");
-                    self.report(error.help(format!("write `return` alone. {RESULT_HELP}")));
+                    self.report(error.help(self.result_help().unwrap_or_else(|| "write `return` alone".into())));
                 }
                 None
             }
         };
+        self.flow_to_result(secrets);
         Typed::new(ExprKind::Return(value.map(Box::new)), Ty::Never, span)
     }
 
@@ -282,14 +292,25 @@ impl<'a> Checker<'a> {
             Ast::Call { name, .. } if self.names.items.get(&name.text).is_some() => return checked,
             Ast::Call { name, .. } if builtins::find(&name.text).is_some_and(|it| it.is_statement) => return checked,
             Ast::Binary { op: BinaryOp::Equal, .. } => "`=` alone compares. To write, start the line with `set`".into(),
-            Ast::String(_) => format!("to add it to the history, write `record(…)`. {RESULT_HELP}"),
             Ast::Call { name, .. } if name.text == "chance" => "give it a block: `chance(…) { … }`".into(),
-            _ => format!("keep it with `var $x = …`, or test it with `if`. {RESULT_HELP}"),
+            kind => self.result_help().unwrap_or_else(|| match kind {
+                Ast::String(_) => "to add it to the history, write `record(…)`".into(),
+                _ => "keep it with `var $x = …`, or test it with `if`".into(),
+            }),
         };
         let error = Diagnostic::error("unwanted-value", expr.span, "this expression does nothing");
         self.report(error.label("its value is dropped").help(help));
         Typed::error(expr.span)
     }
-}
 
-const RESULT_HELP: &str = "A function gives a value only if it has a result type: `function f(): number`";
+    /// Help for a dropped value, if this is a function that may lack its result type.
+    fn result_help(&self) -> Option<String> {
+        let signature = self.signatures.get(self.frame.routine?.index())?;
+        (signature.rule.is_none() && signature.result == Ty::VOID).then(|| {
+            format!(
+                "a function gives a value only if it has a result type, as in `function {}(…): number`",
+                self.frame.name
+            )
+        })
+    }
+}

@@ -4,6 +4,7 @@ use super::Checker;
 use super::builtins::set_of;
 use super::constants::literal_text;
 use super::expressions::Want;
+use super::secrets::Mark;
 use super::slots::{Binding, Modifiers, Slot};
 use super::types::{Ty, Typed, bind, node, sequence, truth};
 use crate::diagnostic::{Diagnostic, Span};
@@ -45,6 +46,11 @@ impl<'a> Checker<'a> {
 
     /// A string whose bindings last until the caller ends them.
     pub(super) fn open_string(&mut self, pieces: &'a [Piece], span: Span) -> Typed {
+        for piece in pieces {
+            if let Piece::Text(text) = piece {
+                self.warn_of_missing_hole(text, span);
+            }
+        }
         let mut parts = Vec::new();
         match pieces {
             [] => return literal_text("", span).into(),
@@ -116,7 +122,7 @@ impl<'a> Checker<'a> {
 
     /// Adds the parts of a hole that is no draw, before its modifiers.
     pub(super) fn expression_hole(&mut self, hole: &'a ast::Hole, modifiers: &Modifiers, parts: &mut Vec<Part>) {
-        let secrets = self.secret_reads;
+        let secrets = self.secrets.mark();
         let value = self.expr(&hole.value, Want::ANY);
         self.check_modified(value.ty, modifiers);
         let start = parts.len();
@@ -131,13 +137,6 @@ impl<'a> Checker<'a> {
                 parts.push(Part::Link(entity.clone(), old_name));
             }
             self.mention(entity, parts);
-        }
-    }
-
-    /// Makes the parts secret if a secret property has been read since `secret_reads` was `before`.
-    pub(super) fn mark_secret(&self, before: usize, parts: &mut Vec<Part>) {
-        if self.secret_reads != before && !matches!(parts.last(), Some(Part::Secret)) {
-            parts.push(Part::Secret);
         }
     }
 
@@ -236,7 +235,7 @@ impl<'a> Checker<'a> {
 
     /// `+` on strings. Its operands are no holes: unless the whole is prose, one that may draw or have an effect is
     /// computed first, and so is all that stands before it.
-    pub(super) fn join(&mut self, left: Typed, right: Typed, secrets: usize, span: Span) -> Typed {
+    pub(super) fn join(&mut self, left: Typed, right: Typed, secrets: Mark, span: Span) -> Typed {
         let [mut left, right] =
             [left, right].map(|side| self.coerce(side, Ty::TEXT, format_args!("`+` joins a string to")));
         let mut first = vec![];

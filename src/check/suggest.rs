@@ -55,10 +55,18 @@ impl Speller {
         intro: &str,
         candidates: impl Iterator<Item = &'n str> + Clone,
     ) -> Option<String> {
-        self.suggest(prefix, name, candidates.clone()).or_else(|| {
-            let all: Vec<_> = candidates.take(MAX_LISTED + 1).map(|other| format!("`{prefix}{other}`")).collect();
-            (1..=MAX_LISTED).contains(&all.len()).then(|| format!("{intro} {}", all.join(", ")))
-        })
+        self.suggest(prefix, name, candidates.clone()).or_else(|| self.list(prefix, intro, candidates))
+    }
+
+    /// All the candidates after the words `intro`, if they are few.
+    pub(super) fn list<'n>(
+        &self,
+        prefix: &str,
+        intro: &str,
+        candidates: impl Iterator<Item = &'n str>,
+    ) -> Option<String> {
+        let all: Vec<_> = candidates.take(MAX_LISTED + 1).map(|other| format!("`{prefix}{other}`")).collect();
+        (1..=MAX_LISTED).contains(&all.len()).then(|| format!("{intro} {}", all.join(", ")))
     }
 }
 

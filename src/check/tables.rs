@@ -183,7 +183,10 @@ impl<'a> Checker<'a> {
         let guard = entry.guard.as_ref().map(|guard| self.survey(Hole::Guard(guard), &mut reach).id);
         if let Ast::String(written) = &unwrapped(&entry.value).kind {
             let pieces = written.iter().map(|piece| match piece {
-                Piece::Text(text) => PieceDef::Literal(text.clone()),
+                Piece::Text(text) => {
+                    self.warn_of_missing_hole(text, entry.value.span);
+                    PieceDef::Literal(text.clone())
+                }
                 Piece::Hole(hole) => self.piece(hole, &mut reach),
             });
             let pieces = pieces.collect();
@@ -198,6 +201,21 @@ impl<'a> Checker<'a> {
     }
 
     fn entry_weight(&mut self, written: &'a ast::Expr) -> u64 {
+        let refusal = |help| {
+            Diagnostic::error("bad-weight", written.span, "an entry's weight must be a whole number, 0 or more")
+                .help(help)
+        };
+        let slip = match written.kind {
+            Ast::String(_) => Some("the weight comes first: `3 => 'text'`"),
+            Ast::Binary { op: ast::BinaryOp::Subtract, .. } => {
+                Some("a weight is no range: for a roll of 1-3, write `3 => …`")
+            }
+            _ => None,
+        };
+        if let Some(help) = slip {
+            self.report(refusal(help));
+            return 1;
+        }
         let weight = self.constant(written, "an entry's weight");
         match (&weight.expr.kind, weight.ty, constant_value(&weight.expr)) {
             (&ExprKind::Const(bits), Ty::NUMBER, _) if bits as i64 >= 0 => return bits,
@@ -205,10 +223,7 @@ impl<'a> Checker<'a> {
                 return weight as u64;
             }
             (_, Ty::Error, _) => {}
-            _ => self.report(
-                Diagnostic::error("bad-weight", written.span, "an entry's weight must be a whole number, 0 or more")
-                    .help("only the ratios matter: for 0.5 against 1, write 1 against 2"),
-            ),
+            _ => self.report(refusal("only the ratios matter: for 0.5 against 1, write 1 against 2")),
         }
         1
     }

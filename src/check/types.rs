@@ -220,19 +220,22 @@ impl Checker<'_> {
 
     /// Reports a value that stands where another type is wanted.
     pub(super) fn mismatch(&mut self, message: String, value: &Typed, wanted: Ty) {
-        let mut error = Diagnostic::error("type-mismatch", value.span(), message).label(self.describe(value.ty));
-        error.help = self.conversion_help(value, wanted);
-        self.report(error);
+        let error = Diagnostic::error("type-mismatch", value.span(), message).label(self.describe(value.ty));
+        self.report(error.help(self.conversion_help(value, wanted)));
     }
 
     /// What to write so that a value has the wanted type.
-    pub(super) fn conversion_help(&self, value: &Typed, wanted: Ty) -> Option<String> {
+    pub(super) fn conversion_help(&self, value: &Typed, wanted: Ty) -> String {
+        self.known_conversion(value, wanted).unwrap_or_else(|| format!("put {} here", self.describe(wanted)))
+    }
+
+    pub(super) fn known_conversion(&self, value: &Typed, wanted: Ty) -> Option<String> {
         let quoted = if let ExprKind::Literal(text) = &value.expr.kind { Some(&**text) } else { None };
         Some(match (value.ty, wanted) {
             (Ty::Null, Ty::BOOL) => "a bool is never `null`: unset, it is `false`".into(),
             (Ty::Null, _) if wanted.is_numeric() => "a number is never `null`: unset, it is 0".into(),
             (_, Ty::TEXT) => "to print a value, put it in a hole of a string: '{…}'".into(),
-            (Ty::TEXT, Ty::Is(Type::Enum(id))) => {
+            (_, Ty::Is(Type::Enum(id))) => {
                 let info = &self.enums[id.index()];
                 let spelled = quoted.and_then(|text| info.values.get_key_value(&*text.replace(' ', "_")));
                 format!("write a value of the enum, such as `{}.{}`", info.name, spelled.or(info.values.first())?.0)
@@ -243,6 +246,7 @@ impl Checker<'_> {
             (Ty::TEXT, Ty::Is(Type::Entity(id))) => {
                 format!("to find one by its name, write `pick {} $v: (name = …)`", self.type_name(id))
             }
+            (Ty::TEXT, Ty::BOOL) if quoted.is_some() => "write `true` or `false`, without quotes".into(),
             (_, Ty::BOOL) if value.ty.is_nullable() => "to ask whether it is set, write `… != null`".into(),
             (_, Ty::BOOL) => "write `true`, `false` or a comparison".into(),
             (Ty::BOOL, _) if wanted.is_numeric() => "write `if … { 1 } else { 0 }`".into(),

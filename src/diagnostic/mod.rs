@@ -1,8 +1,10 @@
 //! Errors and warnings as data. Every pass returns them, and prints nothing.
 
+mod codes;
 mod located;
 mod render;
 
+pub use codes::DIAGNOSTIC_CODES;
 pub use located::{Located, Place, Related};
 use serde::Serialize;
 

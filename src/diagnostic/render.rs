@@ -120,9 +120,17 @@ fn printable(text: &str) -> String {
     text.chars().map(stand_in).collect()
 }
 
+/// One line of a report's own words. It may quote a story's text, so the middle of a very long one is left out.
+fn sentence(text: &str) -> String {
+    match (text.char_indices().nth(2 * WIDTH), text.char_indices().nth_back(WIDTH / 2)) {
+        (Some((head, _)), Some((tail, _))) if head < tail => printable(&format!("{}…{}", &text[..head], &text[tail..])),
+        _ => printable(text),
+    }
+}
+
 /// Help and notes may run over several lines.
 fn printable_lines(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+    text.lines().map(sentence).collect::<Vec<_>>().join("\n")
 }
 
 impl Diagnostic {
@@ -142,15 +150,15 @@ impl Diagnostic {
         let kind = ReportKind::Custom(&heading, tint);
         let mut excerpts = Excerpts(vec![]);
         let place = excerpts.place(source, self.span);
-        let label = printable(self.label.as_deref().unwrap_or("here"));
+        let label = sentence(self.label.as_deref().unwrap_or("here"));
         let mut report = Report::build(kind, place.clone())
             .with_config(Config::new().with_color(colour).with_index_type(IndexType::Char))
-            .with_message(printable(&self.message))
+            .with_message(sentence(&self.message))
             .with_label(Label::new(place).with_message(label).with_color(tint));
         for (span, text) in &self.related {
             let place = excerpts.place(source, *span);
             let order = i32::try_from(place.0).unwrap_or(i32::MAX);
-            report.add_label(Label::new(place).with_message(printable(text)).with_color(Color::Blue).with_order(order));
+            report.add_label(Label::new(place).with_message(sentence(text)).with_color(Color::Blue).with_order(order));
         }
         report.with_helps(self.help.iter().map(|help| printable_lines(help)));
         report.with_notes(self.notes.iter().map(|note| printable_lines(note)));
@@ -159,13 +167,13 @@ impl Diagnostic {
         let drawn = String::from_utf8_lossy(&drawn);
         let (first, frame) = drawn.split_once('\n').unwrap_or_default();
         // ariadne colours a custom heading whatever its settings say.
-        let first = if colour { first.to_owned() } else { format!("{heading}: {}", printable(&self.message)) };
+        let first = if colour { first.to_owned() } else { format!("{heading}: {}", sentence(&self.message)) };
         first + "\n" + &excerpts.renumber(frame)
     }
 
     fn render_placeless(&self, heading: &str, tint: Option<Color>) -> String {
         let heading = tint.map_or(format!("{heading}:"), |tint| format!("{heading}:").fg(tint).to_string());
-        let mut text = format!("{heading} {}\n", printable(&self.message));
+        let mut text = format!("{heading} {}\n", sentence(&self.message));
         let notes = self.notes.iter().map(|note| ("Note", note));
         for (word, lines) in self.help.iter().map(|help| ("Help", help)).chain(notes) {
             text += &format!("  {word}: {}\n", printable_lines(lines).replace('\n', "\n        "));

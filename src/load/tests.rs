@@ -1,6 +1,10 @@
 //! Tests of whole loads, from text to program or errors.
 
+mod cases;
 mod imports;
+mod limits;
+mod lowering;
+mod reference;
 
 use super::{Loader, load};
 use crate::diagnostic::Diagnostic;
@@ -15,6 +19,10 @@ struct Loaded {
 }
 
 impl Loaded {
+    fn new(text: &str) -> Loaded {
+        Loaded::with(text, None, usize::MAX, &[])
+    }
+
     fn with(text: &str, loader: Option<&dyn Loader>, source_bytes: usize, overrides: &[(String, String)]) -> Loaded {
         let mut source = Source::new("story.moi", text);
         let (checked, diagnostics) = load(&mut source, loader, source_bytes, MAX_NESTING, overrides, None);

@@ -11,7 +11,8 @@ use crate::diagnostic::{Diagnostic, Span};
 /// The places where braces were added.
 #[derive(Default)]
 pub(super) struct Mended {
-    /// From each `{` that lacked its `}` to the end of its definition, in order. What is wrong there may only follow.
+    /// Each `{` that lacked its `}`, in order. Unless the indentation shows where that belongs, the stretch runs to the
+    /// end of the definition, since what is wrong there may only follow.
     pub stretches: Vec<Span>,
 }
 
@@ -38,7 +39,9 @@ struct Balancer {
     /// Where the attributes just read begin.
     attributes: Option<usize>,
     /// The first `{` in this definition whose `}` is indented less than it, and so may be another's.
-    outdented: Option<usize>,
+    outdented: Option<Open>,
+    /// The first `}` in this definition that is indented more than its `{`, and so may lack its own.
+    indented: Option<Open>,
 }
 
 pub(super) fn balance(text: &str, start: usize, tokens: &[Token], errors: &mut Errors) -> (Vec<Token>, Mended) {
@@ -54,6 +57,7 @@ pub(super) fn balance(text: &str, start: usize, tokens: &[Token], errors: &mut E
         let leads = line_start.is_some() || this.attributes.is_some();
         if token.kind == Kind::End || (leads && this.starts_definition(text, &tokens[index..])) {
             this.close_all(token, errors);
+            this.indented.take_if(|_| this.indent == 0);
         }
         this.take(token, line_start.is_some(), errors);
     }
@@ -121,10 +125,17 @@ impl Balancer {
                 | (Kind::OpenQuote, Kind::CloseQuote)
                 | (Kind::OpenHole, Kind::CloseHole) => {
                     self.open.pop();
+                    if closing == Kind::CloseBrace && first_on_line && self.indent > open.indent {
+                        self.indented.get_or_insert(Open {
+                            index: self.out.len(),
+                            line: self.line,
+                            indent: self.indent,
+                        });
+                    }
                     if self.open.is_empty() {
                         self.outdented = None;
                     } else if closing == Kind::CloseBrace && first_on_line && self.indent < open.indent {
-                        self.outdented.get_or_insert(open.index);
+                        self.outdented.get_or_insert(open);
                     }
                     return true;
                 }
@@ -142,8 +153,52 @@ impl Balancer {
             self.open.pop();
             self.give_up(open, errors);
         }
-        // The parser can say more about a spare `}`, since it sees what came before it.
+        if closing == Kind::CloseBrace
+            && let Some(brace) = self.indented.take()
+        {
+            self.open_by_indent(brace, errors);
+        }
+        // The parser can say more about a `}` that is still spare, since it sees what came before it.
         closing == Kind::CloseBrace
+    }
+
+    /// Adds the `{` for this `}`, after the nearest line above that is indented no further than it.
+    fn open_by_indent(&mut self, brace: Open, errors: &mut Errors) -> Option<()> {
+        let (mut depth, mut line, mut at) = (0usize, brace.line, brace.index);
+        loop {
+            at = at.checked_sub(1)?;
+            let token = self.out[at];
+            line -= usize::from(is_line_end(&token));
+            let leads = depth == 0 && token.kind == Kind::CloseBrace;
+            depth = (depth + usize::from(token.kind.closes())).checked_sub(usize::from(token.kind.opens()))?;
+            if (depth == 0 || leads) && self.indent_of(at).is_some_and(|indent| indent <= brace.indent) {
+                break;
+            }
+        }
+        (self.indent_of(at) == Some(brace.indent)).then_some(())?;
+        let mut depth = 0usize;
+        let place = (at + 1..brace.index).find(|&at| {
+            let (before, kind) = (self.out[at - 1].kind, self.out[at].kind);
+            depth = (depth + usize::from(kind.opens())).saturating_sub(usize::from(kind.closes()));
+            let goes_on =
+                before.continues() && before != Kind::Arrow || matches!(self.out[at + 1].kind, Kind::And | Kind::Or);
+            depth == 0 && kind == Kind::LineEnd && !goes_on
+        })?;
+        // With nothing indented after it, the line may be a whole statement, and the `}` one too many.
+        (place..brace.index).find_map(|at| self.indent_of(at))?;
+        let last = self.out[place - 1].span;
+        if self.faulty_lines.insert(line) {
+            let error = Diagnostic::error("stray-bracket", last, "this line lacks the `{` that opens its block");
+            errors.push(error.related(self.out[brace.index].span, "the block ends here").help("add `{` at its end"));
+        }
+        self.out.insert(place, Token { kind: Kind::OpenBrace, span: Span { start: last.end, end: last.end } });
+        Some(())
+    }
+
+    /// How far the token at this place is indented, if it is the first on its line.
+    fn indent_of(&self, at: usize) -> Option<u32> {
+        let (before, token) = (self.out[at.checked_sub(1)?], self.out[at]);
+        (is_line_end(&before) && !is_line_end(&token)).then(|| token.span.start.saturating_sub(before.span.end))
     }
 
     fn give_up(&mut self, open: Open, errors: &mut Errors) {
@@ -167,21 +222,50 @@ impl Balancer {
             }
         }
         let Some(innermost) = braces.first() else { return };
-        let culprit = self.out[self.outdented.take().unwrap_or(innermost.index)];
-        let place = attributes.unwrap_or(self.out.len());
+        let outdented = self.outdented.take();
+        let culprit = outdented.unwrap_or(*innermost);
+        let (opening, last) = (self.out[culprit.index], attributes.unwrap_or(self.out.len()));
+        let by_indent = self.end_by_indent(culprit, last).filter(|_| braces.len() == 1);
+        // If not even its first line is indented, the indentation tells nothing.
+        let guess = by_indent.filter(|&place| outdented.is_some() || place > culprit.index + 1);
+        let place = guess.unwrap_or(last);
         let end = self.out[place - 1].span.end;
         // An unclosed comment or string on the last line may have taken the brace.
         let cut_short = next.kind == Kind::End && self.faulty_lines.last().is_some_and(|&line| line + 1 >= self.line);
-        if !cut_short && !self.faulty_lines.contains(&innermost.line) {
-            errors.push(match next.kind {
-                Kind::End => unclosed(culprit),
-                _ => unclosed(culprit).related(next.span, "the next definition starts here"),
+        if !cut_short && !self.faulty_lines.contains(&innermost.line) && !self.faulty_lines.contains(&culprit.line) {
+            let after = self.out[place..last].iter().find(|token| !is_line_end(token));
+            errors.push(match (after, next.kind) {
+                (Some(after), _) => unclosed(opening).related(after.span, "by the indentation, it ends before this"),
+                (None, Kind::End) => unclosed(opening),
+                (None, _) => unclosed(opening).related(next.span, "the next definition starts here"),
             });
         }
-        self.mended.stretches.push(Span { start: culprit.span.start, end });
+        let doubtful_to = if guess.is_some() { opening.span.end } else { end };
+        self.mended.stretches.push(Span { start: opening.span.start, end: doubtful_to });
         let closing = Token { kind: Kind::CloseBrace, span: Span { start: end, end } };
         self.out.splice(place..place, braces.iter().map(|_| closing));
     }
+
+    /// Where a block ends if all its lines are indented further than its first, looking no further than `last`.
+    fn end_by_indent(&self, block: Open, last: usize) -> Option<usize> {
+        let (mut depth, mut end) = (0usize, block.index + 1);
+        for index in block.index + 1..last {
+            let token = self.out[index];
+            if is_line_end(&token) {
+                continue;
+            }
+            if depth == 0 && self.indent_of(index).is_some_and(|indent| indent <= block.indent) {
+                break;
+            }
+            depth = (depth + usize::from(token.kind.opens())).checked_sub(usize::from(token.kind.closes()))?;
+            end = index + 1;
+        }
+        Some(end)
+    }
+}
+
+fn is_line_end(token: &Token) -> bool {
+    token.kind == Kind::LineEnd
 }
 
 fn marks(bracket: Kind) -> (char, char) {

@@ -6,7 +6,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use super::ast::{Comment, CommentKind};
 use super::strings::{Nest, is_curly_quote};
 use super::token::{Kind, Token};
-use super::{Errors, quoted, span};
+use super::{Errors, MAX_NAME, dice_help, quoted, span};
 use crate::diagnostic::Diagnostic;
 
 pub(super) struct Lexed {
@@ -54,7 +54,7 @@ fn starts_name(c: char) -> bool {
 }
 
 /// The length in bytes of the letters, digits and `_` that the text starts with.
-pub(super) fn name_length(text: &str) -> usize {
+pub(crate) fn name_length(text: &str) -> usize {
     text.find(|c| !is_xid_continue(c)).unwrap_or(text.len())
 }
 
@@ -116,7 +116,20 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self, kind: Kind, start: usize) {
         let any_word = matches!(self.last_kind(), Some(Kind::Dot | Kind::Prop));
-        self.push(if any_word { Kind::Word } else { kind }, start);
+        self.name(if any_word { Kind::Word } else { kind }, start);
+    }
+
+    fn name(&mut self, kind: Kind, start: usize) {
+        let fits = self.at - start <= MAX_NAME;
+        if !fits {
+            self.report(
+                "bad-name",
+                start,
+                format!("this name is longer than {MAX_NAME} bytes"),
+                "choose a shorter one",
+            );
+        }
+        self.push(if fits { kind } else { Kind::Bad }, start);
     }
 
     fn marked_name(&mut self, kind: Kind, start: usize) {
@@ -124,7 +137,7 @@ impl<'a> Lexer<'a> {
         let length = name_length(rest);
         self.at += length;
         if rest.starts_with(starts_name) {
-            return self.push(kind, start);
+            return self.name(kind, start);
         }
         if kind == Kind::Singleton && length == 0 && matches!(self.last_kind(), None | Some(Kind::LineEnd)) {
             self.report("foreign-syntax", start, "`#` does not start a comment", "write `//` before a comment");
@@ -152,7 +165,7 @@ impl<'a> Lexer<'a> {
         self.at += letters;
         let message = format!("{} is neither a number nor a name", quoted(&self.text[start..self.at]));
         let help = "a number is plain digits, as in `1000` or `2.5`, and a name cannot start with a digit";
-        self.report("bad-number", start, message, help);
+        self.report("bad-number", start, message, dice_help(&self.text[start..self.at]).as_deref().unwrap_or(help));
         self.push(Kind::Bad, start);
     }
 
@@ -213,7 +226,7 @@ impl<'a> Lexer<'a> {
         self.at = start + c.len_utf8();
         if starts_name(c) {
             self.at += name_length(self.rest());
-            self.push(Kind::Word, start);
+            self.name(Kind::Word, start);
         } else if is_curly_quote(c) || c == '`' {
             self.false_string(c, start);
         } else if "?≠≤≥–—−×÷".contains(c) {

@@ -14,6 +14,7 @@ mod tests;
 mod token;
 
 pub(crate) use self::lexer::is_space;
+pub(crate) use self::lexer::name_length;
 pub(crate) use self::parser::precedence;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -24,7 +25,14 @@ pub(crate) const MAX_NESTING: usize = 64;
 /// The most operators and path steps on the way from a statement down to any one value in it.
 pub(crate) const MAX_CHAIN: usize = 500;
 
-/// The most syntax errors reported for one file. Text with more is hardly a story.
+/// The most bytes in a name. Reports repeat names, so their size must not grow with the story's.
+pub(crate) const MAX_NAME: usize = 1000;
+
+/// For `{red|green}`, which the parser or the checker meets, as the words have quotes or not.
+pub(crate) const CHOICE_HELP: &str =
+    "put the words in a table, `table Colour { 'red', 'green' }`, and write `{Colour}`";
+
+/// The most errors, or warnings, in one report. Text with more is hardly a story.
 pub(crate) const MAX_ERRORS: usize = 200;
 
 /// Reads a story. Any text gives a tree, along with its syntax errors in written order.
@@ -75,11 +83,28 @@ impl Errors {
 
     fn finish(mut self) -> Vec<Diagnostic> {
         self.0.sort_by_key(|error| error.span.start);
-        if let Some(extra) = self.0.get_mut(MAX_ERRORS) {
-            let message = format!("this file has more than {MAX_ERRORS} syntax errors, so the rest are left out");
-            *extra = Diagnostic::error("error-limit", extra.span, message).help("mend these, and try again");
-        }
+        cut_report(&mut self.0);
         self.0
+    }
+}
+
+/// Keeps the first [`MAX_ERRORS`], and one more that says that there were more.
+pub(crate) fn cut_report(diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.truncate(MAX_ERRORS + 1);
+    if let Some(extra) = diagnostics.get_mut(MAX_ERRORS) {
+        let message = format!("only the first {MAX_ERRORS} problems are shown");
+        let cut = Diagnostic::error("error-limit", extra.span, message).label("the next is here");
+        *extra = Diagnostic { severity: extra.severity, ..cut.help("mend those, and try again") };
+    }
+}
+
+/// What to write for a throw of dice, such as `d20` or `2d6`.
+pub(crate) fn dice_help(word: &str) -> Option<String> {
+    let (dice, sides) = word.split_once(['d', 'D'])?;
+    let die = format!("random(1, {})", u32::from(sides.parse::<u16>().ok()?) + 1);
+    match dice {
+        "" | "1" => Some(format!("a die with {sides} sides is `{die}`")),
+        _ => dice.parse::<u16>().ok().map(|_| format!("each die is `{die}`; add up {dice} of them with `+`")),
     }
 }
 

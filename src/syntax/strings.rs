@@ -1,7 +1,7 @@
 //! The lexer's work inside strings, and its guesses at where a broken string was meant to end.
 
 use super::lexer::{Lexer, first_line, name_length};
-use super::token::Kind;
+use super::token::{Kind, Token};
 use super::{MAX_ERRORS, span};
 use crate::diagnostic::Diagnostic;
 
@@ -234,15 +234,47 @@ impl Lexer<'_> {
         self.out.comments.truncate(comments);
         self.errors.0.truncate(errors);
         let quote = char::from(self.text.as_bytes()[start]);
-        let (end, error) = match suspect {
+        // A `{` that ends the line opens the block after a string that lacks its quote.
+        let (end, error) = match suspect.filter(|&hole| !code_line(&self.text[hole + 1..]).trim().is_empty()) {
             Some(hole) => self.unclosed_hole(hole, quote),
             None => self.unclosed_string(start, sound_to, quote),
         };
-        self.errors.push(error);
         self.nest.wasted += self.at - start;
+        let (start, error) = match (end == start + 1).then(|| self.drop_unquoted()).flatten() {
+            Some(first) => {
+                let error = Diagnostic::error("unclosed-string", span(first, end), "the quotes here do not pair up");
+                (
+                    first,
+                    error
+                        .help(format!("a `{quote}` is missing: each string needs one at its start and one at its end")),
+                )
+            }
+            None => (start, error),
+        };
+        self.errors.push(error);
         self.out.cut_short = self.nest.wasted > self.text.len() + WASTE_ALLOWANCE;
         self.at = if self.out.cut_short { self.text.len() } else { end };
         self.push(Kind::Bad, start);
+    }
+
+    /// A quote with nothing after it was meant to close a string, so what stands before it was misread. Drops those
+    /// tokens and their errors, back to the start of the line, a bracket or a sign, and gives where they began.
+    fn drop_unquoted(&mut self) -> Option<usize> {
+        let tokens = &mut self.out.tokens;
+        let mut depth = 0;
+        let is_misread = |token: &&Token| {
+            depth += isize::from(token.kind.closes()) - isize::from(token.kind.opens());
+            let is_sign = matches!(token.kind, Kind::Colon | Kind::Assign | Kind::Equal) && depth == 0;
+            depth >= 0 && !is_sign && !matches!(token.kind, Kind::LineEnd)
+        };
+        let kept = tokens.len() - tokens.iter().rev().take_while(is_misread).count();
+        let misread = &tokens[kept..];
+        let is_balanced =
+            misread.iter().filter(|it| it.kind.opens()).count() == misread.iter().filter(|it| it.kind.closes()).count();
+        let first = misread.first().filter(|_| is_balanced)?.span.start;
+        tokens.truncate(kept);
+        self.errors.0.retain(|error| error.span.start < first);
+        Some(first as usize)
     }
 
     fn unclosed_hole(&self, hole: usize, quote: char) -> (usize, Diagnostic) {
@@ -260,7 +292,8 @@ impl Lexer<'_> {
         let line_end = sound_to + line.len();
         let below = within_reach(&self.text[line_end..]);
         if let Some(at) = delimiters(below, quote).next()
-            && follows_string(&below[at + 1..])
+            && !code_line(line).trim_end().ends_with('{')
+            && (follows_string(&below[at + 1..]) || below[at + 1..].starts_with(" }"))
             && delimiters(code_line(&below[at..]), quote).count() % 2 == 1
             && !below[..at].trim_end().ends_with(['(', '='])
         {

@@ -2,7 +2,7 @@
 
 use chumsky::prelude::*;
 
-use super::combinators::{Syntax, ahead, next_is, take, token};
+use super::combinators::{Syntax, ahead, fitted, next_is, take, token};
 use super::recovery::{List, Separator, braced, items, lost};
 use super::statement::{block, pick};
 use super::{Rule, Want};
@@ -50,7 +50,7 @@ fn arm_body<'a>(statement: &Rule<'a, Stmt>) -> Rule<'a, Block> {
 /// One or more items, with a comma allowed before the token that ends them.
 fn comma_separated<'a, T: 'a>(item: Rule<'a, T>, end: Kind) -> Rule<'a, Vec<T>> {
     let more = ahead(move |state, at| state.kind(at) != end || state.kind_before(at) != Kind::Comma);
-    more.ignore_then(item).separated_by(token(Kind::Comma)).allow_trailing().at_least(1).collect().boxed()
+    more.ignore_then(item).separated_by(token(Kind::Comma)).allow_trailing().at_least(1).collect().map(fitted).boxed()
 }
 
 pub(super) fn conditional<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>) -> Rule<'a, ExprKind> {
@@ -66,7 +66,7 @@ pub(super) fn conditional<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>)
     let branch = token(Kind::If).ignore_then(condition).then(block.clone());
     let branches =
         branch.map(|(condition, body)| Branch { condition: *condition, body }).separated_by(token(Kind::Else));
-    (branches.at_least(1).collect().then(token(Kind::Else).ignore_then(block).or_not()))
+    (branches.at_least(1).collect().map(fitted).then(token(Kind::Else).ignore_then(block).or_not()))
         .map(|(branches, otherwise)| ExprKind::If { branches, otherwise })
         .boxed()
 }

@@ -130,6 +130,12 @@ pub(super) fn sign<'a>(right: Kind, want: &'static Want) -> Rule<'a, ()> {
     .required(want)
 }
 
+/// Most lists hold one item, and a vector that grows makes room for four.
+pub(super) fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
+    items.shrink_to_fit();
+    items
+}
+
 /// `(a, b, …)`, which may be empty or end with a comma.
 pub(super) fn parenthesised<'a, T: 'a>(item: Rule<'a, T>) -> Rule<'a, Vec<T>> {
     const COMMA: Want = Want { what: "`,` or `)`", help: "put a comma between two values, or an operator such as `+`" };
@@ -137,5 +143,5 @@ pub(super) fn parenthesised<'a, T: 'a>(item: Rule<'a, T>) -> Rule<'a, Vec<T>> {
     let items = ahead(|state, at| state.kind(at) != Kind::CloseParen)
         .ignore_then(item)
         .then_ignore(token(Kind::Comma).or(close).required(&COMMA));
-    items.repeated().collect().delimited_by(token(Kind::OpenParen), token(Kind::CloseParen)).boxed()
+    items.repeated().collect().map(fitted).delimited_by(token(Kind::OpenParen), token(Kind::CloseParen)).boxed()
 }

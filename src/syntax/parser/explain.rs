@@ -9,10 +9,13 @@ use super::{Fault, State, Want};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::DefinitionKeyword;
 use crate::syntax::token::Kind;
-use crate::syntax::{MAX_CHAIN, quoted};
+use crate::syntax::{CHOICE_HELP, MAX_CHAIN, quoted};
 
 const STATEMENT_WORDS: [&str; 12] =
     ["var", "set", "create", "pick", "each", "if", "else", "match", "return", "not", "random_weighted", "repeat"];
+
+const SET_QUERY_HELP: &str =
+    "a query goes over a type; for a set's members, write `Person $f: (contains($p.friends, $f))`";
 
 /// The word that this is but for its case or one slip of the fingers.
 fn nearest(written: &str, words: impl IntoIterator<Item = &'static str>) -> Option<&'static str> {
@@ -43,6 +46,7 @@ fn foreign_statement(word: &str) -> Option<&'static str> {
         "switch" | "case" => "write `match`, as in `match $p.job { Job.Smith => … }`",
         "new" => "write `create`, as in `create Person $p`",
         "print" | "say" => "write `record('…')` to add to the history",
+        "delete" | "destroy" => "entities are never deleted; give the type a property for it, such as `alive`",
         _ if is_else_if(word) => "write `else if`",
         _ => return None,
     })
@@ -87,6 +91,9 @@ impl State<'_> {
                 let last = if before.kind == Kind::LineEnd { self.token(at.saturating_sub(2)) } else { before };
                 (last.span, format!("expected {} after this, but the line ends", want.what))
             }
+            // A brace that was added has no text.
+            Kind::OpenBrace => (found.span, format!("expected {}, but found `{{`", want.what)),
+            Kind::CloseBrace => (found.span, format!("expected {}, but found `}}`", want.what)),
             Kind::OpenQuote => (self.span(at..self.after(at)), format!("expected {}, but found a string", want.what)),
             _ => (found.span, format!("expected {}, but found {}", want.what, quoted(self.written(at)))),
         };
@@ -108,7 +115,14 @@ impl State<'_> {
             _ if at > item.start => self.expected(at, &DEFINITION).help("an attribute stands before its definition"),
             _ if is_statement => Diagnostic::error("syntax", span, "a statement must stand inside a rule")
                 .help("put it in an event, as in `@start event begin { … }`; a constant is written `param size = 3`"),
-            _ => self.expected(at, &DEFINITION),
+            _ => self.expected(at, &DEFINITION).help(match self.written(at) {
+                "when" | "when_created" => "a `when` line starts a trigger: `trigger name { when … }`",
+                "start" | "frequency" | "tag" | "secret" | "distinct" => "an attribute starts with `@`, as in `@start`",
+                "include" | "use" | "require" => "write `import 'names.moi'`",
+                "prop" => "a property goes inside its type: `entity Person { prop age: number }`",
+                "-" | "*" | "=" | "/" | "%" => "a comment starts with `//`",
+                _ => DEFINITION.help,
+            }),
         }
     }
 
@@ -198,7 +212,45 @@ impl State<'_> {
     fn better_help(&self, start: usize, at: usize, want: &Want) -> Option<&'static str> {
         let (first, before, found) = (self.kind(start), self.kind_before(at), self.kind(at));
         let word = self.written(at);
+        let follows_query = matches!(first, Kind::Pick | Kind::Each);
+        let in_type = first == Kind::Prop && before == Kind::Word && self.kind_before(at - 1) == Kind::Colon;
         Some(match (before, found) {
+            (Kind::Dot, Kind::Dot) => "a range is two values: `random(1, 7)` gives 1 to 6",
+            (Kind::Number, Kind::Comma) if self.kind(at + 1) == Kind::Number => "a number has no commas: `1000`, `2.5`",
+            (Kind::Percentage, Kind::OpenBrace) if at == start + 1 => "write `chance(25%) { … }`",
+            (Kind::Bar, Kind::OpenQuote) => CHOICE_HELP,
+            (_, Kind::Attribute) if *want == VALUE => "an attribute goes above its definition, outside the braces",
+            (_, Kind::OpenBrace) if *want == VALUE && self.kind(at + 2) == Kind::CloseBrace => {
+                "braces make a hole only inside a string: `'{Name}'`"
+            }
+            (_, Kind::OpenBrace) if first == Kind::Pick => {
+                "a `pick` takes no block: use its variable on the next lines, or write `if pick Person $p { … }`"
+            }
+            (_, Kind::OpenBrace) if self.written(start).starts_with("when") => {
+                "the statements follow the `when` line directly, inside the trigger's own braces"
+            }
+            (Kind::CloseParen, _) if want == STATEMENTS.end && block_call_usage(self.written(start)).is_some() => {
+                BLOCK.help
+            }
+            (_, Kind::Assign | Kind::Colon) if first == Kind::Create && want.what.starts_with("`,` or `)`") => {
+                "properties get their first values in braces: `create Person $p { alive := true }`"
+            }
+            (Kind::Word, Kind::Colon) if want.what.starts_with("`,` or `)`") => {
+                "values are passed in order, without names"
+            }
+            (_, Kind::OpenSquare | Kind::Less) if in_type => {
+                "a property that holds many is written `prop roads: [Town]`"
+            }
+            (_, Kind::Colon | Kind::Word)
+                if first == Kind::Entity && at == start + 2 && matches!(word, ":" | "extends" | "is") =>
+            {
+                "a type cannot extend another; give it a property that refers to one: `prop person: Person`"
+            }
+            (_, Kind::Word) if first == Kind::Trigger && word.starts_with("when") => {
+                "the `when` line goes inside the braces: `trigger name { when … }`"
+            }
+            (Kind::Variable, Kind::Word) if follows_query && word == "in" => SET_QUERY_HELP,
+            (Kind::Each, Kind::Variable) if self.kind(at + 1) == Kind::Dot => SET_QUERY_HELP,
             (Kind::Percentage, _) if found.starts_value() || found == Kind::OpenParen => {
                 "a `%` that touches digits makes a percentage; for a remainder, put a space before it, as in `7 % 2`"
             }
@@ -224,9 +276,7 @@ impl State<'_> {
                 "put a `:` before the name, as in `create Person $p: 'Ada'`"
             }
             (Kind::Variable, _)
-                if matches!(first, Kind::Pick | Kind::Each)
-                    && (found.starts_value() || found == Kind::If)
-                    && !self.is_word(at, "record") =>
+                if follows_query && (found.starts_value() || found == Kind::If) && !self.is_word(at, "record") =>
             {
                 "a predicate comes after a `:`, as in `Person $p: (alive)`"
             }

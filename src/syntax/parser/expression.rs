@@ -3,7 +3,9 @@
 use chumsky::prelude::*;
 
 use super::branching::{conditional, matching, weighted};
-use super::combinators::{Syntax, ahead, name, new_variable, next_is, parenthesised, select, take, token, word};
+use super::combinators::{
+    Syntax, ahead, fitted, name, new_variable, next_is, parenthesised, select, take, token, word,
+};
 use super::limits::{PATH_LEVEL, nested};
 use super::{Rule, State, Want};
 use crate::diagnostic::{Diagnostic, Span};
@@ -264,7 +266,7 @@ fn string<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, ExprKind> {
         .build(|(value, modifiers), state, tokens| Piece::Hole(Hole { value, modifiers, span: state.span(tokens) }));
     // Most strings have one piece, and a vector that grows would make room for four.
     let plain = ahead(|state, at| state.kind(at + 1) == Kind::CloseQuote).ignore_then(text());
-    let pieces = text().map(Piece::Text).or(hole).repeated().collect();
+    let pieces = text().map(Piece::Text).or(hole).repeated().collect().map(fitted);
     (plain.map(|text| vec![Piece::Text(text)]).or(pieces))
         .delimited_by(token(Kind::OpenQuote), token(Kind::CloseQuote))
         .map(ExprKind::String)

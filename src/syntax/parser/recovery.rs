@@ -13,6 +13,9 @@ use super::{Extra, Fault, Rule, State, Tokens, Want};
 use crate::syntax::ast::Stmt;
 use crate::syntax::token::Kind;
 
+/// How many tokens before a faulty item are searched for its cause.
+const LOOK_BACK: usize = 64;
+
 /// How the items of a list in braces are set apart.
 #[derive(Clone, Copy)]
 pub(super) struct List {
@@ -51,7 +54,12 @@ pub(super) fn items<'a, T: 'a>(
 ) -> Rule<'a, Vec<T>> {
     let more = ahead(|state, at| !matches!(state.kind(at), Kind::CloseBrace | Kind::End));
     let items = more.ignore_then(list_item(item, list, blocks, salvage)).repeated().collect::<Vec<_>>();
-    items.map(|items| items.into_iter().flatten().map(|item| *item).collect()).boxed()
+    let unbox = |items: Vec<Option<Box<T>>>| {
+        let mut unboxed = Vec::with_capacity(items.len());
+        unboxed.extend(items.into_iter().flatten().map(|item| *item));
+        unboxed
+    };
+    items.map(unbox).boxed()
 }
 
 /// One item and the separator after it. The box keeps a large item out of the many stack frames that it passes.
@@ -158,6 +166,10 @@ impl State<'_> {
         let lexer_knows = (item.start..item.end.max(at + 1))
             .take_while(on_fault_line)
             .any(|place| matches!(self.kind(place), Kind::Bad | Kind::Unclosed));
+        // The commas after a bracket that is never closed were meant to be inside it.
+        let mut earlier =
+            self.tokens[..item.start].iter().rev().take(LOOK_BACK).take_while(|it| it.kind != Kind::LineEnd);
+        let lexer_knows = lexer_knows || earlier.any(|token| token.kind == Kind::Unclosed);
         let spare_brace = self.outermost(item.clone()).any(|at| self.kind(at) == Kind::CloseBrace);
         let follows = match fault {
             Fault::Missing(_) if spare_brace && at == item.start && self.spare_braces > 0 => {

@@ -67,9 +67,11 @@ pub(super) fn block<'a>(statement: &Rule<'a, Stmt>) -> Rule<'a, Block> {
 
 /// What is left of a statement that could not be read.
 fn unreadable(state: &State, tokens: Range<usize>) -> Option<Stmt> {
-    let declares = |at: usize| {
-        state.kind(at + 1) == Kind::Assign
-            || matches!(state.kind_before(at), Kind::Word | Kind::Var | Kind::Create | Kind::Pick)
+    let declares = |at: usize| match state.kind_before(at) {
+        Kind::Var | Kind::Create | Kind::Pick => true,
+        // `let $x = 1` and `Pick Person $p` do, but `feast $p` is a call.
+        Kind::Word if at > tokens.start + 1 || matches!(state.kind(at + 1), Kind::Equal | Kind::Colon) => true,
+        _ => state.kind(at + 1) == Kind::Assign,
     };
     let binds = state.outermost(tokens.clone()).filter(|&at| state.kind(at) == Kind::Variable && declares(at));
     Some(Stmt { kind: StmtKind::Error { binds: binds.map(|at| state.name(at)).collect() }, span: state.span(tokens) })

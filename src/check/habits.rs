@@ -1,0 +1,75 @@
+//! What to write for the words that an author brings from other languages, or from the gaming table.
+
+use crate::syntax::dice_help;
+
+pub(super) const DIE_HELP: &str = "`roll` draws from a table; a six-sided die is `random(1, 7)`";
+const NO_DELETING: &str = "entities are never deleted; give the type a property for it, as in `set $p.alive = false`";
+
+/// For a bare name that means nothing here.
+pub(super) fn name_help(name: &str) -> Option<String> {
+    let help = match name {
+        "year" | "Year" | "now" | "current_year" => "the current year is `#Time.year`",
+        "type" => "a query names its type before the variable, as in `pick Person $p`",
+        "nil" | "None" | "none" | "undefined" | "nobody" | "nothing" => "write `null`",
+        "yes" | "Yes" | "no" | "No" => "write `true` or `false`",
+        "this" | "me" => "in a method or a schedule block, the entity is `$self`",
+        "weight" | "tag" => "values are passed in order, without names: `record('text', 2, 'war')`",
+        "default" | "otherwise" => "the arm that takes the rest is written `_ => …`",
+        "break" | "continue" => "a loop cannot be left early; put the rest of its block inside an `if`",
+        "stop" | "exit" | "end" | "quit" => "`return` ends a rule or a function early, and `}` ends a block",
+        "bool" | "number" | "float" | "percentage" | "string" | "int" => {
+            "this is a type. A variable takes its type from its value: `var $x = 3`, `var $y = 0.5`"
+        }
+        _ => return dice_help(name),
+    };
+    Some(help.into())
+}
+
+/// For a function that other languages have, or a statement that looks like one.
+pub(super) fn function_help(name: &str) -> Option<String> {
+    let instead = match name {
+        "print" | "println" | "log" | "say" => "record('…')",
+        "ceil" => "ceiling(x)",
+        "int" | "trunc" => "floor(x)",
+        "rand" | "randint" => "random(from, below)",
+        "choose" | "choice" | "draw" => "roll(Table)",
+        "len" | "length" | "size" => "count(set)",
+        "push" | "append" | "insert" => "add(set, value)",
+        "str" | "to_string" | "format" => "'{value}'",
+        "repeat" => "repeat(n) { … }",
+        "schedule" => "schedule(entity, year) { … }",
+        "sum" | "avg" => return Some(format!("write `{name} T $v: (predicate, value)`")),
+        "delete" | "destroy" | "kill" => return Some(NO_DELETING.into()),
+        _ => return dice_help(name),
+    };
+    Some(format!("write `{instead}`"))
+}
+
+/// For a type that other languages have.
+pub(super) fn type_help(name: &str) -> Option<String> {
+    let instead = match &*name.to_ascii_lowercase() {
+        "int" | "integer" | "long" => "number",
+        "boolean" => "bool",
+        "double" | "decimal" => "float",
+        "percent" => "percentage",
+        "text" | "str" => "string",
+        "void" => return Some("a function that gives no value has no `:` and no result type".into()),
+        "list" | "array" => return Some("a property that holds many is written `prop roads: [Town]`".into()),
+        _ => return None,
+    };
+    Some(format!("write `{instead}`"))
+}
+
+/// For a modifier that other generators have.
+pub(super) fn modifier_help(name: &str) -> Option<String> {
+    let instead = match name {
+        "capitalize" | "capitalise" => "cap",
+        "capitalizeAll" => "title",
+        "uppercase" => "upper",
+        "lowercase" => "lower",
+        "plural" => "s",
+        "an" => "a",
+        _ => return None,
+    };
+    Some(format!("write `{instead}`"))
+}

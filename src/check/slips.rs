@@ -1,0 +1,56 @@
+//! Warnings about single expressions that load, and then do not do what they seem to say.
+
+use super::Checker;
+use super::constants::{bare_name, unwrapped};
+use super::types::{Ty, Typed};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::ExprKind;
+use crate::syntax::ast::{self, ExprKind as Ast};
+use crate::syntax::name_length;
+
+impl Checker<'_> {
+    /// Warns of `'$p.name'`, `'#Time.year'` and Tracery's `'#Name#'`, which print as they are written.
+    pub(super) fn warn_of_missing_hole(&mut self, text: &str, string: Span) {
+        let mut marks = text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'$' | b'#'));
+        let found = marks.find_map(|(at, mark)| {
+            let (name, rest) = text[at + 1..].split_at(name_length(&text[at + 1..]));
+            let step = rest.strip_prefix('.').map_or(0, name_length);
+            let path = &text[at..text.len() - rest.len() + step + step.min(1)];
+            match mark {
+                b'$' => self.scope.has(name).then_some((path, path)),
+                _ if path == "#Time.year" => Some((path, path)),
+                _ => (rest.starts_with('#') && self.names.tables.get(name).is_some())
+                    .then(|| (&text[at..at + name.len() + 2], name)),
+            }
+        });
+        if let Some((written, hole)) = found {
+            let warning = Diagnostic::warning("missing-hole", string, format!("`{written}` is printed as it stands"));
+            self.report(warning.help(format!("to print its value, put it in braces: `{{{hole}}}`")));
+        }
+    }
+
+    /// Warns of `job = Job.Smith or Job.Bard`, whose right side is a condition of its own.
+    pub(super) fn warn_of_lone_choice(&mut self, written: &ast::Expr, value: &Typed) {
+        let is_literal = matches!(value.expr.kind, ExprKind::Const(1..) | ExprKind::Literal(_));
+        if is_literal && value.ty != Ty::BOOL && bare_name(unwrapped(written)).is_none() {
+            let warning = Diagnostic::warning("constant-condition", written.span, "this side of `or` always holds");
+            self.report(warning.help("each side is a whole test: `job = Job.Smith or job = Job.Bard`"));
+        }
+    }
+
+    /// Warns of `if 25% { … }`.
+    pub(super) fn warn_of_odds_as_condition(&mut self, written: &ast::Expr) {
+        if let Ast::Percentage(odds @ f64::MIN_POSITIVE..) = unwrapped(written).kind {
+            let warning = Diagnostic::warning("constant-condition", written.span, "this condition always holds");
+            self.report(warning.help(format!("to test your luck, write `chance({odds}%)`")));
+        }
+    }
+
+    /// Warns of `record($p.name, ' is born')`.
+    pub(super) fn warn_of_text_as_tag(&mut self, tag: &str, span: Span) {
+        if tag.starts_with(' ') || tag.ends_with([' ', '.']) {
+            let warning = Diagnostic::warning("text-as-tag", span, "this is a tag, and no part of the record's text");
+            self.report(warning.help("the text is one string, with holes for values: `record('{$p} is born')`"));
+        }
+    }
+}

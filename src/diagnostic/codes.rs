@@ -1,0 +1,121 @@
+//! Every code that a diagnostic can have. The table in `docs/errors.md` is made from this one.
+
+/// The codes of all load errors, warnings and faults of a run: groups with their headings, and in each group the codes
+/// with what they mean.
+pub const DIAGNOSTIC_CODES: &[(&str, &[(&str, &str)])] = &[
+    ("Text and syntax", SYNTAX),
+    ("Names", NAMES),
+    ("Types and meaning", MEANING),
+    ("Tables and prose", PROSE),
+    ("Limits of loading", LIMITS),
+    ("Warnings", WARNINGS),
+    ("Faults of a run", FAULTS),
+];
+
+const SYNTAX: &[(&str, &str)] = &[
+    ("apostrophe", "An apostrophe ends a string early."),
+    ("bad-character", "A character has no meaning outside strings and comments."),
+    ("bad-escape", "A backslash starts no escape."),
+    ("bad-name", "A name is malformed or too long, or has a `$` that does not belong."),
+    ("bad-number", "A number runs into letters, or is too large."),
+    ("curly-quote", "A curly quote or a backtick stands where a string should start."),
+    ("encoding", "The file's bytes do not decode, or hold NUL."),
+    ("foreign-syntax", "A sign from another language, such as `==`, `&&` or `;`."),
+    ("missing-dollar", "A variable is declared without its `$`."),
+    ("missing-parentheses", "A call lacks its parentheses."),
+    ("reserved-word", "A reserved word is used as the name of a definition or an enum's value."),
+    ("stray-brace", "A `}` in a string closes no hole."),
+    ("stray-bracket", "A closing bracket has no partner."),
+    ("syntax", "Something else stands where the grammar needs a certain part."),
+    ("unclosed-bracket", "An opening bracket has no partner."),
+    ("unclosed-comment", "A `/*` has no `*/`."),
+    ("unclosed-hole", "A `{` in a string has no `}`."),
+    ("unclosed-string", "A string does not end on its line, or lacks its first quote."),
+    ("unknown-keyword", "A definition or a statement starts with a word that is misspelt or from another language."),
+];
+
+const NAMES: &[(&str, &str)] = &[
+    ("bad-draw", "A host asks to draw from a table, or with a type, that the story lacks."),
+    ("bad-import", "An imported file cannot be read."),
+    ("bad-override", "`--set` names no param, or gives a value of another type."),
+    ("duplicate-name", "A name is defined twice, or is built in."),
+    ("not-a-name", "An argument that must be a bare name, as in `roll(Name)`, is something else."),
+    ("not-a-singleton", "`#T` names a type that is no singleton."),
+    ("not-a-value", "The name of a type, a table or a rule stands where a value should."),
+    ("unknown-attribute", "No attribute has this name."),
+    ("unknown-function", "No event, function or built-in has this name."),
+    ("unknown-method", "The type has no such method."),
+    ("unknown-modifier", "No modifier has this name."),
+    ("unknown-name", "A bare name is no binding, table, param or property here."),
+    ("unknown-property", "The type has no such property."),
+    ("unknown-table", "No table has this name."),
+    ("unknown-type", "No type or singleton has this name."),
+    ("unknown-value", "The enum has no such value."),
+    ("unknown-variable", "No variable of this name is in scope."),
+];
+
+const MEANING: &[(&str, &str)] = &[
+    ("argument-count", "A call has too many or too few arguments."),
+    ("arm-count", "An arm has another number of values than its `match`."),
+    ("bad-attribute", "An attribute is misplaced, repeated or wrongly filled in."),
+    ("bad-frequency", "`@frequency` has an unknown mode, or a number out of range."),
+    ("bad-target", "`set`, `add` or `remove` names something that cannot change."),
+    ("bad-weight", "A weight is not allowed there. A negative one in `random_weighted` is only a warning."),
+    ("empty-enum", "An enum has no values."),
+    ("impure-predicate", "A predicate, a guard, or the value of a fold or of `by` draws or has an effect."),
+    ("no-parents", "`related` is used on a type without parents."),
+    ("no-value", "Something that gives no value stands where one is needed."),
+    ("not-a-literal", "A value that must be known at load is computed."),
+    ("not-an-entity", "Another kind of value stands where an entity should."),
+    ("old-passed", "`$old` is passed to an event, a function or a method."),
+    ("percentage-factor", "A percentage literal stands beside `*` or after `/`."),
+    ("set-as-value", "A set is stored, passed or compared whole."),
+    ("type-mismatch", "A value has the wrong type for its place."),
+    ("unwanted-value", "An expression does nothing, or `return` gives a value that nothing takes."),
+];
+
+const PROSE: &[(&str, &str)] = &[
+    ("bad-binding", "In a table, a binding is used inside an expression."),
+    ("bad-modifier", "A modifier has an argument or a place that it cannot have."),
+    ("bad-reach", "`once`, `sticky` or a `@distinct` table reaches something that it may not."),
+    ("call-as-entry", "A table's entry is a call."),
+    ("effect-in-prose", "A hole, or an argument of `record`, `link` or `debug`, has an effect or can stop the rule."),
+    ("empty-table", "A table has nothing to give."),
+    ("missing-context", "A table reads a variable that the place of drawing lacks."),
+    ("missing-form", "`{binding.Form}` asks for a part that some entry lacks."),
+    ("not-distinct", "`exhausted` is used on a table that is not `@distinct`."),
+    ("recursive-table", "A table can draw from itself."),
+];
+
+const LIMITS: &[(&str, &str)] = &[
+    ("chain-limit", "One expression has more than 500 operators and path steps in a chain."),
+    ("error-limit", "There are more than 200 errors or warnings, and the rest are left out."),
+    ("nesting-limit", "Brackets, blocks or holes nest too deep."),
+    ("source-limit", "The story, with its imports, is too large."),
+    ("too-complex", "The story has too many types, properties, context slots, or copies of a param's text."),
+];
+
+const WARNINGS: &[(&str, &str)] = &[
+    ("constant-condition", "A literal stands as a condition, as in `if 25%` or `job = Job.Smith or Job.Bard`."),
+    ("hidden-param", "In a predicate, a bare name reads the candidate's property and not the param of that name."),
+    ("missing-hole", "A string holds `$p.name`, `#Time.year` or `#Table#` outside any hole."),
+    ("never-null", "The left side of `??` is a bool or a numeric value, so the right side is never used."),
+    ("never-run", "Nothing runs an event, or a trigger waits for the year to change."),
+    ("never-written", "A property is read and never written."),
+    ("text-as-tag", "A tag of `record` looks like a piece of its sentence."),
+    ("unreachable-arm", "An arm of `match` or `random_weighted` is never taken."),
+    ("unused-definition", "Nothing uses a type, enum, table, function, method or param."),
+    ("unused-variable", "A variable from `var`, or a parameter, is never read."),
+    ("weights-past-total", "The weights of `random_weighted` add up to more than its total."),
+    ("write-before-pick", "A `pick` without `else` can stop a rule that has already written."),
+];
+
+const FAULTS: &[(&str, &str)] = &[
+    ("assertion", "`assert` or `assert_eq` fails."),
+    ("clock", "`#Time.year` is set after the start."),
+    ("division-by-zero", "The right side of `/` or `%` is 0."),
+    ("exhausted", "A table has nothing left to give."),
+    ("limit", "The run goes past one of its limits."),
+    ("negative-root", "`sqrt` is given a value below 0."),
+    ("overflow", "A result is too large for a number or a float."),
+];

@@ -1,17 +1,54 @@
 //! Moirai generates world histories from `.moi` stories.
+//!
+//! ```
+//! use moirai::{LoadOptions, Source, Story, World, WorldOptions};
+//!
+//! let text = "
+//!     entity Town { prop size: number }
+//!     @frequency(1, EveryXYear, 1)
+//!     event founding {
+//!         create Town $t
+//!         record('{$t} is founded')
+//!     }";
+//! let story = Story::load(Source::new("towns.moi", text), &LoadOptions::default())?;
+//! let mut world = World::new(&story, 42, WorldOptions { keep_history: true, ..WorldOptions::default() });
+//! world.run(2, &mut ())?;
+//! let chronicle: Vec<_> = world.records().map(|record| record.to_string()).collect();
+//! assert_eq!(chronicle, ["1: Town 1 is founded", "2: Town 2 is founded"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Host`] hears of records as they are made. The generator behind tables can be used alone: see [`words`].
 
 mod check;
+mod compile;
 mod diagnostic;
+mod draws;
 mod format;
+mod history;
+mod limits;
 mod load;
+mod plan;
 mod program;
+mod run;
 mod source;
+mod story;
 mod syntax;
 mod tracery;
 pub mod words;
+mod world;
 
 pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Located, Place, Related, Severity, Span};
+pub use draws::{DrawOptions, Draws};
 pub use format::format;
+pub use history::{
+    Cause, Cost, Entity, Entry, FailingPick, Link, Record, Report, RuleKind, RuleReport, Stats, Value, World,
+    WorldOptions,
+};
+pub use limits::Limits;
 pub use load::Loader;
+pub use plan::QueryPlan;
+pub use run::{Halt, Host};
 pub use source::Source;
+pub use story::{LoadError, LoadOptions, Story};
 pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};

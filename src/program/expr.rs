@@ -58,15 +58,28 @@ pub(crate) enum ExprKind {
     Stop,
     Return(Option<Box<Expr>>),
     /// Runs a function. For a method the first argument is `$self`, and if that is `null` the body does not run.
-    Call { routine: RoutineId, args: Vec<Expr>, method: bool },
+    Call {
+        routine: RoutineId,
+        args: Vec<Expr>,
+        method: bool,
+    },
     /// Runs an event, as a firing of its own.
     Fire(RuleId, Vec<Expr>),
     /// The block's routine takes the entity, then `captures`: the variables that it uses.
-    Schedule { entity: Box<Expr>, year: Box<Expr>, block: RoutineId, captures: Vec<Expr> },
+    Schedule {
+        entity: Box<Expr>,
+        year: Box<Expr>,
+        block: RoutineId,
+        captures: Vec<Expr>,
+    },
     /// Makes an entity, with its name if one is given, and declares the local. Initialisers follow as `Set`s.
     Create(TypeId, Local, Option<Box<Expr>>),
     /// The weight is a float.
-    Record { parts: Vec<Part>, weight: Box<Expr>, tags: Vec<String> },
+    Record {
+        parts: Vec<Part>,
+        weight: Box<Expr>,
+        tags: Vec<String>,
+    },
 
     /// Declares the query's variable as a match, and tells whether there was one. The operand is the value of `by`.
     Pick(Box<Query>, Option<Box<Expr>>),

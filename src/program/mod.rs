@@ -2,6 +2,7 @@
 
 mod expr;
 mod schema;
+mod walk;
 
 pub(crate) use expr::*;
 pub(crate) use schema::*;

@@ -247,6 +247,12 @@ impl Grammar {
         &self.literals[self.given[self.info(pool).given + entry].range()]
     }
 
+    /// The text of each entry of a plain pool, as given.
+    pub(crate) fn literals(&self, pool: PoolId) -> impl Iterator<Item = &str> {
+        let end = self.infos.get(pool.0 as usize + 1).map_or(self.given.len(), |next| next.given);
+        (0..end - self.info(pool).given).map(move |entry| self.literal(pool, entry))
+    }
+
     /// The label to fork a template's key by, for a slot with `position` slots of the same pool before it.
     #[inline]
     pub(crate) fn slot_label(&self, pool: PoolId, position: u32) -> u64 {

@@ -1,0 +1,151 @@
+//! A compiled story: its instructions, and the tables that they refer to.
+
+use super::op::{Op, Pc, Reg, Watch};
+use crate::diagnostic::Span;
+use crate::plan::facts::Reads;
+use crate::plan::{Plan, PlanId};
+use crate::program::{PropId, RoutineId, RuleId, Type, TypeId};
+use crate::words::HoleId;
+use crate::world::filter::Test;
+use crate::world::prose::{Piece, Template};
+use crate::world::table::Column;
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
+/// What runs as a firing: a rule by its id, or after all the rules a schedule block.
+pub(crate) type UnitId = u32;
+
+#[derive(Default)]
+pub(crate) struct Code {
+    pub ops: Vec<Op>,
+    /// One for each instruction.
+    pub places: Vec<Place>,
+    pub scopes: Vec<Scope>,
+    /// The most registers in one frame.
+    pub frame_size: usize,
+    pub units: Vec<Unit>,
+    /// Where the routine for the host's draw is called.
+    pub host_draw: Option<Pc>,
+    /// By type.
+    pub watchers: Vec<Watchers>,
+    pub plans: Vec<Plan>,
+    pub queries: Vec<PlannedQuery>,
+    pub memos: Vec<Memo>,
+    pub tries: u32,
+    pub fillings: Vec<Vec<Filling>>,
+    pub templates: Vec<Template>,
+    /// One for each template.
+    pub records: Vec<RecordCode>,
+    /// The entries of tables, as a world holds them.
+    pub values: Vec<u64>,
+    /// For each kind of draw or firing that is counted within its cause, the label of its forks. Rules come first.
+    pub labels: Vec<u64>,
+    /// For each context, where its holes start, sorted. The first is empty.
+    pub contexts: Vec<Vec<(HoleId, Pc)>>,
+    /// The queries of picks, and the holes that can print `unknown`.
+    pub picks: IndexSet<Span, FixedState>,
+    pub nullable_holes: IndexSet<Span, FixedState>,
+}
+
+/// Where an instruction comes from.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub span: Span,
+    pub scope: u32,
+}
+
+/// The entities in hand at some place, as a chain that ends with the routine.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope {
+    Routine(Option<RoutineId>),
+    Entity { reg: Reg, ty: TypeId, outer: u32 },
+}
+
+pub(crate) struct Unit {
+    pub routine: RoutineId,
+    pub entry: Pc,
+    pub secret: bool,
+    /// For a schedule block, how each variable that it captures is held.
+    pub captures: Vec<Capture>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Capture {
+    Word,
+    Text,
+    Members,
+}
+
+/// The triggers of one type, in written order.
+#[derive(Default)]
+pub(crate) struct Watchers {
+    pub on_created: Vec<TriggerCode>,
+    pub on_changed: Vec<TriggerCode>,
+    /// If there are change triggers, where a row holds its place in the current changeset.
+    pub slot: Option<Column>,
+}
+
+pub(crate) struct TriggerCode {
+    pub rule: RuleId,
+    /// The [`prop_bit`]s of `watched`, or all bits if any change counts.
+    pub mask: u64,
+    /// Sorted. Empty where the mask is exact.
+    pub watched: Vec<PropId>,
+    /// The part of the predicate that needs no evaluator.
+    pub tests: Vec<Test>,
+    pub olds: Vec<Old>,
+}
+
+#[inline(always)]
+pub(crate) fn prop_bit(prop: PropId) -> u64 {
+    1 << (prop.0 % 64)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Old {
+    pub prop: PropId,
+    /// None for a set.
+    pub column: Option<Column>,
+    pub watch: Watch,
+}
+
+pub(crate) struct PlannedQuery {
+    pub span: Span,
+    pub plan: PlanId,
+    pub evaluated: Vec<Span>,
+}
+
+/// The last answer of a count or a fold, which holds until something that it reads changes.
+pub(crate) struct Memo {
+    pub reads: Reads,
+    /// Where its words start: a version, the answer, then the value of each variable.
+    pub at: usize,
+}
+
+impl Memo {
+    pub(crate) fn end(&self) -> usize {
+        self.at + 2 + self.reads.locals.len()
+    }
+}
+
+/// A piece of a string, with where its value is.
+#[derive(Clone, Copy)]
+pub(crate) struct Filling {
+    pub piece: Piece,
+    pub reg: Reg,
+    /// For an entity, the column of its name.
+    pub name: Column,
+    /// In [`Code::nullable_holes`].
+    pub site: Option<u32>,
+}
+
+pub(crate) struct RecordCode {
+    /// The pieces that have values, after the weight if that is not fixed.
+    pub fillings: Vec<Filling>,
+    /// Whether any of them may be text that is not stored.
+    pub has_text: bool,
+}
+
+pub(crate) fn is_nullable(ty: Type) -> bool {
+    matches!(ty, Type::Text | Type::Enum(_) | Type::Entity(_))
+}

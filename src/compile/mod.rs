@@ -1,0 +1,177 @@
+//! From the typed program to register bytecode.
+//!
+//! Rules are compiled first. A function is compiled when it is first called, once for each stream that it draws from.
+
+mod branch;
+pub(crate) mod code;
+mod draw;
+mod emit;
+mod flow;
+pub(crate) mod op;
+mod pick;
+mod query;
+mod text;
+mod triggers;
+mod value;
+mod write;
+
+use crate::plan::Planner;
+use crate::plan::inline::Inliner;
+use crate::program::{ContextId, Expr, Local, Program, RoutineId, RuleId, RuleKind, Type};
+use crate::words::{PoolId, Rng};
+use crate::world::Blueprint;
+use code::{Capture, Code, Unit, UnitId};
+use emit::{Body, Exit};
+use op::{Op, Pc, Stream, Watch};
+use std::borrow::Cow;
+
+pub(crate) use value::span;
+
+type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Options {
+    /// Answer every query by testing each entity with the evaluator, and write out no function.
+    pub plain: bool,
+    /// Find out how far the candidates of a failing pick get.
+    pub examine_picks: bool,
+    pub host_draw: Option<RoutineId>,
+}
+
+/// Code that is compiled once it is wanted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Job {
+    Rule(RuleId),
+    Block(RoutineId),
+    Function(RoutineId, Stream),
+    Context(ContextId),
+}
+
+struct Compiler<'a> {
+    program: &'a Program,
+    options: Options,
+    planner: Planner<'a>,
+    inliner: Inliner<'a>,
+    code: Code,
+    /// By property.
+    watches: Vec<Watch>,
+    /// Where each label stands.
+    labels: Vec<Pc>,
+    /// Each with the label of its entry.
+    jobs: Map<Job, Pc>,
+    blocks: Map<RoutineId, UnitId>,
+    counters: Map<(PoolId, Stream), u32>,
+    /// Where a table's entries start in [`Code::values`], as text or not.
+    values: Map<(PoolId, bool), u32>,
+    body: Body,
+}
+
+pub(crate) fn compile(program: &Program, options: Options) -> (Code, Blueprint) {
+    let mut compiler = Compiler {
+        program,
+        options,
+        planner: Planner::new(program),
+        inliner: Inliner::new(program),
+        code: Code { contexts: vec![vec![]], ..Code::default() },
+        watches: vec![],
+        labels: vec![],
+        jobs: Map::default(),
+        blocks: Map::default(),
+        counters: Map::default(),
+        values: Map::default(),
+        body: Body::default(),
+    };
+    compiler.watch();
+    for (id, rule) in (0..).map(RuleId).zip(&program.rules) {
+        let (entry, secret) = (compiler.entry(Job::Rule(id)), rule.tags.iter().any(|tag| tag == "secret"));
+        compiler.code.units.push(Unit { routine: rule.routine, entry, secret, captures: vec![] });
+        let kind = if matches!(rule.kind, RuleKind::Trigger(_)) { "trigger" } else { "event" };
+        compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.name)).key());
+    }
+    compiler.code.host_draw = options.host_draw.map(|routine| compiler.host_draw(routine));
+    let mut done = 0;
+    while let Some((&job, &entry)) = compiler.jobs.get_index(done) {
+        compiler.bind(entry);
+        match job {
+            Job::Rule(rule) => compiler.rule(rule),
+            Job::Block(routine) => compiler.routine(routine, Exit::Firing, Stream::Fate),
+            Job::Function(routine, stream) => compiler.routine(routine, Exit::Function, stream),
+            Job::Context(context) => compiler.context(context),
+        }
+        done += 1;
+    }
+    compiler.link();
+    let (plans, blueprint) = compiler.planner.finish();
+    (Code { plans, ..compiler.code }, blueprint)
+}
+
+impl<'a> Compiler<'a> {
+    /// The label of a job's entry.
+    fn entry(&mut self, job: Job) -> Pc {
+        self.jobs.get(&job).copied().unwrap_or_else(|| {
+            let label = self.label();
+            self.jobs.insert(job, label);
+            label
+        })
+    }
+
+    fn block_unit(&mut self, routine: RoutineId) -> UnitId {
+        if let Some(&unit) = self.blocks.get(&routine) {
+            return unit;
+        }
+        let block = &self.program.routines[routine.index()];
+        let capture = |ty: &Type| match ty {
+            Type::Text => Capture::Text,
+            Type::OldSet(prop) if self.watches[prop.index()] == Watch::Members => Capture::Members,
+            _ => Capture::Word,
+        };
+        let captures = block.locals[1..block.params as usize].iter().map(capture).collect();
+        let (unit, entry) = (self.code.units.len() as UnitId, self.entry(Job::Block(routine)));
+        self.code.units.push(Unit { routine, entry, secret: false, captures });
+        self.blocks.insert(routine, unit);
+        unit
+    }
+
+    /// An expression with its small functions written out. `sure` is a local that is not `null`.
+    fn inlined(&self, e: &'a Expr, locals: &mut Vec<Type>, sure: Option<Local>) -> Cow<'a, Expr> {
+        let mut e = Cow::Borrowed(e);
+        if !self.options.plain && self.inliner.applies(&e) {
+            self.inliner.rewrite(e.to_mut(), locals, sure);
+        }
+        e
+    }
+
+    fn rule(&mut self, id: RuleId) {
+        let rule = &self.program.rules[id.index()];
+        match &rule.kind {
+            RuleKind::Event { .. } => self.routine(rule.routine, Exit::Firing, Stream::Fate),
+            RuleKind::Trigger(trigger) => self.trigger(id, trigger),
+        }
+    }
+
+    fn routine(&mut self, id: RoutineId, exit: Exit, stream: Stream) {
+        let routine = &self.program.routines[id.index()];
+        let mut locals = routine.locals.clone();
+        let body = self.inlined(&routine.body, &mut locals, None);
+        self.begin(Some(id), &locals, routine.params, exit, stream);
+        self.finish(&body, routine.result);
+    }
+
+    /// Compiles a routine's body, and both ways out of it.
+    fn finish(&mut self, body: &Expr, result: Type) {
+        self.give(Some(body).filter(|_| result != Type::Void), Some(body).filter(|_| result == Type::Void), body.span);
+        self.bind(self.body.stop);
+        let stopped = if self.body.exit == Exit::Firing { Op::End { stopped: true } } else { Op::Unwind };
+        self.emit(body.span, stopped);
+    }
+
+    fn host_draw(&mut self, id: RoutineId) -> Pc {
+        let routine = &self.program.routines[id.index()];
+        self.begin(None, &routine.locals, 0, Exit::Function, Stream::Prose);
+        let (start, entry) = (self.here(), self.entry(Job::Function(id, Stream::Prose)));
+        self.emit(routine.body.span, Op::Call { entry, args: 0, stop: self.body.stop });
+        self.bind(self.body.stop);
+        self.emit(routine.body.span, Op::Leave);
+        start
+    }
+}

@@ -1,0 +1,226 @@
+//! Queries: evaluating the inputs of a plan, then `each`, `count` and the folds.
+
+use super::Compiler;
+use super::code::{Memo, PlannedQuery};
+use super::op::{Ask, Op, Pc, Reg, list};
+use super::value::register;
+use crate::plan::facts::{can_fault, reads};
+use crate::plan::{Goal, Operand, Planned};
+use crate::program::{Binary, Comparison, Expr, ExprKind, Fold, Query, Type};
+
+/// A query whose inputs are in their registers.
+#[derive(Clone, Copy)]
+pub(super) struct Ready<'q> {
+    pub query: &'q Query,
+    pub ask: Ask,
+    pub rest: &'q [Expr],
+    pub goal: Goal,
+}
+
+impl Compiler<'_> {
+    /// Compiles a query by `answer`. If an input of its plan can fault, then once more as a plain scan, to fall back
+    /// on: the scan might never have come to that input.
+    pub(super) fn query(&mut self, query: &Query, goal: Goal, answer: &dyn Fn(&mut Self, &Ready)) {
+        if self.options.plain {
+            let planned = self.planner.scan(query);
+            return self.aside(|this| this.answer(query, &planned, false, answer));
+        }
+        let planned = self.planner.plan(query, goal);
+        let evaluated = planned.rest.iter().map(|clause| clause.span).collect();
+        self.code.queries.push(PlannedQuery { span: query.span, plan: planned.plan, evaluated });
+        if !planned.inputs.iter().any(can_fault) {
+            return self.aside(|this| this.answer(query, &planned, false, answer));
+        }
+        let (fallback, past) = (self.label(), self.label());
+        self.attempt(query, fallback);
+        self.aside(|this| this.answer(query, &planned, true, answer));
+        self.emit(query.span, Op::Jump { then: past });
+        self.bind(fallback);
+        self.plainly(|this| this.query(query, goal, answer));
+        self.bind(past);
+    }
+
+    pub(super) fn attempt(&mut self, query: &Query, then: Pc) {
+        self.emit(query.span, Op::Try { id: self.code.tries, then });
+        self.code.tries += 1;
+    }
+
+    pub(super) fn plainly(&mut self, compile: impl FnOnce(&mut Self)) {
+        let (plain, unpaid) = (std::mem::replace(&mut self.options.plain, true), self.body.unpaid);
+        compile(self);
+        (self.options.plain, self.body.unpaid) = (plain, unpaid);
+    }
+
+    fn answer(&mut self, query: &Query, planned: &Planned, tried: bool, answer: &dyn Fn(&mut Self, &Ready)) {
+        let (gate, past) = (self.planner.plans[planned.plan as usize].gate, self.label());
+        let inputs = match &planned.inputs[..] {
+            [Expr { kind: ExprKind::Local(only), ty, .. }] if *ty != Type::Text => only.0,
+            all => self.aside(|this| {
+                let first = this.body.next;
+                for (at, input) in (0..).zip(all) {
+                    let to = this.temp();
+                    this.find(input, to);
+                    if gate == Some(Operand::Input(at)) {
+                        this.jump_on(input, to, false, past);
+                    }
+                }
+                first
+            }),
+        };
+        self.temps(planned.inputs.len() as u32);
+        self.bind(past);
+        if tried {
+            self.emit(query.span, Op::EndTry { free: false });
+        }
+        answer(
+            self,
+            &Ready { query, ask: Ask { plan: planned.plan, inputs }, rest: &planned.rest, goal: planned.goal },
+        );
+    }
+
+    /// Lists the candidates, and compiles `matched` for each that passes the rest of the predicate.
+    pub(super) fn sift(&mut self, ready: &Ready, list: Reg, oldest_first: bool, matched: impl FnOnce(&mut Self)) {
+        self.emit(ready.query.span, Op::Gather { ask: ready.ask, list, oldest_first });
+        self.over(ready.query, list, |this, next| {
+            ready.rest.iter().for_each(|clause| this.branch(clause, false, next));
+            matched(this);
+        });
+    }
+
+    pub(super) fn over(&mut self, query: &Query, list: Reg, body: impl FnOnce(&mut Self, Pc)) {
+        let (to, outer) = (query.var.0, self.body.list);
+        self.body.list = outer.or(Some(list));
+        self.cycle(
+            query.span,
+            |then| Op::Next { list, to, then },
+            |this, next| {
+                this.declare(to, Type::Entity(query.ty));
+                body(this, next);
+            },
+        );
+        self.body.list = outer;
+    }
+
+    /// Lists the matches.
+    pub(super) fn matches(&mut self, ready: &Ready, list: Reg) {
+        let (span, row) = (ready.query.span, ready.query.var.0);
+        if ready.rest.is_empty() {
+            return self.emit(span, Op::Gather { ask: ready.ask, list, oldest_first: true });
+        }
+        self.sift(ready, list, true, |this| this.emit(span, Op::Keep { list, row }));
+        self.emit(span, Op::Rewind { list });
+    }
+
+    pub(super) fn each(&mut self, query: &Query, body: &Expr) {
+        let list = self.temps(list::REGISTERS);
+        self.query(query, Goal::Rows, &|this, ready| this.matches(ready, list));
+        self.over(query, list, |this, next| this.turn(body, next));
+        self.emit(query.span, Op::Release { list });
+    }
+
+    /// A count or a fold, which keeps its last answer.
+    pub(super) fn aggregate(&mut self, e: &Expr, to: Reg) {
+        let (memo, past) = (self.code.memos.len() as u32, self.label());
+        let reads = if self.options.plain { None } else { reads(self.program, e) };
+        let remembers = reads.is_some();
+        if let Some(reads) = reads {
+            self.code.memos.push(Memo { reads, at: self.code.memos.last().map_or(0, Memo::end) });
+            self.emit(e.span, Op::Recall { memo, to, then: past });
+        }
+        match &e.kind {
+            ExprKind::Count(query) => self.query(query, Goal::Rows, &|this, ready| this.count(ready, to)),
+            ExprKind::Fold(fold @ (Fold::Sum | Fold::Avg), query, value) => {
+                let sum = self.temps(2);
+                self.query(query, Goal::sum(value, query.var), &|this, ready| this.sum(e, ready, value, sum));
+                match fold {
+                    Fold::Sum => self.emit(e.span, Op::Move { to, from: sum }),
+                    _ => self.average(value, sum, to),
+                }
+            }
+            ExprKind::Fold(fold, query, value) => {
+                let goal = Goal::extreme(value, query.var, *fold == Fold::Max);
+                self.query(query, goal, &|this, ready| this.extreme(ready, value, *fold == Fold::Max, to));
+            }
+            _ => unreachable!("only counts and folds are aggregates"),
+        }
+        if remembers {
+            self.emit(e.span, Op::Remember { memo, value: to });
+        }
+        self.bind(past);
+    }
+
+    /// Compiles `matched` for each match, and counts them.
+    fn tally(&mut self, ready: &Ready, count: Reg, oldest_first: bool, matched: impl FnOnce(&mut Self)) {
+        let (span, list) = (ready.query.span, self.temps(list::REGISTERS));
+        self.emit(span, Op::Const { to: count, value: 0 });
+        self.sift(ready, list, oldest_first, |this| {
+            matched(this);
+            this.emit(span, Op::AddConst { to: count, a: count, b: 1 });
+        });
+        self.emit(span, Op::Release { list });
+    }
+
+    fn count(&mut self, ready: &Ready, to: Reg) {
+        if ready.rest.is_empty() && !self.options.plain {
+            self.emit(ready.query.span, Op::Count { ask: ready.ask, to });
+        } else {
+            self.tally(ready, to, false, |_| {});
+        }
+    }
+
+    /// Gives the count too, in the register after `to`.
+    fn sum(&mut self, e: &Expr, ready: &Ready, value: &Expr, to: Reg) {
+        let float = value.ty.is_float();
+        if let Goal::Sum(prop) = ready.goal {
+            return self.emit(e.span, Op::Sum { ask: ready.ask, to, column: self.planner.layout.column(prop), float });
+        }
+        self.emit(e.span, Op::Const { to, value: 0 });
+        self.tally(ready, to + 1, true, |this| {
+            let b = this.operand(value);
+            this.emit(
+                e.span,
+                if float { Op::Float { op: Binary::Add, to, a: to, b } } else { Op::Add { to, a: to, b } },
+            );
+        });
+    }
+
+    fn average(&mut self, value: &Expr, sum: Reg, to: Reg) {
+        let (span, count, past) = (value.span, sum + 1, self.label());
+        self.emit(span, Op::Const { to, value: 0 });
+        self.jump_on(value, count, false, past);
+        if !value.ty.is_float() {
+            self.emit(span, Op::ToFloat { to: sum, a: sum });
+        }
+        self.emit(span, Op::ToFloat { to: count, a: count });
+        self.emit(span, Op::Float { op: Binary::Div, to, a: sum, b: count });
+        self.bind(past);
+    }
+
+    fn extreme(&mut self, ready: &Ready, value: &Expr, highest: bool, to: Reg) {
+        let (row, past) = (ready.query.var.0, self.label());
+        self.emit(value.span, Op::Const { to, value: 0 });
+        if self.extreme_row(ready) {
+            self.jump_on(value, row, false, past);
+            self.value(value, to);
+            return self.bind(past);
+        }
+        let count = self.temp();
+        self.tally(ready, count, false, |this| {
+            let (from, better) = (this.operand(value), this.label());
+            this.jump_on(value, count, false, better);
+            let [new, best] = [from, to].map(|reg| register(value, Type::Number, reg));
+            this.compare(if highest { Comparison::Le } else { Comparison::Ge }, &new, &best, past);
+            this.bind(better);
+            this.emit(value.span, Op::Move { to, from });
+            this.bind(past);
+        });
+    }
+
+    /// Puts a row with the best value in the query's variable, if the plan can.
+    pub(super) fn extreme_row(&mut self, ready: &Ready) -> bool {
+        let Goal::Extreme(prop, highest) = ready.goal else { return false };
+        let column = self.planner.layout.column(prop);
+        self.emit(ready.query.span, Op::Extreme { ask: ready.ask, to: ready.query.var.0, column, highest });
+        true
+    }
+}

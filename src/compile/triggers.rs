@@ -1,0 +1,89 @@
+//! Triggers, and what they need to know of each write.
+
+use super::Compiler;
+use super::code::{Old, TriggerCode, Watchers, prop_bit};
+use super::emit::Exit;
+use super::op::{Op, Stream, Watch};
+use crate::program::{ExprKind, Local, Program, PropId, RuleId, RuleKind, SetRef, Trigger, Type, TypeId};
+
+/// The register of a trigger's entity.
+const CHANGED: Local = Local(0);
+
+/// By property: whether anything but its size is asked of an old set.
+fn old_members_read(program: &Program) -> Vec<bool> {
+    let mut reads = vec![0_i64; program.schema.props.len()];
+    let mut count = |ty: Type, by: i64| {
+        if let Type::OldSet(prop) = ty {
+            reads[prop.index()] += by;
+        }
+    };
+    program.for_roots(&mut |root| {
+        root.walk(&mut |e| match &e.kind {
+            ExprKind::Size(SetRef::Old(set)) => count(set.ty, -1),
+            ExprKind::Schedule { captures, .. } => captures.iter().for_each(|capture| count(capture.ty, -1)),
+            _ => count(e.ty, 1),
+        });
+    });
+    reads.into_iter().map(|reads| reads > 0).collect()
+}
+
+impl Compiler<'_> {
+    pub(super) fn watch(&mut self) {
+        let (program, schema) = (self.program, &self.program.schema);
+        self.watches = vec![Watch::Nothing; schema.props.len()];
+        self.code.watchers.resize_with(schema.types.len(), Watchers::default);
+        let mut floors = vec![Watch::Nothing; schema.types.len()];
+        let mut members_read = None;
+        for rule in &program.rules {
+            let RuleKind::Trigger(trigger @ Trigger { created: false, .. }) = &rule.kind else { continue };
+            let floor = &mut floors[trigger.ty.index()];
+            *floor = (*floor).max(if trigger.watched.is_empty() { Watch::Value } else { Watch::Order });
+            for prop in trigger.watched.iter().chain(&trigger.olds) {
+                let is_set = schema.props[prop.index()].is_set;
+                let members = is_set && members_read.get_or_insert_with(|| old_members_read(program))[prop.index()];
+                self.watches[prop.index()] = if members { Watch::Members } else { Watch::Value };
+            }
+        }
+        for (watch, prop) in self.watches.iter_mut().zip(&schema.props) {
+            *watch = (*watch).max(floors[prop.owner.index()]);
+        }
+        for (ty, _) in (0..).map(TypeId).zip(floors).filter(|(_, floor)| *floor != Watch::Nothing) {
+            self.code.watchers[ty.index()].slot = Some(self.planner.layout.add(ty, 32));
+        }
+    }
+
+    pub(super) fn trigger(&mut self, rule: RuleId, trigger: &'_ Trigger) {
+        let id = self.program.rules[rule.index()].routine;
+        let routine = &self.program.routines[id.index()];
+        let mut locals = routine.locals.clone();
+        let body = self.inlined(&routine.body, &mut locals, Some(CHANGED));
+        let mut clauses = trigger.clauses.clone();
+        let mut tests = vec![];
+        if !self.options.plain {
+            clauses.iter_mut().for_each(|clause| self.inliner.rewrite(clause, &mut locals, Some(CHANGED)));
+            (tests, clauses) = self.planner.prefilter(&clauses, CHANGED);
+        }
+        self.begin(Some(id), &locals, routine.params, Exit::Firing, Stream::Fate);
+        let reject = self.label();
+        clauses.iter().for_each(|clause| self.branch(clause, false, reject));
+        self.emit(self.program.rules[rule.index()].span, Op::Accept);
+        self.finish(&body, Type::Void);
+        self.bind(reject);
+        self.emit(body.span, Op::Reject);
+
+        let olds = trigger.olds.iter().map(|&prop| self.old(prop)).collect();
+        let props = &self.program.schema.types[trigger.ty.index()].props;
+        let mask = trigger.watched.iter().map(|&prop| prop_bit(prop)).reduce(|a, b| a | b).unwrap_or(u64::MAX);
+        let is_exact = props.iter().filter(|&&prop| prop_bit(prop) & mask != 0).count() == trigger.watched.len();
+        let mut watched = if is_exact || trigger.created { vec![] } else { trigger.watched.clone() };
+        watched.sort_unstable();
+        let watchers = &mut self.code.watchers[trigger.ty.index()];
+        let list = if trigger.created { &mut watchers.on_created } else { &mut watchers.on_changed };
+        list.push(TriggerCode { rule, mask, watched, tests, olds });
+    }
+
+    fn old(&self, prop: PropId) -> Old {
+        let column = (!self.program.schema.props[prop.index()].is_set).then(|| self.planner.layout.column(prop));
+        Old { prop, column, watch: self.watches[prop.index()] }
+    }
+}

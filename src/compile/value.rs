@@ -1,0 +1,194 @@
+//! Expressions that give a value.
+
+use super::Compiler;
+use super::op::{Op, Reg, Watch};
+use crate::plan::facts::{constant, unconverted};
+use crate::program::{Binary, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
+use crate::world::value::from_float;
+
+/// An expression that reads a register.
+pub(super) fn register(at: &Expr, ty: Type, reg: Reg) -> Expr {
+    at.with(ty, ExprKind::Local(Local(reg)))
+}
+
+pub(super) fn float(at: &Expr, value: f64) -> Expr {
+    at.with(Type::Float, ExprKind::Const(value.to_bits()))
+}
+
+/// The value of a constant, also through a conversion to a float, which writing out a function can leave.
+pub(super) fn fixed(e: &Expr) -> Option<u64> {
+    let e = unconverted(e);
+    match &e.kind {
+        ExprKind::Convert(from) if e.ty.is_float() => constant(from).map(|number| from_float(number as i64 as f64)),
+        _ => constant(e),
+    }
+}
+
+fn assigns(e: &Expr) -> bool {
+    e.any(&|e| matches!(e.kind, ExprKind::Assign(..)))
+}
+
+impl Compiler<'_> {
+    /// The register that holds a value: a local's own, or a new one.
+    pub(super) fn operand(&mut self, e: &Expr) -> Reg {
+        match unconverted(e).kind {
+            ExprKind::Local(local) => local.0,
+            _ => self.copy(e),
+        }
+    }
+
+    pub(super) fn copy(&mut self, e: &Expr) -> Reg {
+        let to = self.temp();
+        self.value(e, to);
+        to
+    }
+
+    /// An operand that must keep its value while `later` is evaluated.
+    pub(super) fn operand_before(&mut self, e: &Expr, later: &Expr) -> Reg {
+        match unconverted(e).kind {
+            ExprKind::Local(local) if !assigns(later) => local.0,
+            _ => self.copy(e),
+        }
+    }
+
+    pub(super) fn operands(&mut self, a: &Expr, b: &Expr) -> (Reg, Reg) {
+        (self.operand_before(a, b), self.operand(b))
+    }
+
+    /// Puts values in a row of new registers, of which there is at least one.
+    pub(super) fn row<'e>(&mut self, values: impl IntoIterator<Item = &'e Expr>) -> Reg {
+        let first = self.body.next;
+        values.into_iter().for_each(|value| _ = self.copy(value));
+        self.temps(u32::from(self.body.next == first));
+        first
+    }
+
+    /// `to` may be written at any point, so the expression must not read it.
+    pub(super) fn value(&mut self, e: &Expr, to: Reg) {
+        self.scratch(|this| this.unscoped_value(unconverted(e), to));
+    }
+
+    fn unscoped_value(&mut self, e: &Expr, to: Reg) {
+        use ExprKind::*;
+        if let Some(value) = fixed(e).or_else(|| self.planner.fixed(e)) {
+            return self.emit(e.span, Op::Const { to, value });
+        }
+        let op = match &e.kind {
+            Local(local) => Op::Move { to, from: local.0 },
+            Get(entity, prop) => self.get(entity, *prop, to),
+            Convert(_) | Not(_) | And(_) | Or(_) | Compare(..) | Chance(_) | Pick(..) if e.ty == Type::Bool => {
+                return self.truth(e, to);
+            }
+            Convert(from) => self.convert(from, e.ty, to),
+            OrElse(first, second) => return self.or_else(first, second, to),
+            Binary(op, a, b) => self.binary(*op, a, b, to),
+            Unary(op, a) => Op::Unary { op: *op, to, a: self.operand(a) },
+            Random(low, high) => self.random(low, high, to),
+            Contains(set, member) => self.contains(set, member, to),
+            Size(SetRef::Prop(entity, prop)) => Op::Size { to, prop: *prop, entity: self.operand(entity) },
+            Size(SetRef::Old(set)) => match set.ty {
+                Type::OldSet(prop) if self.watches[prop.index()] == Watch::Members => {
+                    Op::SizeOld { to, set: self.operand(set) }
+                }
+                _ => Op::Move { to, from: self.operand(set) },
+            },
+            Related(a, b, steps) => self.related(a, b, steps, to),
+            SinceLast(entity) => Op::SinceLast { to, ty: entity.entity_type(), entity: self.operand(entity) },
+            Exhausted(pool) => Op::Exhausted { to, pool: *pool },
+            Text(parts) => return self.text(parts, e.span, to),
+            Draw(draw) => return self.draw(e, draw, to),
+            Count(_) | Fold(..) => return self.aggregate(e, to),
+            _ => return self.flow(e, Some(to)),
+        };
+        self.emit(e.span, op);
+    }
+
+    fn get(&mut self, entity: &Expr, prop: PropId, to: Reg) -> Op {
+        let column = self.planner.layout.column(prop);
+        match &entity.kind {
+            ExprKind::Const(1) => Op::GetOnly { to, column },
+            ExprKind::Get(first, hop) => {
+                Op::GetFar { to, entity: self.operand(first), hop: self.planner.layout.column(*hop), column }
+            }
+            _ => Op::Get { to, entity: self.operand(entity), column },
+        }
+    }
+
+    fn convert(&mut self, from: &Expr, ty: Type, to: Reg) -> Op {
+        let mut a = self.operand(from);
+        match ty {
+            Type::Enum(id) => {
+                if from.ty.is_float() {
+                    // Held first, since a float too large for a number is still the last value.
+                    self.emit(from.span, Op::Clamp { to, a, high: from_float(u32::MAX.into()) as i64 });
+                    self.emit(from.span, Op::Truncate { to, a: to });
+                    a = to;
+                }
+                Op::Clamp { to, a, high: self.program.schema.enums[id.index()].values.len() as i64 }
+            }
+            _ if ty.is_float() => Op::ToFloat { to, a },
+            _ if from.ty.is_float() => Op::Truncate { to, a },
+            _ => Op::Move { to, from: a },
+        }
+    }
+
+    fn binary(&mut self, op: Binary, a: &Expr, b: &Expr, to: Reg) -> Op {
+        let is_float = a.ty.is_float();
+        let number = |e: &Expr| fixed(e).filter(|_| !is_float).map(|value| value as i64);
+        match (op, number(a), number(b)) {
+            (Binary::Add, _, Some(b)) => return Op::AddConst { to, a: self.operand(a), b },
+            (Binary::Add, Some(a), _) => return Op::AddConst { to, a: self.operand(b), b: a },
+            (Binary::Sub, _, Some(b)) if b != i64::MIN => return Op::AddConst { to, a: self.operand(a), b: -b },
+            (Binary::Mul, _, Some(b)) => return Op::MulConst { to, a: self.operand(a), b },
+            (Binary::Mul, Some(a), _) => return Op::MulConst { to, a: self.operand(b), b: a },
+            _ => {}
+        }
+        let (a, b) = self.operands(a, b);
+        match op {
+            Binary::Min => Op::Min { to, a, b },
+            Binary::Max => Op::Max { to, a, b },
+            Binary::Add if !is_float => Op::Add { to, a, b },
+            Binary::Sub if !is_float => Op::Sub { to, a, b },
+            Binary::Mul if !is_float => Op::Mul { to, a, b },
+            Binary::Rem if !is_float => Op::Rem { to, a, b },
+            _ => Op::Float { op, to, a, b },
+        }
+    }
+
+    fn random(&mut self, low: &Expr, high: &Expr, to: Reg) -> Op {
+        let stream = self.body.stream;
+        if let (Some(low), Some(high)) = (fixed(low), fixed(high)) {
+            return Op::RandomFixed { stream, to, low: low as i64, span: span(low as i64, high as i64) };
+        }
+        let (low, high) = self.operands(low, high);
+        Op::Random { stream, to, low, high }
+    }
+
+    fn contains(&mut self, set: &SetRef, value: &Expr, to: Reg) -> Op {
+        let (SetRef::Prop(holder, _) | SetRef::Old(holder)) = set;
+        let (holder, member) = (self.operand_before(holder, value), self.findable(value));
+        match set {
+            SetRef::Prop(_, prop) => Op::Contains { to, prop: *prop, entity: holder, member },
+            SetRef::Old(_) => Op::ContainsOld { to, set: holder, member },
+        }
+    }
+
+    fn related(&mut self, a: &Expr, b: &Expr, steps: &Expr, to: Reg) -> Op {
+        let ty = a.entity_type();
+        let a = if assigns(steps) { self.copy(a) } else { self.operand_before(a, b) };
+        let (b, steps) = self.operands(b, steps);
+        Op::Related { to, ty, a, b, steps }
+    }
+
+    /// Whether an expression writes its register only after it has read all that it needs.
+    pub(super) fn writes_last(e: &Expr) -> bool {
+        use ExprKind::*;
+        matches!(unconverted(e).kind, Const(_) | Local(_) | Get(..) | Binary(..) | Unary(self::Unary::Neg, _))
+    }
+}
+
+/// How many numbers lie from `low` up to but without `high`.
+#[inline(always)]
+pub(crate) fn span(low: i64, high: i64) -> u64 {
+    high.max(low).wrapping_sub(low) as u64
+}

@@ -1,0 +1,155 @@
+//! Entities and their properties, as they are now.
+
+use super::World;
+use crate::program::{PropId, Type, TypeId};
+use crate::story::Loaded;
+use crate::words::Text;
+use crate::world::Store;
+use crate::world::ledger::Raw;
+use crate::world::prose::{Piece, Printer, named};
+use crate::world::table::Row;
+use crate::world::texts::TextId;
+use crate::world::value::to_float;
+use std::fmt;
+use std::sync::Arc;
+
+/// An entity of a world. It prints as `Person:12`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    pub(crate) ty: TypeId,
+    pub(crate) row: Row,
+    type_name: Arc<str>,
+}
+
+impl Entity {
+    pub(crate) fn new(story: &Loaded, ty: TypeId, row: Row) -> Entity {
+        Entity { ty, row, type_name: story.type_names[ty.index()].clone() }
+    }
+
+    /// The name of its type.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// Its number within its type, from 1.
+    pub fn id(&self) -> u32 {
+        self.row
+    }
+
+    pub(crate) fn name(&self, story: &Loaded, store: &Store) -> String {
+        let (schema, mut page) = (&story.program.schema, Text::default());
+        let name = store.get(self.row, story.blueprint.layout.column(schema.types[self.ty.index()].name_prop));
+        Printer { schema, texts: &store.texts }.piece(
+            Piece::Value(Type::Entity(self.ty)),
+            named(self.row, name),
+            &mut page,
+        );
+        page.as_str().to_owned()
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.type_name, self.row)
+    }
+}
+
+/// What a property holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// An unset string, enum or reference.
+    Null,
+    /// A `bool`.
+    Bool(bool),
+    /// A `number`.
+    Number(i64),
+    /// A `float`.
+    Float(f64),
+    /// A `percentage`, from 0 to 100.
+    Percentage(f64),
+    /// A `string`.
+    Text(&'a str),
+    /// A value of an enum, as it prints.
+    Enum(&'a str),
+    /// A reference.
+    Entity(Entity),
+    /// The members of a set, in the order of adding.
+    Set(Vec<Value<'a>>),
+}
+
+impl World {
+    /// The entity that a text such as `Person:12` names.
+    pub fn entity(&self, id: &str) -> Option<Entity> {
+        let (ty, row) = id.split_once(':')?;
+        self.find(ty, row.parse().ok()?)
+    }
+
+    fn find(&self, type_name: &str, row: Row) -> Option<Entity> {
+        let ty = TypeId(self.story.0.type_names.iter().position(|name| **name == *type_name)? as u32);
+        Some(Entity::new(&self.story.0, ty, row)).filter(|entity| self.holds(entity))
+    }
+
+    /// An entity may come from another world.
+    fn holds(&self, entity: &Entity) -> bool {
+        self.story.0.type_names.get(entity.ty.index()) == Some(&entity.type_name)
+            && (1..=self.machine.store.tables[entity.ty.index()].count()).contains(&entity.row)
+    }
+
+    /// The entities that have this name or, if the history is kept, had it.
+    pub fn entities_named(&self, name: &str) -> Vec<Entity> {
+        let (story, store) = (&*self.story.0, &self.machine.store);
+        let schema = &story.program.schema;
+        let by_default = name.rsplit_once(' ').and_then(|(ty, row)| self.find(ty, row.parse().ok()?));
+        let mut found = Vec::from_iter(by_default.filter(|entity| entity.name(story, store) == name));
+        if let Some(id) = store.texts.find(name).map(u64::from) {
+            for ((ty, declared), table) in (0..).map(TypeId).zip(&schema.types).zip(&store.tables) {
+                let column = story.blueprint.layout.column(declared.name_prop);
+                let rows = (1..=table.count()).filter(|&row| table.get(row, column) == id);
+                found.extend(rows.map(|row| Entity::new(story, ty, row)));
+            }
+            for (_, entry) in store.ledger.entries() {
+                if let Raw::Changed(prop, row, value) = entry
+                    && let ty = schema.props[prop.index()].owner
+                    && (value, prop) == (id, schema.types[ty.index()].name_prop)
+                {
+                    found.push(Entity::new(story, ty, row));
+                }
+            }
+        }
+        found.sort();
+        found.dedup();
+        found
+    }
+
+    /// An entity's name. One that this world does not hold is called by its type and number.
+    pub fn name(&self, entity: &Entity) -> String {
+        if self.holds(entity) { entity.name(&self.story.0, &self.machine.store) } else { entity.to_string() }
+    }
+
+    /// A property of an entity, if this world holds the entity and its type has the property.
+    pub fn property(&self, entity: &Entity, name: &str) -> Option<Value<'_>> {
+        let (story, store) = (&*self.story.0, &self.machine.store);
+        let schema = &story.program.schema;
+        let props = &schema.types.get(entity.ty.index()).filter(|_| self.holds(entity))?.props;
+        let prop = *props.iter().find(|prop| schema.props[prop.index()].name == name)?;
+        Some(match schema.props[prop.index()].is_set {
+            true => Value::Set(store.sets(prop).members(entity.row).map(|member| self.value(prop, member)).collect()),
+            false => self.value(prop, store.get(entity.row, story.blueprint.layout.column(prop))),
+        })
+    }
+
+    /// What a property holds, or for a set one member.
+    pub(super) fn value(&self, prop: PropId, bits: u64) -> Value<'_> {
+        let schema = &self.story.0.program.schema;
+        match schema.props[prop.index()].ty {
+            Type::Bool => Value::Bool(bits != 0),
+            Type::Number => Value::Number(bits as i64),
+            Type::Float => Value::Float(to_float(bits)),
+            Type::Percentage => Value::Percentage(to_float(bits)),
+            Type::Text if bits != 0 => Value::Text(self.machine.store.texts.get(bits as TextId)),
+            Type::Enum(id) if bits != 0 => Value::Enum(&schema.enums[id.index()].values[bits as usize - 1]),
+            Type::Entity(ty) if bits != 0 => Value::Entity(Entity::new(&self.story.0, ty, bits as Row)),
+            _ => Value::Null,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Reading the ledger back.
+
+use super::{Entity, Record, Value, World};
+use crate::program::{PropId, RuleId};
+use crate::world::ledger::{Offset, Origin, Raw, unpack};
+use crate::world::table::Row;
+
+/// Something that happened. All after a `Firing` or a `Resume` belongs to that firing, until the next of either.
+#[derive(Clone, Debug)]
+pub enum Entry<'a> {
+    /// The clock was set. A year in which nothing happened may have no entry.
+    Year(i64),
+    /// An event, a trigger or a schedule block began. One that led to nothing has no entry.
+    Firing {
+        /// For a schedule block, the rule that scheduled it.
+        rule: &'a str,
+        /// Why it ran.
+        cause: Cause,
+    },
+    /// The firing with this id went on, after an event that it called.
+    Resume(u32),
+    /// An entity came to be, with every property unset.
+    Created(Entity),
+    /// An entity's property got a new value.
+    Changed(Entity, &'a str, Value<'a>),
+    /// An entity's set gained a member.
+    Added(Entity, &'a str, Value<'a>),
+    /// An entity's set lost a member.
+    Removed(Entity, &'a str, Value<'a>),
+    /// A sentence was written.
+    Record(Record<'a>),
+}
+
+/// Why a firing ran. Each number is the id of an earlier entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The start, or its frequency.
+    Calendar,
+    /// That firing called it.
+    Call(u32),
+    /// That firing scheduled it.
+    Schedule(u32),
+    /// That entry is the first thing that a firing did to the trigger's entity.
+    Change(u32),
+}
+
+impl World {
+    /// All that has happened, in order and each with its id, if the history is kept.
+    pub fn history(&self) -> impl Iterator<Item = (u32, Entry<'_>)> {
+        let (story, store) = (&*self.story.0, &self.machine.store);
+        let (mut year, mut records) = (0, 0);
+        // The last is the running one. Below it are those that may still be resumed.
+        let mut firings: Vec<(Offset, RuleId, bool)> = vec![];
+        let change = move |entry: fn(_, _, _) -> _, prop: PropId, row: Row, value: u64| {
+            let declared = &story.program.schema.props[prop.index()];
+            let value = self.value(prop, unpack(value, declared.ty.is_float()));
+            entry(Entity::new(story, declared.owner, row), declared.name.as_str(), value)
+        };
+        store.ledger.entries().map(move |(id, raw)| {
+            let entry = match raw {
+                Raw::Year(now) => {
+                    year = now;
+                    Entry::Year(now)
+                }
+                Raw::Firing { rule, secret, origin, cause } => {
+                    if matches!(origin, Origin::Calendar | Origin::Schedule) {
+                        firings.clear();
+                    }
+                    firings.push((id, rule, secret));
+                    let cause = match origin {
+                        Origin::Calendar => Cause::Calendar,
+                        Origin::Call => Cause::Call(cause),
+                        Origin::Schedule => Cause::Schedule(cause),
+                        Origin::Change => Cause::Change(cause),
+                    };
+                    Entry::Firing { rule: &story.program.rules[rule.index()].name, cause }
+                }
+                Raw::Resume(firing) => {
+                    firings.truncate(firings.partition_point(|&(id, ..)| id <= firing));
+                    Entry::Resume(firing)
+                }
+                Raw::Created(ty, row) => Entry::Created(Entity::new(story, ty, row)),
+                Raw::Changed(prop, row, value) => change(Entry::Changed, prop, row, value),
+                Raw::Added(prop, row, member) => change(Entry::Added, prop, row, member),
+                Raw::Removed(prop, row, member) => change(Entry::Removed, prop, row, member),
+                Raw::Record { template, values } => {
+                    let (&(_, rule, secret), texts) = (firings.last().expect("a firing made it"), &store.texts);
+                    let template = &story.code.templates[template as usize];
+                    records += 1;
+                    Entry::Record(Record { story, texts, template, values, id: records, year, rule, secret })
+                }
+            };
+            (id, entry)
+        })
+    }
+
+    /// The records so far, if the history is kept.
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.history().filter_map(|(_, entry)| match entry {
+            Entry::Record(record) => Some(record),
+            _ => None,
+        })
+    }
+}

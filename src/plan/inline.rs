@@ -1,0 +1,164 @@
+//! Writing small functions out where they are called, so that the planner sees through them and they cost no call.
+
+use crate::program::{Expr, ExprKind, Local, Program, Routine, Type};
+
+/// The most expressions in a function that is written out.
+const SMALL: usize = 60;
+/// How many functions deep to go, which also ends recursion.
+const DEPTH: u32 = 4;
+/// The most expressions that one call may turn into.
+const GROWTH: usize = 240;
+
+pub(crate) struct Inliner<'a> {
+    program: &'a Program,
+    /// By routine: its size, if it can be written out.
+    sizes: Vec<Option<usize>>,
+}
+
+/// What is being rewritten.
+struct Caller<'a> {
+    locals: &'a mut Vec<Type>,
+    /// The variables of the queries whose predicates are being rewritten. They are never `null`.
+    candidates: Vec<Local>,
+    budget: usize,
+}
+
+/// A function's body, without a `return` that is all of it.
+fn body(routine: &Routine) -> &Expr {
+    let mut body = &routine.body;
+    loop {
+        body = match &body.kind {
+            ExprKind::Block(all) if all.len() == 1 && (body.ty != Type::Void || routine.result != Type::Void) => {
+                &all[0]
+            }
+            ExprKind::Return(Some(value)) => value,
+            _ => return body,
+        };
+    }
+}
+
+/// Whether evaluating it later, twice or never gives the same, as long as nothing is written.
+pub(crate) fn is_path(e: &Expr) -> bool {
+    match &e.kind {
+        ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_) => true,
+        ExprKind::Get(entity, _) => is_path(entity),
+        _ => false,
+    }
+}
+
+pub(crate) fn may_write(e: &Expr) -> bool {
+    use ExprKind::*;
+    e.any(&|e| matches!(e.kind, Set(..) | Assign(..) | Create(..) | Fire(..) | Call { .. }))
+}
+
+fn assigns(e: &Expr) -> bool {
+    e.any(&|e| matches!(e.kind, ExprKind::Assign(..)))
+}
+
+impl<'a> Inliner<'a> {
+    pub(crate) fn new(program: &'a Program) -> Self {
+        let size = |routine| {
+            let (mut size, mut returns) = (0, false);
+            body(routine).walk(&mut |e| (size, returns) = (size + 1, returns || matches!(e.kind, ExprKind::Return(_))));
+            (size <= SMALL && !returns).then_some(size)
+        };
+        Inliner { program, sizes: program.routines.iter().map(size).collect() }
+    }
+
+    /// Whether [`Inliner::rewrite`] would change anything.
+    pub(crate) fn applies(&self, e: &Expr) -> bool {
+        e.any(&|e| matches!(e.kind, ExprKind::Call { routine, .. } if self.sizes[routine.index()].is_some()))
+    }
+
+    /// `sure` is a local that is not `null`. The callees' locals are added to `locals`.
+    pub(crate) fn rewrite(&self, e: &mut Expr, locals: &mut Vec<Type>, sure: Option<Local>) {
+        self.visit(e, &mut Caller { locals, candidates: sure.into_iter().collect(), budget: 0 }, 0);
+    }
+
+    fn visit(&self, e: &mut Expr, caller: &mut Caller, depth: u32) {
+        let outer = caller.candidates.len();
+        match &mut e.kind {
+            ExprKind::Each(query, turn) => {
+                caller.candidates.push(query.var);
+                query.clauses.iter_mut().for_each(|clause| self.visit(clause, caller, depth));
+                // The loop's body may set its variable.
+                caller.candidates.truncate(outer);
+                return self.visit(turn, caller, depth);
+            }
+            ExprKind::Pick(query, _) | ExprKind::Count(query) | ExprKind::Fold(_, query, _) => {
+                caller.candidates.push(query.var);
+            }
+            _ => {}
+        }
+        e.for_children_mut(&mut |child| self.visit(child, caller, depth));
+        caller.candidates.truncate(outer);
+        let ExprKind::Call { routine, args, method } = &mut e.kind else { return };
+        if depth == 0 {
+            caller.budget = GROWTH;
+        }
+        let Some(size) = self.sizes[routine.index()].filter(|&size| depth < DEPTH && size <= caller.budget) else {
+            return;
+        };
+        caller.budget -= size;
+        let (callee, method, args) = (&self.program.routines[routine.index()], *method, std::mem::take(args));
+        *e = self.write_out(e, callee, args, method, caller, depth);
+    }
+
+    fn write_out(
+        &self,
+        call: &Expr,
+        callee: &Routine,
+        args: Vec<Expr>,
+        method: bool,
+        caller: &mut Caller,
+        depth: u32,
+    ) -> Expr {
+        let first = caller.locals.len() as u32;
+        caller.locals.extend(&callee.locals);
+        let mut body = body(callee).clone();
+        let locals_hold = !assigns(&body) && !args.iter().any(assigns);
+        let paths_hold = !may_write(&body) && !args.iter().any(may_write);
+        let mut steps = vec![];
+        let bind = |(arg, local): (Expr, u32)| match arg.kind {
+            ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_) if locals_hold => arg,
+            _ if paths_hold && is_path(&arg) => arg,
+            _ => {
+                let read = arg.with(arg.ty, ExprKind::Local(Local(local)));
+                steps.push(read.with(Type::Void, ExprKind::Let(Local(local), Box::new(arg))));
+                read
+            }
+        };
+        let args: Vec<_> = args.into_iter().zip(first..).map(bind).collect();
+        renumber(&mut body, first, &args);
+        self.visit(&mut body, caller, depth + 1);
+        let is_sure = |e: &Expr| matches!(e.kind, ExprKind::Local(local) if caller.candidates.contains(&local));
+        if method && !is_sure(&args[0]) {
+            let exists = call.with(Type::Bool, ExprKind::Convert(Box::new(args[0].clone())));
+            body = call.with(call.ty, ExprKind::If(vec![(exists, body)], None));
+        }
+        if steps.is_empty() && body.ty == call.ty {
+            return body;
+        }
+        steps.push(body);
+        call.with(call.ty, ExprKind::Block(steps))
+    }
+}
+
+/// Moves a callee's locals up by `first`, and puts the arguments in place of its parameters.
+fn renumber(e: &mut Expr, first: u32, args: &[Expr]) {
+    match &mut e.kind {
+        ExprKind::Local(local) if local.index() < args.len() => return e.kind = args[local.index()].kind.clone(),
+        ExprKind::Local(local)
+        | ExprKind::Let(local, _)
+        | ExprKind::Assign(local, _)
+        | ExprKind::Create(_, local, _) => {
+            local.0 += first;
+        }
+        ExprKind::Each(query, _) | ExprKind::Pick(query, _) | ExprKind::Count(query) | ExprKind::Fold(_, query, _) => {
+            query.var.0 += first;
+        }
+        ExprKind::Draw(draw) => draw.forms.iter_mut().for_each(|(_, local)| local.0 += first),
+        _ => {}
+    }
+    e.for_children_mut(&mut |child| renumber(child, first, args));
+}

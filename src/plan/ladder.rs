@@ -1,0 +1,307 @@
+//! Choosing the ways to answer a query, and the indexes for each.
+
+use super::facts::{constant, dedup};
+use super::terms::{Atom, Choice, Term};
+use super::{Check, Filter, Goal, Operand, Plan, PlanId, Planner, Source, Way};
+use crate::program::{Comparison, Expr, PropId, Type, TypeId};
+use crate::world::filter::Test;
+use crate::world::index::{IndexId, IndexSpec, Shape};
+
+/// Atoms on the candidate's own properties, of which one must hold.
+type Clause = Vec<Atom>;
+
+/// What a query asks of a candidate, sorted by how it can be answered.
+#[derive(Default)]
+pub(super) struct Wanted {
+    /// Clauses with constants only, which an index can hold to.
+    constants: Vec<Clause>,
+    variables: Vec<Clause>,
+    far: Vec<Atom>,
+    except: Option<Expr>,
+    /// Choices whose terms could each give their own rows.
+    leads: Vec<Choice>,
+}
+
+/// The most terms in an `or` that is answered term by term, and the most references followed backward.
+const MOST_LEADS: usize = 8;
+
+fn is_key(atom: &Atom) -> bool {
+    atom.is_near() && atom.comparison == Comparison::Eq && !atom.is_constant()
+}
+
+fn can_lead(atom: &Atom) -> bool {
+    atom.path.len() <= MOST_LEADS && (atom.comparison == Comparison::Eq || atom.is_constant())
+}
+
+fn needs_no_index(term: &Term) -> bool {
+    matches!(term, Term::Is(_) | Term::In(..) | Term::Holds(..))
+}
+
+impl Wanted {
+    /// Tells whether the filter will test the choice, so that the evaluator need not.
+    pub(super) fn add(&mut self, choice: Choice) -> bool {
+        let near = |term: &Term| match term {
+            Term::Atom(atom) if atom.is_near() => Some(atom.clone()),
+            _ => None,
+        };
+        let clause: Option<Clause> = choice.iter().map(near).collect();
+        let filtered = match (clause, &choice[..]) {
+            (Some(clause), _) if clause.iter().all(Atom::is_constant) => {
+                self.constants.push(clause);
+                return true;
+            }
+            (Some(clause), _) => {
+                self.variables.push(clause);
+                true
+            }
+            (_, [Term::Atom(atom)]) => {
+                self.far.push(atom.clone());
+                true
+            }
+            (_, [Term::IsNot(entity)]) if self.except.is_none() => {
+                self.except = Some(entity.clone());
+                true
+            }
+            _ => false,
+        };
+        let leads = |term: &Term| needs_no_index(term) || matches!(term, Term::Atom(atom) if can_lead(atom));
+        if choice.len() <= MOST_LEADS && (choice.len() > 1 || !filtered) && choice.iter().all(leads) {
+            self.leads.push(choice);
+        }
+        filtered
+    }
+
+    pub(super) fn only_constants(&self) -> Option<&[Clause]> {
+        (self.variables.is_empty() && self.far.is_empty() && self.except.is_none()).then_some(&self.constants)
+    }
+
+    /// The clauses of one atom, with their places in `variables`.
+    fn single_atoms(&self) -> impl Iterator<Item = (usize, &Atom)> {
+        self.variables.iter().enumerate().filter(|(_, clause)| clause.len() == 1).map(|(at, clause)| (at, &clause[0]))
+    }
+}
+
+/// A query, split by which of its constant clauses an index holds to.
+struct Rung<'a> {
+    ty: TypeId,
+    wanted: &'a Wanted,
+    held: Vec<Clause>,
+    left: Vec<Clause>,
+}
+
+impl Planner<'_> {
+    pub(super) fn ladder(&mut self, ty: TypeId, wanted: &Wanted, goal: Goal, gate: Option<Operand>) -> PlanId {
+        let rung = |holds: &dyn Fn(usize) -> bool| {
+            let clauses = |held| wanted.constants.iter().enumerate().filter(move |(at, _)| holds(*at) == held);
+            let [held, left] = [true, false].map(|held| clauses(held).map(|(_, clause)| clause.clone()).collect());
+            Rung { ty, wanted, held, left }
+        };
+        // Most queries of a type share one clause, such as `alive`, whose indexes serve the rare ones too.
+        let shared = wanted.constants.iter().enumerate().filter_map(|(at, clause)| match &clause[..] {
+            [atom] if self.prop_type(atom.path[0]) == Type::Bool => Some((self.read_counts[atom.path[0].index()], at)),
+            _ => None,
+        });
+        let shared = shared.rev().max_by_key(|&(reads, _)| reads).map(|(_, at)| at);
+        let (full, base, none) = (rung(&|_| true), rung(&|at| Some(at) == shared), rung(&|_| false));
+
+        let mut ways = vec![];
+        let narrow = self.special_ways(&full, &base, goal, &mut ways);
+        if let (Goal::Sum(prop), true, Some(_)) = (goal, ways.is_empty(), wanted.only_constants()) {
+            ways.extend(self.tally(prop).map(|prop| self.members(&full, Some(prop))));
+        }
+        if !narrow && !base.left.is_empty() {
+            ways.push(self.members(&full, None));
+        }
+        if shared.is_some() {
+            ways.push(self.members(&base, None));
+        }
+        ways.push(self.way(&none, Source::Scan, &[]));
+        let direct = wanted.leads.iter().filter(|choice| choice.iter().all(needs_no_index));
+        let direct = direct.min_by_key(|choice| !matches!(choice[..], [Term::Is(_)]));
+        let direct = direct.map(|choice| self.union(&none, choice));
+        self.plans.push(Plan { ty, gate, direct, ways });
+        self.plans.len() as PlanId - 1
+    }
+
+    /// Adds the ways that go by the query's variable values. Tells whether they go by a reference, which leaves few rows.
+    fn special_ways(&mut self, full: &Rung, base: &Rung, goal: Goal, ways: &mut Vec<Way>) -> bool {
+        let wanted = full.wanted;
+        let rungs = &[full, base][..if base.left.is_empty() { 1 } else { 2 }];
+        let coarseness = |atom: &Atom| match self.prop_type(atom.path[0]) {
+            Type::Entity(_) => 0,
+            Type::Enum(_) | Type::Bool => 2,
+            _ => 1,
+        };
+        let mut keys: Vec<_> = wanted.single_atoms().filter(|(_, atom)| is_key(atom)).collect();
+        keys.sort_by_key(|(_, atom)| coarseness(atom));
+        keys.truncate(3);
+        let finest = keys.first().map(|(_, atom)| coarseness(atom));
+        let union = wanted.leads.iter().find(|choice| !choice.iter().all(needs_no_index));
+        let range = wanted.single_atoms().map(|(_, atom)| atom).find(|atom| atom.comparison != Comparison::Ne);
+
+        if let (Some(choice), None | Some(2)) = (union, finest) {
+            rungs.iter().for_each(|rung| ways.push(self.union(rung, choice)));
+        } else if let Some(finest) = finest {
+            if let (Goal::Sum(prop), 1) = (goal, keys.len()) {
+                let exact = wanted.variables.len() == 1 && wanted.far.is_empty() && wanted.except.is_none();
+                ways.extend(self.tally(prop).filter(|_| exact).map(|prop| self.group(full, &keys, Some(prop))));
+            }
+            if keys.len() > 1 {
+                ways.push(self.group(full, &keys, None));
+            }
+            rungs.iter().for_each(|rung| ways.push(self.group(rung, &keys[..1], None)));
+            return finest == 0;
+        } else if let Some(hop) = self.best_hop(&wanted.far) {
+            let inner = self.inner_plan(wanted, hop);
+            rungs.iter().for_each(|rung| ways.push(self.through(rung, hop, inner, true)));
+        } else if let Goal::Extreme(prop, _) = goal {
+            ways.push(Way { serves_goal: true, ..self.range(full, prop) });
+        } else if let Some(atom) = range {
+            ways.push(self.range(full, atom.path[0]));
+        }
+        false
+    }
+
+    fn prop_type(&self, prop: PropId) -> Type {
+        self.program.schema.props[prop.index()].ty
+    }
+
+    /// A sum of floats depends on its order, so only numbers are tallied.
+    fn tally(&self, prop: PropId) -> Option<PropId> {
+        (!self.prop_type(prop).is_float()).then_some(prop)
+    }
+
+    fn best_hop(&self, far: &[Atom]) -> Option<PropId> {
+        let useful = far.iter().filter(|atom| atom.path.len() <= MOST_LEADS);
+        useful.min_by_key(|atom| (atom.comparison != Comparison::Eq, atom.is_constant())).map(|atom| atom.path[0])
+    }
+
+    fn index(&mut self, rung: &Rung, shape: Shape, mut props: Vec<PropId>, tally: Option<PropId>) -> IndexId {
+        let mut held = rung.held.clone();
+        held.sort_by_key(|clause| (clause[0].path[0], clause[0].comparison as u8, constant(&clause[0].value)));
+        props.extend(held.iter().flatten().map(|atom| atom.path[0]).chain(tally));
+        dedup(&mut props);
+        let (filter, tally) = (self.tests(&held), tally.map(|prop| self.layout.column(prop)));
+        self.indexes.insert_full(IndexSpec { ty: rung.ty, filter, shape, tally, props }).0 as IndexId
+    }
+
+    fn group_index(&mut self, rung: &Rung, props: Vec<PropId>, tally: Option<PropId>) -> IndexId {
+        let columns: Vec<_> = props.iter().map(|&prop| self.layout.column(prop)).collect();
+        let shape = match (&columns[..], self.prop_type(props[0])) {
+            (&[column], Type::Entity(_) | Type::Enum(_) | Type::Bool) => Shape::Dense(column),
+            _ => Shape::Hashed(columns),
+        };
+        self.index(rung, shape, props, tally)
+    }
+
+    fn members(&mut self, rung: &Rung, tally: Option<PropId>) -> Way {
+        let index = self.index(rung, Shape::Members, vec![], tally);
+        Way { serves_goal: tally.is_some(), ..self.way(rung, Source::Members(index), &[]) }
+    }
+
+    fn group(&mut self, rung: &Rung, keys: &[(usize, &Atom)], tally: Option<PropId>) -> Way {
+        let index = self.group_index(rung, keys.iter().map(|(_, atom)| atom.path[0]).collect(), tally);
+        let source = Source::Group(index, keys.iter().map(|(_, atom)| self.operand(&atom.value)).collect());
+        let answered = if let [(at, _)] = keys { vec![*at] } else { vec![] };
+        Way { serves_goal: tally.is_some(), ..self.way(rung, source, &answered) }
+    }
+
+    fn range(&mut self, rung: &Rung, prop: PropId) -> Way {
+        let index = self.index(rung, Shape::Ordered(self.layout.column(prop)), vec![prop], None);
+        let bounds = rung.wanted.single_atoms().filter(|(_, a)| a.path[0] == prop && a.comparison != Comparison::Ne);
+        let (answered, bounds): (Vec<_>, _) =
+            bounds.map(|(at, a)| (at, (a.comparison, self.operand(&a.value)))).unzip();
+        self.way(rung, Source::Range(index, bounds), &answered)
+    }
+
+    /// Plans the search for the entities that a reference of a match may lead to.
+    fn inner_plan(&mut self, wanted: &Wanted, hop: PropId) -> PlanId {
+        let mut inner = Wanted::default();
+        for atom in wanted.far.iter().filter(|atom| atom.path[0] == hop) {
+            inner.add(vec![Term::Atom(Atom { path: atom.path[1..].to_vec(), ..atom.clone() })]);
+        }
+        let Type::Entity(ty) = self.prop_type(hop) else { unreachable!("a path goes on only from a reference") };
+        self.ladder(ty, &inner, Goal::Rows, None)
+    }
+
+    fn through(&mut self, rung: &Rung, hop: PropId, inner: PlanId, exact: bool) -> Way {
+        let index = self.group_index(rung, vec![hop], None);
+        let mut way = self.way(rung, Source::Through(index, inner), &[]);
+        way.filter.far.retain(|(hops, _)| !exact || hops[0] != self.layout.column(hop));
+        way
+    }
+
+    fn union(&mut self, rung: &Rung, choice: &Choice) -> Way {
+        let mut sources: Vec<_> = choice.iter().map(|term| self.lead(rung, term)).collect();
+        let source = if sources.len() == 1 { sources.remove(0) } else { Source::Union(sources) };
+        let mut way = self.way(rung, source, &[]);
+        if choice.iter().any(needs_no_index) {
+            way.filter.near.extend(self.checks(&rung.held));
+        }
+        way
+    }
+
+    fn lead(&mut self, rung: &Rung, term: &Term) -> Source {
+        match term {
+            Term::Is(entity) => Source::One(self.operand(entity)),
+            Term::In(owner, prop) => Source::Set(*prop, self.operand(owner)),
+            Term::Holds(prop, member) => {
+                self.reversed.push(*prop);
+                Source::Holders(*prop, self.operand(member))
+            }
+            Term::Atom(atom) if is_key(atom) => self.group(rung, &[(usize::MAX, atom)], None).source,
+            Term::Atom(atom) if atom.is_near() => {
+                let held = rung.held.iter().cloned().chain([vec![atom.clone()]]).collect();
+                self.members(&Rung { held, left: vec![], ..*rung }, None).source
+            }
+            Term::Atom(atom) => {
+                let inner = self.inner_plan(&Wanted { far: vec![atom.clone()], ..Wanted::default() }, atom.path[0]);
+                self.through(rung, atom.path[0], inner, false).source
+            }
+            Term::IsNot(_) | Term::Invariant(_) | Term::Opaque => unreachable!("no lead has such a term"),
+        }
+    }
+
+    /// `answered` are the variable clauses that all of the source's rows pass.
+    fn way(&mut self, rung: &Rung, source: Source, answered: &[usize]) -> Way {
+        let mut near = vec![];
+        for (_, clause) in rung.wanted.variables.iter().enumerate().filter(|(at, _)| !answered.contains(at)) {
+            near.extend(self.checks(std::slice::from_ref(clause)));
+        }
+        near.extend(self.checks(&rung.left));
+        let far = rung.wanted.far.iter().map(|atom| {
+            let hops = atom.path[..atom.path.len() - 1].iter().map(|&hop| self.layout.column(hop)).collect();
+            (hops, self.check(atom, false))
+        });
+        let far = far.collect();
+        let except = rung.wanted.except.as_ref().map(|entity| self.operand(entity));
+        let mut indexes = vec![];
+        source.add_indexes(&mut indexes);
+        Way { source, filter: Filter { near, far, except }, indexes, serves_goal: false }
+    }
+
+    fn check(&mut self, atom: &Atom, or_next: bool) -> Check {
+        let column = self.layout.column(atom.path[atom.path.len() - 1]);
+        Check { column, comparison: atom.comparison, value: self.operand(&atom.value), or_next }
+    }
+
+    fn checks(&mut self, clauses: &[Clause]) -> Vec<Check> {
+        let atoms =
+            clauses.iter().flat_map(|clause| (1..).zip(clause).map(|(count, atom)| (atom, count < clause.len())));
+        atoms.map(|(atom, or_next)| self.check(atom, or_next)).collect()
+    }
+
+    pub(super) fn tests(&mut self, constants: &[Clause]) -> Vec<Test> {
+        self.checks(constants).iter().map(|check| check.bind(&[])).collect()
+    }
+}
+
+impl Source {
+    fn add_indexes(&self, out: &mut Vec<IndexId>) {
+        match self {
+            Source::Members(id) | Source::Group(id, _) | Source::Range(id, _) | Source::Through(id, _) => out.push(*id),
+            Source::Union(sources) => sources.iter().for_each(|source| source.add_indexes(out)),
+            Source::Scan | Source::One(_) | Source::Set(..) | Source::Holders(..) => {}
+        }
+    }
+}

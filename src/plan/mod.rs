@@ -1,0 +1,250 @@
+//! How each query is answered, and which indexes that may take.
+//!
+//! A predicate is split into what a filter can test without the evaluator, and a rest. The filter's clauses also give
+//! a ladder of [`Way`]s, from the most special index down to a scan. A run starts at the bottom, and climbs as the
+//! indexes prove worth their keep.
+
+mod explain;
+pub(crate) mod facts;
+pub(crate) mod inline;
+mod ladder;
+mod terms;
+
+pub use explain::QueryPlan;
+
+use crate::program::{Comparison, Expr, ExprKind, Local, Program, PropId, Query, Type, TypeId};
+use crate::world::Blueprint;
+use crate::world::filter::Test;
+use crate::world::index::{IndexId, IndexSpec};
+use crate::world::table::{Column, Layout};
+use crate::world::texts::Texts;
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+use ladder::Wanted;
+use terms::{Signed, Term};
+
+/// In [`Planner::plans`].
+pub(crate) type PlanId = u32;
+
+/// A value that is the same for every candidate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Operand {
+    Const(u64),
+    /// One of [`Planned::inputs`].
+    Input(u32),
+}
+
+impl Operand {
+    #[inline(always)]
+    pub(crate) fn value(self, inputs: &[u64]) -> u64 {
+        match self {
+            Operand::Const(value) => value,
+            Operand::Input(at) => inputs[at as usize],
+        }
+    }
+}
+
+/// A [`Test`] that may wait for its value.
+#[derive(Clone, Copy)]
+pub(crate) struct Check {
+    pub column: Column,
+    pub comparison: Comparison,
+    pub value: Operand,
+    pub or_next: bool,
+}
+
+impl Check {
+    #[inline(always)]
+    pub(crate) fn bind(&self, inputs: &[u64]) -> Test {
+        Test::new(self.column, self.comparison, self.value.value(inputs), self.or_next)
+    }
+}
+
+/// What is left to test of the rows that a source gives.
+#[derive(Default)]
+pub(crate) struct Filter {
+    pub near: Vec<Check>,
+    /// Checks of the entity at the end of some references.
+    pub far: Vec<(Vec<Column>, Check)>,
+    /// A row to leave out.
+    pub except: Option<Operand>,
+}
+
+impl Filter {
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.near.is_empty() && self.far.is_empty() && self.except.is_none()
+    }
+}
+
+/// Where candidates come from.
+pub(crate) enum Source {
+    Scan,
+    Members(IndexId),
+    Group(IndexId, Vec<Operand>),
+    Range(IndexId, Vec<(Comparison, Operand)>),
+    /// The groups of the entities that another plan finds.
+    Through(IndexId, PlanId),
+    One(Operand),
+    /// The members of an entity's set.
+    Set(PropId, Operand),
+    /// The entities whose set holds a value.
+    Holders(PropId, Operand),
+    Union(Vec<Source>),
+}
+
+pub(crate) struct Way {
+    pub source: Source,
+    pub filter: Filter,
+    /// All must be awake.
+    pub indexes: Vec<IndexId>,
+    /// Whether its index holds the answer to the query's [`Goal`]: a sum, or rows in the order of the value.
+    pub serves_goal: bool,
+}
+
+pub(crate) struct Plan {
+    pub ty: TypeId,
+    /// If this is false, nothing matches, and the other inputs were not evaluated.
+    pub gate: Option<Operand>,
+    /// A way that needs no index. It is taken when it gives the fewest rows.
+    pub direct: Option<Way>,
+    /// Best first. The last is a scan, whose filter is the whole one.
+    pub ways: Vec<Way>,
+}
+
+impl Plan {
+    #[inline(always)]
+    pub(crate) fn whole_filter(&self) -> &Filter {
+        &self.ways[self.ways.len() - 1].filter
+    }
+}
+
+/// What a query wants of its matches.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Goal {
+    Rows,
+    Sum(PropId),
+    /// The row with the highest value of a property, or with `false` the lowest.
+    Extreme(PropId, bool),
+}
+
+impl Goal {
+    pub(crate) fn sum(value: &Expr, var: Local) -> Goal {
+        terms::path(value, var).filter(|path| path.len() == 1).map_or(Goal::Rows, |path| Goal::Sum(path[0]))
+    }
+
+    pub(crate) fn extreme(value: &Expr, var: Local, highest: bool) -> Goal {
+        terms::monotone(value, var).map_or(Goal::Rows, |(prop, rises)| Goal::Extreme(prop, rises == highest))
+    }
+}
+
+/// A plan, with what the evaluator must do for it.
+pub(crate) struct Planned {
+    pub plan: PlanId,
+    /// Evaluated once, before any candidate. Text is needed as a stored string. A gate comes first.
+    pub inputs: Vec<Expr>,
+    /// Tested for each candidate that passes the filter, in written order.
+    pub rest: Vec<Expr>,
+    /// The goal that was asked for, if the plan can serve it.
+    pub goal: Goal,
+}
+
+pub(crate) struct Planner<'a> {
+    program: &'a Program,
+    pub layout: Layout,
+    pub texts: Texts,
+    pub read_counts: Vec<u32>,
+    pub plans: Vec<Plan>,
+    indexes: IndexSet<IndexSpec, FixedState>,
+    reversed: Vec<PropId>,
+    /// Those of the query being planned.
+    inputs: Vec<Expr>,
+}
+
+impl<'a> Planner<'a> {
+    pub(crate) fn new(program: &'a Program) -> Self {
+        Planner {
+            program,
+            layout: Layout::new(&program.schema),
+            texts: Texts::default(),
+            read_counts: facts::read_counts(program),
+            plans: vec![],
+            indexes: IndexSet::default(),
+            reversed: vec![],
+            inputs: vec![],
+        }
+    }
+
+    pub(crate) fn plan(&mut self, query: &Query, goal: Goal) -> Planned {
+        let (mut wanted, mut gates, mut rest) = (Wanted::default(), vec![], vec![]);
+        for conjunct in conjuncts(&query.clauses) {
+            let mut exact = true;
+            for choice in conjunct.choices(query.var) {
+                match &choice[..] {
+                    [Term::Invariant(gate)] => gates.push(gate.clone()),
+                    _ => exact &= wanted.add(choice),
+                }
+            }
+            rest.extend((!exact).then(|| conjunct.to_expr()));
+        }
+        let goal = if rest.is_empty() { goal } else { Goal::Rows };
+        let gate = (!gates.is_empty()).then(|| Expr { kind: ExprKind::And(gates), ty: Type::Bool, span: query.span });
+        let gate = gate.map(|gate| self.operand(&gate));
+        let plan = self.ladder(query.ty, &wanted, goal, gate);
+        Planned { plan, inputs: std::mem::take(&mut self.inputs), rest, goal }
+    }
+
+    /// The plain scan, which leaves every clause to the evaluator.
+    pub(crate) fn scan(&mut self, query: &Query) -> Planned {
+        let plan = self.ladder(query.ty, &Wanted::default(), Goal::Rows, None);
+        Planned { plan, inputs: vec![], rest: query.clauses.clone(), goal: Goal::Rows }
+    }
+
+    /// Splits a trigger's predicate into tests of constants, and the rest.
+    pub(crate) fn prefilter(&mut self, clauses: &[Expr], var: Local) -> (Vec<Test>, Vec<Expr>) {
+        let (mut tests, mut rest) = (vec![], vec![]);
+        for conjunct in conjuncts(clauses) {
+            let mut wanted = Wanted::default();
+            let exact = conjunct.choices(var).into_iter().all(|choice| wanted.add(choice));
+            match wanted.only_constants().filter(|_| exact) {
+                Some(constants) => tests.extend(self.tests(constants)),
+                None => rest.push(conjunct.to_expr()),
+            }
+        }
+        (tests, rest)
+    }
+
+    fn operand(&mut self, value: &Expr) -> Operand {
+        if let Some(value) = self.fixed(value) {
+            return Operand::Const(value);
+        }
+        let known = self.inputs.iter().position(|input| input == value);
+        Operand::Input(known.unwrap_or_else(|| {
+            self.inputs.push(value.clone());
+            self.inputs.len() - 1
+        }) as u32)
+    }
+
+    /// The value of a constant or a string with no holes.
+    pub(crate) fn fixed(&mut self, value: &Expr) -> Option<u64> {
+        match &value.kind {
+            ExprKind::Literal(text) => Some(self.texts.intern(text).into()),
+            _ => facts::constant(value),
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> (Vec<Plan>, Blueprint) {
+        let mut counts = vec![0_usize; self.program.schema.types.len()];
+        self.indexes.iter().for_each(|spec| counts[spec.ty.index()] += 1);
+        let column = |(ty, count): (u32, usize)| (count > 0).then(|| self.layout.add(TypeId(ty), count.min(64) as u8));
+        let stale_columns = (0..).zip(counts).map(column).collect();
+        let Planner { layout, indexes, reversed, texts, plans, .. } = self;
+        (plans, Blueprint { layout, indexes: indexes.into_iter().collect(), stale_columns, reversed, texts })
+    }
+}
+
+fn conjuncts(clauses: &[Expr]) -> Vec<Signed<'_>> {
+    let mut conjuncts = vec![];
+    clauses.iter().for_each(|clause| Signed(clause, true).conjuncts(&mut conjuncts));
+    conjuncts
+}

@@ -1,0 +1,134 @@
+//! Visiting the expressions inside an expression.
+
+use super::{Expr, ExprKind, Local, Part, Program, RuleKind, SetRef, Type, TypeId};
+
+/// Defines the visits once, for shared and for mutable access.
+macro_rules! children {
+    ($name:ident, $parts:ident, $set:ident $(, $mut:tt)?) => {
+        impl Expr {
+            /// Visits each expression directly inside this one.
+            pub(crate) fn $name<'a>(&'a $($mut)? self, visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
+                use ExprKind::*;
+                match & $($mut)? self.kind {
+                    Const(_) | Literal(_) | Local(_) | Stop | Exhausted(_) => {}
+                    Let(_, a) | Assign(_, a) | Get(a, _) | Convert(a) | Not(a) | Unary(_, a) | Chance(a) | Mark(a)
+                    | SinceLast(a) | Debug(a) => visit(a),
+                    Set(a, _, b) | OrElse(a, b) | Compare(_, a, b) | Binary(_, a, b) | Repeat(a, b) | Random(a, b)
+                    | Add(a, _, b) | Remove(a, _, b) => [a, b].into_iter().for_each(|e| visit(e)),
+                    Related(a, b, c) => [a, b, c].into_iter().for_each(|e| visit(e)),
+                    Return(a) | Create(_, _, a) | Fail(a) => a.into_iter().for_each(|e| visit(e)),
+                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Fire(_, all) => {
+                        all.into_iter().for_each(visit)
+                    }
+                    If(arms, rest) => {
+                        arms.into_iter().flat_map(|(a, b)| [a, b]).for_each(&mut *visit);
+                        rest.into_iter().for_each(|e| visit(e));
+                    }
+                    Weighted(total, arms, rest) => {
+                        total.into_iter().for_each(|e| visit(e));
+                        arms.into_iter().flat_map(|(a, b)| [a, b]).for_each(&mut *visit);
+                        rest.into_iter().for_each(|e| visit(e));
+                    }
+                    Schedule { entity, year, captures, .. } => {
+                        [entity, year].into_iter().for_each(|e| visit(e));
+                        captures.into_iter().for_each(visit);
+                    }
+                    Each(query, a) | Fold(_, query, a) => {
+                        (& $($mut)? query.clauses).into_iter().for_each(&mut *visit);
+                        visit(a);
+                    }
+                    Pick(query, by) => {
+                        (& $($mut)? query.clauses).into_iter().for_each(&mut *visit);
+                        by.into_iter().for_each(|e| visit(e));
+                    }
+                    Count(query) => (& $($mut)? query.clauses).into_iter().for_each(visit),
+                    Draw(draw) => (& $($mut)? draw.context).into_iter().flat_map(|(_, args)| args).for_each(visit),
+                    Text(parts) => $parts(parts, visit),
+                    Record { parts, weight, .. } => {
+                        $parts(parts, visit);
+                        visit(weight);
+                    }
+                    Contains(set, a) => {
+                        visit($set(set));
+                        visit(a);
+                    }
+                    Size(set) => visit($set(set)),
+                }
+            }
+        }
+
+        fn $set(set: & $($mut)? SetRef) -> & $($mut)? Expr {
+            let (SetRef::Prop(holder, _) | SetRef::Old(holder)) = set;
+            holder
+        }
+
+        fn $parts<'a>(parts: &'a $($mut)? [Part], visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
+            for part in parts {
+                match part {
+                    Part::Literal(_) | Part::Secret => {}
+                    Part::Value(a) | Part::Mention(a) => visit(a),
+                    Part::Set(set) => visit($set(set)),
+                    Part::Link(a, parts) => {
+                        visit(a);
+                        $parts(parts, visit);
+                    }
+                    Part::Modified(parts, modifiers) => {
+                        $parts(parts, visit);
+                        modifiers.into_iter().flat_map(|(_, count)| count).for_each(&mut *visit);
+                    }
+                }
+            }
+        }
+    };
+}
+
+children!(for_children, parts, holder);
+children!(for_children_mut, parts_mut, holder_mut, mut);
+
+impl Expr {
+    /// Visits this expression and all inside it.
+    pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        self.for_children(&mut |child| child.walk(visit));
+    }
+
+    /// Whether this expression, or any inside it, is as asked.
+    pub(crate) fn any(&self, is: &dyn Fn(&Expr) -> bool) -> bool {
+        let mut found = is(self);
+        if !found {
+            self.for_children(&mut |child| found = found || child.any(is));
+        }
+        found
+    }
+
+    pub(crate) fn mentions(&self, local: Local) -> bool {
+        self.any(&|e| matches!(e.kind, ExprKind::Local(read) if read == local))
+    }
+
+    /// Another expression at the same place.
+    pub(crate) fn with(&self, ty: Type, kind: ExprKind) -> Expr {
+        Expr { kind, ty, span: self.span }
+    }
+
+    /// For an operand that the checker has found to be an entity.
+    pub(crate) fn entity_type(&self) -> TypeId {
+        match self.ty {
+            Type::Entity(ty) => ty,
+            // It never gives a value.
+            _ => super::Schema::TIME,
+        }
+    }
+}
+
+impl Program {
+    /// Visits every expression that is inside no other.
+    pub(crate) fn for_roots<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        self.routines.iter().for_each(|routine| visit(&routine.body));
+        self.contexts.iter().flat_map(|context| &context.holes).for_each(|(_, hole)| visit(hole));
+        for rule in &self.rules {
+            if let RuleKind::Trigger(trigger) = &rule.kind {
+                trigger.clauses.iter().for_each(&mut *visit);
+            }
+        }
+    }
+}

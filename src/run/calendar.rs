@@ -1,0 +1,177 @@
+//! The start and the years, and the schedule blocks that wait for them.
+
+use super::agenda::Queue;
+use super::fault::Trap;
+use super::meter::BYTES_IN_A_STEP;
+use super::temps::is_temp;
+use super::{Halt, Host, Machine, SCHEDULE};
+use crate::compile::code::{Capture, UnitId};
+use crate::program::{RuleId, RuleKind, Schema};
+use crate::story::Loaded;
+use crate::words::Rng;
+use crate::world::ledger::{Offset, Origin};
+use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
+
+const START: u64 = Rng::label("start");
+/// Where blocks wait while the start may still set the clock. No simulated year is this one.
+const UNDATED: i64 = i64::MIN;
+/// The years between two looks at whether the indexes pay and the stored strings are in use.
+const TIDY_EVERY: u64 = 16;
+
+impl Machine {
+    pub(crate) fn run(&mut self, story: &Loaded, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        self.years_before = self.years;
+        if !self.started {
+            self.start(story, host)?;
+        }
+        (0..years).try_for_each(|_| self.pass_year(story, host))
+    }
+
+    fn start(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
+        for (rule, declared) in (0..).map(RuleId).zip(&story.program.rules) {
+            if matches!(declared.kind, RuleKind::Event { start: true, .. }) {
+                self.run_event(story, host, rule, self.seed.fork(story.code.labels[rule.index()]).fork(START))?;
+            }
+        }
+        self.started = true;
+        let Some(mut queue) = self.agenda.take(UNDATED) else { return Ok(()) };
+        while !queue.is_empty() {
+            let (year, len) = (self.agenda.pop(&mut queue) as i64, self.agenda.pop(&mut queue));
+            self.read_words(&mut queue, len as usize);
+            self.agenda.push(year.max(self.year().saturating_add(1)), &self.words);
+        }
+        Ok(())
+    }
+
+    fn pass_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
+        let year = self.year().checked_add(1).ok_or_else(|| self.halt_between(story, Trap::EndOfTime))?;
+        self.store.set_year(story.blueprint.layout.column(Schema::YEAR), year);
+        self.meter.spend(1 + self.timetable.due.len() / 64);
+        self.meter.new_year(story.limits.steps);
+        if self.meter.fuel < 0 {
+            self.checkpoint(story, host, &[]).map_err(|trap| self.halt_between(story, trap))?;
+        }
+        if let Some(mut queue) = self.agenda.take(year) {
+            while !queue.is_empty() {
+                self.run_block(story, host, &mut queue)?;
+            }
+        }
+        let (now, mut from) = (self.years, 0);
+        while let Some(ahead) = self.timetable.due[from..].iter().position(|&due| due == now) {
+            let at = from + ahead;
+            let (rule, key) = (self.timetable.timings[at].rule, self.timetable.timings[at].key.fork(year as u64));
+            for run in 0.. {
+                self.run_event(story, host, rule, key.fork(run))?;
+                self.timetable.due[at] = self.timetable.timings[at].next(now);
+                if self.timetable.due[at] != now {
+                    break;
+                }
+            }
+            from = at + 1;
+        }
+        self.years += 1;
+        if self.years.is_multiple_of(TIDY_EVERY) {
+            self.tidy(story);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run_event(&mut self, story: &Loaded, host: &mut dyn Host, rule: RuleId, key: Rng) -> Result<(), Halt> {
+        let unit = &story.code.units[rule.index()];
+        self.new_cascade(rule.0, rule, unit.secret);
+        self.begin(key, Origin::Calendar, 0);
+        self.execute(story, host, unit.entry)
+    }
+
+    #[inline(always)]
+    pub(super) fn new_cascade(&mut self, unit: UnitId, rule: RuleId, secret: bool) {
+        self.changes.clear();
+        self.texts.clear();
+        self.old_sets.clear();
+        self.lineage.begin(unit);
+        self.switch(unit, rule, secret, 0);
+    }
+
+    /// `args` are the entity, the year and the captures.
+    pub(super) fn schedule(&mut self, story: &Loaded, block: UnitId, args: &[u64]) {
+        let (row, mut year, firing) = (args[0], args[1] as i64, &mut self.firing);
+        if row == 0 {
+            return;
+        }
+        let key = firing.key.fork(SCHEDULE.wrapping_add(firing.scheduled));
+        firing.scheduled += 1;
+        let owner = u64::from(firing.rule.0) << 1 | u64::from(firing.secret);
+        self.words.clear();
+        self.words.extend([u64::from(block) | owner << 32, row | u64::from(firing.offset) << 32, key.key()]);
+        for (capture, &value) in story.code.units[block as usize].captures.iter().zip(&args[2..]) {
+            match capture {
+                Capture::Text if is_temp(value) => hold_inline(self.texts.get(value), &mut self.words),
+                Capture::Members => {
+                    self.words.push(self.old_sets.get(value).len() as u64);
+                    self.words.extend(self.old_sets.get(value));
+                }
+                _ => self.words.push(value),
+            }
+        }
+        self.meter.spend(8 * self.words.len() / BYTES_IN_A_STEP);
+        if self.started {
+            year = year.max(self.year().saturating_add(1));
+        } else {
+            let asked = if year > self.year() { year } else { i64::MIN };
+            self.agenda.push(UNDATED, &[asked as u64, self.words.len() as u64]);
+            year = UNDATED;
+        }
+        self.agenda.push(year, &self.words);
+    }
+
+    fn read_words(&mut self, queue: &mut Queue, len: usize) {
+        self.words.clear();
+        self.words.extend((0..len).map(|_| self.agenda.pop(queue)));
+    }
+
+    #[inline(always)]
+    fn run_block(&mut self, story: &Loaded, host: &mut dyn Host, queue: &mut Queue) -> Result<(), Halt> {
+        let (head, entity, key) = (self.agenda.pop(queue), self.agenda.pop(queue), self.agenda.pop(queue));
+        let unit = &story.code.units[head as UnitId as usize];
+        self.new_cascade(head as UnitId, RuleId((head >> 33) as u32), head >> 32 & 1 != 0);
+        self.registers[0] = u64::from(entity as u32);
+        for (at, capture) in (1..).zip(&unit.captures) {
+            self.registers[at] = self.restore(*capture, queue);
+        }
+        self.begin(Rng::from_key(key), Origin::Schedule, (entity >> 32) as Offset);
+        self.execute(story, host, unit.entry)
+    }
+
+    fn restore(&mut self, capture: Capture, queue: &mut Queue) -> u64 {
+        let word = self.agenda.pop(queue);
+        match capture {
+            Capture::Text if word & INLINE != 0 => {
+                self.read_words(queue, words_after(word));
+                let (handle, text) = self.texts.make(&mut self.meter);
+                text.clear();
+                print_inline(word, &self.words, text);
+                handle
+            }
+            Capture::Members => {
+                self.read_words(queue, word as usize);
+                let (handle, members) = self.old_sets.make(&mut self.meter);
+                members.clone_from(&self.words);
+                handle
+            }
+            _ => word,
+        }
+    }
+
+    fn tidy(&mut self, story: &Loaded) {
+        self.search(story, &[]).review();
+        // A kept history may name any string.
+        if !self.store.ledger.is_kept() && self.store.texts.bytes() > self.sweep_at {
+            let roots = self.store.entity_bytes() + size_of_val(self.agenda.words());
+            if self.sweep_at > 0 {
+                self.store.sweep_texts(&story.program.schema, &story.blueprint, self.agenda.words().iter().copied());
+            }
+            self.sweep_at = 2 * self.store.texts.bytes() + roots / 4 + (1 << 18);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Draws from tables, which the words generator makes, calling back for guards and holes.
+
+use super::fault::Trap;
+use super::temps::is_temp;
+use super::{Halt, Machine};
+use crate::compile::op::{Pc, Supply};
+use crate::program::RuleId;
+use crate::story::Loaded;
+use crate::words::{DrawError, Drawer, Fix, Grammar, PoolId, Rng, Step};
+use crate::world::texts::TextId;
+use crate::world::value::to_float;
+
+/// A variable of a draw that the host asks for.
+pub(crate) enum Argument {
+    Text(String),
+    Row(u32),
+}
+
+/// Starts a draw that the host asks for, which if `distinct` differs from all such draws before.
+pub(crate) fn begin_request(drawer: &mut Drawer, grammar: &Grammar, pool: PoolId, (key, distinct): (Rng, bool)) {
+    if distinct { drawer.begin_member(grammar, pool, key, &[]) } else { drawer.begin(grammar, pool, key, Fix::Fresh) }
+}
+
+impl Machine {
+    pub(super) fn begin_draw(&mut self, story: &Loaded, pool: PoolId, counter: u32, fix: Fix) {
+        let (key, grammar) = (self.fork(&story.code, counter), &story.program.grammar);
+        match self.request.take() {
+            Some(request) => begin_request(&mut self.drawer, grammar, pool, request),
+            None => self.drawer.begin(grammar, pool, key, fix),
+        }
+    }
+
+    /// Lets the generator work on the steps that the year has left.
+    #[inline(always)]
+    fn metered<T>(&mut self, work: impl FnOnce(&mut Drawer) -> Result<T, DrawError>) -> Result<T, Trap> {
+        let left = self.meter.left();
+        self.drawer.set_steps(left);
+        let result = work(&mut self.drawer);
+        self.meter.spend((left - self.drawer.steps_left()) as usize);
+        result.map_err(Trap::from)
+    }
+
+    /// Gives the code of the hole that the draw waits for, unless it is done.
+    pub(super) fn resume_draw(&mut self, story: &Loaded, context: u32) -> Result<Option<Pc>, Trap> {
+        let step = self.metered(|drawer| drawer.resume(&story.program.grammar))?;
+        let (Step::Text(hole) | Step::Guard(hole) | Step::Count(hole)) = step else { return Ok(None) };
+        let holes = &story.code.contexts[context as usize];
+        Ok(Some(holes[holes.partition_point(|&(known, _)| known < hole)].1))
+    }
+
+    pub(super) fn enter_hole(&mut self, story: &Loaded) {
+        self.holes.push((self.firing, self.counters.enter()));
+        let key = self.drawer.hole_key(&story.program.grammar);
+        (self.firing.key, self.firing.prose, self.firing.stamp) = (key, None, self.counters.stamp());
+    }
+
+    pub(super) fn supply(&mut self, what: Supply, value: u64, entered: bool) {
+        if let Some((firing, nest)) = entered.then(|| self.holes.pop()).flatten() {
+            self.firing = firing;
+            self.counters.leave(nest);
+        }
+        match what {
+            Supply::Text if is_temp(value) => self.drawer.supply_text(self.texts.get(value)),
+            Supply::Text => self.drawer.supply_str(self.store.texts.get(value as TextId)),
+            Supply::Guard => self.drawer.supply_guard(value != 0),
+            Supply::Count => self.drawer.supply_count(to_float(value)),
+        }
+    }
+
+    pub(super) fn draw_form(&mut self, form: PoolId) -> u64 {
+        self.page.clear();
+        self.drawer.append_form(form, &mut self.page);
+        self.keep_page()
+    }
+
+    pub(super) fn end_draw(&mut self, story: &Loaded, values: Option<u32>) -> u64 {
+        let value = match values {
+            Some(start) => story.code.values[start as usize + self.drawer.entry()],
+            None => {
+                self.page.clear();
+                self.drawer.append_result(&mut self.page);
+                self.keep_page()
+            }
+        };
+        self.drawer.finish();
+        value
+    }
+
+    pub(super) fn exhausted(&mut self, story: &Loaded, pool: PoolId) -> Result<bool, Trap> {
+        self.metered(|drawer| drawer.exhausted(&story.program.grammar, pool))
+    }
+
+    /// Runs the routine of the draw that the story was loaded for.
+    pub(crate) fn draw_for_host(
+        &mut self,
+        story: &Loaded,
+        request: (Rng, bool),
+        arguments: &[Argument],
+    ) -> Result<(), Halt> {
+        self.meter.new_year(story.limits.steps);
+        self.new_cascade(super::fault::NO_UNIT, RuleId(u32::MAX), false);
+        (self.request, self.firing.stamp) = (Some(request), self.counters.stamp());
+        for (register, argument) in self.registers.iter_mut().zip(arguments) {
+            *register = match argument {
+                Argument::Text(text) => self.store.texts.intern(text).into(),
+                Argument::Row(row) => (*row).into(),
+            };
+        }
+        self.execute(story, &mut (), story.code.host_draw.expect("the story was loaded for a draw"))
+    }
+
+    /// The result of that draw.
+    pub(crate) fn drawn(&self) -> &str {
+        self.str(self.registers[0])
+    }
+}

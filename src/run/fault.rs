@@ -1,0 +1,294 @@
+//! Faults of a run: getting over those that only a plan met, and telling the author of the rest.
+
+use super::meter::Meter;
+use super::{Frame, Halt, Machine};
+use crate::compile::code::{Scope, UnitId};
+use crate::compile::op::{Op, Pc};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::history::Entity;
+use crate::program::RuleKind;
+use crate::story::Loaded;
+use crate::words::{self, DrawError, PoolId};
+use crate::world::table::{Row, Table};
+
+/// The unit of a draw that the host asks for.
+pub(super) const NO_UNIT: UnitId = UnitId::MAX;
+/// The most links of a chain, and the most entities, that a report shows.
+const SHOWN: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Trap {
+    Overflow,
+    DivisionByZero,
+    NegativeRoot,
+    /// With the text that shows its values.
+    Assertion(Option<u64>),
+    Clock,
+    EndOfTime,
+    Exhausted {
+        pool: PoolId,
+        capacity: u64,
+    },
+    Limit(Limit),
+    Cancelled,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limit {
+    Steps,
+    Depth,
+    Cascade,
+    Text,
+    Memory,
+    Entities,
+    Search,
+}
+
+impl From<DrawError> for Trap {
+    fn from(error: DrawError) -> Trap {
+        match error {
+            DrawError::Exhausted { pool, capacity } => Trap::Exhausted { pool, capacity },
+            DrawError::Limit { limit, .. } => Trap::Limit(match limit {
+                words::Limit::Depth => Limit::Depth,
+                words::Limit::Text => Limit::Text,
+                words::Limit::Steps => Limit::Steps,
+                words::Limit::DeadEnds => Limit::Search,
+            }),
+        }
+    }
+}
+
+impl Trap {
+    /// `shown` is the text of an assertion.
+    pub(crate) fn describe(self, story: &Loaded, span: Span, shown: Option<&str>) -> Diagnostic {
+        let error = |code, message: &str| Diagnostic::error(code, span, message);
+        match self {
+            Trap::Overflow => error("overflow", "this number is too large to hold")
+                .help("a number reaches about 9.2e18 either side of zero; keep it within bounds with `min` or `clamp`"),
+            Trap::DivisionByZero => error("division-by-zero", "division by zero")
+                .help("test the divisor first, or keep it above zero with `max(…, 1)`"),
+            Trap::NegativeRoot => error("negative-root", "the square root of a number below zero")
+                .help("keep it from going below zero with `max(…, 0)`"),
+            Trap::Assertion(_) => {
+                Diagnostic { label: shown.map(str::to_owned), ..error("assertion", "an assertion failed") }
+            }
+            Trap::Clock => error("clock", "the year is set after the start")
+                .help("the clock moves by itself; set `#Time.year` only in an event with `@start`"),
+            Trap::EndOfTime => error("overflow", "the clock has come to the last year that a number can hold"),
+            Trap::Exhausted { pool, capacity } => {
+                let table = &story.program.tables[pool.0 as usize];
+                error("exhausted", &format!("the table `{}` has nothing left to give", table.name))
+                    .related(table.span, format!("its capacity is {capacity}"))
+                    .help("give it more entries, or one that no guard rules out; `exhausted(…)` tells if a `@distinct` table has run dry")
+            }
+            Trap::Limit(limit) => {
+                let (message, help) = limit.describe(story);
+                error("limit", &message).help(help)
+            }
+            Trap::Cancelled => error("limit", "the run was cancelled"),
+        }
+    }
+}
+
+impl Limit {
+    fn describe(self, story: &Loaded) -> (String, &'static str) {
+        let limits = story.limits;
+        match self {
+            Limit::Steps => (
+                format!("one year takes more than the limit of {} steps", limits.steps),
+                "look for a loop or a cascade that never ends, or raise the limit (`--max-steps`)",
+            ),
+            Limit::Depth => (
+                format!("calls or tables nest deeper than the limit of {}", limits.call_depth),
+                "give the recursion a case that ends it, or raise the limit (`--max-call-depth`)",
+            ),
+            Limit::Cascade => (
+                format!("a cascade of triggers runs deeper than the limit of {}", limits.cascade_depth),
+                "give the trigger a predicate that ends it, or raise the limit (`--max-cascade-depth`)",
+            ),
+            Limit::Text => (
+                format!("a text is longer than the limit of {} bytes", limits.text_bytes),
+                "look for text that is joined to itself, or raise the limit (`--max-text`)",
+            ),
+            Limit::Memory => (
+                format!("the world takes more memory than the limit of {} bytes", limits.memory_bytes),
+                "look for something that multiplies without end, or raise the limit (`--max-memory`)",
+            ),
+            Limit::Entities => (
+                format!("a type has reached the limit of {} entities", Table::MOST),
+                "look for something that multiplies without end",
+            ),
+            Limit::Search => (
+                "a draw passed the limit of its search for a result that is allowed".into(),
+                "nearly all that this table can give is avoided, ruled out or taken; give it more entries",
+            ),
+        }
+    }
+}
+
+/// What the outermost `Try` goes back to.
+#[derive(Clone, Copy)]
+struct Attempt {
+    id: u32,
+    resume: Frame,
+    frames: usize,
+    rows: usize,
+    meter: Meter,
+}
+
+pub(super) struct Attempts {
+    depth: u32,
+    outermost: Option<Attempt>,
+    /// For each `Try`, the count of years until which it is not worth making again.
+    barred: Vec<u64>,
+}
+
+impl Attempts {
+    pub(super) fn new(tries: u32) -> Attempts {
+        Attempts { depth: 0, outermost: None, barred: vec![0; tries as usize] }
+    }
+}
+
+impl Machine {
+    /// Tells whether to make the attempt.
+    #[inline(always)]
+    pub(super) fn attempt(&mut self, id: u32, resume: Frame) -> bool {
+        let attempts = &mut self.attempts;
+        if attempts.barred[id as usize] > self.years {
+            return false;
+        }
+        if attempts.depth == 0 {
+            let (frames, rows) = (self.frames.len(), self.finder.rows.len());
+            attempts.outermost = Some(Attempt { id, resume, frames, rows, meter: self.meter });
+        }
+        attempts.depth += 1;
+        true
+    }
+
+    #[inline(always)]
+    pub(super) fn succeed(&mut self, free: bool) {
+        self.attempts.depth -= 1;
+        if free && let Some(attempt) = self.attempts.outermost {
+            self.meter = attempt.meter;
+            self.meter.interrupt();
+        }
+    }
+
+    /// Gives the place to go on from, if the fault came within an attempt. Going back to the outermost, and not
+    /// trying it again for a while, keeps nested attempts from multiplying the work.
+    pub(super) fn recover(&mut self, trap: Trap) -> Option<Frame> {
+        let is_final = matches!(trap, Trap::Cancelled | Trap::Limit(Limit::Memory));
+        let attempt = self.attempts.outermost.filter(|_| self.attempts.depth > 0 && !is_final)?;
+        self.attempts.barred[attempt.id as usize] =
+            if matches!(trap, Trap::Limit(_)) { u64::MAX } else { self.years + 1 };
+        (self.attempts.depth, self.meter) = (0, attempt.meter);
+        self.frames.truncate(attempt.frames);
+        self.finder.rows.truncate(attempt.rows);
+        Some(attempt.resume)
+    }
+
+    /// For a fault outside any firing.
+    #[cold]
+    pub(super) fn halt_between(&self, story: &Loaded, trap: Trap) -> Halt {
+        match trap {
+            Trap::Cancelled => Halt::Cancelled,
+            _ => Halt::Fault(Box::new(
+                trap.describe(story, Span::NOWHERE, None).note(format!("in year {}", self.year())),
+            )),
+        }
+    }
+
+    /// `at` is just past the instruction at fault.
+    #[cold]
+    pub(super) fn halt(&self, story: &Loaded, trap: Trap, at: Frame, registers: &[u64]) -> Halt {
+        let shown = match trap {
+            Trap::Cancelled => return Halt::Cancelled,
+            Trap::Assertion(shown) => shown.map(|text| self.str(text)),
+            _ => None,
+        };
+        let code = &story.code;
+        let span = code.places[at.pc as usize - 1].span;
+        let mut fault = trap.describe(story, span, shown);
+        let frames = || std::iter::once(&at).chain(self.frames.iter().rev());
+        let (mut chain, mut in_hand) = (vec![], vec![]);
+        let mut in_firing = true;
+        for (depth, frame) in frames().enumerate() {
+            let (op, place) = (code.ops[frame.pc as usize - 1], code.places[frame.pc as usize - 1]);
+            in_firing &= depth == 0 || !matches!(op, Op::Fire { .. });
+            if depth > 0
+                && fault.related.len() < 2
+                && place.span != span
+                && fault.related.iter().all(|(known, _)| *known != place.span)
+            {
+                fault = fault.related(place.span, "reached from here");
+            }
+            let mut scope = code.scopes[place.scope as usize];
+            while let Scope::Entity { reg, ty, outer } = scope {
+                let row = registers[(frame.base + reg) as usize];
+                let exists = (1..=self.store.tables[ty.index()].count().into()).contains(&row);
+                if exists && in_firing && in_hand.len() < SHOWN && !in_hand.contains(&(ty, row as Row)) {
+                    in_hand.push((ty, row as Row));
+                }
+                scope = code.scopes[outer as usize];
+            }
+            if let Scope::Routine(Some(routine)) = scope
+                && in_firing
+                && code.units.get(self.firing.unit as usize).is_none_or(|unit| unit.routine != routine)
+            {
+                chain.push(format!("function `{}`", story.program.routines[routine.index()].name));
+            }
+        }
+        if self.firing.unit != NO_UNIT {
+            chain.extend(self.lineage.line(self.firing.node).map(|node| self.unit_name(story, node.unit)));
+        }
+        let when = if self.started {
+            format!("in year {}", self.year())
+        } else {
+            format!("at the start, in year {}", self.year())
+        };
+        fault = fault.note(if chain.is_empty() { when } else { format!("{when}, in {}", shorten(&chain)) });
+        if !in_hand.is_empty() {
+            let entities = in_hand.iter().rev().map(|&(ty, row)| Entity::new(story, ty, row));
+            let names: Vec<_> =
+                entities.map(|entity| format!("{} ({entity})", brief(&entity.name(story, &self.store)))).collect();
+            fault = fault.note(format!("in hand: {}", names.join(", ")));
+        }
+        Halt::Fault(Box::new(fault))
+    }
+
+    fn unit_name(&self, story: &Loaded, unit: UnitId) -> String {
+        let rules = &story.program.rules;
+        match rules.get(unit as usize) {
+            Some(rule) if matches!(rule.kind, RuleKind::Trigger(_)) => format!("trigger `{}`", rule.name),
+            Some(rule) => format!("event `{}`", rule.name),
+            None => {
+                let root = self.callers.first().map_or(&self.firing, |caller| &caller.firing);
+                let written_in = &story.program.routines[story.code.units[unit as usize].routine.index()].name;
+                let owner = if root.unit == unit { &rules[root.rule.index()].name } else { written_in };
+                format!("a block scheduled by `{owner}`")
+            }
+        }
+    }
+}
+
+fn brief(name: &str) -> String {
+    name.char_indices().nth(60).map_or(name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
+}
+
+/// A chain from the innermost link out, with repeats counted and the middle of a long one left out.
+fn shorten(chain: &[String]) -> String {
+    let counted =
+        |run: &[String]| if run.len() == 1 { run[0].clone() } else { format!("{} ({} times)", run[0], run.len()) };
+    let mut links: Vec<_> = chain.chunk_by(|a, b| a == b).map(counted).collect();
+    if links.len() > SHOWN {
+        let middle = SHOWN / 2..links.len() - SHOWN / 2 + 1;
+        links.splice(middle.clone(), [format!("{} more", middle.len())]);
+    }
+    links.join(", from ")
+}
+
+impl Frame {
+    pub(super) fn at(pc: usize, base: usize) -> Frame {
+        Frame { pc: pc as Pc, base: base as u32 }
+    }
+}

@@ -1,0 +1,235 @@
+//! The evaluator: runs a compiled story on a store, year by year.
+
+mod agenda;
+mod arithmetic;
+mod calendar;
+mod cascade;
+mod changes;
+mod counters;
+pub(crate) mod coverage;
+mod draws;
+mod execute;
+mod fault;
+mod kin;
+mod lineage;
+mod marks;
+mod meter;
+mod permutation;
+mod pick;
+pub(crate) mod profile;
+mod search;
+mod temps;
+mod texts;
+mod timetable;
+
+use crate::compile::code::UnitId;
+use crate::compile::op::{Pc, Stream};
+use crate::diagnostic::Diagnostic;
+use crate::history::Record;
+use crate::program::RuleId;
+use crate::story::Loaded;
+use crate::words::{self, Drawer, Rng, Text};
+use crate::world::Store;
+use crate::world::ledger::Offset;
+pub(crate) use draws::{Argument, begin_request};
+pub(crate) use fault::Trap;
+use std::ops::ControlFlow;
+
+/// What a world tells as it runs. Every method has a default, and `()` is the host that hears nothing.
+pub trait Host {
+    /// A record has been made. `Break` cancels the run.
+    fn record(&mut self, _record: &Record<'_>) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// The story has called `debug`.
+    fn debug(&mut self, _text: &str) {}
+
+    /// Called every few thousand steps, with the years that this run has finished. `Break` cancels the run.
+    fn poll(&mut self, _years_done: u64) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl Host for () {}
+
+/// Why a run ended early. The world can still be read, but runs no further.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// The story did something that has no meaning, or passed a limit.
+    Fault(Box<Diagnostic>),
+    /// The host asked for it.
+    Cancelled,
+}
+
+impl std::fmt::Display for Halt {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Halt::Fault(fault) => &fault.message,
+            Halt::Cancelled => "the run was cancelled",
+        })
+    }
+}
+
+impl std::error::Error for Halt {}
+
+/// One run of an event, a trigger or a schedule block.
+#[derive(Clone, Copy)]
+struct Firing {
+    unit: UnitId,
+    /// The rule that it belongs to.
+    rule: RuleId,
+    secret: bool,
+    offset: Offset,
+    /// Its place in the [`lineage::Lineage`].
+    node: u32,
+    /// Greater than that of every firing before it.
+    stamp: u64,
+    /// What the firings and the table draws that it leads to are forked from.
+    key: Rng,
+    fate: Rng,
+    prose: Option<Rng>,
+    scheduled: u64,
+}
+
+/// Labels of a firing's forks. Those of rules and tables are hashes of their names.
+const PROSE: u64 = Rng::label("prose");
+const SCHEDULE: u64 = Rng::label("schedule");
+
+impl Firing {
+    #[inline(always)]
+    fn rng(&mut self, stream: Stream) -> &mut Rng {
+        match stream {
+            Stream::Fate => &mut self.fate,
+            Stream::Prose => self.prose.get_or_insert_with(|| self.key.fork(PROSE)),
+        }
+    }
+}
+
+/// Where a call goes back to.
+#[derive(Clone, Copy)]
+struct Frame {
+    pc: Pc,
+    base: u32,
+}
+
+/// A world's state, with all the working space of its evaluator.
+pub(crate) struct Machine {
+    pub store: Store,
+    pub coverage: coverage::Coverage,
+    pub profile: Option<Box<profile::Profile>>,
+    pub records: u64,
+    /// Simulated so far.
+    pub years: u64,
+    seed: Rng,
+    started: bool,
+    /// What `years` was when the host last asked for more.
+    years_before: u64,
+    agenda: agenda::Agenda,
+    timetable: timetable::Timetable,
+    marks: marks::Marks,
+    drawer: Drawer,
+    /// By type: whether a singleton has been through its `create`.
+    created: Vec<bool>,
+    kin: kin::Kin,
+
+    firing: Firing,
+    callers: Vec<cascade::Caller>,
+    frames: Vec<Frame>,
+    registers: Vec<u64>,
+    changes: changes::Changes,
+    lineage: lineage::Lineage,
+    counters: counters::Counters,
+    meter: meter::Meter,
+    attempts: fault::Attempts,
+    finder: search::Finder,
+    pick: pick::Pick,
+    memos: Vec<u64>,
+    texts: temps::Temps<Text>,
+    old_sets: temps::Temps<Vec<u64>>,
+    /// The firings as they were before each hole of a table that is being evaluated.
+    holes: Vec<(Firing, counters::Nest)>,
+    /// The key of the host's draw, and whether it must differ from those before.
+    request: Option<(Rng, bool)>,
+    page: Text,
+    scratch: String,
+    words: Vec<u64>,
+    /// The size of the stored strings at which the unused ones are next forgotten.
+    sweep_at: usize,
+}
+
+pub(crate) fn drawer(story: &Loaded, seed: Rng) -> Drawer {
+    let limits = story.limits;
+    Drawer::new(seed, words::Limits { depth: limits.call_depth, text: limits.text_bytes, ..Default::default() })
+}
+
+impl Machine {
+    pub(crate) fn new(story: &Loaded, seed: u64, keep_history: bool, clock: Option<fn() -> u64>) -> Machine {
+        let (code, schema, seed) = (&story.code, &story.program.schema, Rng::new(seed));
+        let (unit, rule, key) = (0, RuleId(0), seed);
+        Machine {
+            store: Store::new(schema, &story.blueprint, keep_history),
+            coverage: coverage::Coverage::new(code),
+            profile: clock.map(|clock| Box::new(profile::Profile::new(clock, code.units.len()))),
+            records: 0,
+            years: 0,
+            seed,
+            started: false,
+            years_before: 0,
+            agenda: agenda::Agenda::default(),
+            timetable: timetable::Timetable::new(story, seed),
+            marks: marks::Marks::default(),
+            drawer: drawer(story, seed),
+            created: vec![false; schema.types.len()],
+            kin: kin::Kin::new(story),
+            firing: Firing {
+                unit,
+                rule,
+                secret: false,
+                offset: 0,
+                node: 0,
+                stamp: 0,
+                key,
+                fate: key,
+                prose: None,
+                scheduled: 0,
+            },
+            callers: vec![],
+            frames: vec![],
+            registers: vec![0; code.frame_size],
+            changes: changes::Changes::default(),
+            lineage: lineage::Lineage::default(),
+            counters: counters::Counters::new(code.labels.len()),
+            meter: meter::Meter::new(story.limits.steps),
+            attempts: fault::Attempts::new(code.tries),
+            finder: search::Finder::new(code.plans.len()),
+            pick: pick::Pick::default(),
+            memos: vec![0; code.memos.last().map_or(0, |memo| memo.end())],
+            texts: temps::Temps::default(),
+            old_sets: temps::Temps::default(),
+            holes: vec![],
+            request: None,
+            page: Text::default(),
+            scratch: String::new(),
+            words: vec![],
+            sweep_at: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn year(&self) -> i64 {
+        self.store.year
+    }
+
+    /// The memory held, in bytes. `registers` is the number of those in use elsewhere.
+    pub(crate) fn bytes(&self, registers: usize) -> u64 {
+        let stacks = held(&self.callers) + held(&self.frames) + held(&self.holes) + 8 * registers;
+        let queues = self.agenda.bytes() + self.changes.bytes() + self.lineage.bytes() + self.counters.bytes();
+        let texts = self.texts.bytes(Text::bytes) + self.old_sets.bytes(held) + self.drawer.bytes();
+        self.store.bytes() + (stacks + queues + texts + self.marks.bytes() + self.finder.bytes()) as u64
+    }
+}
+
+fn held<T>(items: &Vec<T>) -> usize {
+    items.capacity() * size_of::<T>()
+}

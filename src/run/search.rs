@@ -1,0 +1,437 @@
+//! Carrying out a plan: choosing among its ways, listing and counting rows, and keeping the indexes' accounts.
+
+use super::Machine;
+use super::fault::Trap;
+use super::meter::Meter;
+use crate::plan::{Filter, Operand, Plan, PlanId, Source, Way};
+use crate::program::{Comparison, TypeId};
+use crate::story::Loaded;
+use crate::world::filter::{Test, narrow, passes, retain};
+use crate::world::index::{Index, IndexId, key_of};
+use crate::world::table::{Column, Row, Table};
+use crate::world::value::{from_float, to_float};
+use crate::world::{Blueprint, Store};
+
+/// This many rows tested without the evaluator are a step.
+const TESTS_IN_A_STEP: usize = 8;
+/// Wasted work is reported to the indexes in lots of this size.
+const LOT: u64 = 128;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct PlanState {
+    /// The best way whose indexes are awake, as of `epoch`.
+    way: u32,
+    epoch: u32,
+    uses: u64,
+    wasted: u64,
+    /// The number of candidates when a pick last listed them.
+    pub listed: usize,
+}
+
+pub(super) struct Finder {
+    pub states: Vec<PlanState>,
+    /// Changes whenever an index wakes or sleeps.
+    epoch: u32,
+    /// The lists of all the queries in progress, the innermost last.
+    pub rows: Vec<Row>,
+    /// The near checks of the filter last bound.
+    tests: Vec<Test>,
+}
+
+impl Finder {
+    pub(super) fn new(plans: usize) -> Finder {
+        Finder { states: vec![PlanState::default(); plans], epoch: 1, rows: vec![], tests: vec![] }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        super::held(&self.rows)
+    }
+}
+
+/// One query's view of the machine.
+pub(super) struct Search<'a> {
+    pub plans: &'a [Plan],
+    pub inputs: &'a [u64],
+    pub store: &'a mut Store,
+    pub finder: &'a mut Finder,
+    blueprint: &'a Blueprint,
+    meter: &'a mut Meter,
+}
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn search<'a>(&'a mut self, story: &'a Loaded, inputs: &'a [u64]) -> Search<'a> {
+        let Machine { store, finder, meter, .. } = self;
+        Search { plans: &story.code.plans, inputs, store, finder, blueprint: &story.blueprint, meter }
+    }
+}
+
+impl<'a> Search<'a> {
+    /// A plan, unless its gate is shut.
+    #[inline(always)]
+    pub(super) fn open(&self, id: PlanId) -> Option<&'a Plan> {
+        Some(&self.plans[id as usize]).filter(|plan| plan.gate.is_none_or(|gate| gate.value(self.inputs) != 0))
+    }
+
+    #[inline(always)]
+    pub(super) fn table(&self, ty: TypeId) -> &Table {
+        &self.store.tables[ty.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&self, id: IndexId) -> &Index {
+        &self.store.indexes[id as usize]
+    }
+
+    fn is_awake(&self, way: &Way) -> bool {
+        way.indexes.iter().all(|&index| self.index(index).is_awake())
+    }
+
+    #[inline(always)]
+    fn refreshed(&mut self, way: &'a Way) -> &'a Way {
+        way.indexes.iter().for_each(|&index| self.store.refresh(self.blueprint, index));
+        way
+    }
+
+    #[cold]
+    fn climb(&mut self, id: PlanId) {
+        let way = self.plans[id as usize].ways.iter().position(|way| self.is_awake(way)).unwrap_or(0) as u32;
+        let state = &mut self.finder.states[id as usize];
+        (state.way, state.epoch) = (way, self.finder.epoch);
+    }
+
+    /// The best way that is open now, with its indexes up to date.
+    #[inline(always)]
+    pub(super) fn way(&mut self, id: PlanId) -> &'a Way {
+        let plan = &self.plans[id as usize];
+        if self.finder.states[id as usize].epoch != self.finder.epoch {
+            self.climb(id);
+        }
+        let way = &plan.ways[self.finder.states[id as usize].way as usize];
+        match &plan.direct {
+            Some(direct) => self.direct_or(plan.ty, direct, way),
+            None => self.refreshed(way),
+        }
+    }
+
+    fn direct_or(&mut self, ty: TypeId, direct: &'a Way, way: &'a Way) -> &'a Way {
+        let size = self.size(ty, &direct.source, usize::MAX);
+        if size > 8 {
+            self.refreshed(way);
+            if self.size(ty, &way.source, size) < size {
+                return way;
+            }
+        }
+        direct
+    }
+
+    /// A way, or a plainer one if putting its rows together would cost more than testing those of that one.
+    #[inline(always)]
+    pub(super) fn for_listing(&mut self, plan: &'a Plan, way: &'a Way) -> &'a Way {
+        match way.source {
+            Source::Range(..) | Source::Through(..) | Source::Union(_) => self.plainer_or(plan, way),
+            _ => way,
+        }
+    }
+
+    fn plainer_or(&mut self, plan: &'a Plan, way: &'a Way) -> &'a Way {
+        let size = self.size(plan.ty, &way.source, 16);
+        if size < 16 {
+            return way;
+        }
+        let is_plain = |way: &&Way| matches!(way.source, Source::Members(_) | Source::Scan) && self.is_awake(way);
+        let plainer = self.refreshed(plan.ways.iter().find(is_plain).unwrap_or(way));
+        let plain_size = self.size(plan.ty, &plainer.source, usize::MAX);
+        if self.size(plan.ty, &way.source, plain_size / 4) < plain_size / 4 {
+            return way;
+        }
+        if let Source::Through(_, inner) = way.source {
+            // A better way to find the inner matches would tip the scales.
+            self.account(inner, 0, plain_size);
+        }
+        plainer
+    }
+
+    #[inline(always)]
+    fn key(&self, operands: &[Operand]) -> u64 {
+        key_of(operands.iter().map(|operand| operand.value(self.inputs)))
+    }
+
+    fn bounds(&self, bounds: &[(Comparison, Operand)]) -> (i64, i64) {
+        bounds.iter().fold((i64::MIN, i64::MAX), |(low, high), (comparison, operand)| {
+            let (from, to) = comparison.bounds(operand.value(self.inputs) as i64).unwrap_or((i64::MAX, i64::MIN));
+            (low.max(from), high.min(to))
+        })
+    }
+
+    /// How many rows a source gives, or any number from `enough` up if there are that many. For a source that goes
+    /// through a reference it is the number of inner candidates.
+    #[inline(always)]
+    pub(super) fn size(&mut self, ty: TypeId, source: &Source, enough: usize) -> usize {
+        match source {
+            Source::Scan => self.table(ty).count() as usize,
+            Source::Members(index) => self.index(*index).members.rows().len(),
+            Source::Group(index, key) => self.index(*index).groups.rows(self.key(key)).len(),
+            _ => self.compound_size(ty, source, enough),
+        }
+    }
+
+    fn compound_size(&mut self, ty: TypeId, source: &Source, enough: usize) -> usize {
+        match source {
+            Source::Range(index, bounds) => {
+                let (low, high) = self.bounds(bounds);
+                self.index(*index).ordered.count(low, high, enough)
+            }
+            Source::Through(_, inner) => {
+                let way = self.way(*inner);
+                self.size(self.plans[*inner as usize].ty, &way.source, enough)
+            }
+            Source::One(_) => 1,
+            Source::Set(prop, owner) => self.store.sets(*prop).len(owner.value(self.inputs) as Row),
+            Source::Holders(prop, member) => self.store.holders(*prop).len(member.value(self.inputs) as Row),
+            Source::Union(sources) => sources.iter().map(|source| self.size(ty, source, enough)).sum(),
+            Source::Scan | Source::Members(_) | Source::Group(..) => self.size(ty, source, enough),
+        }
+    }
+
+    /// Adds a source's rows to the stack, each once. Tells whether they are oldest first, which `sorted` asks for.
+    #[inline(always)]
+    pub(super) fn candidates(&mut self, ty: TypeId, source: &Source, sorted: bool) -> bool {
+        match source {
+            Source::Scan => self.finder.rows.extend(1..self.store.tables[ty.index()].count() + 1),
+            Source::Members(index) => {
+                let members = &self.store.indexes[*index as usize].members;
+                if sorted {
+                    members.append_oldest_first(&mut self.finder.rows);
+                } else {
+                    self.finder.rows.extend_from_slice(members.rows());
+                }
+                return sorted;
+            }
+            Source::Group(index, key) => {
+                let key = self.key(key);
+                self.finder.rows.extend_from_slice(self.store.indexes[*index as usize].groups.rows(key));
+                return false;
+            }
+            _ => return self.compound_candidates(ty, source),
+        }
+        true
+    }
+
+    fn compound_candidates(&mut self, ty: TypeId, source: &Source) -> bool {
+        let (from, row) = (self.finder.rows.len(), |value: &Operand| value.value(self.inputs) as Row);
+        match source {
+            Source::Range(index, bounds) => {
+                let (low, high) = self.bounds(bounds);
+                self.store.indexes[*index as usize].ordered.rows(low, high).for_each(|row| self.finder.rows.push(row));
+            }
+            Source::One(entity) => self.finder.rows.extend(Some(row(entity)).filter(|&row| row != 0)),
+            Source::Set(prop, owner) => {
+                self.finder.rows.extend(self.store.sets(*prop).members(row(owner)).map(|row| row as Row));
+            }
+            Source::Holders(prop, member) => {
+                self.finder.rows.extend(self.store.holders(*prop).members(row(member)).map(|row| row as Row));
+            }
+            Source::Through(index, inner) => self.through(*index, *inner),
+            Source::Union(sources) => {
+                sources.iter().for_each(|source| _ = self.candidates(ty, source, false));
+                self.finder.rows[from..].sort_unstable();
+                let mut last = 0;
+                retain(&mut self.finder.rows, from, |row| std::mem::replace(&mut last, row) != row);
+                return true;
+            }
+            Source::Scan | Source::Members(_) | Source::Group(..) => return self.candidates(ty, source, false),
+        }
+        false
+    }
+
+    fn through(&mut self, index: IndexId, inner: PlanId) {
+        let (from, plan) = (self.finder.rows.len(), &self.plans[inner as usize]);
+        self.list(inner, false, false);
+        // Reading through `null` gives unset values, which may match.
+        self.bind(plan.whole_filter());
+        if self.passes(plan.ty, plan.whole_filter(), 0) {
+            self.finder.rows.push(0);
+        }
+        let (rows, groups) = (&mut self.finder.rows, &self.store.indexes[index as usize].groups);
+        let end = rows.len();
+        (from..end).for_each(|at| rows.extend_from_slice(groups.rows(rows[at].into())));
+        rows.drain(from..end);
+    }
+
+    /// Makes a filter ready for [`Search::passes`].
+    #[inline(always)]
+    pub(super) fn bind(&mut self, filter: &Filter) {
+        self.finder.tests.clear();
+        self.finder.tests.extend(filter.near.iter().map(|check| check.bind(self.inputs)));
+    }
+
+    #[inline(always)]
+    pub(super) fn passes(&self, ty: TypeId, filter: &Filter, row: Row) -> bool {
+        passes(&self.finder.tests, self.table(ty), row)
+            && filter.except.is_none_or(|except| except.value(self.inputs) != u64::from(row))
+            && filter
+                .far
+                .iter()
+                .all(|(hops, check)| passes_far(self.store, hops, check.column, check.bind(self.inputs), row))
+    }
+
+    /// Keeps the rows from `from` on that pass a filter.
+    #[inline(always)]
+    pub(super) fn narrow(&mut self, ty: TypeId, filter: &Filter, from: usize) {
+        if !filter.is_empty() && self.finder.rows.len() > from {
+            self.narrow_some(ty, filter, from);
+        }
+    }
+
+    fn narrow_some(&mut self, ty: TypeId, filter: &Filter, from: usize) {
+        self.bind(filter);
+        let Finder { rows, tests, .. } = &mut *self.finder;
+        narrow(tests, &self.store.tables[ty.index()], rows, from);
+        if let Some(except) = filter.except.map(|except| except.value(self.inputs)) {
+            retain(rows, from, |row| u64::from(row) != except);
+        }
+        for (hops, check) in &filter.far {
+            let test = check.bind(self.inputs);
+            retain(rows, from, |row| passes_far(self.store, hops, check.column, test, row));
+        }
+    }
+
+    /// Adds the rows that pass a plan's filter to the stack. With `summary` only one figure is wanted of them, so
+    /// that even listing the matches is work that an index might spare.
+    pub(super) fn list(&mut self, id: PlanId, oldest_first: bool, summary: bool) {
+        let Some(plan) = self.open(id) else { return };
+        let (from, way) = (self.finder.rows.len(), self.way(id));
+        let way = self.for_listing(plan, way);
+        let sorted = self.candidates(plan.ty, &way.source, oldest_first);
+        let seen = self.finder.rows.len() - from;
+        self.narrow(plan.ty, &way.filter, from);
+        let matches = &mut self.finder.rows[from..];
+        if oldest_first && !sorted {
+            matches.sort_unstable();
+        }
+        let useful = if summary { 0 } else { matches.len() };
+        self.account(id, seen, seen - useful);
+    }
+
+    /// Gives `read` the matches, and forgets them.
+    fn summarise<T>(&mut self, id: PlanId, oldest_first: bool, read: impl FnOnce(&Table, &[Row]) -> T) -> T {
+        let from = self.finder.rows.len();
+        self.list(id, oldest_first, true);
+        let answer = read(self.table(self.plans[id as usize].ty), &self.finder.rows[from..]);
+        self.finder.rows.truncate(from);
+        answer
+    }
+
+    pub(super) fn count(&mut self, id: PlanId) -> usize {
+        let Some(plan) = self.open(id) else { return 0 };
+        let way = self.way(id);
+        if way.filter.is_empty() && !matches!(way.source, Source::Through(..) | Source::Union(_) | Source::One(_)) {
+            self.account(id, 0, 0);
+            return self.size(plan.ty, &way.source, usize::MAX);
+        }
+        self.summarise(id, false, |_, rows| rows.len())
+    }
+
+    /// Gives the count too.
+    pub(super) fn sum(&mut self, id: PlanId, column: Column, float: bool) -> Result<(u64, usize), Trap> {
+        let Some(plan) = self.open(id) else { return Ok((0, 0)) };
+        if float {
+            let sum =
+                |table: &Table, rows: &[Row]| rows.iter().fold(0.0, |sum, &row| sum + to_float(table.get(row, column)));
+            let (sum, count) = self.summarise(id, true, |table, rows| (sum(table, rows), rows.len()));
+            return if sum.is_finite() { Ok((from_float(sum), count)) } else { Err(Trap::Overflow) };
+        }
+        let way = self.way(id);
+        let tally = match &way.source {
+            Source::Members(index) if way.serves_goal => Some(self.index(*index).sum(None)),
+            Source::Group(index, key) if way.serves_goal => Some(self.index(*index).sum(Some(self.key(key)))),
+            _ => None,
+        };
+        let (sum, count) = match tally {
+            Some(sum) => {
+                self.account(id, 0, 0);
+                (sum, self.size(plan.ty, &way.source, usize::MAX))
+            }
+            None => self.summarise(id, false, |table, rows| {
+                (rows.iter().map(|&row| i128::from(table.get(row, column) as i64)).sum(), rows.len())
+            }),
+        };
+        Ok((i64::try_from(sum).map_err(|_| Trap::Overflow)? as u64, count))
+    }
+
+    /// A match with the highest or the lowest value, or 0.
+    pub(super) fn extreme(&mut self, id: PlanId, column: Column, highest: bool) -> Row {
+        let Some(plan) = self.open(id) else { return 0 };
+        let way = self.way(id);
+        if let (Source::Range(index, bounds), true) = (&way.source, way.serves_goal) {
+            self.bind(&way.filter);
+            let ((low, high), mut seen) = (self.bounds(bounds), 0);
+            let mut rows = self.index(*index).ordered.rows(low, high).inspect(|_| seen += 1);
+            let passes = |&row: &Row| self.passes(plan.ty, &way.filter, row);
+            let found = if highest { rows.rfind(passes) } else { rows.find(passes) };
+            drop(rows);
+            self.account(id, seen, seen);
+            return found.unwrap_or(0);
+        }
+        let flip = u64::from(highest).wrapping_neg();
+        self.summarise(id, false, |table, rows| {
+            rows.iter().copied().min_by_key(|&row| (table.get(row, column) ^ flip) as i64).unwrap_or(0)
+        })
+    }
+
+    /// Notes a query's work, and the part of it that a better index might have spared.
+    #[inline(always)]
+    pub(super) fn account(&mut self, id: PlanId, work: usize, wasted: usize) {
+        let rows = self.table(self.plans[id as usize].ty).count() as usize;
+        self.meter.spend(work.min(rows) / TESTS_IN_A_STEP);
+        let state = &mut self.finder.states[id as usize];
+        state.uses += 1;
+        state.wasted += wasted as u64;
+        if state.wasted >= LOT {
+            self.settle(id);
+        }
+    }
+
+    fn settle(&mut self, id: PlanId) {
+        let state = &mut self.finder.states[id as usize];
+        let (uses, wasted) = (std::mem::take(&mut state.uses), std::mem::take(&mut state.wasted));
+        let (better, rest) = self.plans[id as usize].ways.split_at(state.way as usize);
+        rest[0].indexes.iter().for_each(|&index| self.store.indexes[index as usize].account.spend(uses, wasted));
+        let mut woke = false;
+        for way in better.iter().rev() {
+            let mut pays = false;
+            for &index in &way.indexes {
+                match (self.index(index).is_awake(), woke) {
+                    (true, _) => {}
+                    // What is wasted from now on is the evidence for climbing further.
+                    (false, true) => self.store.indexes[index as usize].account.new_period(),
+                    (false, false) => pays |= self.store.misses(self.blueprint, index, uses, wasted),
+                }
+            }
+            if pays {
+                way.indexes.iter().for_each(|&index| self.store.wake(self.blueprint, index));
+                self.finder.epoch = self.finder.epoch.wrapping_add(1);
+                woke = true;
+            }
+        }
+    }
+
+    /// Puts to sleep the indexes that do not pay.
+    pub(super) fn review(&mut self) {
+        for id in 0..self.plans.len() {
+            if self.finder.states[id].uses > 0 {
+                self.settle(id as PlanId);
+            }
+        }
+        if self.store.review_indexes(self.blueprint) {
+            self.finder.epoch = self.finder.epoch.wrapping_add(1);
+        }
+    }
+}
+
+#[inline(always)]
+fn passes_far(store: &Store, hops: &[Column], column: Column, test: Test, row: Row) -> bool {
+    let row = hops.iter().fold(row, |row, &hop| store.get(row, hop) as Row);
+    test.holds(&store.tables[usize::from(column.table)], row)
+}

@@ -1,0 +1,75 @@
+//! When each event with a frequency runs next. Only runs cost anything: a year without one draws nothing.
+
+use crate::program::{Frequency, RuleId, RuleKind};
+use crate::story::Loaded;
+use crate::words::Rng;
+
+const TIMING: u64 = Rng::label("timing");
+
+pub(super) struct Timing {
+    pub rule: RuleId,
+    /// What its firings are forked from.
+    pub key: Rng,
+    frequency: Frequency,
+    rng: Rng,
+    /// `PerXYear`: how far into its year the next run falls. `EveryXYear`: the part of the window after that run.
+    fraction: f64,
+    /// `EveryXYear`: the years before the window, and the runs in it that are not yet placed.
+    window: u64,
+    left: u64,
+}
+
+pub(super) struct Timetable {
+    /// In written order, the number of years before each event's next run.
+    pub due: Vec<u64>,
+    pub timings: Vec<Timing>,
+}
+
+impl Timetable {
+    pub(super) fn new(story: &Loaded, seed: Rng) -> Timetable {
+        let timings = (0..).map(RuleId).zip(&story.program.rules).filter_map(|(rule, declared)| {
+            let RuleKind::Event { frequency: Some(frequency), .. } = declared.kind else { return None };
+            let key = seed.fork(story.code.labels[rule.index()]);
+            let (fraction, left) = match frequency {
+                Frequency::Mean(_) => (0.0, 0),
+                Frequency::Exact { runs, .. } => (1.0, runs),
+            };
+            Some(Timing { rule, key, frequency, rng: key.fork(TIMING), fraction, window: 0, left })
+        });
+        let mut timings: Vec<_> = timings.collect();
+        Timetable { due: timings.iter_mut().map(|timing| timing.next(0)).collect(), timings }
+    }
+}
+
+impl Timing {
+    /// Places the next run, given the year of the last.
+    #[inline]
+    pub(super) fn next(&mut self, year: u64) -> u64 {
+        match self.frequency {
+            Frequency::Mean(0.0) | Frequency::Exact { runs: 0, .. } => u64::MAX,
+            // Exponential gaps make the count in each year a Poisson draw, whatever the mean.
+            Frequency::Mean(mean) => {
+                let time = self.fraction - libm::log(1.0 - self.rng.unit()) / mean;
+                let years = time as u64;
+                self.fraction = time - years as f64;
+                year.saturating_add(years)
+            }
+            Frequency::Exact { runs, years } => {
+                if self.left == 0 {
+                    (self.window, self.left, self.fraction) = (self.window.saturating_add(years), runs, 1.0);
+                }
+                self.left -= 1;
+                let offset = match (runs, years) {
+                    (_, 1) => 0,
+                    (1, _) => self.rng.below(years),
+                    // The earliest of the remaining runs, each of which is uniform over what is left of the window.
+                    _ => {
+                        self.fraction *= libm::pow(1.0 - self.rng.unit(), 1.0 / (self.left + 1) as f64);
+                        (((1.0 - self.fraction) * years as f64) as u64).min(years - 1)
+                    }
+                };
+                self.window.saturating_add(offset)
+            }
+        }
+    }
+}

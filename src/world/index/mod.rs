@@ -1,0 +1,126 @@
+//! Indexes over the rows that pass some constant clauses.
+//!
+//! A write only marks its row as stale, and an index catches up when it is next read. An index sleeps, holding
+//! nothing, until its [`Account`] shows that it would pay.
+
+mod account;
+mod groups;
+mod members;
+mod ordered;
+
+pub(crate) use account::Account;
+pub(crate) use groups::{Groups, key_of};
+pub(crate) use members::{Members, ones};
+pub(crate) use ordered::Ordered;
+
+use super::filter::{Test, passes};
+use super::lists::slot;
+use super::table::{Column, Row, Table};
+use crate::program::{PropId, TypeId};
+
+/// In [`Blueprint::indexes`](super::Blueprint::indexes).
+pub(crate) type IndexId = u32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct IndexSpec {
+    pub ty: TypeId,
+    pub filter: Vec<Test>,
+    pub shape: Shape,
+    /// A column of numbers to keep the sum of, for each group.
+    pub tally: Option<Column>,
+    /// The properties that it depends on.
+    pub props: Vec<PropId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Members,
+    /// By a reference, an enum or a bool.
+    Dense(Column),
+    Hashed(Vec<Column>),
+    Ordered(Column),
+}
+
+impl IndexSpec {
+    /// About what it takes to bring one row up to date, in tests of a row.
+    pub(super) fn row_cost(&self) -> u64 {
+        match self.shape {
+            Shape::Members => 4,
+            Shape::Dense(_) => 8,
+            Shape::Hashed(_) => 16,
+            Shape::Ordered(_) => 40,
+        }
+    }
+}
+
+/// Of the three structures, only the one for the index's shape holds anything.
+#[derive(Default)]
+pub(crate) struct Index {
+    /// While it is awake, its bit in each row's column of stale marks.
+    pub(super) bit: Option<u8>,
+    pub(super) stale: Vec<Row>,
+    pub account: Account,
+    pub members: Members,
+    pub groups: Groups,
+    pub ordered: Ordered,
+    /// What each row adds to the sum of its group.
+    shares: Vec<i64>,
+    sums: Vec<i128>,
+}
+
+impl Index {
+    pub(super) fn new(spec: &IndexSpec) -> Index {
+        Index { groups: Groups::new(matches!(spec.shape, Shape::Hashed(_))), ..Index::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_awake(&self) -> bool {
+        self.bit.is_some()
+    }
+
+    /// The tally of a key's group, or with no key of all the members.
+    pub(crate) fn sum(&self, key: Option<u64>) -> i128 {
+        let group = key.map_or(Some(0), |key| self.groups.find(key));
+        group.and_then(|group| self.sums.get(group)).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub(super) fn update(&mut self, spec: &IndexSpec, table: &Table, row: Row) {
+        let member = passes(&spec.filter, table, row);
+        if spec.tally.is_some() {
+            self.tally(row, -1);
+        }
+        match &spec.shape {
+            Shape::Members => self.members.put(row, member),
+            Shape::Dense(column) => self.groups.put(row, member.then(|| table.get(row, *column))),
+            Shape::Hashed(columns) => {
+                self.groups.put(row, member.then(|| key_of(columns.iter().map(|&column| table.get(row, column)))));
+            }
+            Shape::Ordered(column) => self.ordered.put(row, member.then(|| table.get(row, *column) as i64)),
+        }
+        if let Some(column) = spec.tally {
+            *slot(&mut self.shares, row as usize) = table.get(row, column) as i64;
+            self.tally(row, 1);
+        }
+    }
+
+    fn tally(&mut self, row: Row, sign: i128) {
+        if let Some(group) = self.groups.group_of(row).or(self.members.contains(row).then_some(0)) {
+            *slot(&mut self.sums, group) += sign * i128::from(self.shares[row as usize]);
+        }
+    }
+
+    /// Keeps its memory, so that waking again allocates nothing.
+    pub(super) fn clear(&mut self) {
+        self.members.clear();
+        self.groups.clear();
+        self.ordered.clear();
+        self.shares.clear();
+        self.sums.clear();
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let tally = size_of_val(&self.shares[..]) + size_of_val(&self.sums[..]);
+        size_of_val(&self.stale[..]) + self.members.bytes() + self.groups.bytes() + self.ordered.bytes() + tally
+    }
+}

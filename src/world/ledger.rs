@@ -1,0 +1,267 @@
+//! The history of a world: years, firings, changes and records, in the order in which they happened.
+//!
+//! It is one stream of 64-bit words that grows in chunks. A change holds only its new value, since the entry before
+//! it holds the old one, and belongs to the last firing begun or resumed. Most entries are one word:
+//!
+//! | bit 0 | the rest |
+//! | --- | --- |
+//! | 0 | a change: 10 bits of property, 24 of row, 29 of value |
+//! | 1 | 3 bits of kind, a field of 28 bits and one of 32; some kinds have more words after them |
+
+use super::table::Row;
+use crate::program::{PropId, RuleId, TypeId};
+
+/// The place of an entry in the ledger, which is also the identity of a firing or a change.
+pub(crate) type Offset = u32;
+
+/// Why a rule ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Calendar,
+    Call,
+    Schedule,
+    Change,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Year,
+    Firing,
+    Resume,
+    Created,
+    Changed,
+    Added,
+    Removed,
+    Record,
+}
+
+/// An entry, read back. A float's value is still as [`pack`] left it.
+pub(crate) enum Raw<'a> {
+    Year(i64),
+    Firing { rule: RuleId, secret: bool, origin: Origin, cause: Offset },
+    Resume(Offset),
+    Created(TypeId, Row),
+    Changed(PropId, Row, u64),
+    Added(PropId, Row, u64),
+    Removed(PropId, Row, u64),
+    Record { template: u32, values: &'a [u64] },
+}
+
+/// Turns a value so that a float with few digits, whose low bits are zero, is a small number.
+#[inline(always)]
+pub(crate) fn pack(value: u64, is_float: bool) -> u64 {
+    value.rotate_left(u32::from(is_float) * FLOAT_TURN)
+}
+
+pub(crate) fn unpack(value: u64, is_float: bool) -> u64 {
+    value.rotate_right(u32::from(is_float) * FLOAT_TURN)
+}
+
+const FLOAT_TURN: u32 = 28;
+const FIRST_CHUNK: usize = 1 << 11;
+const LARGEST_CHUNK: usize = 1 << 19;
+
+#[inline(always)]
+fn header(kind: Kind, small: u32, large: u32) -> u64 {
+    1 | (kind as u64) << 1 | u64::from(small) << 4 | u64::from(large) << 32
+}
+
+pub(crate) struct Ledger {
+    chunk: Vec<u64>,
+    /// The offset of the first word of `chunk`.
+    base: Offset,
+    full: Vec<Vec<u64>>,
+    /// If not, a full chunk is written over.
+    keep: bool,
+    /// Where the last year's entry ends.
+    year_end: Option<Offset>,
+}
+
+impl Ledger {
+    /// Offsets are 32 bits wide.
+    pub(crate) const MOST_BYTES: u64 = 31 << 30;
+
+    pub(super) fn new(keep: bool) -> Ledger {
+        Ledger { chunk: Vec::with_capacity(FIRST_CHUNK), base: 0, full: vec![], keep, year_end: None }
+    }
+
+    pub(crate) fn is_kept(&self) -> bool {
+        self.keep
+    }
+
+    /// The offset of the next entry.
+    #[inline(always)]
+    pub(crate) fn end(&self) -> Offset {
+        self.base.wrapping_add(self.chunk.len() as Offset)
+    }
+
+    /// An entry never straddles two chunks.
+    #[inline(always)]
+    fn reserve(&mut self, words: usize) {
+        if self.chunk.capacity() - self.chunk.len() < words {
+            self.turn(words);
+        }
+    }
+
+    #[cold]
+    fn turn(&mut self, words: usize) {
+        self.base = self.end();
+        if self.keep {
+            let capacity = (self.chunk.capacity() * 4).min(LARGEST_CHUNK).max(words);
+            self.full.push(std::mem::replace(&mut self.chunk, Vec::with_capacity(capacity)));
+        } else {
+            self.chunk.clear();
+            self.chunk.reserve(words);
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, word: u64) {
+        self.reserve(1);
+        self.chunk.push(word);
+    }
+
+    fn push_pair(&mut self, header: u64, value: u64) {
+        self.reserve(2);
+        self.chunk.extend([header, value]);
+    }
+
+    /// Sets the clock. A year in which nothing happened leaves no entry.
+    #[inline]
+    pub(crate) fn year(&mut self, year: i64) {
+        match (self.year_end == Some(self.end()), self.chunk.last_mut()) {
+            (true, Some(last)) => *last = year as u64,
+            _ => self.push_pair(header(Kind::Year, 0, 0), year as u64),
+        }
+        self.year_end = Some(self.end());
+    }
+
+    #[inline(always)]
+    pub(crate) fn firing(&mut self, rule: RuleId, secret: bool, origin: Origin, cause: Offset) -> Offset {
+        let at = self.end();
+        self.push(header(Kind::Firing, rule.0 << 3 | u32::from(secret) << 2 | origin as u32, cause));
+        at
+    }
+
+    /// Takes a firing back if nothing came after it, and tells whether it did.
+    #[inline(always)]
+    pub(crate) fn drop_if_idle(&mut self, firing: Offset) -> bool {
+        let idle = self.end() == firing.wrapping_add(1);
+        if idle && self.chunk.pop().is_none() {
+            self.base = firing;
+            self.full.last_mut().and_then(Vec::pop);
+        }
+        idle
+    }
+
+    /// Goes back to a firing after a call.
+    #[inline]
+    pub(crate) fn resume(&mut self, firing: Offset) {
+        self.push(header(Kind::Resume, 0, firing));
+    }
+
+    #[inline]
+    pub(super) fn created(&mut self, ty: TypeId, row: Row) {
+        self.push(header(Kind::Created, ty.0, row));
+    }
+
+    #[inline(always)]
+    pub(super) fn changed(&mut self, prop: PropId, row: Row, value: u64) {
+        if u64::from(prop.0 >> 10 | row >> 24) | value.wrapping_add(1 << 28) >> 29 == 0 {
+            self.push(u64::from(prop.0) << 1 | u64::from(row) << 11 | value << 35);
+        } else {
+            self.push_pair(header(Kind::Changed, prop.0, row), value);
+        }
+    }
+
+    pub(super) fn membership(&mut self, prop: PropId, row: Row, member: u64, added: bool) {
+        self.push_pair(header(if added { Kind::Added } else { Kind::Removed }, prop.0, row), member);
+    }
+
+    /// Starts a record, and gives the chunk, with room for the `words` that the caller must add.
+    #[inline(always)]
+    pub(crate) fn record(&mut self, template: u32, words: usize) -> &mut Vec<u64> {
+        self.reserve(1 + words);
+        self.chunk.push(header(Kind::Record, template, words as u32));
+        &mut self.chunk
+    }
+
+    /// Every entry with its offset, or none if the history is not kept.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Offset, Raw<'_>)> {
+        let mut chunks = self.full.iter().chain(self.keep.then_some(&self.chunk));
+        let (mut rest, mut offset): (&[u64], Offset) = (&[], 0);
+        std::iter::from_fn(move || {
+            while rest.is_empty() {
+                rest = chunks.next()?;
+            }
+            let (entry, words) = decode(rest);
+            let at = offset;
+            (rest, offset) = (&rest[words..], at + words as Offset);
+            Some((at, entry))
+        })
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        8 * if self.keep { u64::from(self.end()) } else { self.chunk.capacity() as u64 }
+    }
+}
+
+/// The entry at the start of the words, and its length.
+fn decode(words: &[u64]) -> (Raw<'_>, usize) {
+    use Kind::*;
+    let word = words[0];
+    if word & 1 == 0 {
+        let (prop, row) = (PropId(word as u32 >> 1 & 0x3FF), (word >> 11) as Row & 0xFF_FFFF);
+        return (Raw::Changed(prop, row, (word as i64 >> 35) as u64), 1);
+    }
+    let (small, large) = (word as u32 >> 4, (word >> 32) as u32);
+    match [Year, Firing, Resume, Created, Changed, Added, Removed, Record][word as usize >> 1 & 7] {
+        Year => (Raw::Year(words[1] as i64), 2),
+        Firing => {
+            let origin = [Origin::Calendar, Origin::Call, Origin::Schedule, Origin::Change][small as usize & 3];
+            (Raw::Firing { rule: RuleId(small >> 3), secret: small & 4 != 0, origin, cause: large }, 1)
+        }
+        Resume => (Raw::Resume(large), 1),
+        Created => (Raw::Created(TypeId(small), large), 1),
+        Changed => (Raw::Changed(PropId(small), large, words[1]), 2),
+        Added => (Raw::Added(PropId(small), large, words[1]), 2),
+        Removed => (Raw::Removed(PropId(small), large, words[1]), 2),
+        Record => (Raw::Record { template: small, values: &words[1..][..large as usize] }, 1 + large as usize),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::value::from_float;
+
+    #[test]
+    fn a_usual_change_takes_eight_bytes() {
+        let mut ledger = Ledger::new(true);
+        for value in [0, 1, -5_i64 as u64, 200_000_000, pack(from_float(52.5), true)] {
+            let before = ledger.bytes();
+            ledger.changed(PropId(1000), 16_000_000, value);
+            assert_eq!(ledger.bytes() - before, 8);
+        }
+    }
+
+    #[test]
+    fn changes_of_every_width_come_back_across_chunks() {
+        let change = |n: u32| {
+            (PropId(n % 1500), n * 2000, ((1_u64 << (n % 64)) - u64::from(n % 3 == 0)) ^ !0 * u64::from(n % 5 == 0))
+        };
+        let mut ledger = Ledger::new(true);
+        for n in 0..20_000 {
+            let outer = ledger.firing(RuleId(1), false, Origin::Calendar, 0);
+            let inner = ledger.firing(RuleId(2), false, Origin::Call, outer);
+            assert!(ledger.drop_if_idle(inner) && ledger.drop_if_idle(outer));
+            let (prop, row, value) = change(n);
+            ledger.changed(prop, row, value);
+        }
+        let read = ledger.entries().map(|(_, entry)| match entry {
+            Raw::Changed(prop, row, value) => Some((prop, row, value)),
+            _ => None,
+        });
+        assert!(read.eq((0..20_000).map(|n| Some(change(n)))));
+    }
+}

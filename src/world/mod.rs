@@ -1,0 +1,194 @@
+//! The state of a world: entities, sets, stored strings, indexes and the ledger. It knows no syntax.
+
+pub(crate) mod filter;
+pub(crate) mod index;
+pub(crate) mod ledger;
+mod lists;
+pub(crate) mod prose;
+pub(crate) mod sets;
+pub(crate) mod table;
+pub(crate) mod texts;
+mod upkeep;
+pub(crate) mod value;
+
+use crate::program::{PropId, Schema, Type, TypeId};
+use index::{Index, IndexSpec};
+use ledger::Ledger;
+use sets::Sets;
+use table::{Column, Layout, Row, Table};
+use texts::Texts;
+use upkeep::Awake;
+
+/// What is fixed at load about how a story's worlds are stored.
+pub(crate) struct Blueprint {
+    pub layout: Layout,
+    pub indexes: Vec<IndexSpec>,
+    /// By type, if it has indexes: the column in which they mark stale rows.
+    pub stale_columns: Vec<Option<Column>>,
+    /// The set properties that are also kept from member to owner.
+    pub reversed: Vec<PropId>,
+    /// The story's own strings.
+    pub texts: Texts,
+}
+
+#[derive(Clone, Copy)]
+struct PropState {
+    /// How often it has changed, in any row.
+    writes: u64,
+    /// The bits of the waking indexes that depend on it.
+    indexes: u64,
+    is_float: bool,
+    /// For a set, its place in `sets`. Its reverse, if it is kept, comes next.
+    set: u32,
+    reversed: bool,
+}
+
+pub(crate) struct Store {
+    pub tables: Vec<Table>,
+    pub indexes: Vec<Index>,
+    pub texts: Texts,
+    pub ledger: Ledger,
+    /// A copy of the clock.
+    pub year: i64,
+    props: Vec<PropState>,
+    awake: Vec<Awake>,
+    sets: Vec<Sets>,
+}
+
+impl Store {
+    pub(crate) fn new(schema: &Schema, blueprint: &Blueprint, keep_history: bool) -> Store {
+        let mut sets = vec![];
+        let props = schema.props.iter().map(|prop| {
+            let set = sets.len() as u32;
+            sets.resize_with(sets.len() + 2 * usize::from(prop.is_set), Sets::default);
+            PropState { writes: 0, indexes: 0, is_float: prop.ty.is_float(), set, reversed: false }
+        });
+        let mut props: Vec<_> = props.collect();
+        blueprint.reversed.iter().for_each(|prop| props[prop.index()].reversed = true);
+        let mut tables = blueprint.layout.tables();
+        let mut texts = blueprint.texts.clone();
+        for (table, ty) in tables.iter_mut().zip(&schema.types).filter(|(_, ty)| ty.singleton) {
+            let row = table.push();
+            table.replace(row, blueprint.layout.column(ty.name_prop), texts.intern(&ty.name).into());
+        }
+        let awake = |column: &Option<Column>| Awake { column: column.unwrap_or_default(), ..Awake::default() };
+        Store {
+            tables,
+            indexes: blueprint.indexes.iter().map(Index::new).collect(),
+            texts,
+            ledger: Ledger::new(keep_history),
+            year: 0,
+            props,
+            awake: blueprint.stale_columns.iter().map(awake).collect(),
+            sets,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, row: Row, column: Column) -> u64 {
+        self.tables[usize::from(column.table)].get(row, column)
+    }
+
+    /// Writes a property and logs it, if that is a change. Gives the old value.
+    #[inline(always)]
+    pub(crate) fn write(&mut self, prop: PropId, column: Column, row: Row, value: u64) -> u64 {
+        let old = self.tables[usize::from(column.table)].replace(row, column, value);
+        if old != value {
+            self.ledger.changed(prop, row, ledger::pack(value, self.props[prop.index()].is_float));
+            self.count_write(prop, column, row);
+        }
+        old
+    }
+
+    #[inline(always)]
+    fn count_write(&mut self, prop: PropId, column: Column, row: Row) {
+        let state = &mut self.props[prop.index()];
+        state.writes += 1;
+        let indexes = state.indexes;
+        if indexes != 0 {
+            self.mark_stale(column.table.into(), row, indexes);
+        }
+    }
+
+    /// Sets the clock, whose entry in the ledger is a year and no change.
+    #[inline]
+    pub(crate) fn set_year(&mut self, column: Column, year: i64) {
+        self.tables[Schema::TIME.index()].replace(1, column, year as u64);
+        self.count_write(Schema::YEAR, column, 1);
+        self.ledger.year(year);
+        self.year = year;
+    }
+
+    /// Adds an entity to its type, or for a singleton logs the one that it has.
+    #[inline]
+    pub(crate) fn create(&mut self, ty: TypeId, singleton: bool) -> Row {
+        let row = if singleton { 1 } else { self.tables[ty.index()].push() };
+        self.ledger.created(ty, row);
+        let bits = self.awake[ty.index()].bits;
+        if bits != 0 {
+            self.mark_stale(ty.index(), row, bits);
+        }
+        row
+    }
+
+    /// A number that grows whenever the property changes.
+    #[inline]
+    pub(crate) fn writes(&self, prop: PropId) -> u64 {
+        self.props[prop.index()].writes
+    }
+
+    #[inline]
+    pub(crate) fn sets(&self, prop: PropId) -> &Sets {
+        &self.sets[self.props[prop.index()].set as usize]
+    }
+
+    /// For each value, the entities whose set holds it. The property is one of [`Blueprint::reversed`].
+    #[inline]
+    pub(crate) fn holders(&self, prop: PropId) -> &Sets {
+        &self.sets[self.props[prop.index()].set as usize + 1]
+    }
+
+    /// Adds a member to a set or removes it, and logs that if it is a change.
+    pub(crate) fn put_member(&mut self, prop: PropId, row: Row, member: u64, add: bool) {
+        let state = &mut self.props[prop.index()];
+        let put = if add { Sets::add } else { Sets::remove };
+        if put(&mut self.sets[state.set as usize], row, member) {
+            state.writes += 1;
+            if state.reversed {
+                put(&mut self.sets[state.set as usize + 1], member as Row, row.into());
+            }
+            self.ledger.membership(prop, row, ledger::pack(member, state.is_float), add);
+        }
+    }
+
+    /// Forgets the strings that nothing holds. `held` covers those outside the store, and may hold other values too.
+    pub(crate) fn sweep_texts(&mut self, schema: &Schema, blueprint: &Blueprint, held: impl Iterator<Item = u64>) {
+        let mut used = vec![false; self.texts.id_count()];
+        used[..blueprint.texts.id_count()].fill(true);
+        let mut mark = |id: u64| {
+            if id < used.len() as u64 {
+                used[id as usize] = true;
+            }
+        };
+        held.for_each(&mut mark);
+        for (id, prop) in (0..).map(PropId).zip(&schema.props).filter(|(_, prop)| prop.ty == Type::Text) {
+            for row in 1..=self.tables[prop.owner.index()].count() {
+                if prop.is_set {
+                    self.sets(id).members(row).for_each(&mut mark);
+                } else {
+                    mark(self.get(row, blueprint.layout.column(id)));
+                }
+            }
+        }
+        self.texts.sweep(&used);
+    }
+
+    pub(crate) fn entity_bytes(&self) -> usize {
+        self.tables.iter().map(Table::bytes).chain(self.sets.iter().map(Sets::bytes)).sum()
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        let indexes: usize = self.indexes.iter().map(Index::bytes).sum();
+        (self.entity_bytes() + indexes + self.texts.bytes()) as u64 + self.ledger.bytes()
+    }
+}

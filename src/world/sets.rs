@@ -1,0 +1,142 @@
+//! The values of one set property: for each owner, its members in the order of adding.
+
+use super::lists::{List, Lists, slot};
+use super::table::Row;
+use crate::words::Rng;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+/// A set up to this long is searched in order. A longer one is hashed.
+const SHORT: usize = 16;
+
+#[derive(Clone, Copy, Default)]
+struct Head {
+    list: List,
+    /// Equal for sets with the same members, so that a changeset can treat a set as one value.
+    fingerprint: u64,
+    /// Removed members still in a hashed list. They are swept out in one go, which keeps removal cheap.
+    stale: u32,
+    hashed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Sets {
+    heads: Vec<Head>,
+    lists: Lists<u64>,
+    /// Where each member of a hashed set stands in its list.
+    places: IndexMap<(Row, u64), u32, FixedState>,
+}
+
+fn fingerprint(member: u64) -> u64 {
+    Rng::new(member).key()
+}
+
+impl Sets {
+    #[inline]
+    fn head(&self, owner: Row) -> Head {
+        self.heads.get(owner as usize).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn len(&self, owner: Row) -> usize {
+        let head = self.head(owner);
+        head.list.len() - head.stale as usize
+    }
+
+    pub(crate) fn fingerprint(&self, owner: Row) -> u64 {
+        self.head(owner).fingerprint
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, owner: Row, member: u64) -> bool {
+        let head = self.head(owner);
+        if head.hashed {
+            self.places.contains_key(&(owner, member))
+        } else {
+            self.lists.get(head.list).contains(&member)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn members(&self, owner: Row) -> impl Iterator<Item = u64> {
+        let head = self.head(owner);
+        let is_current =
+            move |&(&member, at): &(&u64, u32)| head.stale == 0 || self.places.get(&(owner, member)) == Some(&at);
+        self.lists.get(head.list).iter().zip(0..).filter(is_current).map(|(&member, _)| member)
+    }
+
+    /// Tells whether the member is new.
+    pub(super) fn add(&mut self, owner: Row, member: u64) -> bool {
+        if self.contains(owner, member) {
+            return false;
+        }
+        let head = slot(&mut self.heads, owner as usize);
+        head.fingerprint = head.fingerprint.wrapping_add(fingerprint(member));
+        self.lists.push(&mut head.list, member);
+        if head.hashed {
+            self.places.insert((owner, member), head.list.len() as u32 - 1);
+        } else if head.list.len() > SHORT {
+            head.hashed = true;
+            self.places.extend(self.lists.get(head.list).iter().map(|&member| (owner, member)).zip(0..));
+        }
+        true
+    }
+
+    /// Tells whether the member was there.
+    pub(super) fn remove(&mut self, owner: Row, member: u64) -> bool {
+        let Some(head) = self.heads.get_mut(owner as usize) else { return false };
+        let members = self.lists.get_mut(head.list);
+        let mut len = members.len();
+        if head.hashed {
+            if self.places.swap_remove(&(owner, member)).is_none() {
+                return false;
+            }
+            head.stale += 1;
+            if head.stale as usize * 2 > len {
+                (len, head.stale) = (0, 0);
+                for at in 0..members.len() {
+                    if let Some(place) = self.places.get_mut(&(owner, members[at])).filter(|p| **p as usize == at) {
+                        (members[len], *place) = (members[at], len as u32);
+                        len += 1;
+                    }
+                }
+            }
+        } else {
+            let Some(at) = members.iter().position(|&held| held == member) else { return false };
+            members.copy_within(at + 1.., at);
+            len -= 1;
+        }
+        self.lists.truncate(&mut head.list, len);
+        head.hashed &= len > 0;
+        head.fingerprint = head.fingerprint.wrapping_sub(fingerprint(member));
+        true
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.heads[..]) + self.lists.bytes() + self.places.len() * 48
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sets_keep_the_order_of_adding_at_every_size() {
+        let (mut sets, mut model, mut rng) = (Sets::default(), [vec![], vec![], vec![]], Rng::new(1));
+        for turn in 0..20_000 {
+            let owner = rng.below(3) as usize;
+            let member = rng.below([6, 30, 90][owner]);
+            let was_there = model[owner].contains(&member);
+            if rng.below(10) < [8, 5, 0][turn / 1000 % 3] {
+                assert_eq!(sets.add(owner as Row, member), !was_there);
+                model[owner].extend((!was_there).then_some(member));
+            } else {
+                assert_eq!(sets.remove(owner as Row, member), was_there);
+                model[owner].retain(|&held| held != member);
+            }
+            assert_eq!(sets.members(owner as Row).collect::<Vec<_>>(), model[owner]);
+            assert_eq!(sets.len(owner as Row), model[owner].len());
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Keeping a store's indexes: marking stale rows, catching up, waking and sleeping.
+
+use super::index::{Index, IndexId, ones};
+use super::table::{Column, Row};
+use super::{Blueprint, Store};
+use crate::program::TypeId;
+
+/// The indexes of one type that are awake.
+#[derive(Clone, Default)]
+pub(super) struct Awake {
+    /// For each row, a bit for each index that has it in its list of stale rows.
+    pub column: Column,
+    pub bits: u64,
+    /// By bit.
+    pub indexes: Vec<IndexId>,
+}
+
+impl Store {
+    /// Tells the indexes with these bits that a row has changed.
+    #[inline]
+    pub(super) fn mark_stale(&mut self, table: usize, row: Row, bits: u64) {
+        let (awake, table) = (&self.awake[table], &mut self.tables[table]);
+        let marked = table.get(row, awake.column);
+        let mut fresh = bits & !marked;
+        if fresh != 0 {
+            table.replace(row, awake.column, marked | bits);
+            while fresh != 0 {
+                self.indexes[awake.indexes[fresh.trailing_zeros() as usize] as usize].stale.push(row);
+                fresh &= fresh - 1;
+            }
+        }
+    }
+
+    /// Brings an index that is awake up to date.
+    #[inline(always)]
+    pub(crate) fn refresh(&mut self, blueprint: &Blueprint, id: IndexId) {
+        if !self.indexes[id as usize].stale.is_empty() {
+            self.drain_stale(blueprint, id, true);
+        }
+    }
+
+    fn drain_stale(&mut self, blueprint: &Blueprint, id: IndexId, update: bool) {
+        let (spec, index) = (&blueprint.indexes[id as usize], &mut self.indexes[id as usize]);
+        let (table, column) = (&mut self.tables[spec.ty.index()], self.awake[spec.ty.index()].column);
+        let others = !(1 << index.bit.unwrap_or(0));
+        for at in 0..index.stale.len() {
+            let row = index.stale[at];
+            table.replace(row, column, table.get(row, column) & others);
+            if update {
+                index.update(spec, table, row);
+            }
+        }
+        index.account.count_updates(index.stale.len());
+        index.stale.clear();
+    }
+
+    /// Notes that queries did some work for want of a sleeping index, and tells whether it is worth waking.
+    pub(crate) fn misses(&mut self, blueprint: &Blueprint, id: IndexId, uses: u64, work: u64) -> bool {
+        let spec = &blueprint.indexes[id as usize];
+        let rows = u64::from(self.tables[spec.ty.index()].count());
+        // Creating an entity writes most of its properties, and is one update.
+        let writes = spec.props.iter().map(|&prop| self.writes(prop)).max().unwrap_or(0).max(rows);
+        self.indexes[id as usize].account.should_wake(uses, work, writes, rows, spec.row_cost())
+    }
+
+    /// Builds an index, unless its type has no bit left for it.
+    pub(crate) fn wake(&mut self, blueprint: &Blueprint, id: IndexId) {
+        let (spec, index) = (&blueprint.indexes[id as usize], &mut self.indexes[id as usize]);
+        let (awake, table) = (&mut self.awake[spec.ty.index()], &self.tables[spec.ty.index()]);
+        let Some(bit) = ones(awake.column.mask() & !awake.bits).next().filter(|_| !index.is_awake()) else { return };
+        index.bit = Some(bit as u8);
+        index.account.new_period();
+        awake.indexes.resize(awake.indexes.len().max(bit + 1), 0);
+        awake.indexes[bit] = id;
+        (1..=table.count()).for_each(|row| index.update(spec, table, row));
+        self.toggle(blueprint, id, spec.ty, bit as u8);
+    }
+
+    fn toggle(&mut self, blueprint: &Blueprint, id: IndexId, ty: TypeId, bit: u8) {
+        self.awake[ty.index()].bits ^= 1 << bit;
+        for prop in &blueprint.indexes[id as usize].props {
+            self.props[prop.index()].indexes ^= 1 << bit;
+        }
+    }
+
+    /// Puts to sleep the indexes that cost more than they save, and tells whether there were any.
+    pub(crate) fn review_indexes(&mut self, blueprint: &Blueprint) -> bool {
+        let mut any = false;
+        for (id, spec) in (0..).zip(&blueprint.indexes) {
+            let Index { bit: Some(bit), account, stale, .. } = &mut self.indexes[id as usize] else { continue };
+            let (bit, rows) = (*bit, self.tables[spec.ty.index()].count().into());
+            if account.should_sleep(stale.len() as u64, rows, spec.row_cost()) {
+                self.drain_stale(blueprint, id, false);
+                self.toggle(blueprint, id, spec.ty, bit);
+                let index = &mut self.indexes[id as usize];
+                index.bit = None;
+                index.clear();
+                any = true;
+            }
+        }
+        any
+    }
+}

@@ -1,0 +1,94 @@
+//! Reading files within a limit, and writing them whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use bytesize::ByteSize;
+use tempfile::NamedTempFile;
+
+use super::failure::{Failure, reason};
+
+pub(super) fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What messages call a file.
+pub(super) fn name(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// The bytes of a file or of standard input, or a sentence on why there are none.
+pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
+    let bytes = if is_stdin(path) { read_up_to(io::stdin().lock(), 0, limit) } else { read_file(path, limit) };
+    bytes.map_err(|error| unreadable(path, &error))
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> String {
+    format!("cannot read {}: {}", name(path), reason(error))
+}
+
+pub(super) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    match file.metadata()? {
+        metadata if metadata.is_dir() => Err(io::Error::other("it is a directory, not a file")),
+        metadata if metadata.len() > limit as u64 => Err(too_large(limit)),
+        metadata => read_up_to(file, metadata.len() as usize, limit),
+    }
+}
+
+fn read_up_to(input: impl Read, expected: usize, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected);
+    input.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+fn too_large(limit: usize) -> io::Error {
+    io::Error::other(format!("it is over the limit on source size, {} (see --max-source)", ByteSize(limit as u64)))
+}
+
+pub(super) fn write_failure(path: &Path, error: &io::Error) -> Failure {
+    Failure::Error(format!("cannot write {}: {}", path.display(), reason(error)))
+}
+
+/// The folder that holds a file.
+pub(super) fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A finished file beside `path`, which a rename will put in its place.
+fn draft(path: &Path, text: &str, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
+    let mut draft = tempfile::Builder::new().prefix(".moirai-").make_in(folder(path), |path| File::create_new(path))?;
+    // Before the text is there, so that a private story is never open to others.
+    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}
+
+/// Writes a new file, whole or not at all. It fails with `AlreadyExists` rather than overwrite anything.
+pub(super) fn create(path: &Path, text: &str) -> io::Result<()> {
+    draft(path, text, None)?.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// Rewrites a file, whole or not at all. It keeps its permissions and owner, and a symbolic link to it stays a link.
+pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = fs::canonicalize(path)?;
+    let metadata = fs::metadata(&path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    } else if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let draft = draft(&path, text, Some(metadata.permissions()))?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Anyone may keep a group of their own, and only root may give a file away.
+        let _ = fchown(draft.as_file(), None, Some(metadata.gid()));
+        let _ = fchown(draft.as_file(), Some(metadata.uid()), None);
+    }
+    draft.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! From a path to a loaded story.
+
+use std::path::Path;
+
+use clap::Args;
+use moirai::{Diagnostic, LoadError, LoadOptions, Source, Story};
+
+use super::failure::{Failure, Outcome};
+use super::imports::FileLoader;
+use super::options::{LimitArgs, assignment};
+use super::{console, files};
+
+/// The codes of errors that are in the arguments, not in the story.
+const ARGUMENT_CODES: [&str; 2] = ["bad-override", "bad-draw"];
+
+#[derive(Args)]
+pub(super) struct LoadArgs {
+    /// Give one of the story's params another value (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub(super) limits: LimitArgs,
+}
+
+/// Why a file gave no story.
+pub(super) enum Refusal {
+    Unreadable(String),
+    Faulty(Box<LoadError>),
+}
+
+/// Reports a faulty story's diagnostics.
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        match refusal {
+            Refusal::Unreadable(message) => Failure::Error(message),
+            Refusal::Faulty(error) => {
+                console::diagnostics(&error.source, &error.diagnostics);
+                let is_the_call = |error: &Diagnostic| ARGUMENT_CODES.contains(&error.code);
+                if error.diagnostics.iter().all(is_the_call) { Failure::ReportedCall } else { Failure::Reported }
+            }
+        }
+    }
+}
+
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Source, Refusal> {
+    Source::decode(files::name(path), bytes).map_err(|error| {
+        let (source, diagnostic) = *error;
+        Refusal::Faulty(Box::new(LoadError { source, diagnostics: vec![diagnostic] }))
+    })
+}
+
+impl LoadArgs {
+    /// Calls `before_read` with each file that the story is made of.
+    pub(super) fn load_quietly(&self, path: &Path, before_read: &dyn Fn(&Path)) -> Result<Story, Refusal> {
+        before_read(path);
+        let limits = self.limits.get();
+        let source = decode(path, &files::read(path, limits.source_bytes).map_err(Refusal::Unreadable)?)?;
+        let loader = FileLoader::new(path, limits.source_bytes, before_read);
+        let options = LoadOptions { params: self.set.clone(), limits, loader: Some(&loader), ..LoadOptions::default() };
+        Story::load(source, &options).map_err(Refusal::Faulty)
+    }
+
+    /// Loads a story, and reports its errors and warnings.
+    pub(super) fn load(&self, path: &Path) -> Outcome<Story> {
+        self.load_following(path, &|_| ())
+    }
+
+    pub(super) fn load_following(&self, path: &Path, before_read: &dyn Fn(&Path)) -> Outcome<Story> {
+        let story = self.load_quietly(path, before_read)?;
+        console::diagnostics(story.source(), story.warnings());
+        Ok(story)
+    }
+}

@@ -1,0 +1,89 @@
+//! The command line: a host that gives the library files, a clock and a terminal.
+#![allow(clippy::disallowed_methods, reason = "files and clocks belong to hosts")]
+
+mod check;
+mod console;
+mod failure;
+mod files;
+mod imports;
+mod lines;
+mod load;
+mod new;
+mod options;
+mod run;
+mod tracery;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+
+const EXAMPLES: &str = "\
+Examples:
+  moirai new tale                 Write tale.moi, a small story to start from
+  moirai run tale.moi             Print a century of its history
+  moirai run tale.moi --watch     Print it again on each save
+  moirai help run                 Show a command's options and examples";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(moirai completions bash)
+  moirai completions fish > ~/.config/fish/completions/moirai.fish";
+
+/// Generates the history of a world from a story
+#[derive(Parser)]
+#[command(name = "moirai", bin_name = "moirai", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a story's history as it is made
+    Run(run::Run),
+    /// Report errors and warnings, without running
+    Check(check::Check),
+    /// Print a Tracery grammar as tables
+    ImportTracery(tracery::ImportTracery),
+    /// Write a small commented story to start from
+    New(new::New),
+    /// Print the completions for a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        /// The shell that will read them
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn execute(&self) -> Outcome {
+        match self {
+            Command::Run(run) => run.load.limits.source.with_stack(|| run.execute()),
+            Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
+            Command::ImportTracery(import) => import.execute(),
+            Command::New(new) => new.execute(),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "moirai", &mut script);
+                console::print(script)
+            }
+        }
+    }
+}
+
+pub(crate) fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.command.execute(),
+        Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
+        Err(help) => help.print().map_err(Failure::output),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.report();
+            ExitCode::from(failure.exit_code())
+        }
+    }
+}

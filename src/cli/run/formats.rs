@@ -1,0 +1,192 @@
+//! Records as text, JSON lines and CSV.
+
+use std::io::{self, BufWriter, Stdout, Write};
+
+use clap::ValueEnum;
+use moirai::Record;
+
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::lines::{BUFFER_BYTES, Lines};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Jsonl,
+    Csv,
+}
+
+pub(super) enum Printer {
+    Text(Text),
+    Jsonl(Jsonl),
+    Csv(Box<Csv>),
+}
+
+impl Printer {
+    pub(super) fn new(format: Format) -> Outcome<Printer> {
+        Ok(match format {
+            Format::Text => Printer::Text(Text { lines: Lines::new(), year: YearPrefix::of(0) }),
+            Format::Jsonl => {
+                Printer::Jsonl(Jsonl { out: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()), text: Vec::new() })
+            }
+            Format::Csv => Printer::Csv(Box::new(Csv::new().map_err(csv_failure)?)),
+        })
+    }
+
+    #[inline]
+    pub(super) fn print(&mut self, record: &mut Record<'_>) -> Outcome {
+        match self {
+            Printer::Text(text) => text.print(record),
+            Printer::Jsonl(jsonl) => jsonl.print(record).map_err(Failure::output),
+            Printer::Csv(csv) => csv.print(record).map_err(csv_failure),
+        }
+    }
+
+    pub(super) fn flush(&mut self) -> Outcome {
+        match self {
+            Printer::Text(text) => text.lines.flush(),
+            Printer::Jsonl(jsonl) => jsonl.out.flush().map_err(Failure::output),
+            Printer::Csv(csv) => csv.out.flush().map_err(Failure::output),
+        }
+    }
+}
+
+/// `YEAR: `, in an array, since a copy of a fixed size needs no call.
+struct YearPrefix {
+    year: i64,
+    bytes: [u8; 24],
+    length: usize,
+}
+
+impl YearPrefix {
+    fn of(year: i64) -> YearPrefix {
+        let mut bytes = [b' '; 24];
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(year).as_bytes();
+        bytes[..digits.len()].copy_from_slice(digits);
+        bytes[digits.len()] = b':';
+        YearPrefix { year, bytes, length: digits.len() + 2 }
+    }
+}
+
+pub(super) struct Text {
+    lines: Lines,
+    year: YearPrefix,
+}
+
+impl Text {
+    #[inline]
+    fn print(&mut self, record: &mut Record<'_>) -> Outcome {
+        if record.year() != self.year.year {
+            self.year = YearPrefix::of(record.year());
+        }
+        self.lines.push(|out| {
+            let start = out.len();
+            out.extend_from_slice(&self.year.bytes);
+            out.truncate(start + self.year.length);
+            record.write_text(out);
+        })
+    }
+}
+
+/// A whole weight is written `2`, not `2.0`.
+fn write_weight(out: &mut impl Write, weight: f64) -> io::Result<()> {
+    match weight as i32 {
+        whole if f64::from(whole) == weight => out.write_all(itoa::Buffer::new().format(whole).as_bytes()),
+        _ => write!(out, "{weight}"),
+    }
+}
+
+/// Writes the items with a separator between them.
+fn write_list<W: Write, T>(
+    out: &mut W,
+    separator: u8,
+    items: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut W, T) -> io::Result<()>,
+) -> io::Result<()> {
+    items.into_iter().enumerate().try_for_each(|(index, item)| {
+        if index > 0 {
+            out.write_all(&[separator])?;
+        }
+        write(out, item)
+    })
+}
+
+pub(super) struct Jsonl {
+    out: BufWriter<Stdout>,
+    text: Vec<u8>,
+}
+
+impl Jsonl {
+    #[inline(never)]
+    fn print(&mut self, record: &mut Record<'_>) -> io::Result<()> {
+        let string = |out: &mut BufWriter<Stdout>, text: &str| Ok(serde_json::to_writer(out, text)?);
+        let out = &mut self.out;
+        self.text.clear();
+        record.write_text(&mut self.text);
+        out.write_all(b"{\"id\":")?;
+        serde_json::to_writer(&mut *out, &record.id())?;
+        out.write_all(b",\"year\":")?;
+        serde_json::to_writer(&mut *out, &record.year())?;
+        out.write_all(b",\"text\":")?;
+        string(out, str::from_utf8(&self.text).map_err(io::Error::other)?)?;
+        out.write_all(b",\"weight\":")?;
+        write_weight(out, record.weight())?;
+        out.write_all(b",\"rule\":")?;
+        string(out, record.rule())?;
+        out.write_all(b",\"tags\":[")?;
+        write_list(out, b',', record.tags(), string)?;
+        out.write_all(b"],\"entities\":[")?;
+        write_list(out, b',', record.entities(), |out, entity| write!(out, "\"{entity}\""))?;
+        out.write_all(b"]}\n")
+    }
+}
+
+pub(super) struct Csv {
+    out: csv::Writer<Stdout>,
+    cell: Vec<u8>,
+}
+
+impl Csv {
+    fn new() -> csv::Result<Csv> {
+        let mut out = csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(io::stdout());
+        out.write_record(["id", "year", "text", "weight", "rule", "tags", "entities"])?;
+        Ok(Csv { out, cell: Vec::new() })
+    }
+
+    #[inline(never)]
+    fn print(&mut self, record: &mut Record<'_>) -> csv::Result<()> {
+        self.out.write_field(itoa::Buffer::new().format(record.id()))?;
+        self.out.write_field(itoa::Buffer::new().format(record.year()))?;
+        record.write_text(&mut self.cell);
+        self.end_text_cell()?;
+        write_weight(&mut self.cell, record.weight())?;
+        self.end_cell()?;
+        self.out.write_field(record.rule())?;
+        write_list(&mut self.cell, b';', record.tags(), |out, tag| out.write_all(tag.as_bytes()))?;
+        self.end_text_cell()?;
+        write_list(&mut self.cell, b';', record.entities(), |out, entity| write!(out, "{entity}"))?;
+        self.end_cell()?;
+        self.out.write_record(None::<&[u8]>)
+    }
+
+    /// A spreadsheet would run a cell that starts like a formula, and takes a leading apostrophe to mean text.
+    fn end_text_cell(&mut self) -> csv::Result<()> {
+        if let [b'=' | b'+' | b'-' | b'@', ..] = self.cell.trim_ascii_start() {
+            self.cell.insert(0, b'\'');
+        }
+        self.end_cell()
+    }
+
+    fn end_cell(&mut self) -> csv::Result<()> {
+        self.out.write_field(&self.cell)?;
+        self.cell.clear();
+        Ok(())
+    }
+}
+
+fn csv_failure(error: csv::Error) -> Failure {
+    Failure::output(match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })
+}

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use moirai::{Diagnostic, Story};
+
 use super::console;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
@@ -32,6 +34,12 @@ impl Failure {
             io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
             _ => Failure::Output(error),
         }
+    }
+
+    /// Reports the fault that ended a run.
+    pub(super) fn fault(story: &Story, fault: &Diagnostic) -> Failure {
+        console::diagnostics(story.source(), std::slice::from_ref(fault));
+        Failure::Reported
     }
 
     pub(super) fn report(&self) {

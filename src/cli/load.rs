@@ -42,8 +42,10 @@ impl From<Refusal> for Failure {
     }
 }
 
-pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Source, Refusal> {
-    Source::decode(files::name(path), bytes).map_err(|error| {
+/// The text of one file, of at most `limit` bytes.
+pub(super) fn source(path: &Path, limit: usize) -> Result<Source, Refusal> {
+    let bytes = files::read(path, limit).map_err(Refusal::Unreadable)?;
+    Source::decode(files::name(path), &bytes).map_err(|error| {
         let (source, diagnostic) = *error;
         Refusal::Faulty(Box::new(LoadError { source, diagnostics: vec![diagnostic] }))
     })
@@ -54,7 +56,7 @@ impl LoadArgs {
     pub(super) fn load_quietly(&self, path: &Path, before_read: &dyn Fn(&Path)) -> Result<Story, Refusal> {
         before_read(path);
         let limits = self.limits.get();
-        let source = decode(path, &files::read(path, limits.source_bytes).map_err(Refusal::Unreadable)?)?;
+        let source = source(path, limits.source_bytes)?;
         let loader = FileLoader::new(path, limits.source_bytes, before_read);
         let options = LoadOptions { params: self.set.clone(), limits, loader: Some(&loader), ..LoadOptions::default() };
         Story::load(source, &options).map_err(Refusal::Faulty)

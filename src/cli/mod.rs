@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod failure;
 mod files;
+mod fmt;
 mod imports;
 mod lines;
 mod load;
@@ -45,6 +46,8 @@ enum Command {
     Run(run::Run),
     /// Report errors and warnings, without running
     Check(check::Check),
+    /// Format stories in place
+    Fmt(fmt::Fmt),
     /// Print a Tracery grammar as tables
     ImportTracery(tracery::ImportTracery),
     /// Write a small commented story to start from
@@ -62,6 +65,7 @@ impl Command {
         match self {
             Command::Run(run) => run.load.limits.source.with_stack(|| run.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
+            Command::Fmt(fmt) => fmt.execute(),
             Command::ImportTracery(import) => import.execute(),
             Command::New(new) => new.execute(),
             Command::Completions { shell } => {

@@ -7,7 +7,7 @@ use moirai::ImportError;
 
 use super::failure::{Failure, Outcome};
 use super::options::SourceSize;
-use super::{console, files, load};
+use super::{console, load};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,8 +26,7 @@ pub(super) struct ImportTracery {
 
 impl ImportTracery {
     pub(super) fn execute(&self) -> Outcome {
-        let bytes = files::read(&self.file, self.limit.get()).map_err(Failure::Error)?;
-        let json = load::decode(&self.file, &bytes)?;
+        let json = load::source(&self.file, self.limit.get())?;
         let name = json.name();
         match moirai::import_tracery(json.text()) {
             Ok(imported) => {

@@ -2,7 +2,8 @@
 
 use moirai::{Entity, Story, World, WorldOptions};
 
-use super::{Chronicler, Watch};
+use super::chronicler::Chronicler;
+use super::watch::Watch;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::options::WorldArgs;
 
@@ -48,6 +49,14 @@ pub(super) fn identify(
         return Ok(wanted.to_vec());
     }
     let mut world = World::new(story, args.seed, WorldOptions { keep_history: true, profile: None });
-    Chronicler::new(args.years, None, None, watch).run(story, &mut world)?;
-    wanted.iter().map(|text| Ok(find(&world, text)?.to_string())).collect()
+    let fault = Chronicler::silent(args.years, watch).run(&mut world)?;
+    let ids: Outcome<_> = wanted.iter().map(|text| Ok(find(&world, text)?.to_string())).collect();
+    match (ids, fault) {
+        (Err(failure), Some(fault)) => {
+            failure.report();
+            Err(Failure::fault(story, &fault))
+        }
+        // With the names known, the real run will come to the fault, and print the history before it.
+        (ids, _) => ids,
+    }
 }

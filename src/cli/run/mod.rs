@@ -1,5 +1,6 @@
 //! `moirai run`.
 
+mod chronicler;
 mod entities;
 mod filter;
 mod formats;
@@ -7,21 +8,19 @@ mod progress;
 mod reports;
 mod watch;
 
-use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use moirai::{Halt, Host, Record, Story, World, WorldOptions};
+use moirai::{Story, World, WorldOptions};
 
 use super::failure::{Failure, Outcome};
 use super::load::LoadArgs;
 use super::options::WorldArgs;
 use super::{console, files};
+use chronicler::Chronicler;
 use filter::{Filter, FilterArgs};
 use formats::{Format, Printer};
-use progress::Progress;
 use watch::Watch;
 
 const EXAMPLES: &str = "\
@@ -101,83 +100,15 @@ impl Run {
     fn tell(&self, story: &Story, world: &mut World, watch: Option<&Watch>) -> Outcome {
         let ids = entities::identify(&self.filter.entity, story, &self.world, watch)?;
         let printer = if self.quiet { None } else { Some(Printer::new(self.format)?) };
-        let mut chronicler = Chronicler::new(self.world.years, printer, Filter::new(&self.filter, &ids), watch);
+        let chronicler = Chronicler::new(self.world.years, printer, Filter::new(&self.filter, &ids), watch);
         let start = Instant::now();
-        let outcome = chronicler.run(story, world);
-        if matches!(outcome, Ok(()) | Err(Failure::Reported)) && self.stats {
+        let fault = chronicler.run(world)?;
+        if self.stats {
             console::tell(&reports::stats(world, start.elapsed()));
         }
-        outcome?;
+        if let Some(fault) = fault {
+            return Err(Failure::fault(story, &fault));
+        }
         ids.iter().try_for_each(|id| entities::find(world, id).map(drop))
-    }
-}
-
-/// The host of a run: prints its records as they come, and shows how far it is.
-struct Chronicler<'a> {
-    years: u64,
-    printer: Option<Printer>,
-    filter: Option<Filter<'a>>,
-    progress: Progress,
-    watch: Option<&'a Watch>,
-    /// What cancelled the run.
-    failure: Option<Failure>,
-}
-
-impl<'a> Chronicler<'a> {
-    fn new(years: u64, printer: Option<Printer>, filter: Option<Filter<'a>>, watch: Option<&'a Watch>) -> Self {
-        // Records on the screen show progress themselves, and would tear the bar.
-        let bar = io::stderr().is_terminal() && (printer.is_none() || !io::stdout().is_terminal());
-        Chronicler { years, printer, filter, progress: Progress::new(years, bar), watch, failure: None }
-    }
-
-    /// Runs the world, and reports a fault after the history that led to it.
-    fn run(&mut self, story: &Story, world: &mut World) -> Outcome {
-        let ended = world.run(self.years, self);
-        self.progress.clear();
-        let _ = self.flush();
-        if let Err(Halt::Fault(fault)) = ended {
-            console::diagnostics(story.source(), &[*fault]);
-            self.failure.take().inspect(Failure::report);
-            return Err(Failure::Reported);
-        }
-        self.failure.take().map_or(Ok(()), Err)
-    }
-
-    fn flush(&mut self) -> ControlFlow<()> {
-        let outcome = self.printer.as_mut().map_or(Ok(()), Printer::flush);
-        self.go_on(outcome)
-    }
-
-    #[inline]
-    fn go_on(&mut self, outcome: Outcome) -> ControlFlow<()> {
-        if let Err(failure) = outcome {
-            self.failure.get_or_insert(failure);
-        }
-        if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-impl Host for Chronicler<'_> {
-    fn record(&mut self, record: &mut Record<'_>) -> ControlFlow<()> {
-        let Some(printer) = &mut self.printer else { return ControlFlow::Continue(()) };
-        if self.filter.as_mut().is_some_and(|filter| !filter.passes(record)) {
-            return ControlFlow::Continue(());
-        }
-        let outcome = printer.print(record);
-        self.go_on(outcome)
-    }
-
-    fn debug(&mut self, text: &str) {
-        // A failure is kept, and cancels the run at the next record or poll.
-        let _ = self.flush();
-        self.progress.suspend(|| console::tell(text));
-    }
-
-    fn poll(&mut self, years_done: u64) -> ControlFlow<()> {
-        if !self.progress.tick(years_done) {
-            return ControlFlow::Continue(());
-        }
-        self.flush()?;
-        self.go_on(if self.watch.is_some_and(Watch::saved) { Err(Failure::Outdated) } else { Ok(()) })
     }
 }

@@ -1,0 +1,28 @@
+//! `import-tracery`.
+
+use crate::{Folder, saved_forms};
+
+const GRAMMAR: &str = "{\n\"origin\": \"#pet.a.capitalize#!\",\n\"pet\": [\"émeu\"]\n}";
+
+#[test]
+fn a_grammar_becomes_tables_however_it_was_saved() {
+    for bytes in saved_forms(GRAMMAR) {
+        let story = Folder::new().piping(bytes, "import-tracery -").clean();
+        assert_eq!(story, "table origin { '{pet|a|cap}!' }\n\ntable pet { 'émeu' }\n");
+    }
+}
+
+#[test]
+fn what_has_no_equal_is_told_on_standard_error() {
+    let ran = Folder::new().piping(r##"{"origin": "#pet.sparkle#", "pet": "owl"}"##, "import-tracery -");
+    assert!(ran.says(0, &["warning: <stdin>: symbol `origin`", "sparkle"]).out.contains("table pet"));
+    let ran = Folder::new().piping(r##"{"echo": ["a", "#echo#"]}"##, "import-tracery -");
+    ran.refuses(1, &["error: <stdin>: symbol `echo`"]);
+}
+
+#[test]
+fn bad_json_gets_its_line_and_column() {
+    let folder = Folder::new();
+    folder.write("pets.json", "{\n  \"pet\": [owl]\n}");
+    folder.moirai("import-tracery pets.json").refuses(1, &["pets.json:2:11: "]);
+}

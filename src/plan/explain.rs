@@ -7,6 +7,7 @@ use crate::world::Blueprint;
 use crate::world::index::{IndexId, Shape};
 use crate::world::table::Column;
 use serde::Serialize;
+use std::fmt;
 
 /// How one query of a story is answered.
 #[derive(Clone, Debug, Serialize)]
@@ -33,6 +34,17 @@ impl QueryPlan {
         let (words, way) = (Words { schema: all.0, blueprint: all.1, plans: all.2 }, plan.best());
         let scans = matches!(way.source, Source::Scan) && !(way.filter.near.is_empty() && evaluated.is_empty());
         QueryPlan { span, source: words.plan(plan), scans, evaluated: evaluated.to_vec() }
+    }
+}
+
+impl fmt::Display for QueryPlan {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", if self.scans { "scans" } else { "reads" }, self.source)?;
+        match self.evaluated.len() {
+            0 => Ok(()),
+            1 => write!(f, ", and evaluates 1 clause for each candidate"),
+            clauses => write!(f, ", and evaluates {clauses} clauses for each candidate"),
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use super::strings::text;
 use super::types::Ty;
 use super::{Checker, HostDraw, Map};
 use crate::diagnostic::{Diagnostic, Severity, Span};
-use crate::program::{Context, ContextId, Expr, Routine, RoutineId, Type};
+use crate::program::{Context, ContextId, Expr, Routine, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, Name};
 use crate::words::{Fix, HoleId, Modifier};
 
@@ -29,8 +29,26 @@ pub(super) enum Hole<'a> {
     Text(&'a ast::Hole),
 }
 
-/// Variables, each with a place that reads it.
-type Needs<'a> = Map<&'a str, Span>;
+/// What a table takes from the place of drawing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Need<'a> {
+    Variable(&'a str),
+    /// `$old.p`, which is a value of its own if `$old` is a trigger's.
+    Old(&'a str),
+}
+
+/// Each with a place that reads it.
+type Needs<'a> = Map<Need<'a>, Span>;
+
+/// What the holes of a table are checked for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Wanted {
+    table: usize,
+    /// The type of each need.
+    types: Vec<Type>,
+    /// The type of `$old`, if it is a trigger's. If not, the needs of its properties are left out.
+    old: Option<TypeId>,
+}
 
 /// What a draw from a table can come to in its own entries.
 #[derive(Default)]
@@ -52,8 +70,8 @@ pub(super) struct Surveyed {
 
 #[derive(Default)]
 pub(super) struct Contexts<'a> {
-    /// Each table and list of types, with the first place that draws it so.
-    wanted: Map<(usize, Vec<Type>), Span>,
+    /// Each context, with the first place that draws it so.
+    wanted: Map<Wanted, Span>,
     /// As many of those as are checked.
     pub typed: Vec<Context>,
     /// What the table being surveyed reaches.
@@ -67,7 +85,16 @@ pub(super) struct Contexts<'a> {
 impl<'a> Contexts<'a> {
     /// Notes an unknown variable, and tells whether it is one that the place of drawing is to give.
     pub(super) fn note_variable(&mut self, name: &'a Name) -> bool {
-        self.survey.as_mut().map(|reach| reach.variables.entry(&name.text).or_insert(name.span)).is_some()
+        self.survey
+            .as_mut()
+            .map(|reach| reach.variables.entry(Need::Variable(&name.text)).or_insert(name.span))
+            .is_some()
+    }
+
+    pub(super) fn note_old_property(&mut self, name: &'a Name) {
+        if let Some(reach) = &mut self.survey {
+            reach.variables.entry(Need::Old(&name.text)).or_insert(name.span);
+        }
     }
 }
 
@@ -144,8 +171,10 @@ impl<'a> Checker<'a> {
         for (drawn, declared) in slots.chain(reach.draws.iter().map(|(drawn, declared)| (*drawn, &declared[..]))) {
             let Some(more) = self.tables.all[drawn].reach.needs.clone() else { continue };
             if self.spend(more.len() * STEP_WORK, self.tables.all[table].span) {
-                for (name, &span) in more.iter().filter(|(name, _)| declared.binary_search(name).is_err()) {
-                    needs.entry(name).or_insert(span);
+                let is_declared =
+                    |need: &Need| matches!(need, Need::Variable(name) if declared.binary_search(name).is_ok());
+                for (&need, &span) in more.iter().filter(|(need, _)| !is_declared(need)) {
+                    needs.entry(need).or_insert(span);
                 }
             }
         }
@@ -165,23 +194,34 @@ impl<'a> Checker<'a> {
         }
         let needs = self.tables.all[table].reach.needs.clone()?;
         self.spend(needs.len() * STEP_WORK, span).then_some(())?;
-        let mut values = vec![];
-        let mut missing = vec![];
-        for (&name, &read) in needs.iter() {
-            match self.scope.find(name).filter(|&index| self.scope.get(index).role != Role::Old) {
-                Some(index) => match self.read_variable(index, span) {
-                    value if value.ty == Ty::Error => {}
-                    value if value.ty == Ty::Null => values.push(self.convert(value, Ty::TEXT)),
-                    value => values.push(value.expr),
+        let old = needs.contains_key(&Need::Variable("old")).then(|| self.scope.find("old")).flatten();
+        let old = old.filter(|&index| self.scope.get(index).role == Role::Old);
+        let (mut values, mut missing, mut is_sound) = (vec![], vec![], true);
+        for (&need, &read) in needs.iter() {
+            let value = match (need, old) {
+                (Need::Old(_), None) => continue,
+                (Need::Old(name), Some(old)) => self.old_property(old, &Name { text: name.into(), span: read }, span),
+                (Need::Variable(name), _) => match self.scope.find(name) {
+                    Some(index) => self.read_variable(index, span),
+                    None => {
+                        missing.push((name, read));
+                        continue;
+                    }
                 },
-                None => missing.push((name, read)),
-            }
+            };
+            is_sound &= value.ty != Ty::Error;
+            values.push(if value.ty == Ty::Null { self.convert(value, Ty::TEXT) } else { value.expr });
         }
-        if values.len() < needs.len() {
+        if !is_sound || !missing.is_empty() {
             self.report_missing(table, &missing, span);
             return None;
         }
-        let wanted = self.contexts.wanted.entry((table, values.iter().map(|value| value.ty).collect()));
+        let old = old.and_then(|old| match self.scope.get(old).ty {
+            Ty::Is(Type::Entity(id)) => Some(id),
+            _ => None,
+        });
+        let types = values.iter().map(|value| value.ty).collect();
+        let wanted = self.contexts.wanted.entry(Wanted { table, types, old });
         let id = ContextId(wanted.index() as u32);
         wanted.or_insert(span);
         Some((id, values))
@@ -198,9 +238,7 @@ impl<'a> Checker<'a> {
         let mut error = Diagnostic::error("missing-context", span, message).label("drawn here");
         error.related = missing.iter().map(|&(name, read)| (read, format!("`${name}` is read here"))).collect();
         self.report(error.help(match self.speller.nearest(first, self.scope.names()) {
-            _ if first == "old" => {
-                "a table cannot read `$old`: keep what it needs, as in `var $was = $old.name`".into()
-            }
+            _ if first == "old" => "`$old` exists only in a trigger that reacts to a change".into(),
             Some(near) => format!("here there is `${near}`; use one name in both places"),
             None => format!("a table reads the variables where it is drawn: write `var ${first} = …` before the draw"),
         }));
@@ -210,12 +248,13 @@ impl<'a> Checker<'a> {
     pub(super) fn check_contexts(&mut self) {
         let mut last_seen = vec![usize::MAX; self.tables.all.len()];
         while let Some((key, &place)) = self.contexts.wanted.get_index(self.contexts.typed.len()) {
-            let (index, (table, types)) = (self.contexts.typed.len(), key.clone());
+            let (index, Wanted { table, types, old }) = (self.contexts.typed.len(), key.clone());
             let needs = self.tables.all[table].reach.needs.clone().unwrap_or_default();
             let reported = self.diagnostics.len();
             self.begin(Frame::default());
-            for ((&name, &span), &ty) in needs.iter().zip(&types) {
-                self.declare_variable(name, span, Ty::Is(ty), Role::Context);
+            let given = needs.iter().filter(|(need, _)| old.is_some() || matches!(need, Need::Variable(_)));
+            for ((&need, &span), &ty) in given.zip(&types) {
+                self.declare_need(need, span, ty, old);
             }
             let mut holes = vec![];
             let mut pending = vec![table];
@@ -233,6 +272,19 @@ impl<'a> Checker<'a> {
             let found = found.filter(|found| !matches!(found.code, "missing-context" | "unknown-variable"));
             let label = format!("for this draw of `{}`", self.tables.all[table].name);
             self.diagnostics.extend(found.map(|found| found.related(place, &label)));
+        }
+    }
+
+    fn declare_need(&mut self, need: Need<'a>, span: Span, ty: Type, old: Option<TypeId>) {
+        match need {
+            Need::Variable(name) => {
+                let role = if name == "old" && old.is_some() { Role::Old } else { Role::Context };
+                self.declare_variable(name, span, Ty::Is(ty), role);
+            }
+            Need::Old(name) => {
+                let (local, prop) = (self.frame.local(ty), old.and_then(|id| self.types[id.index()].props.get(name)));
+                self.frame.olds.extend(prop.map(|&prop| (prop, local)));
+            }
         }
     }
 
@@ -270,7 +322,7 @@ impl<'a> Checker<'a> {
             self.declare_variable(name, span, ty.unwrap_or(Ty::Error), Role::Bound);
         }
         let reported = self.diagnostics.len();
-        let body = self.draw(table, Fix::Fresh, Type::Text, span);
+        let body = self.bare_draw(table, Fix::Fresh, Type::Text, span);
         for error in self.diagnostics[reported..].iter_mut().filter(|error| error.code == "missing-context") {
             error.message = error.message.replace("which this place lacks", "which the draw is not given");
             (error.label, error.help) = (None, Some("give each a value, as in `--with name=VALUE`".into()));

@@ -49,6 +49,10 @@ impl Restrictions {
         self.pure.is_some() || self.prose.is_some()
     }
 
+    pub(super) fn is_pure(&self) -> bool {
+        self.pure.is_some()
+    }
+
     fn refusing(&self, deed: Deed, loops: u32) -> Option<Restriction> {
         self.pure.or(self.prose.filter(|prose| deed == Deed::Effect || deed == Deed::Stop && prose.loops == loops))
     }

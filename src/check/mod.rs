@@ -137,6 +137,7 @@ impl<'a> Checker<'a> {
         let routine = draw.and_then(|draw| self.host_draw(draw));
         self.check_contexts();
         self.check_effects();
+        self.check_used_up();
         self.find_watched();
         routine
     }

@@ -172,6 +172,9 @@ impl<'a> Checker<'a> {
         if let Some(old) = self.old_variable(root).filter(|_| name.text != "id") {
             return Some(self.old_property(old, name, step.span));
         }
+        if matches!(&root.kind, Ast::Variable(old) if old.text == "old") && name.text != "id" {
+            self.contexts.note_old_property(name);
+        }
         let base = bare_name(root)?;
         self.recall(base, Some(name)).or_else(|| match self.defined_type(&base.text) {
             Some(Ty::Is(Type::Enum(id))) => Some(self.enum_value(id, name, step.span)),
@@ -214,7 +217,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `$old.p` is a parameter of the trigger.
-    fn old_property(&mut self, old: usize, name: &Name, span: Span) -> Typed {
+    pub(super) fn old_property(&mut self, old: usize, name: &Name, span: Span) -> Typed {
         let Ty::Is(entity @ Type::Entity(id)) = self.scope.get(old).ty else { return Typed::error(span) };
         let Some(prop) = self.property(id, name) else { return Typed::error(span) };
         let ty = self.read(&node(ExprKind::Local(Local(0)), entity, span), prop, name.span);

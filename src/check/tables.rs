@@ -23,6 +23,8 @@ pub(super) struct Table<'a> {
     /// The type of its entries.
     pub ty: Ty,
     values: Vec<u64>,
+    /// If it is a distinct table of values, the first draw from it outside prose.
+    used_up: Option<Span>,
     pub reach: Reach<'a>,
 }
 
@@ -36,6 +38,8 @@ pub(super) struct Tables<'a> {
     pub fixed: Vec<(usize, Fix, Span)>,
     /// Likewise each `{binding.Form}`: the bound table and the form's.
     pub recalls: Vec<(usize, usize, Span)>,
+    /// The draws in prose from distinct tables of values.
+    printed: Vec<(usize, Span)>,
 }
 
 impl<'a> Tables<'a> {
@@ -48,7 +52,17 @@ impl<'a> Tables<'a> {
 
     fn add(&mut self, name: &'a str, span: Span) -> usize {
         let (ty, values, reach) = (Ty::TEXT, vec![], Reach::default());
-        self.all.push(Table { name, span, attributes: &[], entries: &[], incomplete: false, ty, values, reach });
+        self.all.push(Table {
+            name,
+            span,
+            attributes: &[],
+            entries: &[],
+            incomplete: false,
+            ty,
+            values,
+            used_up: None,
+            reach,
+        });
         self.pools.push(PoolDef { name: name.to_owned(), ..PoolDef::default() });
         self.all.len() - 1
     }
@@ -333,6 +347,11 @@ impl<'a> Checker<'a> {
     /// A draw from a table, as text or as one of its values.
     pub(super) fn draw(&mut self, table: usize, fix: Fix, ty: Type, span: Span) -> Expr {
         self.note_draw(table, span);
+        self.bare_draw(table, fix, ty, span)
+    }
+
+    /// A draw that counts as no deed of the story.
+    pub(super) fn bare_draw(&mut self, table: usize, fix: Fix, ty: Type, span: Span) -> Expr {
         if fix != Fix::Fresh {
             self.tables.fixed.push((table, fix, span));
         }
@@ -340,12 +359,26 @@ impl<'a> Checker<'a> {
         node(ExprKind::Draw(Box::new(draw)), ty, span)
     }
 
-    /// What is left in a distinct table of values decides later fate, so using one up is an effect.
+    /// What is left in a distinct table of values decides later fate, so using one up outside prose is an effect.
     fn note_draw(&mut self, table: usize, span: Span) {
-        if self.tables.pools[table].distinct.is_some() && !matches!(self.tables.all[table].ty, Ty::TEXT | Ty::Error) {
-            self.deed(Deed::Effect, span, "uses up a value of a `@distinct` table");
-        } else {
-            self.deed(Deed::Draw, span, "draws from a table");
+        let Table { ty, used_up, .. } = &mut self.tables.all[table];
+        if self.tables.pools[table].distinct.is_some() && !matches!(*ty, Ty::TEXT | Ty::Error) {
+            if !self.frame.restrictions.any() {
+                used_up.get_or_insert(span);
+                return self.deed(Deed::Effect, span, "uses up a value of a `@distinct` table");
+            }
+            self.tables.printed.extend((!self.frame.restrictions.is_pure()).then_some((table, span)));
+        }
+        self.deed(Deed::Draw, span, "draws from a table");
+    }
+
+    /// Refuses prose that would take values away from the rules.
+    pub(super) fn check_used_up(&mut self) {
+        for (table, span) in std::mem::take(&mut self.tables.printed) {
+            let Table { name, used_up: Some(rolled), .. } = self.tables.all[table] else { continue };
+            let message = format!("text may not use up values of `{name}`, since a rule draws them too");
+            let error = Diagnostic::error("effect-in-prose", span, message).related(rolled, "drawn for a rule here");
+            self.report(error.help(format!("draw first with `var $x = roll({name})`, and use `$x` here")));
         }
     }
 }

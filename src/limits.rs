@@ -23,7 +23,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Limits {
         Limits {
-            source_bytes: 64 << 20,
+            source_bytes: 16 << 20,
             nesting: crate::syntax::MAX_NESTING,
             call_depth: 10_000,
             cascade_depth: 1_000_000,

@@ -49,9 +49,6 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The most types in a story, and the most properties in a type, with room for the engine's own columns.
-    pub(crate) const MOST: usize = 65_000;
-
     pub(crate) fn new(schema: &Schema) -> Layout {
         let mut layout =
             Layout { columns: vec![Column::default(); schema.props.len()], words: vec![vec![]; schema.types.len()] };

@@ -2,6 +2,7 @@
 
 #[rustfmt::skip]
 mod generate;
+mod history;
 mod shape;
 
 use std::path::Path;

@@ -47,8 +47,24 @@ fn located(json: &str, error: &serde_json::Error) -> ImportError {
     let text = json.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
     let column = text.char_indices().take_while(|&(at, _)| at < byte).count().max(1);
     let message = error.to_string();
-    let message = message.strip_suffix(&format!(" at line {line} column {byte}")).unwrap_or(&message).to_owned();
+    let message = message.strip_suffix(&format!(" at line {line} column {byte}")).unwrap_or(&message);
+    let message = match text.chars().nth(column - 1) {
+        _ if json.trim().is_empty() => "the file is empty".to_owned(),
+        _ if error.is_eof() => "the JSON ends too soon: a quote or a bracket is not closed".to_owned(),
+        Some(found) if error.is_syntax() => format!("not JSON: {}", habit(found).unwrap_or(message)),
+        _ => message.to_owned(),
+    };
     ImportError::Json { line, column, message }
+}
+
+/// Grammars are often copied from JavaScript or from a web page.
+fn habit(found: char) -> Option<&'static str> {
+    match found {
+        '/' => Some("remove the comment"),
+        '`' => Some("remove the backticks around it"),
+        '\'' | '‘' | '“' => Some("write strings in straight double quotes"),
+        _ => None,
+    }
 }
 
 /// Keeps the order and the repeats that a map would lose.

@@ -220,9 +220,9 @@ fn each_recursion_is_refused_with_its_cycle() {
 
 #[test]
 fn bad_json_is_located_in_characters() {
-    assert_eq!(refusal("{\n  \"é\": [\"a\" \"b\"]\n}"), "line 2, column 13: expected `,` or `]`");
-    assert_eq!(refusal(r#"{"a": "b"} x"#), "line 1, column 12: trailing characters");
-    assert_eq!(refusal(""), "line 1, column 1: EOF while parsing a value");
+    assert_eq!(refusal("{\n  \"é\": [\"a\" \"b\"]\n}"), "line 2, column 13: not JSON: expected `,` or `]`");
+    assert_eq!(refusal(r#"{"a": "b"} x"#), "line 1, column 12: not JSON: trailing characters");
+    assert_eq!(refusal(""), "line 1, column 1: the file is empty");
     assert_eq!(refusal("{}"), "line 1, column 2: the grammar has no symbols");
     assert!(refusal("[]").contains("expected an object of symbols"));
     assert_eq!(import("\u{feff}{\"a\": \"b\"}"), ["table a { 'b' }"]);

@@ -26,3 +26,18 @@ fn bad_json_gets_its_line_and_column() {
     folder.write("pets.json", "{\n  \"pet\": [owl]\n}");
     folder.moirai("import-tracery pets.json").refuses(1, &["pets.json:2:11: "]);
 }
+
+#[test]
+fn habits_from_javascript_and_the_web_are_named() {
+    for (json, cause) in [
+        ("// pets\n{}", "remove the comment"),
+        ("```json\n{}\n```", "backticks"),
+        ("{'pet': 'owl'}", "double quotes"),
+        ("{\"pet\": “owl”}", "double quotes"),
+        ("{\"pet\": \"owl\",}", "not JSON: trailing comma"),
+        ("{\"pet\": [\"owl\"", "not closed"),
+        ("\n", "empty"),
+    ] {
+        Folder::new().piping(json, "import-tracery -").refuses(1, &[cause]);
+    }
+}

@@ -42,7 +42,8 @@ impl Check {
     pub(super) fn execute(&self) -> Outcome {
         match self.format {
             Format::Text => for_each_file(&self.stories, |path| {
-                let story = self.load.load(path)?;
+                let story = self.load(path)?;
+                console::warnings(&story);
                 if self.explain { explain(&story) } else { Ok(()) }
             }),
             Format::Json if self.explain => Err(Failure::WrongCall("--explain has no JSON form".into())),
@@ -58,9 +59,13 @@ impl Check {
         }
     }
 
+    fn load(&self, path: &Path) -> Result<Story, Refusal> {
+        self.load.read(path, &|_| (), |source, options| Story::load(source, &options))
+    }
+
     fn diagnose(&self, path: &Path) -> Vec<Located> {
         let locate = |source: &Source, all: &[Diagnostic]| all.iter().map(|one| one.located(source)).collect();
-        match self.load.load_quietly(path, &|_| ()) {
+        match self.load(path) {
             Ok(story) => locate(story.source(), story.warnings()),
             Err(Refusal::Faulty(error)) => locate(&error.source, &error.diagnostics),
             Err(Refusal::Unreadable(message)) => vec![Located {

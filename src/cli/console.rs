@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use moirai::{Diagnostic, Source};
+use moirai::{Diagnostic, Source, Story};
 
 use super::failure::{Failure, Outcome};
 use super::lines::one_line;
@@ -41,6 +41,10 @@ pub(super) fn diagnostics(source: &Source, diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         write(&diagnostic.render(source, colour()));
     }
+}
+
+pub(super) fn warnings(story: &Story) {
+    diagnostics(story.source(), story.warnings());
 }
 
 /// Writes a whole result to standard output, as it is.

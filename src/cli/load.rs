@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::Args;
-use moirai::{Diagnostic, LoadError, LoadOptions, Source, Story};
+use moirai::{Diagnostic, LoadError, LoadOptions, Source};
 
 use super::failure::{Failure, Outcome};
 use super::imports::FileLoader;
@@ -52,24 +52,17 @@ pub(super) fn source(path: &Path, limit: usize) -> Result<Source, Refusal> {
 }
 
 impl LoadArgs {
-    /// Calls `before_read` with each file that the story is made of.
-    pub(super) fn load_quietly(&self, path: &Path, before_read: &dyn Fn(&Path)) -> Result<Story, Refusal> {
+    /// Reads a story's file for `load` to load, calling `before_read` with it and with each file that it imports.
+    pub(super) fn read<T>(
+        &self,
+        path: &Path,
+        before_read: &dyn Fn(&Path),
+        load: impl FnOnce(Source, LoadOptions) -> Result<T, Box<LoadError>>,
+    ) -> Result<T, Refusal> {
         before_read(path);
         let limits = self.limits.get();
-        let source = source(path, limits.source_bytes)?;
         let loader = FileLoader::new(path, limits.source_bytes, before_read);
         let options = LoadOptions { params: self.set.clone(), limits, loader: Some(&loader), ..LoadOptions::default() };
-        Story::load(source, &options).map_err(Refusal::Faulty)
-    }
-
-    /// Loads a story, and reports its errors and warnings.
-    pub(super) fn load(&self, path: &Path) -> Outcome<Story> {
-        self.load_following(path, &|_| ())
-    }
-
-    pub(super) fn load_following(&self, path: &Path, before_read: &dyn Fn(&Path)) -> Outcome<Story> {
-        let story = self.load_quietly(path, before_read)?;
-        console::diagnostics(story.source(), story.warnings());
-        Ok(story)
+        load(source(path, limits.source_bytes)?, options).map_err(Refusal::Faulty)
     }
 }

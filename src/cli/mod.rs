@@ -13,6 +13,7 @@ mod new;
 mod options;
 mod run;
 mod tracery;
+mod words;
 
 use std::process::ExitCode;
 
@@ -48,6 +49,8 @@ enum Command {
     Check(check::Check),
     /// Format stories in place
     Fmt(fmt::Fmt),
+    /// Draw from a table, one result a line
+    Words(words::Words),
     /// Print a Tracery grammar as tables
     ImportTracery(tracery::ImportTracery),
     /// Write a small commented story to start from
@@ -66,6 +69,7 @@ impl Command {
             Command::Run(run) => run.load.limits.source.with_stack(|| run.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
             Command::Fmt(fmt) => fmt.execute(),
+            Command::Words(words) => words.load.limits.source.with_stack(|| words.execute()),
             Command::ImportTracery(import) => import.execute(),
             Command::New(new) => new.execute(),
             Command::Completions { shell } => {

@@ -18,7 +18,7 @@ fn every_way_of_saving_a_story_gives_the_same_history() {
 fn every_command_explains_a_file_that_it_cannot_read() {
     let folder = Folder::of(b"table Drink {\n  'caf\xe9'\n}");
     folder.write("shelf/empty", "");
-    for command in ["run @", "check @", "fmt @", "import-tracery @"] {
+    for command in ["run @", "check @", "fmt @", "words @ Drink", "import-tracery @"] {
         let with = |path| folder.moirai(&command.replace('@', path));
         with("gone.moi").refuses(1, &["error: cannot read gone.moi: "]);
         with("shelf").refuses(1, &["error: cannot read shelf: "]);

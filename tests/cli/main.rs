@@ -10,11 +10,13 @@ mod imports;
 mod input;
 mod limits;
 mod new;
+mod reports;
 mod run;
 mod stories;
 mod streams;
 mod tracery;
 mod watch;
+mod words;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};

@@ -20,8 +20,10 @@ fn a_closed_pipe_ends_an_endless_run_quietly() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_failed_write_exits_with_1() {
+    use std::fs::File;
     let folder = Folder::of(FIXED);
     folder.write("grammar.json", r#"{"origin": "a"}"#);
+    folder.write("names.moi", "table Name { 'Ada' }");
     for arguments in [
         "run tale.moi",
         "run tale.moi --watch",
@@ -30,11 +32,14 @@ fn a_failed_write_exits_with_1() {
         "check tale.moi --explain",
         "check tale.moi --format json",
         "import-tracery grammar.json",
+        "words names.moi Name",
+        "fmt -",
         "new -",
         "completions bash",
         "--help",
     ] {
-        let output = folder.command(arguments).stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+        let (input, full) = (File::open(folder.path("tale.moi")).unwrap(), File::create("/dev/full").unwrap());
+        let output = folder.command(arguments).stdin(input).stdout(full).output().unwrap();
         Ran::from(output).refuses(1, &["cannot write to standard output: no space left"]);
     }
 }

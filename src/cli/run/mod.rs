@@ -8,11 +8,11 @@ mod progress;
 mod reports;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
-use moirai::{Story, World, WorldOptions};
+use moirai::{LoadOptions, Story, World, WorldOptions};
 
 use super::failure::{Failure, Outcome};
 use super::load::LoadArgs;
@@ -47,6 +47,12 @@ pub(super) struct Run {
     /// Keep the whole history in memory, and report its counts, size and time
     #[arg(long)]
     stats: bool,
+    /// Report what each rule costs in time and memory
+    #[arg(long)]
+    profile: bool,
+    /// Report the rules that never ran or never completed, and why
+    #[arg(long)]
+    coverage: bool,
     /// Run again whenever the story, or a file that it imports, is saved
     #[arg(long)]
     watch: bool,
@@ -61,7 +67,7 @@ impl Run {
         if self.watch {
             return self.watch();
         }
-        let story = self.load.load(&self.story)?;
+        let story = self.load(&|_| ())?;
         let mut world = self.new_world(&story);
         let outcome = self.tell(&story, &mut world, None);
         // The process is about to end, and freeing a large world takes time.
@@ -79,7 +85,7 @@ impl Run {
         let watch = Watch::new()?;
         loop {
             console::clear_screen();
-            let story = self.load.load_following(&self.story, &|path| watch.follow(path));
+            let story = self.load(&|path| watch.follow(path));
             match story.and_then(|story| self.tell(&story, &mut self.new_world(&story), Some(&watch))) {
                 Err(Failure::Outdated) => {}
                 Err(failure @ (Failure::ClosedPipe | Failure::Output(_))) => return Err(failure),
@@ -93,8 +99,20 @@ impl Run {
         }
     }
 
+    fn load(&self, before_read: &dyn Fn(&Path)) -> Outcome<Story> {
+        let story = self.load.read(&self.story, before_read, |source, options| {
+            Story::load(source, &LoadOptions { examine_picks: self.coverage, ..options })
+        })?;
+        console::warnings(&story);
+        Ok(story)
+    }
+
     fn new_world(&self, story: &Story) -> World {
-        World::new(story, self.world.seed, WorldOptions { keep_history: self.stats, profile: None })
+        World::new(
+            story,
+            self.world.seed,
+            WorldOptions { keep_history: self.stats, profile: self.profile.then_some(reports::clock) },
+        )
     }
 
     fn tell(&self, story: &Story, world: &mut World, watch: Option<&Watch>) -> Outcome {
@@ -103,9 +121,12 @@ impl Run {
         let chronicler = Chronicler::new(self.world.years, printer, Filter::new(&self.filter, &ids), watch);
         let start = Instant::now();
         let fault = chronicler.run(world)?;
-        if self.stats {
-            console::tell(&reports::stats(world, start.elapsed()));
-        }
+        let reports = [
+            self.stats.then(|| reports::stats(world, start.elapsed())),
+            self.profile.then(|| reports::profile(&world.report(), story.source())),
+            self.coverage.then(|| reports::coverage(&world.report(), story.source())),
+        ];
+        console::tell(&reports.into_iter().flatten().collect::<Vec<_>>().join("\n"));
         if let Some(fault) = fault {
             return Err(Failure::fault(story, &fault));
         }

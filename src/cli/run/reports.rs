@@ -1,9 +1,14 @@
 //! What `--stats`, `--profile` and `--coverage` say after a run.
 
-use std::time::Duration;
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use moirai::World;
+use moirai::{FailingPick, Place, Report, RuleKind, RuleReport, Source, Span, World};
+
+/// How many characters of the story a report quotes at one place.
+const QUOTED: usize = 70;
 
 pub(super) fn stats(world: &World, time: Duration) -> String {
     let stats = world.stats();
@@ -14,9 +19,114 @@ pub(super) fn stats(world: &World, time: Duration) -> String {
         ("records", stats.records.to_string()),
         ("firings", stats.firings.to_string()),
         ("changes", stats.changes.to_string()),
-        ("entities", format!("{total} ({})", kinds.join(", "))),
-        ("memory", format!("{} (history {})", ByteSize(stats.bytes as u64), ByteSize(stats.history_bytes as u64))),
+        ("entities", if kinds.is_empty() { "0".into() } else { format!("{total} ({})", kinds.join(", ")) }),
+        ("memory", format!("{} (history {})", ByteSize(stats.bytes), ByteSize(stats.history_bytes))),
         ("time", format!("{time:.1?}")),
     ];
     rows.map(|(name, value)| format!("{name:<9} {value}\n")).concat()
+}
+
+/// The profiler's clock, in nanoseconds.
+pub(super) fn clock() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
+}
+
+/// A row for each rule, the costliest first.
+pub(super) fn profile(report: &Report, source: &Source) -> String {
+    let mut rules: Vec<_> = report.rules.iter().filter_map(|rule| Some((rule, rule.cost?))).collect();
+    rules.sort_by_key(|(_, cost)| Reverse(cost.own));
+    let milliseconds = |time: Duration| format!("{:.3}", time.as_secs_f64() * 1000.0);
+    let rows = rules.iter().map(|(rule, cost)| {
+        let (firings, bytes) = (rule.firings.to_string(), cost.bytes.to_string());
+        [title(rule, source), firings, hit_rate(rule), milliseconds(cost.own), milliseconds(cost.inclusive), bytes]
+    });
+    table(["rule", "firings", "hit rate", "self ms", "inclusive ms", "bytes"], rows)
+}
+
+/// A row for each rule, and then whatever never worked.
+pub(super) fn coverage(report: &Report, source: &Source) -> String {
+    let row = |rule| [title(rule, source), rule.firings.to_string(), rule.completed.to_string(), hit_rate(rule)];
+    let idle = report.rules.iter().filter(|rule| rule.firings == 0);
+    let stopped = report.rules.iter().filter(|rule| rule.firings > 0 && rule.completed == 0);
+    let findings = [
+        section("Never ran", idle, |rule| format!("{}  {}", place(rule.span, source), title(rule, source))),
+        section("Never completed", stopped, |rule| {
+            let stop = rule.stopped_at.map(|span| format!("\n    stopped at {}", quoted_at(span, source)));
+            format!("{}  {}{}", place(rule.span, source), title(rule, source), stop.unwrap_or_default())
+        }),
+        section("Never matched", &report.picks, |pick| failing_pick(pick, source)),
+        section("Printed `unknown`", &report.unknowns, |&(span, count)| {
+            format!("{}, {}", quoted_at(span, source), times(count))
+        }),
+    ]
+    .concat();
+    let all_well = "\nEvery rule completed, every pick matched, and nothing printed `unknown`.\n";
+    table(["rule", "firings", "completed", "hit rate"], report.rules.iter().map(row))
+        + if findings.is_empty() { all_well } else { &findings }
+}
+
+fn failing_pick(pick: &FailingPick, source: &Source) -> String {
+    let why = match pick.clause {
+        Some(clause) => format!("no candidate passed `{}`", quoted(clause, source)),
+        None => "there was nothing of that type".into(),
+    };
+    let sample = if pick.examined < pick.tries { format!(" in the {} examined", pick.examined) } else { String::new() };
+    format!("{}\n    tried {}, and{sample} {why}", quoted_at(pick.span, source), times(pick.tries))
+}
+
+fn section<T>(heading: &str, items: impl IntoIterator<Item = T>, describe: impl Fn(T) -> String) -> String {
+    let lines: String = items.into_iter().map(|item| format!("  {}\n", describe(item))).collect();
+    if lines.is_empty() { lines } else { format!("\n{heading}:\n{lines}") }
+}
+
+/// The first column is text, and the others are figures.
+fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = std::iter::once(header.map(String::from)).chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count().min(QUOTED)).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        let figures: String = row.iter().zip(widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")).collect();
+        format!("{:<1$}{figures}\n", row[0], widths[0])
+    };
+    rows.iter().map(line).collect()
+}
+
+fn title(rule: &RuleReport, source: &Source) -> String {
+    match rule.kind {
+        RuleKind::Event => format!("event {}", rule.name),
+        RuleKind::Trigger => format!("trigger {}", rule.name),
+        RuleKind::Block => format!("schedule in {}, line {}", rule.name, source.line_column(rule.span.start).0),
+    }
+}
+
+/// Only none is 0%, and only all is 100%.
+fn hit_rate(rule: &RuleReport) -> String {
+    match (rule.completed, rule.firings) {
+        (_, 0) => "-".into(),
+        (0, _) => "0%".into(),
+        (completed, firings) if completed == firings => "100%".into(),
+        (completed, firings) => format!("{:.0}%", (100.0 * completed as f64 / firings as f64).clamp(1.0, 99.0)),
+    }
+}
+
+fn times(count: u64) -> String {
+    if count == 1 { "once".into() } else { format!("{count} times") }
+}
+
+fn place(span: Span, source: &Source) -> String {
+    let Place { file, line, column, .. } = source.place(span);
+    format!("{file}:{line}:{column}")
+}
+
+/// The text at a place, on one short line.
+fn quoted(span: Span, source: &Source) -> String {
+    let text = source.text().get(span.start as usize..span.end as usize).unwrap_or_default();
+    let mut characters = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let shown: String = characters.by_ref().take(QUOTED).collect();
+    if characters.next().is_some() { shown + "…" } else { shown }
+}
+
+fn quoted_at(span: Span, source: &Source) -> String {
+    format!("{}  {}", place(span, source), quoted(span, source))
 }

@@ -1,0 +1,89 @@
+//! `moirai words`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use moirai::{DrawOptions, Draws, Halt, Story};
+
+use super::console;
+use super::failure::{Failure, Outcome};
+use super::lines::Lines;
+use super::load::LoadArgs;
+use super::options::{WorldArgs, assignment, count};
+
+const EXAMPLES: &str = "\
+Examples:
+  moirai words tale.moi FullName -n 20 --distinct    A cast of twenty
+  moirai words tale.moi FullName --capacity          How many names there can be
+  moirai words tale.moi Epitaph --with p=Person:12   For a table that reads $p";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Words {
+    /// The story, or - for standard input
+    story: PathBuf,
+    /// The table to draw from
+    table: String,
+    /// How many results to draw
+    #[arg(short, value_name = "N", default_value = "1", value_parser = count, allow_negative_numbers = true)]
+    n: u64,
+    /// Give no result twice
+    #[arg(long)]
+    distinct: bool,
+    /// Give the table a variable: text, or an entity of the simulated world (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    with: Vec<(String, String)>,
+    /// Print the most results that the table could give, and draw none
+    #[arg(long, conflicts_with_all = ["n", "distinct"])]
+    capacity: bool,
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    pub(super) load: LoadArgs,
+}
+
+impl Words {
+    pub(super) fn execute(&self) -> Outcome {
+        let options = DrawOptions {
+            table: self.table.clone(),
+            seed: self.world.seed,
+            distinct: self.distinct,
+            with: self.with.clone(),
+            years: self.world.years,
+        };
+        if self.capacity {
+            let capacity = self.load.read(&self.story, &|_| (), |source, load| {
+                let story = Story::load(source, &load)?;
+                // Asking for a draw explains that there is no such table, and suggests one.
+                let explain = || Draws::load(story.source().clone(), &load, &options).map(|_| 0);
+                story.capacity(&self.table).map_or_else(explain, Ok)
+            })?;
+            return console::print(format!("{capacity}\n"));
+        }
+        let mut draws = self.load.read(&self.story, &|_| (), |source, load| Draws::load(source, &load, &options))?;
+        console::warnings(draws.story());
+        let outcome = self.print(&mut draws);
+        // The process is about to end, and freeing a large world or cast takes time.
+        std::mem::forget(draws);
+        outcome
+    }
+
+    fn print(&self, draws: &mut Draws) -> Outcome {
+        let Words { table, n, .. } = self;
+        if let Some(most) = draws.story().capacity(table).filter(|most| self.distinct && most < n) {
+            return Err(Failure::Error(format!("`{table}` cannot give {n} distinct results: its capacity is {most}")));
+        }
+        let mut lines = Lines::new();
+        for _ in 0..*n {
+            match draws.draw() {
+                Ok(text) => lines.push(|out| out.extend_from_slice(text.as_bytes()))?,
+                Err(Halt::Cancelled) => break,
+                Err(Halt::Fault(fault)) => {
+                    let _ = lines.flush().inspect_err(Failure::report);
+                    return Err(Failure::fault(draws.story(), &fault));
+                }
+            }
+        }
+        lines.flush()
+    }
+}

@@ -80,6 +80,12 @@ impl Draws {
         &self.story
     }
 
+    /// An upper bound on the number of distinct results, unless the table has guards or holes, which can give anything.
+    pub fn bound(&self) -> Option<u64> {
+        let grammar = &self.story.0.program.grammar;
+        (!grammar.has_context(self.pool)).then(|| grammar.capacity(self.pool))
+    }
+
     /// The next result.
     ///
     /// # Errors

@@ -70,7 +70,7 @@ impl Words {
 
     fn print(&self, draws: &mut Draws) -> Outcome {
         let Words { table, n, .. } = self;
-        if let Some(most) = draws.story().capacity(table).filter(|most| self.distinct && most < n) {
+        if let Some(most) = draws.bound().filter(|most| self.distinct && most < n) {
             return Err(Failure::Error(format!("`{table}` cannot give {n} distinct results: its capacity is {most}")));
         }
         let mut lines = Lines::new();

@@ -27,7 +27,7 @@ fn steps() {
 #[test]
 fn call_depth() {
     let down = "function down($n: number): number { if $n = 0 { 0 } else { down($n - 1) + 1 } }";
-    binds("--max-call-depth 50", &format!("{down}\n{}", at_start("record('{down(100)}')")), "call");
+    binds("--max-call-depth 50", &format!("{down}\n{}", at_start("record('{down(1000)}')")), "call");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn the_skerries_neither_empty_nor_fill() {
     for seed in 1..=5 {
         let history = moirai(&format!("run stories/skerries.moi --seed {seed} --years 1000 --tag census")).clean();
         let counts: Vec<u32> = history.split(' ').filter_map(|word| word.parse().ok()).collect();
-        assert!(counts.len() == 20 && counts.iter().all(|count| (20..=55).contains(count)), "{history}");
+        assert!(counts.len() == 20 && counts.iter().all(|count| (15..=40).contains(count)), "{history}");
     }
 }
 

@@ -9,6 +9,7 @@ table First { 'Ada', 'Bram', 'Cleo' }
 table Last { 'Stone', 'Vale' }
 table Name { '{First} {Last}' }
 table Echo { 'ho', 'HO', '{Ho}' }
+table Die { '{random(1, 7)}' }
 table Ho { 'Ho' }
 table Verse { 'one\ntwo' }
 ";
@@ -29,6 +30,7 @@ fn distinct_can_give_everything_and_no_more() {
     assert_eq!(folder.moirai("words tale.moi Name --capacity").clean(), "6\n");
     assert_eq!(folder.moirai("words tale.moi Name -n 6 --distinct").clean().lines().collect::<BTreeSet<_>>().len(), 6);
     folder.moirai("words tale.moi Name -n 7 --distinct").refuses(1, &["`Name`", "capacity is 6"]);
+    assert_eq!(folder.moirai("words tale.moi Die -n 3 --distinct").clean().lines().collect::<BTreeSet<_>>().len(), 3);
     assert_eq!(folder.moirai("words tale.moi Echo -n 2 --distinct").says(1, &["`Echo`"]).out.to_lowercase(), "ho\n");
 }
 

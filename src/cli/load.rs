@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 use moirai::{Diagnostic, LoadError, LoadOptions, Source};
 
-use super::failure::{Failure, Outcome};
+use super::failure::Failure;
 use super::imports::FileLoader;
 use super::options::{LimitArgs, assignment};
 use super::{console, files};

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Stdout, Write};
 
 use clap::ValueEnum;
-use moirai::Record;
+use moirai::{Entity, Record};
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::lines::{BUFFER_BYTES, Lines};
@@ -96,6 +96,13 @@ fn write_weight(out: &mut impl Write, weight: f64) -> io::Result<()> {
     }
 }
 
+/// As it prints, at a fraction of the cost of `write!`.
+fn write_entity(out: &mut impl Write, entity: Entity) -> io::Result<()> {
+    out.write_all(entity.type_name().as_bytes())?;
+    out.write_all(b":")?;
+    out.write_all(itoa::Buffer::new().format(entity.id()).as_bytes())
+}
+
 /// Writes the items with a separator between them.
 fn write_list<W: Write, T>(
     out: &mut W,
@@ -136,7 +143,11 @@ impl Jsonl {
         out.write_all(b",\"tags\":[")?;
         write_list(out, b',', record.tags(), string)?;
         out.write_all(b"],\"entities\":[")?;
-        write_list(out, b',', record.entities(), |out, entity| write!(out, "\"{entity}\""))?;
+        write_list(out, b',', record.entities(), |out, entity| {
+            out.write_all(b"\"")?;
+            write_entity(out, entity)?;
+            out.write_all(b"\"")
+        })?;
         out.write_all(b"]}\n")
     }
 }
@@ -164,7 +175,7 @@ impl Csv {
         self.out.write_field(record.rule())?;
         write_list(&mut self.cell, b';', record.tags(), |out, tag| out.write_all(tag.as_bytes()))?;
         self.end_text_cell()?;
-        write_list(&mut self.cell, b';', record.entities(), |out, entity| write!(out, "{entity}"))?;
+        write_list(&mut self.cell, b';', record.entities(), write_entity)?;
         self.end_cell()?;
         self.out.write_record(None::<&[u8]>)
     }

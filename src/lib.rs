@@ -45,6 +45,8 @@ pub use history::{
     Cause, Cost, Entity, Entry, FailingPick, Link, Record, Report, RuleKind, RuleReport, Stats, Value, World,
     WorldOptions,
 };
+pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling};
+pub use history::{EntityType, EnumType, Property, Roles, ValueType};
 pub use limits::Limits;
 pub use load::Loader;
 pub use plan::QueryPlan;

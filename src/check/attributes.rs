@@ -111,10 +111,14 @@ impl<'a> Checker<'a> {
         for (id, definition, _) in self.entities.clone() {
             self.default_parents(id);
             self.attributes(&definition.attributes, Target::Type(id));
+            self.schema.types[id.index()].doc = definition.doc.clone();
         }
+        self.schema.default_roles();
         for prop in (0..self.props.len() as u32).map(PropId) {
             let attributes = self.props[prop.index()].declared.map_or(&[][..], |property| &property.attributes);
             self.attributes(attributes, Target::Property(prop));
+            let (info, kept) = (&self.props[prop.index()], &mut self.schema.props[prop.index()]);
+            (kept.secret, kept.doc) = (info.secret, info.declared.and_then(|property| property.doc.clone()));
         }
         for table in 0..self.tables.all.len() {
             self.attributes(self.tables.all[table].attributes, Target::Table(table));
@@ -184,9 +188,10 @@ impl<'a> Checker<'a> {
                 self.types[id.index()].unsure_of_parents |= parents.is_empty();
                 self.schema.types[id.index()].parents = parents;
             }
-            ("partner", Target::Type(id)) => drop(self.roles(attribute, id, Ty::Is(Type::Entity(id)))),
-            ("born" | "died" | "period", Target::Type(id)) => drop(self.roles(attribute, id, Ty::NUMBER)),
-            ("alive" | "dead", Target::Type(id)) => drop(self.roles(attribute, id, Ty::BOOL)),
+            ("partner", Target::Type(id)) => self.give_role(attribute, id, Ty::Is(Type::Entity(id))),
+            ("born" | "died" | "period", Target::Type(id)) => self.give_role(attribute, id, Ty::NUMBER),
+            ("alive" | "dead", Target::Type(id)) => self.give_role(attribute, id, Ty::BOOL),
+            ("population", Target::Type(id)) => self.schema.types[id.index()].roles.population = true,
             ("avoid", Target::Table(table)) => {
                 let texts: Vec<_> = arguments.iter().filter_map(|text| self.constant_text(text, "a result")).collect();
                 self.tables.pools[table].avoid.extend(texts);
@@ -273,6 +278,19 @@ impl<'a> Checker<'a> {
         };
         self.schema.types[id.index()].parents = named.into_iter().flatten().filter(is_parent).collect();
         info.unsure_of_parents |= info.incomplete;
+    }
+
+    fn give_role(&mut self, attribute: &'a ast::Attribute, id: TypeId, wanted: Ty) {
+        let props = self.roles(attribute, id, wanted);
+        let (roles, first) = (&mut self.schema.types[id.index()].roles, props.first().copied());
+        match &*attribute.name.text {
+            "partner" => roles.partner = first,
+            "born" => roles.born = first,
+            "died" => roles.died = first,
+            "alive" => roles.alive = first,
+            "dead" => roles.dead = first,
+            _ => roles.period = first.zip(props.last().copied()),
+        }
     }
 
     /// The properties that an attribute names, which must have this type.

@@ -130,11 +130,13 @@ impl<'a> Checker<'a> {
         let (name, name_prop) = (name.to_owned(), Schema::YEAR);
         self.schema.types.push(EntityType {
             name,
+            doc: None,
             singleton,
             secret: false,
             name_prop,
             props: vec![],
             parents: vec![],
+            roles: Default::default(),
         });
         if id == Schema::TIME {
             self.add_property(id, "year", Ty::NUMBER, false, None);
@@ -153,7 +155,14 @@ impl<'a> Checker<'a> {
     ) -> PropId {
         let id = PropId(self.props.len() as u32);
         self.props.push(PropInfo { ty, declared, secret: false, first_read: None, written: declared.is_none() });
-        self.schema.props.push(Prop { name: name.to_owned(), owner, ty: ty.lowered(), is_set });
+        self.schema.props.push(Prop {
+            name: name.to_owned(),
+            owner,
+            ty: ty.lowered(),
+            is_set,
+            secret: false,
+            doc: None,
+        });
         self.schema.types[owner.index()].props.push(id);
         let info = &mut self.types[owner.index()];
         info.props.insert(name, id);
@@ -225,7 +234,8 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::error("empty-enum", name.span, format!("`{}` has no values", name.text));
             self.report(error.help(format!("list them in the braces: `enum {} {{ A, B }}`", name.text)));
         }
-        self.schema.enums.push(Enum { values: values.keys().map(|value| value.replace('_', " ")).collect() });
+        let printed = values.keys().map(|value| value.replace('_', " ")).collect();
+        self.schema.enums.push(Enum { name: name.text.clone(), doc: definition.doc.clone(), values: printed });
         let incomplete = *incomplete || values.is_empty();
         self.enums.push(EnumInfo { name: &name.text, span: name.span, values, incomplete, table: None });
         EnumId(self.enums.len() as u32 - 1)
@@ -237,7 +247,7 @@ impl<'a> Checker<'a> {
             let Name { text, span } = definition.name.clone();
             // Attributes and the `when` line fill in the rest.
             let kind = RuleKind::Event { start: false, frequency: None };
-            self.rules.push(Rule { name: text, span, tags: vec![], routine, kind });
+            self.rules.push(Rule { name: text, doc: definition.doc.clone(), span, tags: vec![], routine, kind });
             RuleId(self.rules.len() as u32 - 1)
         });
         self.signatures.push(Signature { definition, receiver, parameters: vec![], result: Ty::VOID, rule });

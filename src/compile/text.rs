@@ -142,7 +142,7 @@ impl Compiler<'_> {
         }
         let has_text = fillings.iter().any(|filling| matches!(filling.piece, Piece::Value(Type::Text)));
         self.code.records.push(RecordCode { fillings, has_text });
-        self.code.templates.push(Template { pieces, weight: known, tags: tags.to_vec() });
+        self.code.templates.push(Template { pieces, weight: known, tags: tags.to_vec(), span: e.span });
         self.emit(e.span, Op::Record { template: self.code.templates.len() as u32 - 1 });
     }
 }

@@ -1,14 +1,14 @@
 //! Entities and their properties, as they are now.
 
-use super::World;
+use super::{EntityType, Property, World};
 use crate::program::{PropId, Type, TypeId};
 use crate::story::Loaded;
 use crate::words::Text;
 use crate::world::Store;
 use crate::world::ledger::Raw;
-use crate::world::prose::{Piece, Printer, named};
+use crate::world::prose::{Piece, Printer, named, print_float};
 use crate::world::table::Row;
-use crate::world::texts::TextId;
+use crate::world::texts::{TextId, UNKNOWN};
 use crate::world::value::to_float;
 use std::fmt;
 use std::sync::Arc;
@@ -77,6 +77,13 @@ pub enum Value<'a> {
     Set(Vec<Value<'a>>),
 }
 
+/// `A, B and C`.
+pub(super) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = Vec::from_iter(items);
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
 impl World {
     /// The entity that a text such as `Person:12` names.
     pub fn entity(&self, id: &str) -> Option<Entity> {
@@ -90,7 +97,8 @@ impl World {
     }
 
     /// An entity may come from another world.
-    fn holds(&self, entity: &Entity) -> bool {
+    #[inline]
+    pub(super) fn holds(&self, entity: &Entity) -> bool {
         self.story.0.type_names.get(entity.ty.index()) == Some(&entity.type_name)
             && (1..=self.machine.store.tables[entity.ty.index()].count()).contains(&entity.row)
     }
@@ -126,16 +134,62 @@ impl World {
         if self.holds(entity) { entity.name(&self.story.0, &self.machine.store) } else { entity.to_string() }
     }
 
+    /// The entities of a type, oldest first.
+    pub fn entities(&self, ty: EntityType) -> impl DoubleEndedIterator<Item = Entity> + ExactSizeIterator + use<'_> {
+        let (story, id) = (&*self.story.0, ty.id);
+        let count = if std::ptr::eq(story, ty.story) { self.machine.store.tables[id.index()].count() } else { 0 };
+        (1..count + 1).map(move |row| Entity::new(story, id, row))
+    }
+
+    /// The type of an entity, if this world holds it.
+    pub fn type_of(&self, entity: &Entity) -> Option<EntityType<'_>> {
+        self.holds(entity).then_some(EntityType { story: &self.story.0, id: entity.ty })
+    }
+
     /// A property of an entity, if this world holds the entity and its type has the property.
     pub fn property(&self, entity: &Entity, name: &str) -> Option<Value<'_>> {
-        let (story, store) = (&*self.story.0, &self.machine.store);
-        let schema = &story.program.schema;
-        let props = &schema.types.get(entity.ty.index()).filter(|_| self.holds(entity))?.props;
-        let prop = *props.iter().find(|prop| schema.props[prop.index()].name == name)?;
-        Some(match schema.props[prop.index()].is_set {
-            true => Value::Set(store.sets(prop).members(entity.row).map(|member| self.value(prop, member)).collect()),
-            false => self.value(prop, store.get(entity.row, story.blueprint.layout.column(prop))),
-        })
+        Some(self.get(entity, self.type_of(entity)?.property(name)?))
+    }
+
+    /// A property of an entity, with no name to look up. It is `Null` if this world has no such entity with it.
+    pub fn get(&self, entity: &Entity, property: Property) -> Value<'_> {
+        let prop = property.id;
+        if !self.has(entity, property) {
+            Value::Null
+        } else if property.is_set() {
+            Value::Set(self.machine.store.sets(prop).members(entity.row).map(|bits| self.value(prop, bits)).collect())
+        } else {
+            self.value(prop, self.bits(entity.row, prop))
+        }
+    }
+
+    pub(super) fn has(&self, entity: &Entity, property: Property) -> bool {
+        std::ptr::eq(&*self.story.0, property.story) && property.owner().id == entity.ty && self.holds(entity)
+    }
+
+    /// What a property that is no set holds.
+    #[inline]
+    pub(super) fn bits(&self, row: Row, prop: PropId) -> u64 {
+        self.machine.store.get(row, self.story.0.blueprint.layout.column(prop))
+    }
+
+    /// A value as a story prints it: an entity by its name, a set as `A, B and C`, and `Null` as `unknown`.
+    pub fn print(&self, value: &Value) -> String {
+        let float = |float: f64| {
+            let mut page = Text::default();
+            print_float(float, &mut page);
+            page.as_str().to_owned()
+        };
+        match value {
+            Value::Null => UNKNOWN.into(),
+            Value::Bool(truth) => truth.to_string(),
+            Value::Number(number) => number.to_string(),
+            Value::Float(number) => float(*number),
+            Value::Percentage(number) => float(*number) + "%",
+            Value::Text(text) | Value::Enum(text) => (*text).into(),
+            Value::Entity(entity) => self.name(entity),
+            Value::Set(members) => listed(members.iter().map(|member| self.print(member))),
+        }
     }
 
     /// What a property holds, or for a set one member.

@@ -44,6 +44,17 @@ pub enum Cause {
     Change(u32),
 }
 
+impl Cause {
+    pub(super) fn new(origin: Origin, cause: Offset) -> Cause {
+        match origin {
+            Origin::Calendar => Cause::Calendar,
+            Origin::Call => Cause::Call(cause),
+            Origin::Schedule => Cause::Schedule(cause),
+            Origin::Change => Cause::Change(cause),
+        }
+    }
+}
+
 impl World {
     /// All that has happened, in order and each with its id, if the history is kept.
     pub fn history(&self) -> impl Iterator<Item = (u32, Entry<'_>)> {
@@ -62,18 +73,12 @@ impl World {
                     year = now;
                     Entry::Year(now)
                 }
-                Raw::Firing { rule, secret, origin, cause } => {
+                Raw::Firing { rule, secret, origin, cause, .. } => {
                     if matches!(origin, Origin::Calendar | Origin::Schedule) {
                         firings.clear();
                     }
                     firings.push((id, rule, secret));
-                    let cause = match origin {
-                        Origin::Calendar => Cause::Calendar,
-                        Origin::Call => Cause::Call(cause),
-                        Origin::Schedule => Cause::Schedule(cause),
-                        Origin::Change => Cause::Change(cause),
-                    };
-                    Entry::Firing { rule: &story.program.rules[rule.index()].name, cause }
+                    Entry::Firing { rule: &story.program.rules[rule.index()].name, cause: Cause::new(origin, cause) }
                 }
                 Raw::Resume(firing) => {
                     firings.truncate(firings.partition_point(|&(id, ..)| id <= firing));

@@ -1,6 +1,7 @@
 //! A sentence of the history. Its text is made only when it is asked for.
 
 use super::Entity;
+use crate::diagnostic::Span;
 use crate::program::{RuleId, TypeId};
 use crate::story::Loaded;
 use crate::words::Text;
@@ -77,6 +78,11 @@ impl<'a> Record<'a> {
         &self.story.program.rules[self.rule.index()].name
     }
 
+    /// The `record` statement that made it.
+    pub fn span(&self) -> Span {
+        self.template.span
+    }
+
     /// The tags of its rule, then its own, each once.
     pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let written = self.story.program.rules[self.rule.index()].tags.iter().chain(&self.template.tags);
@@ -127,12 +133,18 @@ impl<'a> Record<'a> {
     /// Its participants, each once, in the order in which the text comes to them.
     pub fn entities(&self) -> Vec<Entity> {
         let mut found = IndexSet::<(TypeId, Row), FixedState>::default();
+        self.for_participants(|ty, row| _ = found.insert((ty, row)));
+        found.into_iter().map(|(ty, row)| Entity::new(self.story, ty, row)).collect()
+    }
+
+    /// Visits a participant each time that the text comes to it.
+    #[inline]
+    pub(super) fn for_participants(&self, mut visit: impl FnMut(TypeId, Row)) {
         self.print(&mut Tags(|tag| {
             if let Tag::Name(ty, row) | Tag::Mention(ty, row) = tag {
-                found.insert((ty, row));
+                visit(ty, row);
             }
         }));
-        found.into_iter().map(|(ty, row)| Entity::new(self.story, ty, row)).collect()
     }
 
     /// The links in its text, in the order of their starts. One may lie inside another, and then comes after it.

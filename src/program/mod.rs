@@ -63,6 +63,7 @@ pub(crate) struct Table {
 
 pub(crate) struct Rule {
     pub name: String,
+    pub doc: Option<String>,
     /// The place of the name.
     pub span: Span,
     pub tags: Vec<String>,

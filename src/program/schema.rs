@@ -39,10 +39,32 @@ impl Schema {
     pub(crate) const TIME: TypeId = TypeId(0);
     /// `Time.year`.
     pub(crate) const YEAR: PropId = PropId(0);
+
+    /// Gives each role that no attribute has given to the property with the usual name, if it is of the right type.
+    pub(crate) fn default_roles(&mut self) {
+        for (id, ty) in (0..).map(TypeId).zip(&mut self.types) {
+            let props = || ty.props.iter().map(|&prop| (prop, &self.props[prop.index()]));
+            let find = |name: &str, holds: Type| {
+                props().find(|(_, prop)| prop.name == name && prop.ty == holds && !prop.is_set).map(|(id, _)| id)
+            };
+            let refers = props().any(|(_, prop)| matches!(prop.ty, Type::Entity(_)));
+            let years = find("start_year", Type::Number).zip(find("end_year", Type::Number));
+            let given = ty.roles;
+            ty.roles = Roles {
+                partner: given.partner.or(find("partner", Type::Entity(id))),
+                born: given.born.or(find("birthdate", Type::Number)),
+                died: given.died.or(find("deathdate", Type::Number)),
+                alive: given.alive.or(find("alive", Type::Bool).filter(|_| given.dead.is_none())),
+                period: given.period.or(years.filter(|_| !refers)),
+                ..given
+            };
+        }
+    }
 }
 
 pub(crate) struct EntityType {
     pub name: String,
+    pub doc: Option<String>,
     /// Its one entity is row 1.
     pub singleton: bool,
     pub secret: bool,
@@ -52,6 +74,21 @@ pub(crate) struct EntityType {
     pub props: Vec<PropId>,
     /// What `related` climbs: up to two references to this same type.
     pub parents: Vec<PropId>,
+    pub roles: Roles,
+}
+
+/// What properties mean to families and chronicles.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Roles {
+    pub partner: Option<PropId>,
+    pub born: Option<PropId>,
+    pub died: Option<PropId>,
+    pub alive: Option<PropId>,
+    pub dead: Option<PropId>,
+    /// Its first year and its last.
+    pub period: Option<(PropId, PropId)>,
+    /// Whether it is marked `@population`.
+    pub population: bool,
 }
 
 pub(crate) struct Prop {
@@ -60,9 +97,13 @@ pub(crate) struct Prop {
     /// For a set, the type of its members.
     pub ty: Type,
     pub is_set: bool,
+    pub secret: bool,
+    pub doc: Option<String>,
 }
 
 pub(crate) struct Enum {
+    pub name: String,
+    pub doc: Option<String>,
     /// As printed, with `_` as a space. Value 1 comes first.
     pub values: Vec<String>,
 }

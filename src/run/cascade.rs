@@ -11,7 +11,7 @@ use crate::program::{PropId, RuleId, TypeId};
 use crate::story::Loaded;
 use crate::words::Rng;
 use crate::world::filter::passes;
-use crate::world::ledger::{Offset, Origin};
+use crate::world::ledger::{Offset, Origin, with_block};
 use crate::world::table::{Row, Table};
 
 /// A firing that waits for the event that it called.
@@ -30,7 +30,8 @@ impl Machine {
     #[inline(always)]
     pub(super) fn begin(&mut self, key: Rng, origin: Origin, cause: Offset) {
         let firing = &mut self.firing;
-        firing.offset = self.store.ledger.firing(firing.rule, firing.secret, origin, cause);
+        let rule = if origin == Origin::Schedule { with_block(firing.rule, firing.unit) } else { firing.rule };
+        firing.offset = self.store.ledger.firing(rule, firing.secret, origin, cause);
         (firing.key, firing.fate, firing.prose, firing.scheduled) = (key, key, None, 0);
         firing.stamp = self.counters.stamp();
         self.coverage.units[firing.unit as usize].fired += 1;

@@ -38,7 +38,7 @@ enum Kind {
 /// An entry, read back. A float's value is still as [`pack`] left it.
 pub(crate) enum Raw<'a> {
     Year(i64),
-    Firing { rule: RuleId, secret: bool, origin: Origin, cause: Offset },
+    Firing { rule: RuleId, block: Option<u32>, secret: bool, origin: Origin, cause: Offset },
     Resume(Offset),
     Created(TypeId, Row),
     Changed(PropId, Row, u64),
@@ -57,6 +57,14 @@ pub(crate) fn unpack(value: u64, is_float: bool) -> u64 {
     value.rotate_right(u32::from(is_float) * FLOAT_TURN)
 }
 
+/// For a scheduled firing's entry: its rule with the unit of its block, if both fit. Rules come before blocks.
+#[inline(always)]
+pub(crate) fn with_block(rule: RuleId, unit: u32) -> RuleId {
+    RuleId(if unit >> HALF == 0 { BOTH | unit << HALF | rule.0 } else { rule.0 })
+}
+
+const HALF: u32 = 12;
+const BOTH: u32 = 1 << (2 * HALF);
 const FLOAT_TURN: u32 = 28;
 const FIRST_CHUNK: usize = 1 << 11;
 const LARGEST_CHUNK: usize = 1 << 19;
@@ -71,6 +79,8 @@ pub(crate) struct Ledger {
     /// The offset of the first word of `chunk`.
     base: Offset,
     full: Vec<Vec<u64>>,
+    /// The offset of the first word of each of `full`.
+    starts: Vec<Offset>,
     /// If not, a full chunk is written over.
     keep: bool,
     /// Where the last year's entry ends.
@@ -82,7 +92,7 @@ impl Ledger {
     pub(crate) const MOST_BYTES: u64 = 31 << 30;
 
     pub(super) fn new(keep: bool) -> Ledger {
-        Ledger { chunk: Vec::with_capacity(FIRST_CHUNK), base: 0, full: vec![], keep, year_end: None }
+        Ledger { chunk: Vec::with_capacity(FIRST_CHUNK), base: 0, full: vec![], starts: vec![], keep, year_end: None }
     }
 
     pub(crate) fn is_kept(&self) -> bool {
@@ -105,8 +115,10 @@ impl Ledger {
 
     #[cold]
     fn turn(&mut self, words: usize) {
-        self.base = self.end();
+        let end = self.end();
+        let start = std::mem::replace(&mut self.base, end);
         if self.keep {
+            self.starts.push(start);
             let capacity = (self.chunk.capacity() * 4).min(LARGEST_CHUNK).max(words);
             self.full.push(std::mem::replace(&mut self.chunk, Vec::with_capacity(capacity)));
         } else {
@@ -188,8 +200,17 @@ impl Ledger {
 
     /// Every entry with its offset, or none if the history is not kept.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Offset, Raw<'_>)> {
-        let mut chunks = self.full.iter().chain(self.keep.then_some(&self.chunk));
-        let (mut rest, mut offset): (&[u64], Offset) = (&[], 0);
+        self.entries_from(0)
+    }
+
+    /// The entries from one on.
+    #[inline]
+    pub(crate) fn entries_from(&self, mut offset: Offset) -> impl Iterator<Item = (Offset, Raw<'_>)> {
+        let in_full = || self.starts.partition_point(|&start| start <= offset) - 1;
+        let first = if offset >= self.base || !self.keep { self.full.len() } else { in_full() };
+        let mut chunks = self.full[first..].iter().chain(self.keep.then_some(&self.chunk));
+        let skipped = offset.wrapping_sub(*self.starts.get(first).unwrap_or(&self.base)) as usize;
+        let mut rest = chunks.next().and_then(|chunk| chunk.get(skipped..)).unwrap_or_default();
         std::iter::from_fn(move || {
             while rest.is_empty() {
                 rest = chunks.next()?;
@@ -201,12 +222,19 @@ impl Ledger {
         })
     }
 
+    /// The entry that starts at an offset of a kept history.
+    #[inline]
+    pub(crate) fn at(&self, offset: Offset) -> Raw<'_> {
+        self.entries_from(offset).next().expect("an entry starts there").1
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         8 * if self.keep { u64::from(self.end()) } else { self.chunk.capacity() as u64 }
     }
 }
 
 /// The entry at the start of the words, and its length.
+#[inline(always)]
 fn decode(words: &[u64]) -> (Raw<'_>, usize) {
     use Kind::*;
     let word = words[0];
@@ -219,7 +247,9 @@ fn decode(words: &[u64]) -> (Raw<'_>, usize) {
         Year => (Raw::Year(words[1] as i64), 2),
         Firing => {
             let origin = [Origin::Calendar, Origin::Call, Origin::Schedule, Origin::Change][small as usize & 3];
-            (Raw::Firing { rule: RuleId(small >> 3), secret: small & 4 != 0, origin, cause: large }, 1)
+            let (both, half) = (small >> 3, (1 << HALF) - 1);
+            let (rule, block) = if both & BOTH == 0 { (both, None) } else { (both & half, Some(both >> HALF & half)) };
+            (Raw::Firing { rule: RuleId(rule), block, secret: small & 4 != 0, origin, cause: large }, 1)
         }
         Resume => (Raw::Resume(large), 1),
         Created => (Raw::Created(TypeId(small), large), 1),

@@ -3,6 +3,7 @@
 use super::table::Row;
 use super::texts::{TextId, Texts, UNKNOWN};
 use super::value::to_float;
+use crate::diagnostic::Span;
 use crate::program::{Schema, Type, TypeId};
 use crate::words::Text;
 
@@ -22,6 +23,7 @@ pub(crate) struct Template {
     /// If it is not fixed, it is the first value.
     pub weight: Option<f64>,
     pub tags: Vec<String>,
+    pub span: Span,
 }
 
 /// What a mark in a text means.

@@ -1,0 +1,64 @@
+//! One run of an event, a trigger or a schedule block, as the history holds it.
+
+use super::{Cause, Record, RuleKind, World};
+use crate::diagnostic::Span;
+use crate::program::{self, RoutineId, RuleId};
+use crate::world::ledger::{Origin, Raw};
+
+/// One run of an event, a trigger or a schedule block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Firing<'a> {
+    /// The id of its entry in [`World::history`].
+    pub id: u32,
+    /// The year in which it began.
+    pub year: i64,
+    /// Its event or trigger, or for a schedule block the one that scheduled it.
+    pub rule: &'a str,
+    /// The `///` lines above that rule.
+    pub doc: Option<&'a str>,
+    /// Which of the three it is.
+    pub kind: RuleKind,
+    /// The rule's name, or a block's body. In a story with over 4,096 rules and blocks it may be the name for both.
+    pub span: Span,
+    /// Whether its rule is tagged `secret`, or one that called it.
+    pub secret: bool,
+    /// Why it ran.
+    pub cause: Cause,
+    pub(super) rule_id: RuleId,
+    /// What ran. Only a block may be unknown.
+    pub(super) routine: Option<RoutineId>,
+}
+
+impl World {
+    /// The firing that the entry with this id is, or belongs to.
+    pub fn firing(&self, entry: u32) -> Option<Firing<'_>> {
+        let (position, _) = self.entry(entry).filter(|(_, entry)| !matches!(entry, Raw::Year(_)))?;
+        let (position, entry) = self.entry(position.firing)?;
+        let Raw::Firing { rule: rule_id, block, secret, origin, cause } = entry else { return None };
+        let (program, units) = (&self.story.0.program, &self.story.0.code.units);
+        let (rule, block) = (&program.rules[rule_id.index()], block.map(|unit| units[unit as usize].routine));
+        let (kind, routine) = match rule.kind {
+            _ if origin == Origin::Schedule => (RuleKind::Block, block),
+            program::RuleKind::Event { .. } => (RuleKind::Event, Some(rule.routine)),
+            program::RuleKind::Trigger(_) => (RuleKind::Trigger, Some(rule.routine)),
+        };
+        Some(Firing {
+            id: position.offset,
+            year: position.year,
+            rule: &rule.name,
+            doc: rule.doc.as_deref(),
+            kind,
+            span: block.map_or(rule.span, |block| program.routines[block.index()].body.span),
+            secret,
+            cause: Cause::new(origin, cause),
+            rule_id,
+            routine,
+        })
+    }
+
+    /// The firing that made a record of this world, if the history is kept.
+    pub fn firing_of(&self, record: &Record) -> Option<Firing<'_>> {
+        self.firing(self.record_entry(record.id)?.0.firing)
+    }
+}

@@ -1,0 +1,5 @@
+//! The engine, through the library's API.
+
+mod cases;
+mod oracle;
+mod support;

@@ -66,6 +66,8 @@ pub(super) struct Surveyed {
     pub id: HoleId,
     /// `None` if it has a fault.
     pub expr: Option<Expr>,
+    /// Whether it reads a variable of the place of drawing, for which `expr` has only a stand-in.
+    pub is_open: bool,
 }
 
 #[derive(Default)]
@@ -78,6 +80,8 @@ pub(super) struct Contexts<'a> {
     survey: Option<Reach<'a>>,
     /// Whether the place being checked is in a table.
     pub in_table: bool,
+    /// Whether the hole being surveyed has read an unknown variable.
+    is_open: bool,
     holes: u32,
     work: usize,
 }
@@ -85,6 +89,7 @@ pub(super) struct Contexts<'a> {
 impl<'a> Contexts<'a> {
     /// Notes an unknown variable, and tells whether it is one that the place of drawing is to give.
     pub(super) fn note_variable(&mut self, name: &'a Name) -> bool {
+        self.is_open = true;
         self.survey
             .as_mut()
             .map(|reach| reach.variables.entry(Need::Variable(&name.text)).or_insert(name.span))
@@ -92,6 +97,7 @@ impl<'a> Contexts<'a> {
     }
 
     pub(super) fn note_old_property(&mut self, name: &'a Name) {
+        self.is_open = true;
         if let Some(reach) = &mut self.survey {
             reach.variables.entry(Need::Old(&name.text)).or_insert(name.span);
         }
@@ -102,6 +108,7 @@ impl<'a> Checker<'a> {
     pub(super) fn survey(&mut self, hole: Hole<'a>, reach: &mut Reach<'a>) -> Surveyed {
         let id = HoleId(self.contexts.holes);
         self.contexts.holes += 1;
+        self.contexts.is_open = false;
         let reported = self.diagnostics.len();
         self.contexts.survey = Some(std::mem::take(reach));
         self.begin(Frame::default());
@@ -110,7 +117,7 @@ impl<'a> Checker<'a> {
         *reach = self.contexts.survey.take().unwrap_or_default();
         let is_sound = self.diagnostics[reported..].iter().all(|diagnostic| diagnostic.severity != Severity::Error);
         reach.holes.extend(is_sound.then_some((id, hole)));
-        Surveyed { id, expr: is_sound.then_some(expr) }
+        Surveyed { id, expr: is_sound.then_some(expr), is_open: self.contexts.is_open }
     }
 
     fn table_hole(&mut self, hole: Hole<'a>) -> Expr {

@@ -277,7 +277,7 @@ impl<'a> Checker<'a> {
         let lower = |&(modifier, written): &(_, &'a ast::Modifier)| {
             let Some(count) = &written.argument else { return Some(ModifierDef { modifier, count: None }) };
             let count = self.survey(Hole::Count(count), reach);
-            let Some(constant) = count.expr.as_ref().and_then(constant_value) else {
+            let Some(constant) = count.expr.as_ref().filter(|_| !count.is_open).and_then(constant_value) else {
                 return Some(ModifierDef { modifier, count: Some(count.id) });
             };
             reach.holes.pop();
@@ -297,7 +297,7 @@ impl<'a> Checker<'a> {
         let surveyed = self.survey(Hole::Text(hole), reach);
         let Some(Expr { kind: ExprKind::Text(parts), .. }) = surveyed.expr else { return broken_piece() };
         let constant = match &parts[..] {
-            _ if modifiers.iter().any(|modifier| modifier.count.is_some()) => None,
+            _ if surveyed.is_open || modifiers.iter().any(|modifier| modifier.count.is_some()) => None,
             [Part::Literal(text)] => Some(text.to_string()),
             [Part::Value(value)] => self.printed(value),
             _ => None,

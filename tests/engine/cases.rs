@@ -57,7 +57,8 @@ impl Case {
     }
 
     fn judge(&self, outcome: &Outcome) -> Result<(), String> {
-        let marked = |mark| self.story.lines().zip(1..).filter_map(move |(line, at)| Some((line.split_once(mark)?.1, at)));
+        let marked =
+            |mark| self.story.lines().zip(1..).filter_map(move |(line, at)| Some((line.split_once(mark)?.1, at)));
         let report = outcome.report.as_deref().unwrap_or("the story ran to its end");
         if outcome.report.is_some() != marked("//!").next().is_some() {
             return Err(report.into());

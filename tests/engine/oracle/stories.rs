@@ -51,7 +51,8 @@ pub(super) fn story(seed: u64) -> String {
     writeln!(text, "param people = {people}\nparam towns = {towns}\nparam living = {living}%").unwrap();
     let mut event = |grammar: &mut Grammar, name: String, runs: u64, body: &str| {
         let (season, body) = (grammar.one_of(SEASONS), grammar.expand(body));
-        writeln!(text, "\n@frequency({runs}, EveryXYear, 1)\nevent {name} {{\n if not ({season}) {{ return }}").unwrap();
+        writeln!(text, "\n@frequency({runs}, EveryXYear, 1)\nevent {name} {{\n if not ({season}) {{ return }}")
+            .unwrap();
         writeln!(text, "{LOCALS}\n {body}\n}}").unwrap();
     };
     for at in 0..if people > 1000 { 4 } else { 10 } {
@@ -72,8 +73,12 @@ pub(super) fn story(seed: u64) -> String {
             "when created Person @: (<Person.constant>, <Person.constant>)",
         ]);
         let body = grammar.one_of(&["mark(@)", "set @.coin = @.coin + 1", "set @.partner.noble = @.noble"]);
-        writeln!(text, "\n{}", grammar.expand(&format!("trigger reaction{at} {{\n {when}\n {body}\n record('{{@}}')\n}}")))
-            .unwrap();
+        writeln!(
+            text,
+            "\n{}",
+            grammar.expand(&format!("trigger reaction{at} {{\n {when}\n {body}\n record('{{@}}')\n}}"))
+        )
+        .unwrap();
     }
     text
 }

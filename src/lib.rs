@@ -26,6 +26,7 @@ mod diagnostic;
 mod draws;
 mod format;
 mod history;
+pub mod ide;
 mod limits;
 mod load;
 mod plan;

@@ -37,6 +37,19 @@ pub(crate) fn load(
     overrides: &[(String, String)],
     draw: Option<HostDraw>,
 ) -> Checked {
+    let (story, errors) = read(source, loader, source_bytes, nesting);
+    let Some(story) = story else { return (None, errors) };
+    let (checked, diagnostics) = check::check(&story, !errors.is_empty(), overrides, draw);
+    (checked, merge(source, errors, diagnostics))
+}
+
+/// Parses a story and its imports. There is no tree only if the story's own file is too large.
+pub(crate) fn read(
+    source: &mut Source,
+    loader: Option<&dyn Loader>,
+    source_bytes: usize,
+    nesting: usize,
+) -> (Option<ast::Story>, Vec<Diagnostic>) {
     source.drop_imports();
     // Spans are 32 bits wide, and files lie a byte apart.
     let limit = source_bytes.min(u32::MAX as usize / 2);
@@ -48,15 +61,19 @@ pub(crate) fn load(
     let mut reader =
         Reader { source, loader, nesting, limit, size, seen, story: ast::Story::default(), errors: vec![] };
     reader.read_all();
-    let Reader { story, mut errors, .. } = reader;
-    let (checked, diagnostics) = check::check(&story, !errors.is_empty(), overrides, draw);
+    (Some(reader.story), reader.errors)
+}
+
+/// The errors of reading and the checker's findings, as one report.
+pub(crate) fn merge(source: &Source, mut errors: Vec<Diagnostic>, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let size = source.file_span(0).end as usize;
     // An imported file is a library, of which a story takes what it needs.
     let is_spare =
         |it: &Diagnostic| it.span.start as usize > size && matches!(it.code, "unused-definition" | "never-run");
     errors.extend(diagnostics.into_iter().filter(|diagnostic| !is_spare(diagnostic)));
     errors.sort_by_key(|error| error.span.start);
     syntax::cut_report(&mut errors);
-    (checked, errors)
+    errors
 }
 
 fn too_large(span: Span, limit: usize) -> Diagnostic {

@@ -76,6 +76,18 @@ impl Source {
         &self.file(offset).0
     }
 
+    /// Each file's name, and where its text lies.
+    pub fn files(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.files.iter().map(|(name, start)| (&**name, self.file_span(*start as u32)))
+    }
+
+    /// The whole of the file that holds a byte offset.
+    pub fn file_span(&self, offset: u32) -> Span {
+        let next = self.files.partition_point(|&(_, start)| start <= offset as usize);
+        let end = self.files.get(next).map_or(self.text.len(), |&(_, start)| start - 1);
+        Span { start: self.files[next - 1].1 as u32, end: end as u32 }
+    }
+
     fn file(&self, offset: u32) -> &(String, usize) {
         &self.files[self.files.partition_point(|&(_, start)| start <= offset as usize) - 1]
     }

@@ -94,7 +94,7 @@ attributes! {
         ["a table"], 0..=MANY, false;
 }
 
-const MODES: [&str; 2] = ["PerXYear", "EveryXYear"];
+pub(crate) const MODES: [&str; 2] = ["PerXYear", "EveryXYear"];
 
 impl<'a> Checker<'a> {
     /// Checks all but the contents of `@display`, which may draw from tables.

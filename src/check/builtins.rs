@@ -23,7 +23,7 @@ pub(crate) struct Builtin {
     pub doc: &'static str,
     arguments: RangeInclusive<usize>,
     /// Whether it is called for what it does, and not for a value.
-    pub(super) is_statement: bool,
+    pub is_statement: bool,
     lower: for<'a> fn(&mut Checker<'a>, Arguments<'a>, Span) -> Typed,
 }
 
@@ -152,6 +152,7 @@ impl<'a> Checker<'a> {
         {
             match self.defined_type(&name.text) {
                 Some(Ty::Is(ty @ Type::Enum(id))) => {
+                    self.index_type(name);
                     let values = self.enums[id.index()].values.len() as i64;
                     return self.cast(random(number(1, span), number(values + 1, span)), ty).into();
                 }

@@ -2,6 +2,7 @@
 
 use super::effects::Deed;
 use super::expressions::Want;
+use super::index::Meaning;
 use super::names::Item;
 use super::suggest::counted;
 use super::types::{Ty, Typed, statement};
@@ -15,6 +16,7 @@ impl<'a> Checker<'a> {
         if self.names.items.get(&name.text).is_none()
             && let Some(builtin) = builtins::find(&name.text)
         {
+            self.index(name.span, |_| Some(Meaning::BuiltinFunction));
             return self.call_builtin(builtin, arguments, span);
         }
         match self.callee(name) {
@@ -25,6 +27,7 @@ impl<'a> Checker<'a> {
 
     /// The event or function with this name.
     fn callee(&mut self, name: &Name) -> Option<RoutineId> {
+        self.index_item(name);
         match self.names.items.find(&name.text) {
             Some(Some(Item::Routine(routine))) => return Some(routine),
             Some(None) => {}
@@ -71,6 +74,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn method(&mut self, base: Typed, name: &'a Name, arguments: &'a [ast::Expr], span: Span) -> Typed {
         let Some(ty) = self.receiver(&base, name) else { return self.failed_call(arguments, span) };
+        self.index_method(ty, name);
         match self.types[ty.index()].methods.find(&name.text) {
             Some(Some(routine)) => return self.invoke(routine, Some(base.expr), arguments, span),
             None if !self.types[ty.index()].incomplete => self.unknown_method(ty, name),

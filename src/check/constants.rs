@@ -125,6 +125,7 @@ impl<'a> Checker<'a> {
             None => None,
         };
         self.names.items.find(&name.text);
+        self.index_item(name);
         Some(value.map_or(Typed::error(name.span), |value| Expr { span: name.span, ..value }.into()))
     }
 

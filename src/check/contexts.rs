@@ -209,7 +209,10 @@ impl<'a> Checker<'a> {
                 (Need::Old(_), None) => continue,
                 (Need::Old(name), Some(old)) => self.old_property(old, &Name { text: name.into(), span: read }, span),
                 (Need::Variable(name), _) => match self.scope.find(name) {
-                    Some(index) => self.read_variable(index, span),
+                    Some(index) => {
+                        self.index_lent(table, read, index);
+                        self.read_variable(index, span)
+                    }
                     None => {
                         missing.push((name, read));
                         continue;

@@ -27,6 +27,7 @@ impl<'a> Checker<'a> {
     /// Any expression, even a set or one with no value.
     pub(super) fn expr(&mut self, expr: &'a ast::Expr, want: Want) -> Typed {
         let span = expr.span;
+        self.index_reach(span, want);
         match &expr.kind {
             Ast::Paren(inner) => self.expr(inner, want),
             Ast::String(pieces) => self.string(pieces, span),

@@ -14,6 +14,7 @@ mod effects;
 mod expressions;
 mod grammar;
 mod habits;
+pub(crate) mod index;
 mod lints;
 mod locals;
 mod names;
@@ -32,8 +33,10 @@ mod tables;
 mod types;
 mod watch;
 
-#[cfg(test)]
-pub(crate) use self::{attributes::ATTRIBUTES, builtins::BUILTINS};
+pub(crate) use self::attributes::{ATTRIBUTES, MODES};
+pub(crate) use self::builtins::BUILTINS;
+pub(crate) use self::names::{BASIC_TYPES, keyword};
+pub(crate) use self::slots::SLOT_MODIFIERS;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
 use crate::syntax::ast;
@@ -64,16 +67,30 @@ pub(crate) fn check(
     overrides: &[(String, String)],
     draw: Option<HostDraw>,
 ) -> Checked {
+    check_with(story, broken, overrides, draw, None)
+}
+
+fn check_with(
+    story: &ast::Story,
+    broken: bool,
+    overrides: &[(String, String)],
+    draw: Option<HostDraw>,
+    index: Option<&mut index::Index>,
+) -> Checked {
     let (mut null_variables, mut secrets) = Default::default();
     let mut passes = 1;
     loop {
         let mut checker =
             Checker { null_variables, secrets, broken, incomplete: story.incomplete, ..Checker::default() };
+        checker.index = index.as_ref().map(|index| index::Index { cursor: index.cursor, ..Default::default() });
         let known = checker.null_variables.len();
         let routine = checker.run(story, overrides, draw);
         let learnt_types = checker.null_variables.len() > known && passes < MAX_PASSES;
         // Secrets spread all the way at once, so they ask for only one pass more than the types do.
         if !checker.secrets.spread() && !learnt_types || passes > MAX_PASSES {
+            if let Some((index, made)) = index.zip(checker.index.take()) {
+                *index = made;
+            }
             return checker.finish(routine);
         }
         (null_variables, secrets) = (checker.null_variables, secrets::Secrets::knowing(checker.secrets.known));
@@ -89,6 +106,8 @@ struct Checker<'a> {
     /// Definitions may be missing, so an unknown name is no fault of its own.
     incomplete: bool,
     speller: suggest::Speller,
+    /// Only for an editor.
+    index: Option<index::Index>,
 
     names: names::Names<'a>,
     schema: Schema,

@@ -7,7 +7,7 @@ use crate::program::{RoutineId, Schema, Type, TypeId};
 use crate::syntax::ast::{Definition, DefinitionKeyword, DefinitionKind, Name};
 
 /// The types that need no definition.
-pub(super) const BASIC_TYPES: [(&str, Type); 5] = [
+pub(crate) const BASIC_TYPES: [(&str, Type); 5] = [
     ("bool", Type::Bool),
     ("number", Type::Number),
     ("float", Type::Float),
@@ -88,7 +88,7 @@ pub(super) struct Names<'a> {
 }
 
 /// The word that a definition starts with.
-pub(super) fn keyword(definition: &Definition) -> &'static str {
+pub(crate) fn keyword(definition: &Definition) -> &'static str {
     use {DefinitionKeyword as Word, DefinitionKind as Kind};
     match &definition.kind {
         Kind::Entity(entity) if entity.singleton => "singleton",
@@ -119,6 +119,7 @@ impl<'a> Checker<'a> {
 
     /// Any type by its name.
     pub(super) fn named_type(&mut self, name: &Name) -> Ty {
+        self.index_type(name);
         let basic = || BASIC_TYPES.iter().find(|basic| basic.0 == name.text).map(|basic| Ty::Is(basic.1));
         if let Some(ty) = basic().or_else(|| self.defined_type(&name.text)) {
             return ty;

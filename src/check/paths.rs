@@ -3,6 +3,7 @@
 use super::Checker;
 use super::constants::{bare_name, unwrapped};
 use super::expressions::Want;
+use super::index::Meaning;
 use super::scope::Role;
 use super::types::{Ty, Typed, node};
 use crate::diagnostic::{Diagnostic, Span};
@@ -21,6 +22,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn singleton(&mut self, name: &Name) -> Typed {
         let text = &name.text;
+        self.index_type(name);
         match self.defined_type(text) {
             Some(Ty::Is(ty @ Type::Entity(id))) if self.schema.types[id.index()].singleton => {
                 return node(ExprKind::Const(1), ty, name.span).into();
@@ -170,6 +172,7 @@ impl<'a> Checker<'a> {
     fn first_step(&mut self, root: &'a ast::Expr, step: &'a ast::Expr) -> Option<Typed> {
         let Ast::Path { name, .. } = &step.kind else { return None };
         if let Some(old) = self.old_variable(root).filter(|_| name.text != "id") {
+            self.index_variable(root.span, old);
             return Some(self.old_property(old, name, step.span));
         }
         if matches!(&root.kind, Ast::Variable(old) if old.text == "old") && name.text != "id" {
@@ -177,7 +180,10 @@ impl<'a> Checker<'a> {
         }
         let base = bare_name(root)?;
         self.recall(base, Some(name)).or_else(|| match self.defined_type(&base.text) {
-            Some(Ty::Is(Type::Enum(id))) => Some(self.enum_value(id, name, step.span)),
+            Some(Ty::Is(Type::Enum(id))) => {
+                self.index_type(base);
+                Some(self.enum_value(id, name, step.span))
+            }
             Some(Ty::Error) => Some(Typed::error(step.span)),
             None if self.owner_of(&base.text).is_none() && self.usage_help(&base.text).is_none() => {
                 let near = self.speller.suggest("", &base.text, self.enums.iter().map(|info| info.name))?;
@@ -189,6 +195,7 @@ impl<'a> Checker<'a> {
     }
 
     fn enum_value(&mut self, id: EnumId, name: &Name, span: Span) -> Typed {
+        self.index_value(id, name);
         if let Some(value) = self.enum_constant(id, &name.text, span) {
             return value.into();
         }
@@ -232,6 +239,7 @@ impl<'a> Checker<'a> {
     fn member(&mut self, base: Typed, name: &Name, span: Span) -> Typed {
         let Some(id) = self.receiver(&base, name) else { return Typed::error(span) };
         if name.text == "id" {
+            self.index_property(id, name);
             return node(ExprKind::Convert(Box::new(base.expr)), Type::Number, span).into();
         }
         let Some(prop) = self.property(id, name) else { return Typed::error(span) };
@@ -254,7 +262,7 @@ impl<'a> Checker<'a> {
     pub(super) fn receiver(&mut self, base: &Typed, name: &Name) -> Option<TypeId> {
         match base.ty {
             Ty::Is(Type::Entity(id)) => return Some(id),
-            Ty::Error => {}
+            Ty::Error => self.index(name.span, |_| Some(Meaning::SomeMember)),
             other => {
                 let message = format!("{} has no `{}`", self.describe(other), name.text);
                 let error = Diagnostic::error("not-an-entity", name.span, message);
@@ -279,6 +287,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn property(&mut self, ty: TypeId, name: &Name) -> Option<PropId> {
+        self.index_property(ty, name);
         let info = &self.types[ty.index()];
         let found = info.props.get(&*name.text).copied();
         if found.is_none() && !info.incomplete {

@@ -170,6 +170,7 @@ impl<'a> Checker<'a> {
             variable.hides.1 = by_type.insert(ty, variables.len());
         }
         variables.push(variable);
+        self.index_variable(span, self.scope.len() - 1);
     }
 
     /// Ends all but the first `len` variables.
@@ -197,6 +198,7 @@ impl<'a> Checker<'a> {
     /// The variable with this name, or else an error.
     pub(super) fn find_variable(&mut self, name: &'a Name) -> Option<usize> {
         let found = self.scope.find(&name.text);
+        found.into_iter().for_each(|at| self.index_variable(name.span, at));
         if found.is_none() && !self.contexts.note_variable(name) {
             self.unknown_variable(name);
         }

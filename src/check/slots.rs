@@ -1,19 +1,24 @@
 //! What a hole is, a draw, a recall or an expression, and its modifiers. Rules and tables read holes alike.
 
 use super::constants::bare_name;
+use super::index::Meaning;
 use super::types::Ty;
 use super::{Checker, Map, habits};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Local, Type};
 use crate::syntax::CHOICE_HELP;
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name};
 use crate::words::{Fix, Modifier, Text};
 
 /// The modifiers that change how a slot draws, and not its text.
-const SLOT_MODIFIERS: [&str; 3] = ["once", "sticky", "hide"];
+pub(crate) const SLOT_MODIFIERS: [(&str, &str); 3] = [
+    ("once", "Fixes the whole result: every such hole prints the same text in one world."),
+    ("sticky", "Fixes which entry is taken in one world. The holes of that entry are drawn afresh."),
+    ("hide", "Draws without printing, to make a binding."),
+];
 
 fn modifier_names() -> impl Iterator<Item = &'static str> {
-    Modifier::NAMES.iter().copied().chain(SLOT_MODIFIERS)
+    Modifier::NAMES.iter().copied().chain(SLOT_MODIFIERS.map(|(name, _)| name))
 }
 
 /// Applies modifiers to text that is known at load.
@@ -51,6 +56,8 @@ pub(super) struct Binding {
     pub table: Option<usize>,
     /// `None` in a table's entry, where the grammar keeps the text.
     pub local: Option<Local>,
+    /// Its name, where it is made.
+    pub span: Span,
 }
 
 /// The state of the strings that are being checked.
@@ -119,7 +126,22 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         };
-        slot.unwrap_or(Slot::Expression)
+        let slot = slot.unwrap_or(Slot::Expression);
+        self.index_slot(hole, slot);
+        slot
+    }
+
+    fn index_slot(&mut self, hole: &ast::Hole, slot: Slot) {
+        match (slot, &hole.value.kind) {
+            (Slot::Recall { binding, form }, _) => self.index_binding(binding, form),
+            (Slot::Draw { binding: Some(binding), .. }, Ast::Binary { right, .. }) => {
+                self.index(binding.span, |_| Some(Meaning::Binding(binding.span)));
+                bare_name(right).into_iter().for_each(|table| self.index_drawn(table));
+            }
+            (Slot::Draw { .. }, Ast::Name(table)) => self.index_drawn(table),
+            (Slot::Draw { .. }, Ast::Call { name, .. }) => self.index(name.span, |_| Some(Meaning::BuiltinFunction)),
+            _ => {}
+        }
     }
 
     /// `{word=Name}`, unless it compares. If neither name means anything, a binding was meant.
@@ -143,6 +165,7 @@ impl<'a> Checker<'a> {
 
     /// The table that `{binding.form}` names.
     pub(super) fn form(&mut self, form: &Name) -> Option<usize> {
+        self.index_drawn(form);
         self.drawable(&form.text).unwrap_or_else(|| self.named_table(form))
     }
 
@@ -152,7 +175,7 @@ impl<'a> Checker<'a> {
             let name = &*written.name.text;
             let modifier = Modifier::from_name(name);
             let refusal = |message: String| Diagnostic::error("bad-modifier", written.span, message);
-            if modifier.is_none() && !SLOT_MODIFIERS.contains(&name) {
+            if modifier.is_none() && SLOT_MODIFIERS.iter().all(|known| known.0 != name) {
                 self.unknown_modifier(&written.name);
             } else if written.argument.is_some() && !modifier.is_some_and(Modifier::takes_count) {
                 self.report(refusal(format!("`{name}` takes no argument")).help(format!("write `|{name}` alone")));

@@ -77,6 +77,7 @@ impl<'a> Checker<'a> {
 
     fn statement(&mut self, stmt: &'a ast::Stmt) -> Typed {
         let span = stmt.span;
+        self.index_reach(span, Want::Nothing);
         let mut step: Typed = match &stmt.kind {
             StmtKind::Var { name, value } => self.var(name, value).into(),
             StmtKind::Set { target, value } => self.set(target, value, span).into(),

@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
             parts.push(Part::Value(bind(local, drawn)));
             drawn = node(ExprKind::Local(local), Type::Text, span);
             if let Some(name) = binding {
-                self.holes.bind(&name.text, Binding { table, local: Some(local) });
+                self.holes.bind(&name.text, Binding { table, local: Some(local), span: name.span });
             }
         }
         let start = parts.len();
@@ -142,7 +142,8 @@ impl<'a> Checker<'a> {
 
     /// The text of a binding or of one of its forms, if there is a binding of this name.
     pub(super) fn recall(&mut self, name: &Name, form: Option<&Name>) -> Option<Typed> {
-        let Binding { table, local } = self.holes.binding(&name.text)?;
+        let Binding { table, local, .. } = self.holes.binding(&name.text)?;
+        self.index_binding(name, form);
         let span = name.span.to(form.unwrap_or(name).span);
         let Some(mut local) = local else {
             let message = format!("in a table, the binding `{}` must be a whole hole", name.text);
@@ -166,6 +167,7 @@ impl<'a> Checker<'a> {
         let Some(table) = self.holes.is_open().then(|| self.names.tables.find(&name.text))?? else {
             return Some(Typed::error(name.span));
         };
+        self.index_drawn(name);
         (self.tables.all[table].ty == Ty::TEXT).then(|| self.draw(table, Fix::Fresh, Type::Text, name.span).into())
     }
 

@@ -249,7 +249,7 @@ impl<'a> Checker<'a> {
         match slot {
             Slot::Draw { table, binding } => {
                 if let Some(name) = binding {
-                    self.holes.bind(&name.text, Binding { table, local: None });
+                    self.holes.bind(&name.text, Binding { table, local: None, span: name.span });
                 }
                 if let Some(table) = table {
                     reach.slots.push(table);
@@ -312,6 +312,7 @@ impl<'a> Checker<'a> {
 
     /// The table with this name, or else an error.
     pub(super) fn named_table(&mut self, name: &Name) -> Option<usize> {
+        self.index_drawn(name);
         self.names.tables.find(&name.text).unwrap_or_else(|| {
             let text = &*name.text;
             let help = (self.definition_named(text).and_then(|_| self.usage_help(text)))

@@ -27,8 +27,7 @@ pub(super) struct Lexer<'a> {
 }
 
 pub(super) fn lex(text: &str, start: usize, errors: &mut Errors) -> Lexed {
-    let out = Lexed { tokens: Vec::with_capacity((text.len() - start) / 4), comments: vec![], cut_short: false };
-    let mut lexer = Lexer { text, at: start, out, errors, nest: Nest::default() };
+    let mut lexer = Lexer::new(text, start, errors);
     while !lexer.errors.is_full() {
         if let Some(quote) = lexer.nest.quote() {
             lexer.string_text(quote);
@@ -64,6 +63,11 @@ pub(super) fn first_line(text: &str) -> &str {
 }
 
 impl<'a> Lexer<'a> {
+    pub(super) fn new(text: &'a str, start: usize, errors: &'a mut Errors) -> Self {
+        let out = Lexed { tokens: Vec::with_capacity((text.len() - start) / 4), comments: vec![], cut_short: false };
+        Lexer { text, at: start, out, errors, nest: Nest::default() }
+    }
+
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -79,7 +83,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads one token outside a string's text. False at the end.
-    fn token(&mut self) -> bool {
+    pub(super) fn token(&mut self) -> bool {
         let mut patterns = Kind::lexer(self.rest());
         let Some(found) = patterns.next() else { return false };
         let start = self.at + patterns.span().start;

@@ -8,10 +8,11 @@ mod brackets;
 mod lexer;
 mod lines;
 mod parser;
+pub(crate) mod partial;
 mod strings;
 #[cfg(test)]
 mod tests;
-mod token;
+pub(crate) mod token;
 
 pub(crate) use self::lexer::is_space;
 pub(crate) use self::lexer::name_length;

@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 
 /// A token's text is read from the story by its span.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub span: Span,
 }
@@ -16,7 +16,7 @@ pub(super) struct Token {
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t]+")]
 #[rustfmt::skip]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     #[regex("[A-Za-z_][A-Za-z0-9_]*")] Word,
     #[token("$")] Variable,
     #[token("#")] Singleton,
@@ -97,43 +97,43 @@ pub(super) enum Kind {
 
 impl Kind {
     /// Whether this is a reserved word.
-    pub(super) fn is_keyword(self) -> bool {
+    pub(crate) fn is_keyword(self) -> bool {
         (Kind::Entity as u8..=Kind::Null as u8).contains(&(self as u8))
     }
 
     /// Whether this is a reserved word that starts a definition.
-    pub(super) fn defines(self) -> bool {
+    pub(crate) fn defines(self) -> bool {
         (Kind::Entity as u8..=Kind::Function as u8).contains(&(self as u8))
     }
 
-    pub(super) fn is_numeral(self) -> bool {
+    pub(crate) fn is_numeral(self) -> bool {
         matches!(self, Kind::Number | Kind::Float | Kind::Percentage)
     }
 
     /// Whether a value that is not in brackets can start so.
-    pub(super) fn starts_value(self) -> bool {
+    pub(crate) fn starts_value(self) -> bool {
         use Kind::*;
         self.is_numeral() || matches!(self, Word | Variable | Singleton | OpenQuote | True | False | Null)
     }
 
-    pub(super) fn starts_expression(self) -> bool {
+    pub(crate) fn starts_expression(self) -> bool {
         self.starts_value() || matches!(self, Kind::OpenParen | Kind::Minus | Kind::Not | Kind::If | Kind::Match)
     }
 
-    pub(super) fn opens(self) -> bool {
+    pub(crate) fn opens(self) -> bool {
         matches!(self, Kind::OpenParen | Kind::OpenSquare | Kind::OpenBrace | Kind::OpenQuote | Kind::OpenHole)
     }
 
-    pub(super) fn closes(self) -> bool {
+    pub(crate) fn closes(self) -> bool {
         matches!(self, Kind::CloseParen | Kind::CloseSquare | Kind::CloseBrace | Kind::CloseQuote | Kind::CloseHole)
     }
 
     /// Whether a line that ends with this goes on.
-    pub(super) fn continues(self) -> bool {
+    pub(crate) fn continues(self) -> bool {
         self.binary().is_some() || matches!(self, Kind::Comma | Kind::Colon | Kind::Assign | Kind::Arrow)
     }
 
-    pub(super) fn binary(self) -> Option<BinaryOp> {
+    pub(crate) fn binary(self) -> Option<BinaryOp> {
         Some(match self {
             Kind::Star => BinaryOp::Multiply,
             Kind::Slash => BinaryOp::Divide,

@@ -1,0 +1,165 @@
+//! All that a story defines: its definitions, their members and their values.
+
+use serde::Serialize;
+
+use crate::check::keyword;
+use crate::diagnostic::Span;
+use crate::syntax::ast::{self, Definition, DefinitionKind};
+use crate::syntax::slice;
+
+/// What a name or a word is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// An entity type, or a built-in type.
+    Type,
+    /// A type with one entity.
+    Singleton,
+    /// An enum.
+    Enum,
+    /// A value of an enum, or a mode of `@frequency`.
+    Value,
+    /// A table.
+    Table,
+    /// An event.
+    Event,
+    /// A trigger.
+    Trigger,
+    /// A function, the story's or built in.
+    Function,
+    /// A function of a type.
+    Method,
+    /// A param.
+    Param,
+    /// A property.
+    Property,
+    /// A variable.
+    Variable,
+    /// The `boss` of `{boss=Name}`.
+    Binding,
+    /// An attribute.
+    Attribute,
+    /// A modifier in a hole.
+    Modifier,
+    /// A word of the language.
+    Keyword,
+    /// A whole definition or statement to fill in.
+    Snippet,
+}
+
+pub(super) struct Symbol {
+    pub name: String,
+    pub kind: Kind,
+    /// Its name.
+    pub span: Span,
+    /// All of it, with its attributes.
+    pub extent: Span,
+    /// For a member or a value, the index of its type.
+    pub owner: Option<usize>,
+    /// The type of a property, the result of a function, or the value of a param.
+    pub ty: Option<Span>,
+    /// Each from its name to its type.
+    pub parameters: Vec<Span>,
+    pub doc: Option<String>,
+}
+
+/// A type comes straight before its members.
+#[derive(Default)]
+pub(super) struct Symbols {
+    pub all: Vec<Symbol>,
+    /// Indexes into `all`, in written order.
+    by_place: Vec<usize>,
+}
+
+impl Symbols {
+    pub(super) fn new(story: &ast::Story) -> Symbols {
+        let mut symbols = Symbols::default();
+        story.definitions.iter().for_each(|definition| symbols.define(definition, None));
+        symbols.by_place = (0..symbols.all.len()).collect();
+        symbols.by_place.sort_by_key(|&index| symbols.all[index].span);
+        symbols
+    }
+
+    fn add(&mut self, name: &ast::Name, kind: Kind, extent: Span, owner: Option<usize>) -> &mut Symbol {
+        let (name, span, index) = (name.text.clone(), name.span, self.all.len());
+        let extent = extent.to(span);
+        self.all.push(Symbol { name, kind, span, extent, owner, ty: None, parameters: vec![], doc: None });
+        &mut self.all[index]
+    }
+
+    fn define(&mut self, definition: &Definition, owner: Option<usize>) {
+        let kind = match keyword(definition) {
+            "entity" => Kind::Type,
+            "singleton" => Kind::Singleton,
+            "enum" => Kind::Enum,
+            "table" => Kind::Table,
+            "event" => Kind::Event,
+            "trigger" => Kind::Trigger,
+            "param" => Kind::Param,
+            _ if owner.is_some() => Kind::Method,
+            _ => Kind::Function,
+        };
+        let this = Some(self.all.len());
+        let symbol = self.add(&definition.name, kind, definition.span, owner);
+        symbol.doc.clone_from(&definition.doc);
+        match &definition.kind {
+            DefinitionKind::Entity(entity) => {
+                for property in &entity.properties {
+                    let symbol = self.add(&property.name, Kind::Property, property.span, this);
+                    (symbol.ty, symbol.doc) = (Some(property.ty.span), property.doc.clone());
+                }
+                entity.methods.iter().for_each(|method| self.define(method, this));
+            }
+            DefinitionKind::Enum(values) => values.iter().for_each(|it| _ = self.add(it, Kind::Value, it.span, this)),
+            DefinitionKind::Event(function) | DefinitionKind::Function(function) => {
+                symbol.parameters = function.parameters.iter().map(|it| it.name.span.to(it.ty.span)).collect();
+                symbol.ty = function.result.as_ref().map(|ty| ty.span);
+            }
+            DefinitionKind::Param(value) => symbol.ty = Some(value.span),
+            _ => {}
+        }
+    }
+
+    /// The one whose name is here.
+    pub(super) fn at(&self, span: Span) -> Option<&Symbol> {
+        let found = self.by_place.binary_search_by_key(&span, |&index| self.all[index].span).ok()?;
+        Some(&self.all[self.by_place[found]])
+    }
+
+    pub(super) fn of_kinds<'a>(&'a self, kinds: &'a [Kind]) -> impl Iterator<Item = &'a Symbol> {
+        self.all.iter().filter(|symbol| kinds.contains(&symbol.kind))
+    }
+
+    /// The properties and methods, or the values, of the type with this name.
+    pub(super) fn members<'a>(&'a self, ty: &str) -> impl Iterator<Item = &'a Symbol> + use<'a> {
+        let is_type = |it: &Symbol| matches!(it.kind, Kind::Type | Kind::Singleton | Kind::Enum) && it.name == ty;
+        let first = self.all.iter().position(is_type).map_or(self.all.len(), |index| index + 1);
+        self.all[first..].iter().take_while(|symbol| symbol.owner.is_some())
+    }
+
+    /// Its first line, much as the story has it: `function Person.age(): number`.
+    pub(super) fn heading(&self, symbol: &Symbol, text: &str) -> String {
+        let word = match symbol.kind {
+            Kind::Type => "entity ",
+            Kind::Singleton => "singleton ",
+            Kind::Enum => "enum ",
+            Kind::Table => "table ",
+            Kind::Event => "event ",
+            Kind::Trigger => "trigger ",
+            Kind::Function | Kind::Method => "function ",
+            Kind::Param => "param ",
+            Kind::Property => "prop ",
+            _ => "",
+        };
+        let owner = symbol.owner.map_or(String::new(), |owner| format!("{}.", self.all[owner].name));
+        let mut heading = format!("{word}{owner}{}", symbol.name);
+        if matches!(symbol.kind, Kind::Event | Kind::Function | Kind::Method) {
+            let parameters: Vec<_> = symbol.parameters.iter().map(|&span| slice(text, span)).collect();
+            heading.extend(["(", &parameters.join(", "), ")"]);
+        }
+        if let Some(ty) = symbol.ty {
+            heading.extend([if symbol.kind == Kind::Param { " = " } else { ": " }, slice(text, ty)]);
+        }
+        heading
+    }
+}

@@ -1,0 +1,132 @@
+use super::{WORLD, analyse, marked};
+
+fn labels(text: &str) -> Vec<String> {
+    let (analysis, offset) = marked(text);
+    analysis.complete(offset).items.into_iter().map(|item| item.label).collect()
+}
+
+#[track_caller]
+fn starts_with(text: &str, expected: &str) {
+    let (labels, count) = (labels(text), expected.split(' ').count());
+    assert_eq!(labels[..count.min(labels.len())].join(" "), expected, "{text}");
+}
+
+#[track_caller]
+fn is(text: &str, expected: &str) {
+    assert_eq!(labels(text).join(" "), expected, "{text}");
+}
+
+const PERSON: &str = "alive job home age name id";
+
+#[test]
+fn members_follow_a_dot_however_little_is_written() {
+    for rest in [
+        "$p.‸",
+        "set $p.‸",
+        "set $p.al‸ive = true }",
+        "if $p.‸",
+        "if $p.‸ \n record('x')\n}\nevent other {}",
+        "if false {} else if not ($p.‸",
+        "record('{$p.‸",
+        "record(\"it's {$p.‸}\")\n}",
+        "record('{if $p.alive { '{$p.‸",
+        "each Town $t: (size > 1,\n $p.‸",
+        "match $p.‸",
+        "match $p.job {\n Job.Smith => set $p.‸",
+        "random_weighted { 1 => {}, $p.‸",
+        "schedule($p.‸",
+        "schedule($p, 3) { set $self.‸",
+        "create Town $t { size := $p.‸",
+        "var $q = $p\n var $n = 1 + worth($q.‸",
+        "var $n = sum Person $x: (alive, $x.‸",
+        "pick Person $q by $q.‸",
+        "what is this\n record('{$p.‸",
+    ] {
+        is(&format!("event e {{\n pick Person $p\n {rest}"), PERSON);
+    }
+    is("event e { pick Person $p\n debug($p.home.‸", "size name id");
+    is("event e { debug(#Time.‸", "year name id");
+    is("trigger t { when Person $p: ($old.‸", PERSON);
+    is("entity Ship { function f(): number { $self.‸ }\n prop crew: number }", "crew f name id");
+    is("@display(Person, 'Folk', $other.‸\nentity Ship {}", PERSON);
+}
+
+#[test]
+fn a_predicate_offers_only_its_candidates_properties() {
+    starts_with("event e { pick Town $t\n pick Person $p: (‸", "alive job home name id $p $t");
+    starts_with("event e { pick Town $t\n pick Person $p\n debug(‸", "alive job home name id size $p");
+    starts_with("trigger t { when Town and ‸", "size name id");
+}
+
+#[test]
+fn enum_values_come_first_where_one_is_wanted() {
+    is("event e { debug(Job.‸", "Smith Bard");
+    for place in ["pick Person $p: (job = ‸", "create Person $p { job := ‸", "pick Person $p\n match $p.job { ‸"]
+    {
+        starts_with(&format!("event e {{ {place}"), "Job.Smith Job.Bard");
+    }
+}
+
+#[test]
+fn holes_offer_tables_bindings_forms_and_modifiers() {
+    starts_with("event e { record('a {‸", "First Last Full");
+    starts_with("event e { record('{boss=Full} {b‸}')", "boss First");
+    starts_with("event e { record('{boss=‸", "First Last Full");
+    is("event e { record('{boss=Full} {boss.‸", "First Last");
+    is("table T { '{boss=Full} {boss.‸", "First Last");
+    starts_with("table T { '{First|cap|‸", "cap title upper");
+    is("event e { debug(roll(‸", "First Last Full");
+}
+
+#[test]
+fn a_table_knows_the_variables_of_those_who_draw_it() {
+    is("table T { '{$p.‸}' }\nevent e { pick Town $p\n record('{T}') }\nevent f { pick Person $p }", "size name id");
+    is("table T { 'x' if $who.‸", PERSON);
+}
+
+#[test]
+fn marks_narrow_the_list() {
+    is("event e { pick Person $p\n if true { var $gone = 1 }\n var $n = 1\n debug($‸", "$n $p");
+    is("event e { debug(#‸", "#Realm #Time");
+    is("@‸\nevent e {}", "@start @frequency @tag");
+    is("@st‸\ntable T {}", "@avoid @distinct");
+    is("entity E { @‸", "@secret");
+}
+
+#[test]
+fn names_of_types_properties_and_modes_have_their_places() {
+    for place in ["event e { pick ‸", "event e { debug(count P‸", "trigger t { when created ‸", "@display(‸"] {
+        is(place, "Person Town Realm");
+    }
+    starts_with("entity E { prop p: ‸", "bool number float percentage string Person");
+    starts_with("function f($a: ‸", "bool number");
+    is("event e { create Person $p: 'x' { alive := true, ‸", "alive job home name");
+    is("@born(‸)\nentity E { prop hatched: number }", "hatched name");
+    is("@frequency(1, ‸", "PerXYear EveryXYear");
+    starts_with("ev‸", "entity singleton enum table event");
+    starts_with("event e {\n ‸\n}", "var set create pick");
+    starts_with("trigger t {\n ‸\n}", "when when_created");
+}
+
+#[test]
+fn prose_comments_and_new_names_have_nothing() {
+    for place in ["// a ‸", "/* ‸ */", "table T { 'The end.‸' }", "table T { 'a {{‸", "event ‸", "event e { var $‸"]
+    {
+        is(place, "");
+    }
+    is("event e { pick Person $‸", "");
+    is("event e { debug(1‸", "");
+}
+
+#[test]
+fn a_query_is_completed_against_the_story() {
+    let analysis = analyse(WORLD);
+    let first = |query: &str| {
+        let completions = analysis.query(query).complete(query.len() as u32);
+        (completions.span.start, completions.items[0].label.clone())
+    };
+    assert_eq!(first(""), (0, "each".into()));
+    assert_eq!(first("each Pe"), (5, "Person".into()));
+    assert_eq!(first("each Town $t: (si"), (15, "size".into()));
+    assert_eq!(first("count Person $p: ($p.home."), (26, "size".into()));
+}

@@ -10,6 +10,18 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Comparison, Expr, ExprKind};
 use crate::syntax::ast::{self, Condition, Pattern};
 
+/// Whether an expression surely sets no variable.
+fn is_inert(expr: &ast::Expr) -> bool {
+    use ast::ExprKind::*;
+    match &expr.kind {
+        Null | Bool(_) | Number(_) | Float(_) | Percentage(_) | String(_) | Variable(_) | Singleton(_) | Name(_) => {
+            true
+        }
+        Path { base: inner, .. } | Unary { operand: inner, .. } => is_inert(inner),
+        _ => false,
+    }
+}
+
 /// Arms with what selects each, and the arm for the rest.
 #[derive(Default)]
 struct Arms {
@@ -51,9 +63,16 @@ impl<'a> Checker<'a> {
     ) -> Typed {
         let mut first = vec![];
         let mut values = vec![];
+        let patterns = written.iter().flat_map(|arm| &arm.patterns);
+        let values_of_arms = patterns.filter_map(|it| if let Pattern::Value(value) = it { Some(value) } else { None });
+        let locals_hold = subjects.iter().skip(1).chain(values_of_arms).all(is_inert);
         for subject in subjects {
             let Typed { expr, ty } = self.value(subject);
-            values.push(Typed { expr: self.reusable(expr, &mut first), ty });
+            let expr = match expr.kind {
+                ExprKind::Local(_) if !locals_hold => self.temporary(expr, &mut first),
+                _ => self.reusable(expr, &mut first),
+            };
+            values.push(Typed { expr, ty });
         }
         let mut arms = Arms::default();
         for arm in written {

@@ -225,7 +225,11 @@ impl<'a> Search<'a> {
                 let (low, high) = self.bounds(bounds);
                 self.store.indexes[*index as usize].ordered.rows(low, high).for_each(|row| self.finder.rows.push(row));
             }
-            Source::One(entity) => self.finder.rows.extend(Some(row(entity)).filter(|&row| row != 0)),
+            Source::One(entity) => {
+                // It may be any number, as in `id = $n`.
+                let exists = (1..=self.table(ty).count().into()).contains(&entity.value(self.inputs));
+                self.finder.rows.extend(exists.then(|| row(entity)));
+            }
             Source::Set(prop, owner) => {
                 self.finder.rows.extend(self.store.sets(*prop).members(row(owner)).map(|row| row as Row));
             }

@@ -39,7 +39,7 @@ mod tracery;
 pub mod words;
 mod world;
 
-pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Located, Place, Related, Severity, Span};
+pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, Located, Place, Related, Severity, Span};
 pub use draws::{DrawOptions, Draws};
 pub use format::format;
 pub use history::{

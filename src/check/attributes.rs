@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
                 let help = self.speller.suggest_or_list("@", name, "here it may be", fitting.map(|known| known.name));
                 let error =
                     Diagnostic::error("unknown-attribute", attribute.name.span, format!("unknown attribute `@{name}`"));
-                self.report(Diagnostic { help, ..error });
+                self.report(error.any_help(help));
                 self.doubt(target);
                 continue;
             };

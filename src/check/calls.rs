@@ -7,7 +7,7 @@ use super::names::Item;
 use super::suggest::counted;
 use super::types::{Ty, Typed, statement};
 use super::{Checker, builtins, habits};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{Expr, ExprKind, Local, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
 
@@ -44,24 +44,25 @@ impl<'a> Checker<'a> {
         None
     }
 
-    fn callee_help(&self, name: &str) -> Option<String> {
+    fn callee_help(&self, name: &str) -> Option<Help> {
         let has_method = |ty| match ty {
             Ty::Is(Type::Entity(id)) => self.types[id.index()].methods.get(name).is_some(),
             _ => false,
         };
         if let Some(owner) = self.scope.nearest_entity(has_method) {
-            return Some(format!("`{name}` is a method: write `${}.{name}(…)`", self.scope.get(owner).name));
+            let method = format!("${}.{name}", self.scope.get(owner).name);
+            return Some(Help::replacing(format!("`{name}` is a method: write `{method}(…)`"), method));
         }
         if self.names.triggers.get(name).is_some() {
             return Some("a trigger runs only on a change; move its work into a function, and call that".into());
         }
         if self.definition_named(name).is_some() || builtins::find(name).is_some() {
-            return self.usage_help(name);
+            return self.usage_help(name).map(Help::words_only);
         }
         let builtins = builtins::BUILTINS.iter().map(|builtin| builtin.name);
         habits::function_help(name)
             .or_else(|| self.speller.suggest("", name, builtins.chain(self.names.items.names())))
-            .or_else(|| Some(format!("define it: `event {name} {{ … }}` or `function {name}() {{ … }}`")))
+            .or_else(|| Some(format!("define it: `event {name} {{ … }}` or `function {name}() {{ … }}`").into()))
     }
 
     /// Checks the arguments of a call that cannot be made, for their own faults. A bare name might be anything.
@@ -86,15 +87,15 @@ impl<'a> Checker<'a> {
     fn unknown_method(&mut self, ty: TypeId, name: &Name) {
         let (info, text) = (&self.types[ty.index()], &*name.text);
         let help = if info.props.contains_key(text) {
-            Some(format!("`{text}` is a property: leave out the parentheses"))
+            Some(format!("`{text}` is a property: leave out the parentheses").into())
         } else if self.names.items.get(text).is_some() || builtins::find(text).is_some() {
-            Some(format!("`{text}` stands alone: write `{text}($v, …)`"))
+            Some(format!("`{text}` stands alone: write `{text}($v, …)`").into())
         } else {
             (self.speller.suggest_or_list("", text, "it has", info.methods.names()))
-                .or_else(|| Some(format!("add `function {text}() {{ … }}` to `{}`", self.type_name(ty))))
+                .or_else(|| Some(format!("add `function {text}() {{ … }}` to `{}`", self.type_name(ty)).into()))
         };
         let message = format!("{} has no method `{text}`", self.describe(Ty::Is(Type::Entity(ty))));
-        self.report(Diagnostic { help, ..Diagnostic::error("unknown-method", name.span, message) });
+        self.report(Diagnostic::error("unknown-method", name.span, message).any_help(help));
     }
 
     fn invoke(&mut self, routine: RoutineId, receiver: Option<Expr>, arguments: &'a [ast::Expr], span: Span) -> Typed {

@@ -4,7 +4,7 @@ use super::Checker;
 use super::expressions::Want;
 use super::names::Item;
 use super::types::{Ty, Typed, boolean, float, node, number};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{EnumId, Expr, ExprKind, Type};
 use crate::syntax::ast::{self, ExprKind as Ast, Name, Piece, UnaryOp};
 
@@ -44,7 +44,9 @@ impl<'a> Checker<'a> {
             let written = self.params[index].written;
             if matches!(unwrapped(written).kind, Ast::Null) || !self.is_literal(written, false) {
                 let error = Diagnostic::error("not-a-literal", written.span, "a param's value must be a literal");
-                let quoted = |name: &Name| format!("text goes in quotes: `'{}'`", name.text);
+                let quoted = |name: &Name| {
+                    Help::replacing(format!("text goes in quotes: `'{}'`", name.text), format!("'{}'", name.text))
+                };
                 let help = (bare_name(written).filter(|name| !self.is_param(&name.text)))
                     .map(|name| self.enum_value_help(&name.text, Want::ANY).unwrap_or_else(|| quoted(name)));
                 self.report(error.help(help.unwrap_or_else(|| PARAM_HELP.into())));
@@ -66,7 +68,8 @@ impl<'a> Checker<'a> {
                 let help = self.speller.suggest_or_list("", name, "its params are", params);
                 let message = format!("the story has no param `{name}` to set");
                 let error = Diagnostic::error("bad-override", Span::NOWHERE, message);
-                return self.report(error.help(help.unwrap_or_else(|| format!("define it: `param {name} = …`"))));
+                return self
+                    .report(error.help(help.unwrap_or_else(|| format!("define it: `param {name} = …`").into())));
             }
         };
         let Some(&Expr { ty, span, .. }) = self.params[index].value.as_ref() else { return };
@@ -101,7 +104,7 @@ impl<'a> Checker<'a> {
                 let word = word.strip_prefix(info.name).and_then(|rest| rest.strip_prefix('.')).unwrap_or(word);
                 self.enum_constant(id, &word.replace(' ', "_"), span).ok_or_else(|| {
                     let help = self.speller.suggest_or_list("", word, "give one of", info.values.keys().copied());
-                    help.unwrap_or_else(|| format!("give a value of `{}`", info.name))
+                    help.map_or_else(|| format!("give a value of `{}`", info.name), |help| help.text)
                 })
             }
             _ => Ok(literal_text(text, span)),

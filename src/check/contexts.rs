@@ -312,8 +312,7 @@ impl<'a> Checker<'a> {
 
     /// Adds the routine for a draw that the host asks for.
     pub(super) fn host_draw(&mut self, draw: HostDraw<'a>) -> Option<RoutineId> {
-        let refusal =
-            |message: String, help| Diagnostic { help, ..Diagnostic::error("bad-draw", Span::NOWHERE, message) };
+        let refusal = |message: String, help| Diagnostic::error("bad-draw", Span::NOWHERE, message).any_help(help);
         let Some(table) = self.drawable(draw.table) else {
             let help = self.speller.suggest_or_list("", draw.table, "its tables are", self.names.tables.names());
             self.diagnostics

@@ -1,20 +1,29 @@
 //! What to write for the words that an author brings from other languages, or from the gaming table.
 
+use crate::diagnostic::Help;
 use crate::syntax::dice_help;
 
 pub(super) const DIE_HELP: &str = "`roll` draws from a table; a six-sided die is `random(1, 7)`";
 const NO_DELETING: &str = "entities are never deleted; give the type a property for it, as in `set $p.alive = false`";
 
 /// For a bare name that means nothing here.
-pub(super) fn name_help(name: &str) -> Option<String> {
+pub(super) fn name_help(name: &str) -> Option<Help> {
     let help = match name {
-        "year" | "Year" | "now" | "current_year" => "the current year is `#Time.year`",
+        "year" | "Year" | "now" | "current_year" => {
+            return Some(Help::replacing("the current year is `#Time.year`", "#Time.year"));
+        }
         "type" => "a query names its type before the variable, as in `pick Person $p`",
-        "nil" | "None" | "none" | "undefined" | "nobody" | "nothing" => "write `null`",
-        "yes" | "Yes" | "no" | "No" => "write `true` or `false`",
-        "this" | "me" => "in a method or a schedule block, the entity is `$self`",
+        "nil" | "None" | "none" | "undefined" | "nobody" | "nothing" => return Some(Help::write("", "null")),
+        "yes" | "Yes" | "no" | "No" => {
+            return Some(Help::replacing("write `true` or `false`", name.eq_ignore_ascii_case("yes").to_string()));
+        }
+        "this" | "me" => {
+            return Some(Help::replacing("in a method or a schedule block, the entity is `$self`", "$self"));
+        }
         "weight" | "tag" => "values are passed in order, without names: `record('text', 2, 'war')`",
-        "default" | "otherwise" => "the arm that takes the rest is written `_ => …`",
+        "default" | "otherwise" => {
+            return Some(Help::replacing("the arm that takes the rest is written `_ => …`", "_"));
+        }
         "break" | "continue" => "a loop cannot be left early; put the rest of its block inside an `if`",
         "stop" | "exit" | "end" | "quit" => "`return` ends a rule or a function early, and `}` ends a block",
         "bool" | "number" | "float" | "percentage" | "string" | "int" => {
@@ -26,7 +35,7 @@ pub(super) fn name_help(name: &str) -> Option<String> {
 }
 
 /// For a function that other languages have, or a statement that looks like one.
-pub(super) fn function_help(name: &str) -> Option<String> {
+pub(super) fn function_help(name: &str) -> Option<Help> {
     let instead = match name {
         "print" | "println" | "log" | "say" => "record('…')",
         "ceil" => "ceiling(x)",
@@ -38,15 +47,17 @@ pub(super) fn function_help(name: &str) -> Option<String> {
         "str" | "to_string" | "format" => "'{value}'",
         "repeat" => "repeat(n) { … }",
         "schedule" => "schedule(entity, year) { … }",
-        "sum" | "avg" => return Some(format!("write `{name} T $v: (predicate, value)`")),
+        "sum" | "avg" => return Some(format!("write `{name} T $v: (predicate, value)`").into()),
         "delete" | "destroy" | "kill" => return Some(NO_DELETING.into()),
-        _ => return dice_help(name),
+        _ => return dice_help(name).map(Help::words_only),
     };
-    Some(format!("write `{instead}`"))
+    // Only the name is at fault, so only another name can take its place.
+    let other_name = instead.split_once('(').map(|(other, _)| other).filter(|&other| other != name);
+    Some(Help { text: format!("write `{instead}`"), replacement: other_name.map(str::to_owned) })
 }
 
 /// For a type that other languages have.
-pub(super) fn type_help(name: &str) -> Option<String> {
+pub(super) fn type_help(name: &str) -> Option<Help> {
     let instead = match &*name.to_ascii_lowercase() {
         "int" | "integer" | "long" => "number",
         "boolean" => "bool",
@@ -57,11 +68,11 @@ pub(super) fn type_help(name: &str) -> Option<String> {
         "list" | "array" => return Some("a property that holds many is written `prop roads: [Town]`".into()),
         _ => return None,
     };
-    Some(format!("write `{instead}`"))
+    Some(Help::write("", instead))
 }
 
 /// For a modifier that other generators have.
-pub(super) fn modifier_help(name: &str) -> Option<String> {
+pub(super) fn modifier_help(name: &str) -> Option<Help> {
     let instead = match name {
         "capitalize" | "capitalise" => "cap",
         "capitalizeAll" => "title",
@@ -71,5 +82,5 @@ pub(super) fn modifier_help(name: &str) -> Option<String> {
         "an" => "a",
         _ => return None,
     };
-    Some(format!("write `{instead}`"))
+    Some(Help::write("", instead))
 }

@@ -2,7 +2,7 @@
 
 use super::types::Ty;
 use super::{Checker, Map, builtins, habits};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Help};
 use crate::program::{RoutineId, Schema, Type, TypeId};
 use crate::syntax::ast::{Definition, DefinitionKeyword, DefinitionKind, Name};
 
@@ -128,12 +128,13 @@ impl<'a> Checker<'a> {
         let (text, define) = (&*name.text, format!("define it with `entity {} {{ … }}`", name.text));
         let defined = || self.speller.list("", &format!("{define}, or use one of"), self.names.types.names());
         let is_table = self.names.tables.get(text).is_some();
-        let help = (is_table
-            .then(|| format!("a table is no type: draw from it with `roll({text})`, and keep text in a `string`")))
+        let help = (is_table.then(|| {
+            format!("a table is no type: draw from it with `roll({text})`, and keep text in a `string`").into()
+        }))
         .or_else(|| habits::type_help(text))
         .or_else(|| self.speller.suggest("", text, known))
         .or_else(defined)
-        .unwrap_or(define);
+        .unwrap_or_else(|| define.as_str().into());
         self.unknown("unknown-type", "type", name, Some(help));
         Ty::Error
     }
@@ -155,12 +156,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports a name that is no `kind` of the story, unless its definition may have been lost to a syntax error.
-    pub(super) fn unknown(&mut self, code: &'static str, kind: &str, name: &Name, help: Option<String>) {
+    pub(super) fn unknown(&mut self, code: &'static str, kind: &str, name: &Name, help: Option<Help>) {
         if self.incomplete {
             return;
         }
-        let mut error = Diagnostic::error(code, name.span, format!("unknown {kind} `{}`", name.text));
-        error.help = help;
+        let mut error = Diagnostic::error(code, name.span, format!("unknown {kind} `{}`", name.text)).any_help(help);
         if let Some(other) = self.definition_named(&name.text) {
             error = error.related(other.name.span, format!("there is only this {}", keyword(other)));
         }
@@ -177,25 +177,30 @@ impl<'a> Checker<'a> {
     }
 
     /// How to use a name that stands bare where a value should be.
-    pub(super) fn usage_help(&self, name: &str) -> Option<String> {
+    pub(super) fn usage_help(&self, name: &str) -> Option<Help> {
         if self.scope.has(name) {
-            return Some(format!("a variable starts with `$`: write `${name}`"));
+            return Some(Help::write("a variable starts with `$`", format!("${name}")));
         }
-        let singleton = || format!("a singleton starts with `#`: write `#{name}`");
+        let singleton = || Help::write("a singleton starts with `#`", format!("#{name}"));
         let Some(definition) = self.definition_named(name) else {
             return match name {
                 "Time" => Some(singleton()),
-                _ => (builtins::find(name).map(|builtin| format!("call it: `{}`", builtin.signature)))
+                _ => (builtins::find(name).map(|builtin| format!("call it: `{}`", builtin.signature).into()))
                     .or_else(|| habits::name_help(name)),
             };
         };
         Some(match keyword(definition) {
             "singleton" => singleton(),
-            "entity" => format!("`{name}` is a type; `pick {name} $v` finds one of them"),
-            "enum" => format!("write one of its values, `{name}.…`, or draw one with `random({name})`"),
-            "table" => format!("to draw from the table, write `roll({name})`, or `{{{name}}}` in a string"),
-            "event" | "function" => format!("call it with parentheses: `{name}(…)`"),
-            "param" => format!("`{name}` is a param, which never changes; keep what changes in a singleton"),
+            "entity" => format!("`{name}` is a type; `pick {name} $v` finds one of them").into(),
+            "enum" => format!("write one of its values, `{name}.…`, or draw one with `random({name})`").into(),
+            "table" => Help::replacing(
+                format!("to draw from the table, write `roll({name})`, or `{{{name}}}` in a string"),
+                format!("roll({name})"),
+            ),
+            "event" | "function" => {
+                Help::replacing(format!("call it with parentheses: `{name}(…)`"), format!("{name}()"))
+            }
+            "param" => format!("`{name}` is a param, which never changes; keep what changes in a singleton").into(),
             _ => return None,
         })
     }

@@ -5,7 +5,7 @@ use super::constants::{bare_name, unwrapped};
 use super::expressions::Want;
 use super::secrets::Mark;
 use super::types::{Ty, Typed, boolean, constant_value, float, node, not, number, sequence, truth, wider};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{Binary, Comparison, Expr, ExprKind, Type, Unary};
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, UnaryOp};
 
@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
         let types = (left.ty, right.ty);
         let result = self.compare(comparison, left, right, span);
         if let (Some(error), Some(help)) = (self.diagnostics.get_mut(reported), comparison_help(step, types)) {
-            error.help = Some(help.into());
+            (error.help, error.fix) = (Some(help.into()), None);
         }
         result
     }
@@ -158,10 +158,13 @@ impl<'a> Checker<'a> {
     fn refuse_percentage(&mut self, factor: &ast::Expr) {
         let Some(value) = percentage_literal(factor) else { return };
         // Dividing in decimal keeps 0.7% from showing as 0.006999999999999999.
-        let share = format!("{value}e-2").parse().unwrap_or(value / 100.0);
+        let share: f64 = format!("{value}e-2").parse().unwrap_or(value / 100.0);
         let message = format!("as a factor or a divisor, `{value}%` could mean {share} or {value}");
         let error = Diagnostic::error("percentage-factor", factor.span, message);
-        self.report(error.help(format!("write `{share}` for that share of a value, or else `{value}`")));
+        self.report(error.help(Help::replacing(
+            format!("write `{share}` for that share of a value, or else `{value}`"),
+            share.to_string(),
+        )));
     }
 
     pub(super) fn arithmetic(&mut self, op: Binary, name: &str, left: Typed, right: Typed, span: Span) -> Typed {
@@ -225,7 +228,7 @@ impl<'a> Checker<'a> {
         let (this, that) = (self.describe(left.ty), self.describe(right.ty));
         let error = Diagnostic::error("type-mismatch", right.span(), format!("cannot compare {this} with {that}"));
         let help = match left.ty {
-            Ty::Null | Ty::TEXT => self.known_conversion(left, right.ty),
+            Ty::Null | Ty::TEXT => self.known_conversion(left, right.ty).map(Help::words_only),
             _ => None,
         };
         let help = help.unwrap_or_else(|| self.conversion_help(right, left.ty));

@@ -6,7 +6,7 @@ use super::expressions::Want;
 use super::index::Meaning;
 use super::scope::Role;
 use super::types::{Ty, Typed, node};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{EnumId, Expr, ExprKind, Local, PropId, Schema, Type, TypeId};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
 use crate::words::Modifier;
@@ -30,17 +30,20 @@ impl<'a> Checker<'a> {
             Some(Ty::Error) => {}
             Some(ty) => {
                 let error = Diagnostic::error("not-a-singleton", name.span, format!("`{text}` is not a singleton"));
-                self.report(error.help(match ty.is_enum() {
-                    true => format!("an enum's values have no `#`: write `{text}.…`"),
-                    false => {
-                        format!("if there is only ever one, write `singleton {text}`; else `pick {text} $v` finds one")
-                    }
-                }));
+                self.report(
+                    error.help(match ty.is_enum() {
+                        true => Help::replacing(format!("an enum's values have no `#`: write `{text}.…`"), text),
+                        false => format!(
+                            "if there is only ever one, write `singleton {text}`; else `pick {text} $v` finds one"
+                        )
+                        .into(),
+                    }),
+                );
             }
             None => {
                 let help = (self.speller.suggest("#", text, self.names.types.names().chain(["Time"])))
                     .or_else(|| self.usage_help(text));
-                let help = help.unwrap_or_else(|| format!("define it: `singleton {text} {{ … }}`"));
+                let help = help.unwrap_or_else(|| format!("define it: `singleton {text} {{ … }}`").into());
                 self.unknown("unknown-type", "singleton", name, Some(help));
             }
         }
@@ -104,41 +107,51 @@ impl<'a> Checker<'a> {
         let as_enum_value = self.enum_value_help(text, want);
         let is_property = as_enum_value.is_none() && self.definition_named(text).is_none();
         let help = (self.usage_help(text))
-            .or_else(|| outer.map(|owner| format!("a bare name here reads the candidate: write `${owner}.{text}`")))
+            .or_else(|| {
+                outer.map(|owner| Help::write("a bare name here reads the candidate", format!("${owner}.{text}")))
+            })
             .or(as_enum_value)
             .or_else(|| {
                 self.speller.suggest("", text, drawn.chain(properties).chain(params).chain(["true", "false", "null"]))
             })
             .or_else(|| self.speller.suggest("$", text, self.scope.names()));
         if let (Some(ty @ Ty::Is(Type::Entity(id))), true) = (candidate, is_property) {
-            let help = Some(help.unwrap_or_else(|| self.property_help(id, text)));
+            let help = Some(help.unwrap_or_else(|| match self.types[id.index()].methods.get(text) {
+                // A method has no bare form.
+                Some(_) => self.property_help(id, text).words_only(),
+                None => self.property_help(id, text),
+            }));
             let message = format!("{} has no property `{text}`", self.describe(ty));
             if !self.incomplete {
-                self.report(Diagnostic { help, ..Diagnostic::error("unknown-property", name.span, message) });
+                self.report(Diagnostic::error("unknown-property", name.span, message).any_help(help));
             }
             return;
         }
         let help = help.or_else(|| match (self.contexts.in_table, self.holes.is_open(), want) {
-            (true, ..) => Some(format!("define `table {text}`; a table reads a property only as `$v.{text}`")),
-            (_, true, _) => Some(format!("define `table {text}`, or write `{{{{` and `}}}}` for plain braces")),
-            (_, _, Want::Value(Ty::TEXT)) => Some(format!("text goes in quotes: `'{text}'`")),
-            _ => Some(format!("text goes in quotes, `'{text}'`, and a property follows its entity, `$v.{text}`")),
+            (true, ..) => Some(format!("define `table {text}`; a table reads a property only as `$v.{text}`").into()),
+            (_, true, _) => Some(format!("define `table {text}`, or write `{{{{` and `}}}}` for plain braces").into()),
+            (_, _, Want::Value(Ty::TEXT)) => {
+                Some(Help::replacing(format!("text goes in quotes: `'{text}'`"), format!("'{text}'")))
+            }
+            _ => {
+                Some(format!("text goes in quotes, `'{text}'`, and a property follows its entity, `$v.{text}`").into())
+            }
         });
         if let Some(definition) = self.definition_named(text) {
             let message = format!("the {} `{text}` cannot stand alone here", super::names::keyword(definition));
-            return self.report(Diagnostic { help, ..Diagnostic::error("not-a-value", name.span, message) });
+            return self.report(Diagnostic::error("not-a-value", name.span, message).any_help(help));
         }
         self.unknown("unknown-name", "name", name, help);
     }
 
     /// Suggests `Job.Smith` for `Smith`.
-    pub(super) fn enum_value_help(&self, text: &str, want: Want) -> Option<String> {
+    pub(super) fn enum_value_help(&self, text: &str, want: Want) -> Option<Help> {
         /// How many enums are searched when the place does not say which it wants.
         const MAX_SEARCHED: usize = 100;
         let wanted = if let Want::Value(Ty::Is(Type::Enum(id))) = want { self.enums.get(id.index()) } else { None };
         let mut enums = wanted.into_iter().chain(self.enums.iter().take(MAX_SEARCHED));
         if let Some(info) = enums.find(|info| info.values.contains_key(text)) {
-            return Some(format!("an enum's value follows its name: write `{}.{text}`", info.name));
+            return Some(Help::write("an enum's value follows its name", format!("{}.{text}", info.name)));
         }
         self.speller.suggest(&format!("{}.", wanted?.name), text, wanted?.values.keys().copied())
     }
@@ -203,7 +216,7 @@ impl<'a> Checker<'a> {
         if !info.incomplete {
             let message = format!("`{}` has no value `{}`", info.name, name.text);
             let help = self.speller.suggest_or_list("", &name.text, "its values are", info.values.keys().copied());
-            self.report(Diagnostic { help, ..Diagnostic::error("unknown-value", name.span, message) });
+            self.report(Diagnostic::error("unknown-value", name.span, message).any_help(help));
         }
         Typed::error(span)
     }
@@ -298,14 +311,17 @@ impl<'a> Checker<'a> {
         found
     }
 
-    fn property_help(&self, ty: TypeId, name: &str) -> String {
+    fn property_help(&self, ty: TypeId, name: &str) -> Help {
         let info = &self.types[ty.index()];
         if info.methods.get(name).is_some() {
-            return format!("`{name}` is a method: call it with parentheses, as in `$v.{name}()`");
+            let help = format!("`{name}` is a method: call it with parentheses, as in `$v.{name}()`");
+            return Help::replacing(help, format!("{name}()"));
         }
         let intro = format!("add `prop {name}: …` to `{}`", self.type_name(ty));
         let known = info.props.keys().copied().chain(["id"]);
-        self.speller.suggest_or_list("", name, &format!("{intro}, which now has"), known).unwrap_or(intro)
+        self.speller
+            .suggest_or_list("", name, &format!("{intro}, which now has"), known)
+            .unwrap_or_else(|| intro.into())
     }
 
     pub(super) fn writable_property(&mut self, ty: TypeId, name: &Name) -> Option<PropId> {
@@ -324,7 +340,8 @@ impl<'a> Checker<'a> {
         };
         let (entity, name) = match &unwrapped(target).kind {
             Ast::Path { base, name } if self.old_variable(base).is_some() => {
-                self.report(refusal(&format!("the past cannot change: write `$new.{}`", name.text)));
+                let help = format!("the past cannot change: write `$new.{}`", name.text);
+                self.report(refusal(&help).fix(base.span, "$new"));
                 return None;
             }
             Ast::Path { base, name } => (self.value(base), name),

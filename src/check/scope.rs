@@ -4,7 +4,7 @@ use super::effects::Restrictions;
 use super::locals::for_each_local;
 use super::types::{Ty, Typed, bind, node};
 use super::{Checker, Map};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{Expr, ExprKind, Local, PropId, RoutineId, Type, TypeId};
 use crate::syntax::ast::Name;
 use crate::words::PoolId;
@@ -208,9 +208,9 @@ impl<'a> Checker<'a> {
     fn unknown_variable(&mut self, name: &Name) {
         let text = &*name.text;
         let mut error = Diagnostic::error("unknown-variable", name.span, format!("unknown variable `${text}`"));
-        error.help = match text {
+        let help = match text {
             "old" if self.scope.has("new") => Some("an entity that was just created has no old state".into()),
-            "old" | "new" => Some(format!("`${text}` exists only in a trigger")),
+            "old" | "new" => Some(format!("`${text}` exists only in a trigger").into()),
             "self" => Some("`$self` exists only in a method, a schedule block or `@display`".into()),
             _ if self.scope.ended.contains_key(text) => {
                 error = error.related(self.scope.ended[text], "this one does not reach that far");
@@ -218,21 +218,26 @@ impl<'a> Checker<'a> {
             }
             _ => Some(self.variable_help(text)),
         };
-        self.report(error);
+        self.report(error.any_help(help));
     }
 
-    fn variable_help(&self, name: &str) -> String {
+    fn variable_help(&self, name: &str) -> Help {
         if self.is_param(name) {
-            return format!("a param has no `$`: write `{name}`");
+            return Help::write("a param has no `$`", name);
         }
         let owner = self.owner_of(name).map(|owner| self.scope.get(owner)).filter(|owner| owner.ty != Ty::Error);
         (self.speller.suggest("$", name, self.scope.names()))
-            .or_else(|| owner.map(|owner| format!("to read the property, write `${}.{name}`", owner.name)))
+            .or_else(|| {
+                let path = format!("${}.{name}", owner?.name);
+                Some(Help::replacing(format!("to read the property, write `{path}`"), path))
+            })
             .or_else(|| self.definition_named(name).and_then(|_| self.usage_help(name)))
             .or_else(|| matches!(name, "Time" | "year" | "this").then(|| self.usage_help(name))?)
-            .unwrap_or_else(|| match self.scope.has("new") {
-                true => format!("the trigger's entity is `$new`; or declare this one first: `var ${name} = …`"),
-                false => format!("declare it first, as in `var ${name} = …` or `pick Person ${name}`"),
+            .unwrap_or_else(|| {
+                Help::from(match self.scope.has("new") {
+                    true => format!("the trigger's entity is `$new`; or declare this one first: `var ${name} = …`"),
+                    false => format!("declare it first, as in `var ${name} = …` or `pick Person ${name}`"),
+                })
             })
     }
 

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::constants::{bare_name, unwrapped};
 use super::types::{Ty, Typed};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::ExprKind;
 use crate::syntax::ast::{self, ExprKind as Ast};
 use crate::syntax::name_length;
@@ -42,7 +42,10 @@ impl Checker<'_> {
     pub(super) fn warn_of_odds_as_condition(&mut self, written: &ast::Expr) {
         if let Ast::Percentage(odds @ f64::MIN_POSITIVE..) = unwrapped(written).kind {
             let warning = Diagnostic::warning("constant-condition", written.span, "this condition always holds");
-            self.report(warning.help(format!("to test your luck, write `chance({odds}%)`")));
+            self.report(warning.help(Help::replacing(
+                format!("to test your luck, write `chance({odds}%)`"),
+                format!("chance({odds}%)"),
+            )));
         }
     }
 

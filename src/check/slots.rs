@@ -4,7 +4,7 @@ use super::constants::bare_name;
 use super::index::Meaning;
 use super::types::Ty;
 use super::{Checker, Map, habits};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{Local, Type};
 use crate::syntax::CHOICE_HELP;
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name};
@@ -178,7 +178,11 @@ impl<'a> Checker<'a> {
             if modifier.is_none() && SLOT_MODIFIERS.iter().all(|known| known.0 != name) {
                 self.unknown_modifier(&written.name);
             } else if written.argument.is_some() && !modifier.is_some_and(Modifier::takes_count) {
-                self.report(refusal(format!("`{name}` takes no argument")).help(format!("write `|{name}` alone")));
+                self.report(
+                    refusal(format!("`{name}` takes no argument"))
+                        .help(format!("write `|{name}` alone"))
+                        .fix(Span { start: written.name.span.start, ..written.span }, name),
+                );
             } else if let Some(modifier) = modifier {
                 modifiers.applied.push((modifier, written));
             } else if !matches!(slot, Slot::Draw { .. }) {
@@ -209,12 +213,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn near_modifier(&self, name: &str) -> Option<String> {
+    fn near_modifier(&self, name: &str) -> Option<Help> {
         habits::modifier_help(name).or_else(|| self.speller.suggest("", name, modifier_names()))
     }
 
     fn unknown_modifier(&mut self, name: &Name) {
-        let all = || format!("the modifiers are `{}`", modifier_names().collect::<Vec<_>>().join("`, `"));
+        let all = || format!("the modifiers are `{}`", modifier_names().collect::<Vec<_>>().join("`, `")).into();
         let help = self.near_modifier(&name.text).unwrap_or_else(all);
         let message = format!("unknown modifier `{}`", name.text);
         self.report(Diagnostic::error("unknown-modifier", name.span, message).help(help));

@@ -300,7 +300,11 @@ impl<'a> Checker<'a> {
             }),
         };
         let error = Diagnostic::error("unwanted-value", expr.span, "this expression does nothing");
-        self.report(error.label("its value is dropped").help(help));
+        let error = error.label("its value is dropped").help(help);
+        self.report(match &expr.kind {
+            Ast::Binary { op: BinaryOp::Equal, .. } => error.fix(Span { end: expr.span.start, ..expr.span }, "set "),
+            _ => error,
+        });
         Typed::error(expr.span)
     }
 

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
+use crate::diagnostic::Help;
+
 /// How many names one load compares in all, so that a story full of unknown names still fails quickly.
 const MAX_COMPARISONS: usize = 100_000;
 /// Longer names are not compared.
@@ -41,10 +43,10 @@ impl Speller {
         prefix: &str,
         name: &str,
         candidates: impl IntoIterator<Item = &'n str>,
-    ) -> Option<String> {
+    ) -> Option<Help> {
         let near = self.nearest(name, candidates)?;
         let case = if near.to_lowercase() == name.to_lowercase() { " Case matters" } else { "" };
-        Some(format!("did you mean `{prefix}{near}`?{case}"))
+        Some(Help::replacing(format!("did you mean `{prefix}{near}`?{case}"), format!("{prefix}{near}")))
     }
 
     /// A suggestion, or else a short list of all the candidates after the words `intro`.
@@ -54,7 +56,7 @@ impl Speller {
         name: &str,
         intro: &str,
         candidates: impl Iterator<Item = &'n str> + Clone,
-    ) -> Option<String> {
+    ) -> Option<Help> {
         self.suggest(prefix, name, candidates.clone()).or_else(|| self.list(prefix, intro, candidates))
     }
 
@@ -64,9 +66,9 @@ impl Speller {
         prefix: &str,
         intro: &str,
         candidates: impl Iterator<Item = &'n str>,
-    ) -> Option<String> {
+    ) -> Option<Help> {
         let all: Vec<_> = candidates.take(MAX_LISTED + 1).map(|other| format!("`{prefix}{other}`")).collect();
-        (1..=MAX_LISTED).contains(&all.len()).then(|| format!("{intro} {}", all.join(", ")))
+        (1..=MAX_LISTED).contains(&all.len()).then(|| format!("{intro} {}", all.join(", ")).into())
     }
 }
 

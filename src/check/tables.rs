@@ -7,7 +7,7 @@ use super::effects::Deed;
 use super::scope::Frame;
 use super::slots::{Binding, Modifiers, Slot, modified};
 use super::types::{Ty, Typed, constant_value, node};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{self, Draw, EnumId, Expr, ExprKind, Part, Type};
 use crate::syntax::ast::{self, Definition, ExprKind as Ast, Name, Piece};
 use crate::words::{EntryDef, Fix, ModifierDef, PieceDef, PoolDef, PoolId, SlotDef};
@@ -147,7 +147,8 @@ impl<'a> Checker<'a> {
         let is_table = |name: &&Name| self.names.tables.get(&name.text).is_some() && !self.is_param(&name.text);
         if let Some(name) = super::constants::bare_name(written).filter(is_table) {
             let error = Diagnostic::error("not-a-literal", written.span, "an entry must be a literal or a param");
-            self.report(error.help(format!("to draw from that table, write `'{{{}}}'`", name.text)));
+            let string = format!("'{{{}}}'", name.text);
+            self.report(error.help(Help::replacing(format!("to draw from that table, write `{string}`"), string)));
             return Typed::error(written.span);
         }
         self.constant_for(written, "an entry", Ty::TEXT)
@@ -315,9 +316,9 @@ impl<'a> Checker<'a> {
         self.index_drawn(name);
         self.names.tables.find(&name.text).unwrap_or_else(|| {
             let text = &*name.text;
-            let help = (self.definition_named(text).and_then(|_| self.usage_help(text)))
+            let help = (self.definition_named(text).and_then(|_| self.usage_help(text)).map(Help::words_only))
                 .or_else(|| self.speller.suggest("", text, self.names.tables.names()))
-                .unwrap_or_else(|| format!("define it: `table {text} {{ '…', '…' }}`"));
+                .unwrap_or_else(|| format!("define it: `table {text} {{ '…', '…' }}`").into());
             self.unknown("unknown-table", "table", name, Some(help));
             None
         })

@@ -4,7 +4,7 @@ use std::fmt::Arguments;
 
 use super::Checker;
 use super::slots::modified;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{Expr, ExprKind, Local, PropId, Type};
 use crate::words::Modifier;
 
@@ -225,11 +225,11 @@ impl Checker<'_> {
     }
 
     /// What to write so that a value has the wanted type.
-    pub(super) fn conversion_help(&self, value: &Typed, wanted: Ty) -> String {
-        self.known_conversion(value, wanted).unwrap_or_else(|| format!("put {} here", self.describe(wanted)))
+    pub(super) fn conversion_help(&self, value: &Typed, wanted: Ty) -> Help {
+        self.known_conversion(value, wanted).unwrap_or_else(|| format!("put {} here", self.describe(wanted)).into())
     }
 
-    pub(super) fn known_conversion(&self, value: &Typed, wanted: Ty) -> Option<String> {
+    pub(super) fn known_conversion(&self, value: &Typed, wanted: Ty) -> Option<Help> {
         let quoted = if let ExprKind::Literal(text) = &value.expr.kind { Some(&**text) } else { None };
         Some(match (value.ty, wanted) {
             (Ty::Null, Ty::BOOL) => "a bool is never `null`: unset, it is `false`".into(),
@@ -238,21 +238,28 @@ impl Checker<'_> {
             (_, Ty::Is(Type::Enum(id))) => {
                 let info = &self.enums[id.index()];
                 let spelled = quoted.and_then(|text| info.values.get_key_value(&*text.replace(' ', "_")));
-                format!("write a value of the enum, such as `{}.{}`", info.name, spelled.or(info.values.first())?.0)
+                let value = format!("{}.{}", info.name, spelled.or(info.values.first())?.0);
+                Help {
+                    text: format!("write a value of the enum, such as `{value}`"),
+                    replacement: spelled.map(|_| value),
+                }
             }
             (Ty::TEXT, _) if wanted.is_numeric() && quoted?.parse::<f64>().is_ok_and(f64::is_finite) => {
-                format!("write it without quotes: `{}`", quoted?)
+                Help::replacing(format!("write it without quotes: `{}`", quoted?), quoted?)
             }
             (Ty::TEXT, Ty::Is(Type::Entity(id))) => {
-                format!("to find one by its name, write `pick {} $v: (name = …)`", self.type_name(id))
+                format!("to find one by its name, write `pick {} $v: (name = …)`", self.type_name(id)).into()
             }
-            (Ty::TEXT, Ty::BOOL) if quoted.is_some() => "write `true` or `false`, without quotes".into(),
+            (Ty::TEXT, Ty::BOOL) if quoted.is_some() => Help {
+                text: "write `true` or `false`, without quotes".into(),
+                replacement: quoted.filter(|text| matches!(*text, "true" | "false")).map(str::to_owned),
+            },
             (_, Ty::BOOL) if value.ty.is_nullable() => "to ask whether it is set, write `… != null`".into(),
             (_, Ty::BOOL) => "write `true`, `false` or a comparison".into(),
             (Ty::BOOL, _) if wanted.is_numeric() => "write `if … { 1 } else { 0 }`".into(),
             (Ty::Is(Type::Entity(id)), Ty::Is(Type::Entity(_))) => {
                 let prop = self.types[id.index()].first_of_type.get(&wanted)?;
-                format!("its property `.{prop}` is {}", self.describe(wanted))
+                format!("its property `.{prop}` is {}", self.describe(wanted)).into()
             }
             _ => return None,
         })

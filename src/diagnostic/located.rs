@@ -64,7 +64,7 @@ impl Source {
 impl Diagnostic {
     /// The same facts, with each span looked up in the story's source.
     pub fn located(&self, source: &Source) -> Located {
-        let Diagnostic { severity, code, message, span, label, related, help, notes } = self.clone();
+        let Diagnostic { severity, code, message, span, label, related, help, notes, .. } = self.clone();
         let related = related.into_iter().map(|(span, label)| Related { place: source.place(span), label }).collect();
         Located { place: source.place(span), severity, code, message, label, help, notes, related }
     }

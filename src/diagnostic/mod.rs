@@ -1,10 +1,13 @@
 //! Errors and warnings as data. Every pass returns them, and prints nothing.
 
 mod codes;
+mod help;
 mod located;
 mod render;
 
 pub use codes::DIAGNOSTIC_CODES;
+pub use help::Fix;
+pub(crate) use help::Help;
 pub use located::{Located, Place, Related};
 use serde::Serialize;
 
@@ -54,6 +57,8 @@ pub struct Diagnostic {
     pub related: Vec<(Span, String)>,
     /// What to write instead.
     pub help: Option<String>,
+    /// The edit that the help asks for, if it asks for just one.
+    pub fix: Option<Box<Fix>>,
     /// Further facts, such as the year of a fault.
     pub notes: Vec<String>,
 }
@@ -61,7 +66,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     pub(crate) fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
-        Diagnostic { severity, code, message, span, label: None, related: vec![], help: None, notes: vec![] }
+        Diagnostic { severity, code, message, span, label: None, related: vec![], help: None, fix: None, notes: vec![] }
     }
 
     pub(crate) fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
@@ -78,8 +83,20 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+    pub(crate) fn help(mut self, help: impl Into<Help>) -> Self {
+        let Help { text, replacement } = help.into();
+        self.help = Some(text);
+        self.fix = replacement.map(|text| Box::new(Fix { span: self.span, text }));
+        self
+    }
+
+    pub(crate) fn any_help(self, help: Option<Help>) -> Self {
+        help.into_iter().fold(self, Diagnostic::help)
+    }
+
+    /// For an edit that is not just of the place at fault. It goes after [`Self::help`].
+    pub(crate) fn fix(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.fix = Some(Box::new(Fix { span, text: text.into() }));
         self
     }
 

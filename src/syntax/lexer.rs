@@ -7,7 +7,7 @@ use super::ast::{Comment, CommentKind};
 use super::strings::{Nest, is_curly_quote};
 use super::token::{Kind, Token};
 use super::{Errors, MAX_NAME, dice_help, quoted, span};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Help};
 
 pub(super) struct Lexed {
     /// With every line end, and [`Kind::End`] last.
@@ -78,7 +78,13 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reports the text from `start` to here.
-    pub(super) fn report(&mut self, code: &'static str, start: usize, message: impl Into<String>, help: &str) {
+    pub(super) fn report(
+        &mut self,
+        code: &'static str,
+        start: usize,
+        message: impl Into<String>,
+        help: impl Into<Help>,
+    ) {
         self.errors.push(Diagnostic::error(code, span(start, self.at), message).help(help));
     }
 
@@ -144,7 +150,12 @@ impl<'a> Lexer<'a> {
             return self.name(kind, start);
         }
         if kind == Kind::Singleton && length == 0 && matches!(self.last_kind(), None | Some(Kind::LineEnd)) {
-            self.report("foreign-syntax", start, "`#` does not start a comment", "write `//` before a comment");
+            self.report(
+                "foreign-syntax",
+                start,
+                "`#` does not start a comment",
+                Help::replacing("write `//` before a comment", "//"),
+            );
             return self.line_comment(start);
         }
         let written = quoted(&self.text[start..self.at]);
@@ -169,7 +180,7 @@ impl<'a> Lexer<'a> {
         self.at += letters;
         let message = format!("{} is neither a number nor a name", quoted(&self.text[start..self.at]));
         let help = "a number is plain digits, as in `1000` or `2.5`, and a name cannot start with a digit";
-        self.report("bad-number", start, message, dice_help(&self.text[start..self.at]).as_deref().unwrap_or(help));
+        self.report("bad-number", start, message, dice_help(&self.text[start..self.at]).unwrap_or(help.into()));
         self.push(Kind::Bad, start);
     }
 
@@ -220,8 +231,25 @@ impl<'a> Lexer<'a> {
             "/=" => (Kind::Bad, "write it out, as in `set $x = $x / 2`"),
             _ => (Kind::Bad, "write it out, as in `set $x = $x + 1`"),
         };
+        let help = Help { text: help.into(), replacement: self.in_place_of(start, meant) };
         self.report("foreign-syntax", start, format!("`{written}` is not part of this language"), help);
         self.push(meant, start);
+    }
+
+    /// What to write for the habit that runs from `start` to here.
+    fn in_place_of(&self, start: usize, meant: Kind) -> Option<String> {
+        let spelling = match meant {
+            Kind::LineEnd => {
+                let rest = self.rest().trim_start_matches([' ', '\t']);
+                let ends_line = rest.is_empty() || rest.starts_with(['\n', '\r', '}']) || rest.starts_with("//");
+                return Some(if ends_line { "" } else { "\n" }.into());
+            }
+            _ => meant.spelling()?,
+        };
+        // A word must not run into its neighbours.
+        let gap = |touches: bool| if touches && meant.is_keyword() { " " } else { "" };
+        let before = gap(self.text[..start].ends_with(|c| !is_space(c) && c != '('));
+        Some([before, spelling, gap(!self.rest().starts_with(is_space))].concat())
     }
 
     /// Reads a character that no pattern starts with.

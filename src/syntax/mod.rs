@@ -17,7 +17,7 @@ pub(crate) mod token;
 pub(crate) use self::lexer::is_space;
 pub(crate) use self::lexer::name_length;
 pub(crate) use self::parser::precedence;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 
 /// The default limit on blocks and expressions inside each other. In a debug build a level takes up to 22 KB
 /// of stack, and this many must fit a thread of 2 MB.
@@ -100,12 +100,12 @@ pub(crate) fn cut_report(diagnostics: &mut Vec<Diagnostic>) {
 }
 
 /// What to write for a throw of dice, such as `d20` or `2d6`.
-pub(crate) fn dice_help(word: &str) -> Option<String> {
+pub(crate) fn dice_help(word: &str) -> Option<Help> {
     let (dice, sides) = word.split_once(['d', 'D'])?;
     let die = format!("random(1, {})", u32::from(sides.parse::<u16>().ok()?) + 1);
     match dice {
-        "" | "1" => Some(format!("a die with {sides} sides is `{die}`")),
-        _ => dice.parse::<u16>().ok().map(|_| format!("each die is `{die}`; add up {dice} of them with `+`")),
+        "" | "1" => Some(Help::replacing(format!("a die with {sides} sides is `{die}`"), die)),
+        _ => dice.parse::<u16>().ok().map(|_| format!("each die is `{die}`; add up {dice} of them with `+`").into()),
     }
 }
 

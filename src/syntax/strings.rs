@@ -3,7 +3,7 @@
 use super::lexer::{Lexer, first_line, name_length};
 use super::token::{Kind, Token};
 use super::{MAX_ERRORS, span};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Help};
 
 /// How many bytes a guess looks ahead, so that guessing stays cheap on any text.
 const GUESS_REACH: usize = 2000;
@@ -165,11 +165,15 @@ impl Lexer<'_> {
                 [b'{', b'{', ..] | [b'}', b'}', ..] => self.at += 2,
                 [b'{', ..] => break Kind::OpenHole,
                 [b'\\', ..] => self.escape(),
-                [b'}', ..] => self.slip("stray-brace", "this `}` closes no hole", "write `}}` for a brace in text"),
+                [b'}', ..] => self.slip(
+                    "stray-brace",
+                    "this `}` closes no hole",
+                    Help::replacing("write `}}` for a brace in text", "}}"),
+                ),
                 [b'\'', ..] if self.at_apostrophe() => self.slip(
                     "apostrophe",
                     "this apostrophe ends the string early",
-                    "write `\\'`, or put the string in double quotes",
+                    Help::replacing("write `\\'`, or put the string in double quotes", "\\'"),
                 ),
                 _ => break Kind::CloseQuote,
             }
@@ -188,7 +192,7 @@ impl Lexer<'_> {
     }
 
     /// Reports the next byte, and takes it as text.
-    fn slip(&mut self, code: &'static str, message: &str, help: &str) {
+    fn slip(&mut self, code: &'static str, message: &str, help: Help) {
         self.at += 1;
         self.report(code, self.at - 1, message, help);
     }
@@ -201,8 +205,8 @@ impl Lexer<'_> {
         self.at += letter.len_utf8();
         if escape(letter).is_none() {
             let help = match letter {
-                '{' | '}' => "write `{{` and `}}` for braces in text",
-                _ => "the escapes are `\\'`, `\\\"`, `\\n`, `\\t`, and `\\\\` for a backslash",
+                '{' | '}' => Help::replacing("write `{{` and `}}` for braces in text", format!("{letter}{letter}")),
+                _ => "the escapes are `\\'`, `\\\"`, `\\n`, `\\t`, and `\\\\` for a backslash".into(),
             };
             self.report("bad-escape", start, format!("`\\{letter}` is not an escape"), help);
         }
@@ -318,7 +322,7 @@ impl Lexer<'_> {
             _ => "a curly quote does not start a string",
         };
         let help = "write straight quotes around a string, as in `'text'` or `\"text\"`";
-        self.report("curly-quote", start, message, help);
+        let error = Diagnostic::error("curly-quote", span(start, self.at), message).help(help);
         let line = code_line(self.rest());
         let ends = || {
             let quotes = line.match_indices(|c| is_curly_quote(c) || matches!(c, '`' | '\'' | '"'));
@@ -326,6 +330,13 @@ impl Lexer<'_> {
         };
         let end = ends().find(|&end| follows_string(&line[end..])).or_else(|| ends().next_back());
         self.at += end.unwrap_or(length_before_brackets(line));
+        let inside = end.and_then(|end| Some(&line[..line[..end].char_indices().next_back()?.0]));
+        self.errors.push(
+            match inside.zip(['\'', '"'].into_iter().find(|&quote| !inside.unwrap_or("").contains(quote))) {
+                Some((inside, quote)) => error.fix(span(start, self.at), format!("{quote}{inside}{quote}")),
+                None => error,
+            },
+        );
         self.push(Kind::Bad, start);
     }
 }

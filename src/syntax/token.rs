@@ -133,6 +133,15 @@ impl Kind {
         self.binary().is_some() || matches!(self, Kind::Comma | Kind::Colon | Kind::Assign | Kind::Arrow)
     }
 
+    /// How it is written, for the signs that an error can ask for.
+    pub(crate) fn spelling(self) -> Option<&'static str> {
+        use Kind::*;
+        let signs =
+            [(Equal, "="), (NotEqual, "!="), (LessOrEqual, "<="), (GreaterOrEqual, ">="), (Assign, ":="), (Colon, ":")];
+        let others = [(And, "and"), (Or, "or"), (Not, "not"), (Dot, "."), (Minus, "-"), (Star, "*"), (Slash, "/")];
+        signs.into_iter().chain(others).find(|&(kind, _)| kind == self).map(|(_, spelling)| spelling)
+    }
+
     pub(crate) fn binary(self) -> Option<BinaryOp> {
         Some(match self {
             Kind::Star => BinaryOp::Multiply,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use chumsky::prelude::*;
 
 use super::{Extra, Fault, Rule, State, Tokens, Want};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Help};
 use crate::syntax::ast::Name;
 use crate::syntax::quoted;
 use crate::syntax::token::Kind;
@@ -108,7 +108,8 @@ pub(super) fn new_variable<'a>() -> impl Syntax<'a, Name> {
     take(|state, at| match state.kind(at) {
         Kind::Variable => Some(state.name(at)),
         Kind::Word if !state.is_word(at, "by") && !matches!(state.kind(at + 1), Kind::Variable | Kind::Dot) => {
-            let help = format!("write {}", quoted(&format!("${}", state.written(at))));
+            let variable = format!("${}", state.written(at));
+            let help = Help::replacing(format!("write {}", quoted(&variable)), variable);
             let error = Diagnostic::error("missing-dollar", state.token(at).span, "a variable's name starts with `$`");
             state.report(error.help(help));
             Some(state.name(at))
@@ -123,7 +124,7 @@ pub(super) fn sign<'a>(right: Kind, want: &'static Want) -> Rule<'a, ()> {
         let kind = state.kind(at);
         matches!(kind, Kind::Equal | Kind::Assign | Kind::Colon).then(|| {
             if kind != right {
-                state.report(state.expected(at, want));
+                state.report(state.expected(at, want).fix(state.token(at).span, right.spelling().unwrap_or_default()));
             }
         })
     })

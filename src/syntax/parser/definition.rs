@@ -10,7 +10,7 @@ use super::expression::{after_colon, expression, located, query, text};
 use super::recovery::{List, Separator, braced, items, list_item, lost, skip};
 use super::statement::{BLOCK, STATEMENTS, block, statement, statements};
 use super::{Rule, State, Want};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Help};
 use crate::syntax::ast::{
     Attribute, Block, Definition, DefinitionKeyword as Keyword, DefinitionKind, Entity, Entry, Expr, ExprKind,
     Function, Name, Parameter, Property, Stmt, Trigger, Type, TypeKind, When,
@@ -141,7 +141,7 @@ fn named<'a>(keyword: Keyword, rest: impl Syntax<'a, DefinitionKind>) -> Rule<'a
         if state.written(at) != spelling {
             let message = format!("{} does not start a definition", quoted(state.written(at)));
             let error = Diagnostic::error("unknown-keyword", state.token(at).span, message);
-            state.report(error.help(format!("write `{spelling}`")));
+            state.report(error.help(Help::write("", spelling)));
         }
         Some(())
     });
@@ -214,7 +214,9 @@ fn entity<'a>(
     const MEMBERS: List =
         List { separator: Separator::Comma, end: &Want { what: "`,` or the end of the line", help: HELP } };
     let forgotten = ahead(|state, at| state.kind(at) == Kind::Word && state.kind(at + 1) == Kind::Colon);
-    let forgotten = forgotten.build(|(), state, tokens| state.report(state.expected(tokens.start, &PROP)));
+    let forgotten = forgotten.build(|(), state, tokens| {
+        state.report(state.expected(tokens.start, &PROP).fix(state.span(tokens.start..tokens.start), "prop "));
+    });
     let property = (token(Kind::Prop).or(forgotten).required(&PROP))
         .then(new_name().required(&Want { what: "the name of a property", help: HELP }))
         .then_ignore(token(Kind::Colon).required(&Want { what: "`:` and a type", help: HELP }))

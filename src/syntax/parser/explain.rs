@@ -6,10 +6,10 @@ use super::definition::DEFINITION;
 use super::expression::VALUE;
 use super::statement::{BLOCK, STATEMENTS, block_call_usage};
 use super::{Fault, State, Want};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::syntax::ast::DefinitionKeyword;
 use crate::syntax::token::Kind;
-use crate::syntax::{CHOICE_HELP, MAX_CHAIN, quoted};
+use crate::syntax::{CHOICE_HELP, MAX_CHAIN, quoted, slice};
 
 const STATEMENT_WORDS: [&str; 12] =
     ["var", "set", "create", "pick", "each", "if", "else", "match", "return", "not", "random_weighted", "repeat"];
@@ -39,15 +39,15 @@ pub(super) fn is_else_if(word: &str) -> bool {
 }
 
 /// What to write for a word that starts a statement in other languages.
-fn foreign_statement(word: &str) -> Option<&'static str> {
+fn foreign_statement(word: &str) -> Option<Help> {
     Some(match word {
-        "let" | "const" | "local" => "write `var`, as in `var $x = 1`",
-        "for" | "foreach" | "while" | "loop" => "the loops are `each Person $p { … }` and `repeat(3) { … }`",
-        "switch" | "case" => "write `match`, as in `match $p.job { Job.Smith => … }`",
-        "new" => "write `create`, as in `create Person $p`",
-        "print" | "say" => "write `record('…')` to add to the history",
-        "delete" | "destroy" => "entities are never deleted; give the type a property for it, such as `alive`",
-        _ if is_else_if(word) => "write `else if`",
+        "let" | "const" | "local" => Help::replacing("write `var`, as in `var $x = 1`", "var"),
+        "for" | "foreach" | "while" | "loop" => "the loops are `each Person $p { … }` and `repeat(3) { … }`".into(),
+        "switch" | "case" => Help::replacing("write `match`, as in `match $p.job { Job.Smith => … }`", "match"),
+        "new" => Help::replacing("write `create`, as in `create Person $p`", "create"),
+        "print" | "say" => Help::replacing("write `record('…')` to add to the history", "record"),
+        "delete" | "destroy" => "entities are never deleted; give the type a property for it, such as `alive`".into(),
+        _ if is_else_if(word) => Help::write("", "else if"),
         _ => return None,
     })
 }
@@ -73,7 +73,7 @@ impl State<'_> {
                 .unwrap_or_else(|| {
                     let error = self.expected(at, want);
                     match self.better_help(item.start, at, want) {
-                        Some(help) => error.help(help),
+                        Some(help) => self.mend(error.help(help), item.start, at),
                         None => error,
                     }
                 }),
@@ -108,7 +108,9 @@ impl State<'_> {
         let closed = self.tokens[..at].iter().rev().take(2).find(|token| token.kind == Kind::CloseBrace);
         let stray = |span: Span, message| Diagnostic::error("stray-bracket", span, message);
         match (spare_brace, closed) {
-            _ if kind == Kind::CloseBrace => stray(span, "this `}` closes nothing").help("remove it"),
+            _ if kind == Kind::CloseBrace => {
+                stray(span, "this `}` closes nothing").help(Help::replacing("remove it", ""))
+            }
             (Some(_), Some(closed)) if at == item.start => stray(span, "this stands outside any definition")
                 .related(closed.span, "the definition before it ends here")
                 .help("look above for a `}` too many, or a missing `{`"),
@@ -116,12 +118,14 @@ impl State<'_> {
             _ if is_statement => Diagnostic::error("syntax", span, "a statement must stand inside a rule")
                 .help("put it in an event, as in `@start event begin { … }`; a constant is written `param size = 3`"),
             _ => self.expected(at, &DEFINITION).help(match self.written(at) {
-                "when" | "when_created" => "a `when` line starts a trigger: `trigger name { when … }`",
-                "start" | "frequency" | "tag" | "secret" | "distinct" => "an attribute starts with `@`, as in `@start`",
-                "include" | "use" | "require" => "write `import 'names.moi'`",
-                "prop" => "a property goes inside its type: `entity Person { prop age: number }`",
-                "-" | "*" | "=" | "/" | "%" => "a comment starts with `//`",
-                _ => DEFINITION.help,
+                "when" | "when_created" => "a `when` line starts a trigger: `trigger name { when … }`".into(),
+                word @ ("start" | "frequency" | "tag" | "secret" | "distinct") => {
+                    Help::replacing("an attribute starts with `@`, as in `@start`", format!("@{word}"))
+                }
+                "include" | "use" | "require" => Help::replacing("write `import 'names.moi'`", "import"),
+                "prop" => "a property goes inside its type: `entity Person { prop age: number }`".into(),
+                "-" | "*" | "=" | "/" | "%" => "a comment starts with `//`".into(),
+                _ => DEFINITION.help.into(),
             }),
         }
     }
@@ -179,8 +183,8 @@ impl State<'_> {
             return Some(error.help("write `trigger name { when … }` to react to a change, or `if` to test something"));
         }
         let help = match foreign_statement(word) {
-            Some(help) => help.to_owned(),
-            None => format!("write `{}`", nearest(word, STATEMENT_WORDS).filter(|&meant| meant != word)?),
+            Some(help) => help,
+            None => Help::write("", nearest(word, STATEMENT_WORDS).filter(|&meant| meant != word)?),
         };
         Some(Diagnostic::error("unknown-keyword", span, format!("`{word}` does not start a statement")).help(help))
     }
@@ -204,8 +208,35 @@ impl State<'_> {
         let message = format!("a call to {} needs parentheses", quoted(word));
         Some(
             Diagnostic::error("missing-parentheses", self.span(callee..self.after(at)), message)
-                .help(format!("write {usage}")),
+                .help(Help { text: format!("write {usage}"), replacement: self.with_parentheses(callee) }),
         )
+    }
+
+    /// A word and the value after it as a call, if nothing more belongs to that value.
+    fn with_parentheses(&self, callee: usize) -> Option<String> {
+        let end = self.after(callee + 1);
+        let is_whole = matches!(self.kind(end), Kind::LineEnd | Kind::End | Kind::OpenBrace) || self.kind(end).closes();
+        is_whole.then(|| format!("{}({})", self.written(callee), slice(self.text, self.span(callee + 1..end))))
+    }
+
+    /// The edit for a fault whose help names one sign or word to write.
+    fn mend(&self, error: Diagnostic, start: usize, at: usize) -> Diagnostic {
+        let (here, word) = (self.token(at).span, self.written(at));
+        match (self.kind_before(at), self.kind(at)) {
+            (Kind::Equal, Kind::Less) => error.fix(self.span(at - 1..at + 1), "<="),
+            (_, Kind::Arrow) if matches!(self.kind(start), Kind::Pick | Kind::Each) => error.fix(here, ">="),
+            (_, Kind::Word) if matches!(word, "AND" | "OR" | "And" | "Or") => error.fix(here, word.to_lowercase()),
+            (_, Kind::Dot) if self.kind(at + 1) == Kind::Number && self.kind_before(at) != Kind::Dot => {
+                error.fix(here, "0.")
+            }
+            (Kind::Variable, Kind::OpenQuote) if self.kind(start) == Kind::Create => {
+                error.fix(self.token(at - 1).span, format!("{}:", self.written(at - 1)))
+            }
+            (Kind::Percentage, Kind::OpenBrace) if at == start + 1 => {
+                error.fix(self.token(start).span, format!("chance({})", self.written(start)))
+            }
+            _ => error,
+        }
     }
 
     /// Help that fits the tokens around the fault better than the grammar's own.

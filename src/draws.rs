@@ -138,7 +138,7 @@ fn failure(story: &Story, fault: Diagnostic) -> Box<LoadError> {
 
 fn simulate(story: &Story, options: &DrawOptions, keep_history: bool) -> Result<World, Box<LoadError>> {
     let mut world = World::new(story, options.seed, WorldOptions { keep_history, profile: None });
-    match world.run(options.years, &mut ()) {
+    match world.run_to_end(options.years, &mut ()) {
         Err(Halt::Fault(fault)) => Err(failure(story, *fault)),
         _ => Ok(world),
     }

@@ -28,7 +28,7 @@ pub trait Loader {
 /// Loads a story, and adds the files that it imports to `source`. `source_bytes` bounds all of them together.
 ///
 /// There is a program only if there is no error, and there are warnings only along with a program. The routine is
-/// that of `draw`.
+/// that of `draw`. The tree is that of all the files.
 pub(crate) fn load(
     source: &mut Source,
     loader: Option<&dyn Loader>,
@@ -36,11 +36,11 @@ pub(crate) fn load(
     nesting: usize,
     overrides: &[(String, String)],
     draw: Option<HostDraw>,
-) -> Checked {
+) -> (Checked, ast::Story) {
     let (story, errors) = read(source, loader, source_bytes, nesting);
-    let Some(story) = story else { return (None, errors) };
+    let Some(story) = story else { return ((None, errors), ast::Story::default()) };
     let (checked, diagnostics) = check::check(&story, !errors.is_empty(), overrides, draw);
-    (checked, merge(source, errors, diagnostics))
+    ((checked, merge(source, errors, diagnostics)), story)
 }
 
 /// Parses a story and its imports. There is no tree only if the story's own file is too large.
@@ -55,7 +55,7 @@ pub(crate) fn read(
     let limit = source_bytes.min(u32::MAX as usize / 2);
     let size = source.text().len();
     if size > limit {
-        return (None, vec![too_large(Span::NOWHERE, limit)]);
+        return ((None, vec![too_large(Span::NOWHERE, limit)]), ast::Story::default());
     }
     let seen = loader.iter().map(|loader| loader.identity(source.name())).collect();
     let mut reader =
@@ -76,7 +76,7 @@ pub(crate) fn merge(source: &Source, mut errors: Vec<Diagnostic>, diagnostics: V
     errors
 }
 
-fn too_large(span: Span, limit: usize) -> Diagnostic {
+pub(crate) fn too_large(span: Span, limit: usize) -> Diagnostic {
     Diagnostic::error("source-limit", span, format!("the story is past the size limit of {limit} bytes"))
         .help("make it smaller, or raise the limit on its source")
 }

@@ -1,15 +1,19 @@
 //! Loading a story.
 
-use crate::check::HostDraw;
+use crate::check::{Checked, HostDraw, check_with};
 use crate::compile::code::Code;
 use crate::compile::{self, compile};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limits;
-use crate::load::{Loader, load};
+use crate::load::{Loader, load, too_large};
 use crate::plan::QueryPlan;
 use crate::program::Program;
+use crate::run::{Halt, Trap};
 use crate::source::Source;
+use crate::syntax::ast::{self, Request, RequestKind};
+use crate::syntax::parse_request;
 use crate::world::Blueprint;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -27,6 +31,8 @@ pub struct LoadOptions<'a> {
     pub examine_picks: bool,
     /// Answers every query by a plain scan. It is slow, gives the same history, and is there to test the planner.
     pub plain_scans: bool,
+    /// Events to run at the ends of years, each as `YEAR: event(arguments)`.
+    pub calls: Vec<String>,
 }
 
 /// Why a story did not load.
@@ -59,6 +65,16 @@ pub(crate) struct Loaded {
     pub blueprint: Blueprint,
     /// By type, for entities to share.
     pub type_names: Vec<Arc<str>>,
+    pub written: Arc<Written>,
+    /// The queries and calls that it holds.
+    requests: Vec<Request>,
+}
+
+/// What it takes to compile a story again, with more requests.
+pub(crate) struct Written {
+    pub tree: ast::Story,
+    params: Vec<(String, String)>,
+    options: compile::Options,
 }
 
 impl Story {
@@ -76,12 +92,85 @@ impl Story {
         options: &LoadOptions,
         draw: Option<HostDraw>,
     ) -> Result<Story, Box<LoadError>> {
-        let LoadOptions { ref params, limits, loader, examine_picks, plain_scans } = *options;
-        let (checked, diagnostics) = load(&mut source, loader, limits.source_bytes, limits.nesting, params, draw);
+        let LoadOptions { ref params, limits, loader, examine_picks, plain_scans, ref calls } = *options;
+        let (checked, tree) = load(&mut source, loader, limits.source_bytes, limits.nesting, params, draw);
+        let options = compile::Options { plain: plain_scans, examine_picks, host_draw: None };
+        let written = Arc::new(Written { tree, params: params.clone(), options });
+        let story = Story::compile(source, checked, limits, written, vec![])?;
+        match calls.is_empty() {
+            true => Ok(story),
+            false => story.recompile(calls.iter().map(|text| (RequestKind::DatedCall, "call", &**text)), draw),
+        }
+    }
+
+    fn compile(
+        source: Source,
+        (checked, diagnostics): Checked,
+        limits: Limits,
+        written: Arc<Written>,
+        requests: Vec<Request>,
+    ) -> Result<Story, Box<LoadError>> {
         let Some((program, host_draw)) = checked else { return Err(Box::new(LoadError { source, diagnostics })) };
-        let (code, blueprint) = compile(&program, compile::Options { plain: plain_scans, examine_picks, host_draw });
+        let (code, blueprint) = compile(&program, compile::Options { host_draw, ..written.options });
         let type_names = program.schema.types.iter().map(|ty| ty.name.as_str().into()).collect();
-        Ok(Story(Arc::new(Loaded { source, warnings: diagnostics, limits, program, code, blueprint, type_names })))
+        let warnings = diagnostics;
+        Ok(Story(Arc::new(Loaded {
+            source,
+            warnings,
+            limits,
+            program,
+            code,
+            blueprint,
+            type_names,
+            written,
+            requests,
+        })))
+    }
+
+    /// The same story with more requests, each with a name and a text, which joins the source as a file.
+    pub(crate) fn with_requests<'a>(
+        &self,
+        texts: impl IntoIterator<Item = (RequestKind, &'a str, &'a str)>,
+    ) -> Result<Story, Box<LoadError>> {
+        self.recompile(texts, None)
+    }
+
+    fn recompile<'a>(
+        &self,
+        texts: impl IntoIterator<Item = (RequestKind, &'a str, &'a str)>,
+        draw: Option<HostDraw>,
+    ) -> Result<Story, Box<LoadError>> {
+        let Loaded { source, warnings, limits, written, requests, .. } = &*self.0;
+        let (mut source, mut requests, mut errors) = (source.clone(), requests.clone(), vec![]);
+        let (old_end, limit) = (source.text().len(), limits.source_bytes.min(u32::MAX as usize / 2));
+        for (kind, name, text) in texts {
+            let request = match kind {
+                RequestKind::Displays => Ok(Request::Displays),
+                _ if source.text().len() - old_end + text.len() > limit => Err(vec![too_large(Span::NOWHERE, limit)]),
+                _ => (source.append(name.to_owned(), text.as_bytes()).map_err(|error| vec![*error]))
+                    .and_then(|start| parse_request(source.text(), start, kind, limits.nesting)),
+            };
+            request.map_or_else(|more| errors.extend(more), |request| requests.push(request));
+        }
+        let (checked, mut diagnostics) =
+            check_with(&written.tree, !errors.is_empty(), &written.params, draw, &requests, None);
+        if checked.is_some() {
+            // An event that is called from outside is no longer unused, and what was spared before still is.
+            let known: BTreeSet<_> = warnings.iter().map(|warning| (warning.span, warning.code)).collect();
+            diagnostics.retain(|it| it.span.start as usize > old_end || known.contains(&(it.span, it.code)));
+        }
+        diagnostics.extend(errors);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        Story::compile(source, (checked, diagnostics), *limits, written.clone(), requests)
+    }
+
+    /// A fault, with the text that it points into.
+    pub(crate) fn failure(&self, halt: Halt) -> Box<LoadError> {
+        let fault = match halt {
+            Halt::Fault(fault) => *fault,
+            Halt::Cancelled => Trap::Cancelled.describe(&self.0, Span::NOWHERE, None),
+        };
+        Box::new(LoadError { source: self.source().clone(), diagnostics: vec![fault] })
     }
 
     /// The text of the story and of all that it imports.

@@ -8,7 +8,7 @@ use super::suggest::counted_range;
 use super::types::{Ty, constant_value};
 use super::{Checker, Map};
 use crate::diagnostic::Diagnostic;
-use crate::program::{Frequency, PropId, RuleId, RuleKind, Type, TypeId};
+use crate::program::{Frequency, PropId, Query, RuleId, RuleKind, Type, TypeId};
 use crate::syntax::ast::{self, DefinitionKind, ExprKind as Ast};
 
 /// What an attribute stands before.
@@ -318,13 +318,13 @@ impl<'a> Checker<'a> {
             for attribute in std::mem::take(&mut self.types[id.index()].displays) {
                 self.begin(Frame::default());
                 self.declare_variable("self", attribute.span, Ty::Is(Type::Entity(id)), Role::Bound);
-                self.display(attribute);
+                self.display(id, attribute);
                 self.end();
             }
         }
     }
 
-    fn display(&mut self, attribute: &'a ast::Attribute) {
+    fn display(&mut self, owner: TypeId, attribute: &'a ast::Attribute) {
         let (label, ty, variable, predicate, format) = match &attribute.arguments[..] {
             [label, ast::Expr { kind: Ast::Each(query), .. }, format @ ..] if format.len() < 2 => {
                 (label, Some(&query.ty), Some(&query.variable), query.predicate.as_ref(), format)
@@ -340,15 +340,18 @@ impl<'a> Checker<'a> {
                 return self.report(error.help(help));
             }
         };
-        self.constant_text(label, "a label");
+        let label = self.constant_text(label, "a label");
         let ty = ty.and_then(|ty| self.entity_type(ty, "`@display`")).map_or(Ty::Error, |id| Ty::Is(Type::Entity(id)));
         let candidate = self.declare_variable("other", attribute.span, ty, Role::Bound);
         if let Some(name) = variable {
             self.name_local(&name.text, name.span, ty, Role::Bound, candidate);
         }
-        self.predicate(predicate, "a predicate");
-        for format in format {
-            self.prose("a format", |this| this.value_as(format, Ty::TEXT, format_args!("a format is")));
+        let clauses = self.predicate(predicate, "a predicate");
+        let format = format
+            .first()
+            .map(|format| self.prose("a format", |this| this.value_as(format, Ty::TEXT, format_args!("a format is"))));
+        if let (Some(label), Ty::Is(Type::Entity(ty)), true) = (label, ty, self.requests.displays) {
+            self.add_display(owner, label, Query { ty, var: candidate, clauses, span: attribute.span }, format);
         }
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         Typed::new(ExprKind::Call { routine, args, method }, result, span)
     }
 
-    fn wrong_count(&mut self, routine: RoutineId, given: usize, span: Span) {
+    pub(super) fn wrong_count(&mut self, routine: RoutineId, given: usize, span: Span) {
         /// How many parameters the help lists.
         const MAX_LISTED: usize = 12;
         let signature = &self.signatures[routine.index()];

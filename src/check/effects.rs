@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Checker;
+use super::requests::{ARGUMENT, QUERY};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::RoutineId;
 
@@ -60,7 +61,10 @@ impl Restrictions {
 
 impl Restriction {
     fn error(self, deed: Deed, span: Span) -> Diagnostic {
+        let is_request = [QUERY, ARGUMENT].contains(&self.place);
         let (forbidden, help) = match (deed, self.pure) {
+            (Deed::Draw, _) if is_request => ("draw or pick", "it has no luck of its own; leave chance to an event"),
+            (Deed::Effect, _) if is_request => ("change the world", "write an event that does, and call it"),
             (Deed::Draw, _) if self.place == TRIGGER_PREDICATE => {
                 ("draw or pick", "draw below the `when` line, as in `chance(25%) { … }`")
             }
@@ -74,7 +78,13 @@ impl Restriction {
             }
             (Deed::Stop, _) => ("stop the rule", "test for a match with `if pick …`, or do this before the text"),
         };
-        let code = if self.pure { "impure-predicate" } else { "effect-in-prose" };
+        let code = if is_request {
+            "impure-query"
+        } else if self.pure {
+            "impure-predicate"
+        } else {
+            "effect-in-prose"
+        };
         Diagnostic::error(code, span, format!("{} may not {forbidden}", self.place)).help(help)
     }
 }

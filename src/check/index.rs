@@ -73,7 +73,7 @@ pub(crate) fn check_for_editor(
     cursor: Option<u32>,
 ) -> (Checked, Index) {
     let mut index = Index { cursor, ..Index::default() };
-    (check_with(story, broken, overrides, None, Some(&mut index)), index)
+    (check_with(story, broken, overrides, None, &[], Some(&mut index)), index)
 }
 
 fn defined<T: Copy>(names: &Namespace<T>, name: &Name) -> Option<Meaning> {

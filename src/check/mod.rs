@@ -21,6 +21,7 @@ mod names;
 mod operators;
 mod paths;
 mod queries;
+mod requests;
 mod routines;
 mod scope;
 mod secrets;
@@ -67,14 +68,16 @@ pub(crate) fn check(
     overrides: &[(String, String)],
     draw: Option<HostDraw>,
 ) -> Checked {
-    check_with(story, broken, overrides, draw, None)
+    check_with(story, broken, overrides, draw, &[], None)
 }
 
-fn check_with(
+/// Also adds a probe for each query and for each argument of a call.
+pub(crate) fn check_with(
     story: &ast::Story,
     broken: bool,
     overrides: &[(String, String)],
     draw: Option<HostDraw>,
+    requests: &[ast::Request],
     index: Option<&mut index::Index>,
 ) -> Checked {
     let (mut null_variables, mut secrets) = Default::default();
@@ -84,7 +87,7 @@ fn check_with(
             Checker { null_variables, secrets, broken, incomplete: story.incomplete, ..Checker::default() };
         checker.index = index.as_ref().map(|index| index::Index { cursor: index.cursor, ..Default::default() });
         let known = checker.null_variables.len();
-        let routine = checker.run(story, overrides, draw);
+        let routine = checker.run(story, overrides, draw, requests);
         let learnt_types = checker.null_variables.len() > known && passes < MAX_PASSES;
         // Secrets spread all the way at once, so they ask for only one pass more than the types do.
         if !checker.secrets.spread() && !learnt_types || passes > MAX_PASSES {
@@ -135,6 +138,7 @@ struct Checker<'a> {
     param_bytes: usize,
     effects: effects::Effects,
     watches: watch::Watches,
+    requests: requests::Requests,
     /// The types of variables that start as `null`, by where they are declared.
     null_variables: Map<Span, Type>,
 }
@@ -145,7 +149,9 @@ impl<'a> Checker<'a> {
         story: &'a ast::Story,
         overrides: &[(String, String)],
         draw: Option<HostDraw<'a>>,
+        requests: &'a [ast::Request],
     ) -> Option<RoutineId> {
+        self.requests.displays = requests.contains(&ast::Request::Displays);
         self.declare(story);
         self.effects = effects::Effects::new(self.signatures.len());
         self.resolve_params(overrides);
@@ -154,7 +160,9 @@ impl<'a> Checker<'a> {
         self.check_displays();
         self.check_routines();
         let routine = draw.and_then(|draw| self.host_draw(draw));
+        self.check_requests(requests);
         self.check_contexts();
+        self.check_probes();
         self.check_effects();
         self.check_used_up();
         self.find_watched();
@@ -171,12 +179,19 @@ impl<'a> Checker<'a> {
         } else {
             self.lint();
         }
-        let Checker { mut diagnostics, schema, rules, routines, contexts, tables, .. } = self;
+        let Checker { mut diagnostics, schema, rules, routines, contexts, tables, requests, .. } = self;
         // A table's holes are checked once for each kind of place that draws it.
         diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
         diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::NOWHERE);
-        let program =
-            || Program { schema, rules, routines, contexts: contexts.typed, grammar, tables: tables.lowered() };
+        let program = || Program {
+            schema,
+            rules,
+            routines,
+            contexts: contexts.typed,
+            grammar,
+            tables: tables.lowered(),
+            asked: requests.asked,
+        };
         ((!failed).then(program).map(|program| (program, routine)), diagnostics)
     }
 

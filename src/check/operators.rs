@@ -203,6 +203,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn compare(&mut self, op: Comparison, left: Typed, right: Typed, span: Span) -> Typed {
+        let left = self.name_as_entity(left, right.ty);
+        let right = self.name_as_entity(right, left.ty);
         let is_order = !matches!(op, Comparison::Eq | Comparison::Ne);
         let (left_ty, right_ty) = match (arithmetic_type(left.ty), arithmetic_type(right.ty), left.ty.unify(right.ty)) {
             (_, _, Some(Ty::Error)) => return Typed::error(span),

@@ -210,6 +210,7 @@ impl Checker<'_> {
 
     /// Converts a value for a place that `wants` it, such as "`coin` holds", or reports that it does not fit.
     pub(super) fn coerce(&mut self, value: Typed, to: Ty, wants: Arguments) -> Expr {
+        let value = self.name_as_entity(value, to);
         if value.ty.fits(to) {
             return self.convert(value, to);
         }

@@ -26,6 +26,8 @@ pub(crate) struct Code {
     pub units: Vec<Unit>,
     /// Where the routine for the host's draw is called.
     pub host_draw: Option<Pc>,
+    /// Where each probe starts.
+    pub probes: Vec<Pc>,
     /// By type.
     pub watchers: Vec<Watchers>,
     pub plans: Vec<Plan>,

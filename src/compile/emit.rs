@@ -125,6 +125,6 @@ impl Compiler<'_> {
         code.ops.iter_mut().for_each(|op| op.for_targets(resolve));
         code.units.iter_mut().for_each(|unit| resolve(&mut unit.entry));
         code.contexts.iter_mut().flatten().for_each(|(_, entry)| resolve(entry));
-        code.host_draw.iter_mut().for_each(resolve);
+        code.host_draw.iter_mut().chain(&mut code.probes).for_each(resolve);
     }
 }

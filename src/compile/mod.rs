@@ -9,6 +9,7 @@ mod emit;
 mod flow;
 pub(crate) mod op;
 mod pick;
+mod probes;
 mod query;
 mod text;
 mod triggers;
@@ -89,23 +90,28 @@ pub(crate) fn compile(program: &Program, options: Options) -> (Code, Blueprint) 
         compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.name)).key());
     }
     compiler.code.host_draw = options.host_draw.map(|routine| compiler.host_draw(routine));
-    let mut done = 0;
-    while let Some((&job, &entry)) = compiler.jobs.get_index(done) {
-        compiler.bind(entry);
-        match job {
-            Job::Rule(rule) => compiler.rule(rule),
-            Job::Block(routine) => compiler.routine(routine, Exit::Firing, Stream::Fate),
-            Job::Function(routine, stream) => compiler.routine(routine, Exit::Function, stream),
-            Job::Context(context) => compiler.context(context),
-        }
-        done += 1;
-    }
+    compiler.do_jobs(0);
+    compiler.probes();
     compiler.link();
     let (plans, blueprint) = compiler.planner.finish();
     (Code { plans, ..compiler.code }, blueprint)
 }
 
 impl<'a> Compiler<'a> {
+    /// Compiles the jobs after the first `done`, and all that they ask for.
+    fn do_jobs(&mut self, mut done: usize) {
+        while let Some((&job, &entry)) = self.jobs.get_index(done) {
+            self.bind(entry);
+            match job {
+                Job::Rule(rule) => self.rule(rule),
+                Job::Block(routine) => self.routine(routine, Exit::Firing, Stream::Fate),
+                Job::Function(routine, stream) => self.routine(routine, Exit::Function, stream),
+                Job::Context(context) => self.context(context),
+            }
+            done += 1;
+        }
+    }
+
     /// The label of a job's entry.
     fn entry(&mut self, job: Job) -> Pc {
         self.jobs.get(&job).copied().unwrap_or_else(|| {

@@ -10,6 +10,7 @@ pub const DIAGNOSTIC_CODES: &[(&str, &[(&str, &str)])] = &[
     ("Limits of loading", LIMITS),
     ("Warnings", WARNINGS),
     ("Faults of a run", FAULTS),
+    ("Queries and calls", REQUESTS),
 ];
 
 const SYNTAX: &[(&str, &str)] = &[
@@ -118,4 +119,13 @@ const FAULTS: &[(&str, &str)] = &[
     ("limit", "The run goes past one of its limits."),
     ("negative-root", "`sqrt` is given a value below 0."),
     ("overflow", "A result is too large for a number or a float."),
+];
+
+const REQUESTS: &[(&str, &str)] = &[
+    ("ambiguous-name", "Several entities of the type have or had the name."),
+    ("bad-call", "A call names no event, or a year that the history lacks."),
+    ("bad-query", "A query is put to a world of another story."),
+    ("bad-year", "The past is asked for a year that the history lacks, or has not kept."),
+    ("impure-query", "A query or an argument of a call draws, has an effect, or uses `since_last` or `exhausted`."),
+    ("no-entity", "An id or a name fits no entity of the type."),
 ];

@@ -21,6 +21,7 @@ impl<'a> Printer<'a> {
             ExprKind::Call { name, arguments } => self.name(name) + self.arguments(arguments, expr),
             ExprKind::If { branches, otherwise } => self.conditional(branches, otherwise.as_ref()),
             ExprKind::Match { .. } | ExprKind::Weighted { .. } => self.choice(expr, Style::Fields),
+            ExprKind::Entity { .. } => unreachable!("only a request names an entity"),
             ExprKind::Each(query) => self.text("each ") + self.query(query),
             ExprKind::Count(query) => self.text("count ") + self.query(query),
             ExprKind::Fold { op, query, value } => self.fold(*op, query, value),

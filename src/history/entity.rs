@@ -8,7 +8,7 @@ use crate::world::Store;
 use crate::world::ledger::Raw;
 use crate::world::prose::{Piece, Printer, named, print_float};
 use crate::world::table::Row;
-use crate::world::texts::{TextId, UNKNOWN};
+use crate::world::texts::{TextId, Texts, UNKNOWN};
 use crate::world::value::to_float;
 use std::fmt;
 use std::sync::Arc;
@@ -194,16 +194,20 @@ impl World {
 
     /// What a property holds, or for a set one member.
     pub(super) fn value(&self, prop: PropId, bits: u64) -> Value<'_> {
-        let schema = &self.story.0.program.schema;
-        match schema.props[prop.index()].ty {
-            Type::Bool => Value::Bool(bits != 0),
-            Type::Number => Value::Number(bits as i64),
-            Type::Float => Value::Float(to_float(bits)),
-            Type::Percentage => Value::Percentage(to_float(bits)),
-            Type::Text if bits != 0 => Value::Text(self.machine.store.texts.get(bits as TextId)),
-            Type::Enum(id) if bits != 0 => Value::Enum(&schema.enums[id.index()].values[bits as usize - 1]),
-            Type::Entity(ty) if bits != 0 => Value::Entity(Entity::new(&self.story.0, ty, bits as Row)),
-            _ => Value::Null,
-        }
+        value_of(&self.story.0, &self.machine.store.texts, self.story.0.program.schema.props[prop.index()].ty, bits)
+    }
+}
+
+pub(super) fn value_of<'a>(story: &'a Loaded, texts: &'a Texts, ty: Type, bits: u64) -> Value<'a> {
+    let schema = &story.program.schema;
+    match ty {
+        Type::Bool => Value::Bool(bits != 0),
+        Type::Number => Value::Number(bits as i64),
+        Type::Float => Value::Float(to_float(bits)),
+        Type::Percentage => Value::Percentage(to_float(bits)),
+        Type::Text if bits != 0 => Value::Text(texts.get(bits as TextId)),
+        Type::Enum(id) if bits != 0 => Value::Enum(&schema.enums[id.index()].values[bits as usize - 1]),
+        Type::Entity(ty) if bits != 0 => Value::Entity(Entity::new(story, ty, bits as Row)),
+        _ => Value::Null,
     }
 }

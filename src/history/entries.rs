@@ -42,12 +42,14 @@ pub enum Cause {
     Schedule(u32),
     /// That entry is the first thing that a firing did to the trigger's entity.
     Change(u32),
+    /// The host called it. This number is no entry's, but the call's place in [`World::calls`], from 0.
+    Host(u32),
 }
 
 impl Cause {
     pub(super) fn new(origin: Origin, cause: Offset) -> Cause {
         match origin {
-            Origin::Calendar => Cause::Calendar,
+            Origin::Calendar => cause.checked_sub(1).map_or(Cause::Calendar, Cause::Host),
             Origin::Call => Cause::Call(cause),
             Origin::Schedule => Cause::Schedule(cause),
             Origin::Change => Cause::Change(cause),

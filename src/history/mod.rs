@@ -1,7 +1,9 @@
 //! A world as a host sees it: running it, and reading its entities, records and past.
 
+mod calls;
 mod changes;
 mod chronicle;
+mod displays;
 mod entity;
 mod entries;
 mod family;
@@ -10,29 +12,38 @@ mod groups;
 mod index;
 mod life;
 mod partners;
+mod past;
+mod query;
 mod record;
 mod report;
 mod schema;
+mod statistics;
 
+pub use calls::Call;
 pub use changes::{Change, Edit};
 pub use chronicle::Chapter;
+pub use displays::{DisplayList, Displays};
 pub use entity::{Entity, Value};
 pub use entries::{Cause, Entry};
 pub use family::{Relative, Sibling};
 pub use firing::Firing;
 pub use life::Life;
 pub use partners::Partnership;
+pub use query::{Answer, Query};
 pub use record::{Link, Record};
 pub use report::{Cost, FailingPick, Report, RuleKind, RuleReport, Stats};
 pub use schema::{EntityType, EnumType, Property, Roles, ValueType};
+pub use statistics::{ByYear, Gauge};
 
-use crate::run::{Halt, Host, Machine};
+use crate::run::{Halt, Host, Looker, Machine};
 use crate::story::Story;
+use crate::world::ledger::Offset;
 
 /// How to make a world.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WorldOptions {
-    /// Keeps every firing, change and record, for [`World::history`]. Without it, memory follows the entities alone.
+    /// Keeps every firing, change and record, for [`World::history`]. Without it, memory follows the entities alone,
+    /// unless a call or a prepared query knows an entity only by name.
     pub keep_history: bool,
     /// A clock in nanoseconds, with which [`World::report`] tells what each rule costs.
     pub profile: Option<fn() -> u64>,
@@ -43,6 +54,10 @@ pub struct World {
     pub(crate) story: Story,
     pub(crate) machine: Box<Machine>,
     halt: Option<Halt>,
+    /// The year and the end of the ledger when the start had run.
+    start: Option<(i64, Offset)>,
+    calls: calls::Calls,
+    looker: Looker,
     /// Whatever changes the machine must empty it.
     index: index::Index,
 }
@@ -50,8 +65,13 @@ pub struct World {
 impl World {
     /// A world in which nothing has run yet.
     pub fn new(story: &Story, seed: u64, options: WorldOptions) -> World {
-        let machine = Box::new(Machine::new(&story.0, seed, options.keep_history, options.profile));
-        World { story: story.clone(), machine, halt: None, index: index::Index::default() }
+        let keep_history = options.keep_history || story.0.program.asked.has_names();
+        World::with_machine(story, Machine::new(&story.0, seed, keep_history, options.profile))
+    }
+
+    fn with_machine(story: &Story, machine: Machine) -> World {
+        let (calls, looker, index) = Default::default();
+        World { story: story.clone(), machine: Box::new(machine), halt: None, start: None, calls, looker, index }
     }
 
     /// Runs the start if it has not run yet, and then that many years.
@@ -63,9 +83,25 @@ impl World {
     pub fn run(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
         if self.halt.is_none() {
             self.index = index::Index::default();
-            self.halt = self.machine.run(&self.story.0, years, host).err();
+            self.halt = self.advance(years, host).err();
         }
         self.halt.clone().map_or(Ok(()), Err)
+    }
+
+    fn advance(&mut self, mut years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        self.machine.begin_run();
+        if self.start.is_none() {
+            self.machine.run(&self.story.0, 0, host)?;
+            self.start = Some((self.year(), self.machine.store.ledger.end()));
+        }
+        loop {
+            let stretch = years.min(self.make_planned_calls(host)?);
+            if stretch == 0 {
+                return Ok(());
+            }
+            self.machine.run(&self.story.0, stretch, host)?;
+            years -= stretch;
+        }
     }
 
     /// The story that it runs.

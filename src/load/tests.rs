@@ -25,7 +25,7 @@ impl Loaded {
 
     fn with(text: &str, loader: Option<&dyn Loader>, source_bytes: usize, overrides: &[(String, String)]) -> Loaded {
         let mut source = Source::new("story.moi", text);
-        let (checked, diagnostics) = load(&mut source, loader, source_bytes, MAX_NESTING, overrides, None);
+        let ((checked, diagnostics), _) = load(&mut source, loader, source_bytes, MAX_NESTING, overrides, None);
         Loaded { source, program: checked.map(|(program, _)| program), diagnostics }
     }
 

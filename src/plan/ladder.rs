@@ -182,7 +182,8 @@ impl Planner<'_> {
         props.extend(held.iter().flatten().map(|atom| atom.path[0]).chain(tally));
         dedup(&mut props);
         let (filter, tally) = (self.tests(&held), tally.map(|prop| self.layout.column(prop)));
-        self.indexes.insert_full(IndexSpec { ty: rung.ty, filter, shape, tally, props }).0 as IndexId
+        let for_host = self.for_host;
+        self.indexes.insert_full(IndexSpec { ty: rung.ty, filter, shape, tally, props, for_host }).0 as IndexId
     }
 
     fn group_index(&mut self, rung: &Rung, props: Vec<PropId>, tally: Option<PropId>) -> IndexId {

@@ -155,6 +155,8 @@ pub(crate) struct Planner<'a> {
     pub texts: Texts,
     pub read_counts: Vec<u32>,
     pub plans: Vec<Plan>,
+    /// Whether the queries being planned are a host's.
+    pub for_host: bool,
     indexes: IndexSet<IndexSpec, FixedState>,
     reversed: Vec<PropId>,
     /// Those of the query being planned.
@@ -169,6 +171,7 @@ impl<'a> Planner<'a> {
             texts: Texts::default(),
             read_counts: facts::read_counts(program),
             plans: vec![],
+            for_host: false,
             indexes: IndexSet::default(),
             reversed: vec![],
             inputs: vec![],

@@ -1,9 +1,11 @@
 //! The typed program: what the checker makes of a story, with no name left to look up.
 
+mod asked;
 mod expr;
 mod schema;
 mod walk;
 
+pub(crate) use asked::*;
 pub(crate) use expr::*;
 pub(crate) use schema::*;
 
@@ -52,6 +54,7 @@ pub(crate) struct Program {
     pub grammar: Grammar,
     /// One for each pool of the grammar.
     pub tables: Vec<Table>,
+    pub asked: Asked,
 }
 
 pub(crate) struct Table {

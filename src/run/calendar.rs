@@ -20,7 +20,6 @@ const TIDY_EVERY: u64 = 16;
 
 impl Machine {
     pub(crate) fn run(&mut self, story: &Loaded, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
-        self.years_before = self.years;
         if !self.started {
             self.start(story, host)?;
         }

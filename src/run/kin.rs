@@ -29,6 +29,10 @@ impl Kin {
         Kin { parents: parents.collect(), tangled: vec![false; types.len()], ancestors: Default::default() }
     }
 
+    pub(super) fn take_tangles(&mut self, other: &Kin) {
+        self.tangled.clone_from(&other.tangled);
+    }
+
     #[inline]
     pub(super) fn note_parent(&mut self, ty: TypeId, child: u64, parent: u64) {
         self.tangled[ty.index()] |= parent >= child;

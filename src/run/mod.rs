@@ -17,6 +17,7 @@ mod meter;
 mod permutation;
 mod pick;
 pub(crate) mod profile;
+mod requests;
 mod search;
 mod temps;
 mod texts;
@@ -33,6 +34,7 @@ use crate::world::Store;
 use crate::world::ledger::Offset;
 pub(crate) use draws::{Argument, begin_request};
 pub(crate) use fault::Trap;
+pub(crate) use requests::{Looker, Loose, Seen};
 use std::ops::ControlFlow;
 
 /// What a world tells as it runs. Every method has a default, and `()` is the host that hears nothing.

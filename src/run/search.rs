@@ -43,6 +43,12 @@ impl Finder {
         Finder { states: vec![PlanState::default(); plans], epoch: 1, rows: vec![], tests: vec![] }
     }
 
+    /// For a store in which another machine may have put indexes to sleep.
+    pub(super) fn start_over(&mut self) {
+        self.epoch = self.epoch.wrapping_add(1);
+        self.rows.clear();
+    }
+
     pub(super) fn bytes(&self) -> usize {
         super::held(&self.rows)
     }

@@ -150,7 +150,7 @@ impl Machine {
         self.store.texts.find(text).unwrap_or(TextId::MAX).into()
     }
 
-    pub(super) fn default_name(&mut self, story: &Loaded, ty: TypeId, row: Row) -> u64 {
+    pub(crate) fn default_name(&mut self, story: &Loaded, ty: TypeId, row: Row) -> u64 {
         self.page.clear();
         Printer { schema: &story.program.schema, texts: &self.store.texts }.default_name(ty, row, &mut self.page);
         self.store.texts.intern(self.page.as_str()).into()

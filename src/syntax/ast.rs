@@ -314,6 +314,11 @@ pub(crate) enum ExprKind {
     },
     /// `each T $v[: predicate]`, only ever a whole argument of an attribute.
     Each(Box<Query>),
+    /// `Person:12` or `Person:'Ada'`, only ever in a [`Request`].
+    Entity {
+        ty: Name,
+        identity: Identity,
+    },
     /// `if … else if … else …`, with at least one branch.
     If {
         branches: Vec<Branch>,
@@ -429,4 +434,33 @@ pub(crate) struct Modifier {
     pub name: Name,
     pub argument: Option<Expr>,
     pub span: Span,
+}
+
+/// What a host asks of a story, from outside it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Request {
+    /// An expression, or an [`ExprKind::Each`].
+    Query(Expr),
+    /// `[year:] event[(arguments)]`. The span leaves out the year.
+    Call { year: Option<(i64, Span)>, event: Name, arguments: Vec<Expr>, span: Span },
+    /// The lists of the story's `@display` attributes.
+    Displays,
+}
+
+/// What a request's text is read as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RequestKind {
+    Query,
+    Call,
+    DatedCall,
+    /// It has no text.
+    Displays,
+}
+
+/// How a request tells which entity of a type it means.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Identity {
+    Id(u64),
+    /// One that it has or had.
+    Name(String),
 }

@@ -59,6 +59,24 @@ pub(crate) fn parse_from(text: &str, start: usize, max_nesting: usize) -> (ast::
     (story, errors.finish())
 }
 
+/// Reads the request that runs from `start` to the end of the text.
+pub(crate) fn parse_request(
+    text: &str,
+    start: usize,
+    kind: ast::RequestKind,
+    max_nesting: usize,
+) -> Result<ast::Request, Vec<Diagnostic>> {
+    let mut errors = Errors::default();
+    let lexed = lexer::lex(text, start, &mut errors);
+    let mut request = None;
+    if !errors.is_full() {
+        let (mut tokens, mended) = brackets::balance(text, start, &lexed.tokens, &mut errors);
+        lines::join(&mut tokens);
+        request = parser::parse_request((text, kind), &tokens, &mended, max_nesting, &mut errors);
+    }
+    request.filter(|_| errors.0.is_empty()).ok_or_else(|| errors.finish())
+}
+
 /// The one error for text that is not worth reading token by token.
 fn unreadable(text: &str, start: usize) -> Option<Diagnostic> {
     if u32::try_from(text.len()).is_err() {

@@ -17,6 +17,7 @@ pub(crate) type Offset = u32;
 /// Why a rule ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
+    /// With a cause above 0, the host's call of that number.
     Calendar,
     Call,
     Schedule,

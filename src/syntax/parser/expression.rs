@@ -7,6 +7,7 @@ use super::combinators::{
     Syntax, ahead, fitted, name, new_variable, next_is, parenthesised, select, take, token, word,
 };
 use super::limits::{PATH_LEVEL, nested};
+use super::request::{entity, starts_entity};
 use super::{Rule, State, Want};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{BinaryOp, Expr, ExprKind, FoldOp, Hole, Modifier, Name, Piece, Query, Stmt, UnaryOp};
@@ -44,9 +45,11 @@ fn operand_of<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>, operand: Ru
         bare_call(expr),
         call(expr),
         name(Kind::Word).map(ExprKind::Name).boxed(),
+        entity(),
     ];
     let primary = select(rules, |rules, state, at| {
-        let [leaf, string, group, prefixed, conditional, matching, weighted, aggregate, bare_call, call, name] = rules;
+        let [leaf, string, group, prefixed, conditional, matching, weighted, aggregate, bare_call, call, name, entity] =
+            rules;
         let next = state.kind(at + 1);
         match state.kind(at) {
             Kind::OpenQuote => string,
@@ -61,6 +64,7 @@ fn operand_of<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>, operand: Ru
                 "record" | "random" if next == Kind::OpenQuote || next.is_numeral() => bare_call,
                 "random_weighted" if next.starts_expression() || next == Kind::OpenBrace => weighted,
                 _ if next == Kind::OpenParen => call,
+                _ if starts_entity(state, at) => entity,
                 _ => name,
             },
             _ => leaf,

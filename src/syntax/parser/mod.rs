@@ -12,6 +12,7 @@ mod explain;
 mod expression;
 mod limits;
 mod recovery;
+mod request;
 mod statement;
 
 use std::ops::Range;
@@ -20,7 +21,7 @@ use chumsky::prelude::*;
 
 pub(crate) use self::expression::precedence;
 use self::limits::Depth;
-use super::ast::{Comment, CommentKind, Definition, DefinitionKind, Name, Story};
+use super::ast::{Comment, CommentKind, Definition, DefinitionKind, Name, Request, RequestKind, Story};
 use super::brackets::Mended;
 use super::strings::plain_space;
 use super::token::{Kind, Token};
@@ -48,6 +49,8 @@ struct State<'a> {
     spare_braces: usize,
     /// Something that may have been a definition was skipped.
     lost_definitions: bool,
+    /// The text is a host's, and may name entities.
+    in_request: bool,
 }
 
 /// Why an item cannot be read.
@@ -73,18 +76,7 @@ pub(super) fn parse(
     max_nesting: usize,
     errors: &mut Errors,
 ) -> Story {
-    let mut state = extra::SimpleState(State {
-        text,
-        tokens,
-        comments,
-        mended,
-        errors: std::mem::take(errors),
-        fault: None,
-        depth: Depth::new(max_nesting),
-        damage: mended.stretches.iter().map(|stretch| stretch.start).collect(),
-        spare_braces: mended.stretches.len(),
-        lost_definitions: false,
-    });
+    let mut state = extra::SimpleState(State::new(text, tokens, comments, mended, max_nesting, errors));
     let definitions = definition::story().parse_with_state(tokens, &mut state).into_output();
     let mut definitions = definitions.expect("recovery at the top of a story takes any tokens");
     let State { errors: found, mut damage, lost_definitions, .. } = state.0;
@@ -93,6 +85,20 @@ pub(super) fn parse(
     mark_incomplete(&mut definitions, &damage);
     *errors = found;
     Story { definitions, comments: vec![], incomplete: lost_definitions }
+}
+
+pub(super) fn parse_request(
+    (text, kind): (&str, RequestKind),
+    tokens: &[Token],
+    mended: &Mended,
+    max_nesting: usize,
+    errors: &mut Errors,
+) -> Option<Request> {
+    let state = State { in_request: true, ..State::new(text, tokens, &[], mended, max_nesting, errors) };
+    let mut state = extra::SimpleState(state);
+    let request = request::request(kind).parse_with_state(tokens, &mut state).into_output();
+    *errors = state.0.errors;
+    request.expect("recovery in a request takes any tokens")
 }
 
 fn mark_incomplete(definitions: &mut [Definition], damage: &[u32]) {
@@ -106,6 +112,29 @@ fn mark_incomplete(definitions: &mut [Definition], damage: &[u32]) {
 }
 
 impl<'a> State<'a> {
+    fn new(
+        text: &'a str,
+        tokens: Tokens<'a>,
+        comments: &'a [Comment],
+        mended: &'a Mended,
+        max_nesting: usize,
+        errors: &mut Errors,
+    ) -> Self {
+        State {
+            text,
+            tokens,
+            comments,
+            mended,
+            errors: std::mem::take(errors),
+            fault: None,
+            depth: Depth::new(max_nesting),
+            damage: mended.stretches.iter().map(|stretch| stretch.start).collect(),
+            spare_braces: mended.stretches.len(),
+            lost_definitions: false,
+            in_request: false,
+        }
+    }
+
     /// Past the end this is the last token, [`Kind::End`].
     fn token(&self, at: usize) -> Token {
         self.tokens[at.min(self.tokens.len() - 1)]

@@ -30,6 +30,8 @@ pub(crate) struct IndexSpec {
     pub tally: Option<Column>,
     /// The properties that it depends on.
     pub props: Vec<PropId>,
+    /// It serves a host's queries, and no rule.
+    pub for_host: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

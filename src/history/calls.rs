@@ -1,0 +1,124 @@
+//! Events that a host calls at the end of a year: how what the players did enters a history.
+
+use std::fmt;
+
+use super::World;
+use crate::diagnostic::Diagnostic;
+use crate::program::{PlannedCall, RuleId};
+use crate::run::{Halt, Host, Loose, Seen};
+use crate::story::{LoadError, Story};
+use crate::syntax::ast::RequestKind;
+use crate::syntax::slice;
+
+/// A call that has been made. It prints as `YEAR: event(arguments)`, which is how
+/// [`LoadOptions::calls`](crate::LoadOptions::calls) takes it to make the same history again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    /// The year at whose end it ran.
+    pub year: i64,
+    /// The event and its arguments, as written.
+    pub text: String,
+    rule: RuleId,
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.year, self.text)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Calls {
+    made: Vec<Call>,
+    /// How many of those were planned in the story.
+    planned: usize,
+}
+
+impl World {
+    /// The calls so far, in order. With the story, its params and the seed, they decide the history.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls.made
+    }
+
+    /// Runs an event now, given as `event(arguments)`. The start runs first, if it has not yet.
+    ///
+    /// # Errors
+    ///
+    /// Gives what is wrong with the call, which changes nothing, or the event's fault, which ends the run.
+    pub fn call(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Box<LoadError>> {
+        let story = self.story.with_requests([(RequestKind::Call, "call", text)])?;
+        let call = &story.0.program.asked.calls[0];
+        let made = self.run(0, host).and_then(|()| {
+            let arguments = self.arguments(&story, call, host)?;
+            self.fire(&story, call, &arguments, host).inspect_err(|halt| self.halt = Some(halt.clone()))
+        });
+        made.map_err(|halt| story.failure(halt))
+    }
+
+    /// Like [`run`](World::run), for a history that ends there.
+    ///
+    /// # Errors
+    ///
+    /// Also gives a fault, before the first year, if a call is dated after the last.
+    pub fn run_to_end(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        self.run(0, host)?;
+        let last = self.year().saturating_add_unsigned(years);
+        let mut dates = self.story.0.program.asked.calls.iter().filter_map(|call| call.year);
+        if let Some((year, span)) = dates.find(|&(year, _)| year > last) {
+            let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
+            let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));
+            return Err(Halt::Fault(fault.help(help).into()));
+        }
+        self.run(years, host)
+    }
+
+    /// Makes the planned calls that are due, and tells in how many years the next is.
+    pub(super) fn make_planned_calls(&mut self, host: &mut dyn Host) -> Result<u64, Halt> {
+        while let Some(&PlannedCall { year: Some((year, span)), .. }) =
+            self.story.0.program.asked.calls.get(self.calls.planned)
+        {
+            if year > self.year() {
+                return Ok(year.abs_diff(self.year()));
+            }
+            if year < self.year() {
+                let message = format!("the history starts in {}, after this call", self.year());
+                let fault = Diagnostic::error("bad-call", span, message);
+                return Err(Halt::Fault(fault.help("a call's year is one on the story's own clock").into()));
+            }
+            let story = self.story.clone();
+            let call = &story.0.program.asked.calls[self.calls.planned];
+            let arguments = call.arguments.iter().map(|&probe| {
+                let given = self.identify(&story, probe)?;
+                self.look(probe, &given, host).map(Seen::into_value)
+            });
+            let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+            self.calls.planned += 1;
+            self.fire(&story, call, &arguments, host)?;
+        }
+        Ok(u64::MAX)
+    }
+
+    /// The arguments of a call that this world's story does not hold.
+    fn arguments(&self, story: &Story, call: &PlannedCall, host: &mut dyn Host) -> Result<Vec<Loose>, Halt> {
+        let mut copy = None;
+        let values = call.arguments.iter().map(|&probe| {
+            let given = self.identify(story, probe)?;
+            copy.get_or_insert_with(|| self.copy(story)).look(probe, &given, host).map(Seen::into_value)
+        });
+        values.collect()
+    }
+
+    fn fire(
+        &mut self,
+        story: &Story,
+        call: &PlannedCall,
+        arguments: &[Loose],
+        host: &mut dyn Host,
+    ) -> Result<(), Halt> {
+        self.index = Default::default();
+        let (year, rule, made) = (self.year(), call.rule, &mut self.calls.made);
+        let repeat = made.iter().rev().take_while(|it| it.year == year).filter(|it| it.rule == rule).count();
+        made.push(Call { year, text: slice(story.source().text(), call.span).to_owned(), rule });
+        self.machine.call_for_host(&self.story.0, (rule, arguments), (made.len() as u32, repeat as u64), host)
+    }
+}

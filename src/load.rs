@@ -55,7 +55,7 @@ pub(crate) fn read(
     let limit = source_bytes.min(u32::MAX as usize / 2);
     let size = source.text().len();
     if size > limit {
-        return ((None, vec![too_large(Span::NOWHERE, limit)]), ast::Story::default());
+        return (None, vec![too_large(Span::NOWHERE, limit)]);
     }
     let seen = loader.iter().map(|loader| loader.identity(source.name())).collect();
     let mut reader =

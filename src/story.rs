@@ -99,7 +99,7 @@ impl Story {
         let story = Story::compile(source, checked, limits, written, vec![])?;
         match calls.is_empty() {
             true => Ok(story),
-            false => story.recompile(calls.iter().map(|text| (RequestKind::DatedCall, "call", &**text)), draw),
+            false => story.recompile(calls.iter().map(|text| (RequestKind::DatedCall, "<call>", &**text)), draw),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::World;
+use super::past::check_year;
 use crate::diagnostic::Diagnostic;
 use crate::program::{PlannedCall, RuleId};
 use crate::run::{Halt, Host, Loose, Seen};
@@ -46,7 +47,7 @@ impl World {
     ///
     /// Gives what is wrong with the call, which changes nothing, or the event's fault, which ends the run.
     pub fn call(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Box<LoadError>> {
-        let story = self.story.with_requests([(RequestKind::Call, "call", text)])?;
+        let story = self.story.with_requests([(RequestKind::Call, "<call>", text)])?;
         let call = &story.0.program.asked.calls[0];
         let made = self.run(0, host).and_then(|()| {
             let arguments = self.arguments(&story, call, host)?;
@@ -61,15 +62,30 @@ impl World {
     ///
     /// Also gives a fault, before the first year, if a call is dated after the last.
     pub fn run_to_end(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        self.last_year(years, host)?;
+        self.run(years, host)
+    }
+
+    /// Runs a history that would end after `years` more only to the end of `year`.
+    ///
+    /// # Errors
+    ///
+    /// As [`run_to_end`](World::run_to_end), and if the history has no such year.
+    pub fn run_until(&mut self, year: i64, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        let last = self.last_year(years, host)?;
+        check_year(year, self.year(), last).map_err(Halt::Fault)?;
+        self.run(year.abs_diff(self.year()), host)
+    }
+
+    /// Runs the start, which tells where the clock begins, and sees that no call comes after the end.
+    fn last_year(&mut self, years: u64, host: &mut dyn Host) -> Result<i64, Halt> {
         self.run(0, host)?;
         let last = self.year().saturating_add_unsigned(years);
         let mut dates = self.story.0.program.asked.calls.iter().filter_map(|call| call.year);
-        if let Some((year, span)) = dates.find(|&(year, _)| year > last) {
-            let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
-            let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));
-            return Err(Halt::Fault(fault.help(help).into()));
-        }
-        self.run(years, host)
+        let Some((year, span)) = dates.find(|&(year, _)| year > last) else { return Ok(last) };
+        let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
+        let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));
+        Err(Halt::Fault(fault.help(help).into()))
     }
 
     /// Makes the planned calls that are due, and tells in how many years the next is.

@@ -19,6 +19,13 @@ fn bad_year(message: String) -> Box<Diagnostic> {
     Box::new(Diagnostic::error("bad-year", Span::NOWHERE, message))
 }
 
+pub(super) fn check_year(year: i64, first: i64, last: i64) -> Result<(), Box<Diagnostic>> {
+    if (first..=last).contains(&year) {
+        return Ok(());
+    }
+    Err(bad_year(format!("this history has no year {year}: it runs from {first} to {last}")))
+}
+
 impl World {
     /// The year on the clock when the start had run. It is the first of which there is a state.
     pub fn first_year(&self) -> i64 {
@@ -32,18 +39,10 @@ impl World {
     ///
     /// If the history is not kept, or the year is not from [`first_year`](World::first_year) to [`year`](World::year).
     pub fn as_of(&self, year: i64) -> Result<World, Box<Diagnostic>> {
-        self.check_year(year)?;
+        check_year(year, self.first_year(), self.year())?;
         let mut replay = self.replay(&self.story)?;
         replay.advance(year);
         Ok(replay.copy.world)
-    }
-
-    fn check_year(&self, year: i64) -> Result<(), Box<Diagnostic>> {
-        let (first, last) = (self.first_year(), self.year());
-        if (first..=last).contains(&year) {
-            return Ok(());
-        }
-        Err(bad_year(format!("this history has no year {year}: it runs from {first} to {last}")))
     }
 
     pub(super) fn replay(&self, story: &Story) -> Result<Replay<'_>, Box<Diagnostic>> {

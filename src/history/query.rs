@@ -45,7 +45,7 @@ impl Story {
     ///
     /// Gives all that is wrong with it.
     pub fn query(&self, text: &str) -> Result<Query, Box<LoadError>> {
-        Ok(self.queries(&[("query", text)])?.1.remove(0))
+        Ok(self.queries(&[("<query>", text)])?.1.remove(0))
     }
 
     /// Prepares queries, each a name for its errors and its text, and gives the [story](Query::story) that they share.

@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
                 None => self.speller.suggest_or_list("", &event.text, "its events are", events.map(|it| &*it.name)),
             };
             let error = Diagnostic::error("bad-call", event.span, format!("the story has no event `{}`", event.text));
-            return self.report(Diagnostic { help, ..error });
+            return self.report(error.any_help(help));
         };
         let parameters = self.signatures[routine.index()].parameters.clone();
         if parameters.len() != written.len() {

@@ -1,5 +1,12 @@
 //! The engine, through the library's API.
 
 mod cases;
+mod golden;
+mod history;
+mod limits;
+mod odds;
 mod oracle;
+mod promises;
+mod records;
 mod support;
+mod tables;

@@ -52,7 +52,7 @@ Person.opaque: @.age % 7 = 0 | (@.age + @.coin) % 41 = $n | @.age > @.coin | rel
 Person.guarded: ($zero != 0 and @.age > 10 / $zero) | (@.age < -900 and @.coin > 10 % $zero) | (@.coin != 0 and 90 % @.coin = 0)
   | (@.age > 900 and @.coin = $big + $big) | (@.age < 900 or @.luck > 1 / $zero) | (@.age > 900 and 1 / $zero > 0)
   | (@.age % 50 = 77 and @.coin < twice($big)) | @.age - 100 < $big | (@.age != 0 and 7 / @.age < $f) | ($n = 0 or @.age > 40 / $n)
-  | (@.age > 900 and @.coin > count Town $i: (size / $zero > 1))
+  | (@.age > 900 and @.coin > count Town $i: (size / $zero > 1)) | (@.noble and @.coin > 99 / $n)
 Person.atom: <Person.constant> | <Person.constant> | <Person.key> | <Person.key> | <Person.range> | <Person.range>
   | <Person.far> | <Person.direct> | <Person.opaque> | <Person.guarded> | <gate>
 Person.lead: <Person.key> | <Person.key> | <Person.direct> | <Person.far> | <Person.constant>

@@ -1,0 +1,26 @@
+//! Users keep the seeds that they love, so these histories must never change.
+
+use crate::support::{bench, lines, load, run, stream};
+use moirai::words::Rng;
+
+#[test]
+fn a_world_with_every_kind_of_draw() {
+    let story = load(include_str!("harbour.moi"));
+    let history = |seed, years| format!("seed {seed}\n{}\n", lines(&run(&story, seed, years)).join("\n"));
+    insta::assert_snapshot!("harbour", [history(42, 40), history(u64::MAX, 10)].join("\n"));
+}
+
+#[test]
+fn long_runs() {
+    let worlds = [
+        ("harbour", include_str!("harbour.moi").into(), 3000),
+        ("valley", bench("valley"), 600),
+        ("market", bench("market"), 60),
+        ("continent", bench("continent"), 20),
+    ];
+    let summaries = worlds.map(|(name, text, years): (_, String, _)| {
+        let records = stream(&load(&text), 42, years, |record| record.to_string());
+        format!("{name}, {years} years: {} records, hash {:016x}", records.len(), Rng::label(&records.join("\n")))
+    });
+    insta::assert_snapshot!("long_runs", summaries.join("\n"));
+}

@@ -111,7 +111,10 @@ impl Story {
         requests: Vec<Request>,
     ) -> Result<Story, Box<LoadError>> {
         let Some((program, host_draw)) = checked else { return Err(Box::new(LoadError { source, diagnostics })) };
-        let (code, blueprint) = compile(&program, compile::Options { host_draw, ..written.options });
+        let (code, blueprint) = match compile(&program, compile::Options { host_draw, ..written.options }) {
+            Ok(compiled) => compiled,
+            Err(error) => return Err(Box::new(LoadError { source, diagnostics: vec![*error] })),
+        };
         let type_names = program.schema.types.iter().map(|ty| ty.name.as_str().into()).collect();
         let warnings = diagnostics;
         Ok(Story(Arc::new(Loaded {

@@ -83,15 +83,12 @@ pub(crate) enum Capture {
 pub(crate) struct Watchers {
     pub on_created: Vec<TriggerCode>,
     pub on_changed: Vec<TriggerCode>,
-    /// If there are change triggers, where a row holds its place in the current changeset.
-    pub slot: Option<Column>,
 }
 
 pub(crate) struct TriggerCode {
     pub rule: RuleId,
     /// The [`prop_bit`]s of `watched`, or all bits if any change counts.
     pub mask: u64,
-    /// Sorted. Empty where the mask is exact.
     pub watched: Vec<PropId>,
     /// The part of the predicate that needs no evaluator.
     pub tests: Vec<Test>,

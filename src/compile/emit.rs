@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::code::{Place, Scope};
-use super::op::{Op, Pc, Reg, Stream};
+use super::op::{Op, Pc, REGISTERS, Reg, Stream};
 use crate::diagnostic::Span;
 use crate::program::{RoutineId, Type};
 
@@ -51,6 +51,9 @@ impl Compiler<'_> {
         if self.body.unpaid > OPS_IN_A_STEP {
             self.body.unpaid = 0;
             self.emit(span, Op::Spend);
+        }
+        if self.code.frame_size > REGISTERS {
+            self.too_wide.get_or_insert(span);
         }
         self.code.ops.push(op);
         self.code.places.push(Place { span, scope: self.body.scope });

@@ -16,6 +16,7 @@ mod triggers;
 mod value;
 mod write;
 
+use crate::diagnostic::{Diagnostic, Span};
 use crate::plan::Planner;
 use crate::plan::inline::Inliner;
 use crate::program::{ContextId, Expr, Local, Program, RoutineId, RuleId, RuleKind, Type};
@@ -23,7 +24,7 @@ use crate::words::{PoolId, Rng};
 use crate::world::Blueprint;
 use code::{Capture, Code, Unit, UnitId};
 use emit::{Body, Exit};
-use op::{Op, Pc, Stream, Watch};
+use op::{Op, Pc, REGISTERS, Stream, Watch};
 use std::borrow::Cow;
 
 pub(crate) use value::span;
@@ -65,9 +66,11 @@ struct Compiler<'a> {
     /// Where a table's entries start in [`Code::values`], as text or not.
     values: Map<(PoolId, bool), u32>,
     body: Body,
+    /// The first place that needs more registers than a frame has.
+    too_wide: Option<Span>,
 }
 
-pub(crate) fn compile(program: &Program, options: Options) -> (Code, Blueprint) {
+pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blueprint), Box<Diagnostic>> {
     let mut compiler = Compiler {
         program,
         options,
@@ -81,6 +84,7 @@ pub(crate) fn compile(program: &Program, options: Options) -> (Code, Blueprint) 
         counters: Map::default(),
         values: Map::default(),
         body: Body::default(),
+        too_wide: None,
     };
     compiler.watch();
     for (id, rule) in (0..).map(RuleId).zip(&program.rules) {
@@ -92,9 +96,13 @@ pub(crate) fn compile(program: &Program, options: Options) -> (Code, Blueprint) 
     compiler.code.host_draw = options.host_draw.map(|routine| compiler.host_draw(routine));
     compiler.do_jobs(0);
     compiler.probes();
+    if let Some(span) = compiler.too_wide {
+        let message = format!("this needs more than the limit of {REGISTERS} variables and values at once");
+        return Err(Diagnostic::error("too-complex", span, message).help("split it into several functions").into());
+    }
     compiler.link();
     let (plans, blueprint) = compiler.planner.finish();
-    (Code { plans, ..compiler.code }, blueprint)
+    Ok((Code { plans, ..compiler.code }, blueprint))
 }
 
 impl<'a> Compiler<'a> {

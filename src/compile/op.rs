@@ -8,6 +8,8 @@ use crate::world::value::Range;
 
 /// A register, counted from the start of its frame. A local has the register of its own number.
 pub(crate) type Reg = u32;
+/// The most registers in a frame.
+pub(crate) const REGISTERS: usize = 1 << u16::BITS;
 /// The place of an instruction. While compiling, a label that stands for one.
 pub(crate) type Pc = u32;
 
@@ -19,8 +21,9 @@ pub(crate) enum Stream {
 }
 
 /// What the triggers need to know of a write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Watch {
+    #[default]
     Nothing,
     /// That the entity changed, which fixes its place in the changeset.
     Order,

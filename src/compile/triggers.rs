@@ -4,7 +4,7 @@ use super::Compiler;
 use super::code::{Old, TriggerCode, Watchers, prop_bit};
 use super::emit::Exit;
 use super::op::{Op, Stream, Watch};
-use crate::program::{ExprKind, Local, Program, PropId, RuleId, RuleKind, SetRef, Trigger, Type, TypeId};
+use crate::program::{ExprKind, Local, Program, PropId, RuleId, SetRef, Trigger, Type};
 
 /// The register of a trigger's entity.
 const CHANGED: Local = Local(0);
@@ -34,8 +34,7 @@ impl Compiler<'_> {
         self.code.watchers.resize_with(schema.types.len(), Watchers::default);
         let mut floors = vec![Watch::Nothing; schema.types.len()];
         let mut members_read = None;
-        for rule in &program.rules {
-            let RuleKind::Trigger(trigger @ Trigger { created: false, .. }) = &rule.kind else { continue };
+        for trigger in program.change_triggers() {
             let floor = &mut floors[trigger.ty.index()];
             *floor = (*floor).max(if trigger.watched.is_empty() { Watch::Value } else { Watch::Order });
             for prop in trigger.watched.iter().chain(&trigger.olds) {
@@ -46,9 +45,6 @@ impl Compiler<'_> {
         }
         for (watch, prop) in self.watches.iter_mut().zip(&schema.props) {
             *watch = (*watch).max(floors[prop.owner.index()]);
-        }
-        for (ty, _) in (0..).map(TypeId).zip(floors).filter(|(_, floor)| *floor != Watch::Nothing) {
-            self.code.watchers[ty.index()].slot = Some(self.planner.layout.add(ty, 32));
         }
     }
 
@@ -72,14 +68,10 @@ impl Compiler<'_> {
         self.emit(body.span, Op::Reject);
 
         let olds = trigger.olds.iter().map(|&prop| self.old(prop)).collect();
-        let props = &self.program.schema.types[trigger.ty.index()].props;
         let mask = trigger.watched.iter().map(|&prop| prop_bit(prop)).reduce(|a, b| a | b).unwrap_or(u64::MAX);
-        let is_exact = props.iter().filter(|&&prop| prop_bit(prop) & mask != 0).count() == trigger.watched.len();
-        let mut watched = if is_exact || trigger.created { vec![] } else { trigger.watched.clone() };
-        watched.sort_unstable();
         let watchers = &mut self.code.watchers[trigger.ty.index()];
         let list = if trigger.created { &mut watchers.on_created } else { &mut watchers.on_changed };
-        list.push(TriggerCode { rule, mask, watched, tests, olds });
+        list.push(TriggerCode { rule, mask, watched: trigger.watched.clone(), tests, olds });
     }
 
     fn old(&self, prop: PropId) -> Old {

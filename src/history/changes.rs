@@ -3,7 +3,7 @@
 use super::groups::Pairs;
 use super::{Entity, Property, Value, World};
 use crate::program::{PropId, TypeId};
-use crate::world::ledger::{Offset, Raw, unpack};
+use crate::world::ledger::{Offset, Packing, Raw};
 use crate::world::table::Row;
 use std::collections::BTreeMap;
 
@@ -85,7 +85,7 @@ impl World {
         let (position, entry) = self.entry(offset)?;
         let ((prop, row, value), story) = (written(&entry)?, &*self.story.0);
         let declared = &story.program.schema.props[prop.index()];
-        let [old, new] = [old, value].map(|packed| self.value(prop, unpack(packed, declared.ty.is_float())));
+        let [old, new] = [old, value].map(|packed| self.value(prop, Packing::of(declared.ty).unpack(packed)));
         Some(Change {
             id: offset,
             year: position.year,

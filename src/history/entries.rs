@@ -2,7 +2,7 @@
 
 use super::{Entity, Record, Value, World};
 use crate::program::{PropId, RuleId};
-use crate::world::ledger::{Offset, Origin, Raw, unpack};
+use crate::world::ledger::{Offset, Origin, Packing, Raw};
 use crate::world::table::Row;
 
 /// Something that happened. All after a `Firing` or a `Resume` belongs to that firing, until the next of either.
@@ -66,7 +66,7 @@ impl World {
         let mut firings: Vec<(Offset, RuleId, bool)> = vec![];
         let change = move |entry: fn(_, _, _) -> _, prop: PropId, row: Row, value: u64| {
             let declared = &story.program.schema.props[prop.index()];
-            let value = self.value(prop, unpack(value, declared.ty.is_float()));
+            let value = self.value(prop, Packing::of(declared.ty).unpack(value));
             entry(Entity::new(story, declared.owner, row), declared.name.as_str(), value)
         };
         store.ledger.entries().map(move |(id, raw)| {

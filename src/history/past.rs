@@ -8,7 +8,7 @@ use crate::plan::facts::read_counts;
 use crate::program::{PropId, Schema, Type, TypeId};
 use crate::run::Halt;
 use crate::story::Story;
-use crate::world::ledger::{Offset, Raw, unpack};
+use crate::world::ledger::{Offset, Packing, Raw};
 use crate::world::table::Row;
 use crate::world::texts::{TextId, Texts};
 
@@ -162,7 +162,7 @@ impl Replay<'_> {
         // The start may set the clock back and forth, and the first year may have written over its last entry.
         let is_later = |(at, entry): &(Offset, Raw)| matches!(*entry, Raw::Year(next) if next > year && at + YEAR_WORDS >= self.start_end);
         let story = self.copy.world.story.clone();
-        let value = |prop: PropId, packed| unpack(packed, story.0.program.schema.props[prop.index()].ty.is_float());
+        let value = |prop: PropId, packed| Packing::of(story.0.program.schema.props[prop.index()].ty).unpack(packed);
         while let Some((_, entry)) = self.entries.next_if(|entry| !is_later(entry)) {
             match entry {
                 Raw::Created(ty, _) => self.copy.create(ty),

@@ -4,10 +4,12 @@ use crate::program::{Expr, ExprKind, Local, Program, Routine, Type};
 
 /// The most expressions in a function that is written out.
 const SMALL: usize = 60;
-/// How many functions deep to go, which also ends recursion.
+/// How many functions deep to go.
 const DEPTH: u32 = 4;
 /// The most expressions that one call may turn into.
 const GROWTH: usize = 240;
+/// A caller with this many locals gets no more.
+const MOST_LOCALS: usize = 4096;
 
 pub(crate) struct Inliner<'a> {
     program: &'a Program,
@@ -62,7 +64,18 @@ impl<'a> Inliner<'a> {
             body(routine).walk(&mut |e| (size, returns) = (size + 1, returns || matches!(e.kind, ExprKind::Return(_))));
             (size <= SMALL && !returns).then_some(size)
         };
-        Inliner { program, sizes: program.routines.iter().map(size).collect() }
+        let small: Vec<_> = program.routines.iter().map(size).collect();
+        // Each round admits the functions whose small callees are admitted, and so never one that comes back to itself.
+        let mut sizes = vec![None; small.len()];
+        for _ in 0..DEPTH {
+            let waits = |e: &Expr| matches!(e.kind, ExprKind::Call { routine, .. } if small[routine.index()] != sizes[routine.index()]);
+            sizes = small
+                .iter()
+                .zip(&program.routines)
+                .map(|(size, routine)| size.filter(|_| !routine.body.any(&waits)))
+                .collect();
+        }
+        Inliner { program, sizes }
     }
 
     /// Whether [`Inliner::rewrite`] would change anything.
@@ -94,7 +107,7 @@ impl<'a> Inliner<'a> {
         caller.candidates.truncate(outer);
         let ExprKind::Call { routine, args, method } = &mut e.kind else { return };
         if depth == 0 {
-            caller.budget = GROWTH;
+            caller.budget = if caller.locals.len() < MOST_LOCALS { GROWTH } else { 0 };
         }
         let Some(size) = self.sizes[routine.index()].filter(|&size| depth < DEPTH && size <= caller.budget) else {
             return;

@@ -167,7 +167,7 @@ impl<'a> Planner<'a> {
     pub(crate) fn new(program: &'a Program) -> Self {
         Planner {
             program,
-            layout: Layout::new(&program.schema),
+            layout: Layout::new(&program.schema, program.change_triggers().map(|trigger| trigger.ty)),
             texts: Texts::default(),
             read_counts: facts::read_counts(program),
             plans: vec![],

@@ -1,6 +1,6 @@
 //! Visiting the expressions inside an expression.
 
-use super::{Expr, ExprKind, Local, Part, Program, RuleKind, SetRef, Type, TypeId};
+use super::{Expr, ExprKind, Local, Part, Program, RuleKind, SetRef, Trigger, Type, TypeId};
 
 /// Defines the visits once, for shared and for mutable access.
 macro_rules! children {
@@ -121,6 +121,13 @@ impl Expr {
 }
 
 impl Program {
+    pub(crate) fn change_triggers(&self) -> impl Iterator<Item = &Trigger> {
+        self.rules.iter().filter_map(|rule| match &rule.kind {
+            RuleKind::Trigger(trigger) if !trigger.created => Some(trigger),
+            _ => None,
+        })
+    }
+
     /// Visits every expression that is inside no other.
     pub(crate) fn for_roots<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         self.routines.iter().for_each(|routine| visit(&routine.body));

@@ -1,6 +1,7 @@
 //! Schedule blocks that wait: for each year a queue of words, in pages that are reused.
 
 use crate::words::Rng;
+use crate::world::pages;
 use hashbrown::HashTable;
 
 const PAGE: usize = 32;
@@ -34,6 +35,7 @@ struct Pages {
 impl Pages {
     fn open(&mut self) -> usize {
         self.free.pop().unwrap_or_else(|| {
+            pages::reserve(&mut self.words, PAGE);
             self.words.resize(self.words.len() + PAGE, 0);
             self.words.len() - PAGE
         })

@@ -5,7 +5,7 @@ use crate::program::{Binary, Unary};
 use crate::world::value::{from_float, to_float};
 
 #[inline(always)]
-pub(super) fn whole(result: Option<i64>) -> Result<u64, Trap> {
+fn whole(result: Option<i64>) -> Result<u64, Trap> {
     result.map(|number| number as u64).ok_or(Trap::Overflow)
 }
 
@@ -36,7 +36,7 @@ fn float_remainder(a: f64, b: f64) -> f64 {
     if rest >= 0.0 { rest } else { Some(rest + b).filter(|&raised| raised < b).unwrap_or(0.0) }
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn unary(op: Unary, a: u64) -> Result<u64, Trap> {
     match op {
         // These two serve floats as well, since a negative float is held negated.

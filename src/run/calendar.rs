@@ -93,6 +93,7 @@ impl Machine {
     }
 
     /// `args` are the entity, the year and the captures.
+    #[inline(never)]
     pub(super) fn schedule(&mut self, story: &Loaded, block: UnitId, args: &[u64]) {
         let (row, mut year, firing) = (args[0], args[1] as i64, &mut self.firing);
         if row == 0 {

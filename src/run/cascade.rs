@@ -1,18 +1,16 @@
-//! The life of a firing: its start, its writes, the events that it calls and the triggers that it sets off.
+//! The life of a firing: its start, the events that it calls and the triggers that it sets off.
 
 use super::changes::{Outer, State, Touched};
 use super::counters::Nest;
 use super::fault::{Limit, Trap};
-use super::meter::BYTES_IN_A_STEP;
 use super::{Firing, Machine};
 use crate::compile::code::{Code, Old, TriggerCode, UnitId};
-use crate::compile::op::{Field, Pc, Watch};
-use crate::program::{PropId, RuleId, TypeId};
+use crate::compile::op::{Op, Pc};
+use crate::program::{PropId, RuleId};
 use crate::story::Loaded;
 use crate::words::Rng;
-use crate::world::filter::passes;
 use crate::world::ledger::{Offset, Origin, with_block};
-use crate::world::table::{Row, Table};
+use crate::world::table::Row;
 
 /// A firing that waits for the event that it called.
 pub(super) struct Caller {
@@ -23,6 +21,13 @@ pub(super) struct Caller {
     node: u32,
     /// The end of the ledger at the call.
     ledger: Offset,
+}
+
+/// What runs after a firing.
+pub(super) enum After {
+    Trigger(Pc),
+    Caller,
+    Calendar,
 }
 
 impl Machine {
@@ -52,7 +57,7 @@ impl Machine {
         self.firing.key.fork(code.labels[counter as usize].wrapping_add(count))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn fire(&mut self, code: &Code, rule: RuleId) -> Pc {
         let (key, unit, firing) = (self.fork(code, rule.0), &code.units[rule.index()], self.firing);
         let (node, ledger) = (self.lineage.push(firing.node, rule.0, 0), self.store.ledger.end());
@@ -71,8 +76,23 @@ impl Machine {
         unit.entry
     }
 
+    /// Ends a firing, or a trigger whose predicate does not hold, and finds what runs next.
+    #[inline(never)]
+    pub(super) fn after(&mut self, code: &Code, op: &Op, registers: &mut [u64]) -> After {
+        match *op {
+            Op::End { stopped } => self.end(stopped),
+            _ => self.lineage.truncate(self.firing.node),
+        }
+        if (self.changes.cursor.entity as usize) < self.changes.touched.len()
+            && let Some(entry) = self.next_trigger(code, registers)
+        {
+            return After::Trigger(entry);
+        }
+        if self.resume_caller(code) { After::Caller } else { After::Calendar }
+    }
+
     #[inline(always)]
-    pub(super) fn end(&mut self, stopped: bool) {
+    fn end(&mut self, stopped: bool) {
         let firing = &self.firing;
         self.coverage.ended(firing.unit, stopped);
         if !self.changes.close(firing.node, firing.key, firing.stamp) {
@@ -85,11 +105,11 @@ impl Machine {
 
     /// Goes back to the caller whose callee's queue is empty, if there is one.
     #[inline(always)]
-    pub(super) fn resume_caller(&mut self, code: &Code) -> bool {
+    fn resume_caller(&mut self, code: &Code) -> bool {
         let Some(caller) = self.callers.pop() else { return false };
         self.changes.leave(caller.changes, |table, row, outer| {
-            if let Some(slot) = code.watchers[usize::from(table)].slot {
-                self.store.tables[usize::from(table)].replace(row, slot, outer.into());
+            if !code.watchers[usize::from(table)].on_changed.is_empty() {
+                self.store.tables[usize::from(table)].slot(row).set(outer);
             }
         });
         self.counters.leave(caller.counters);
@@ -104,37 +124,17 @@ impl Machine {
         true
     }
 
-    #[inline(always)]
-    pub(super) fn offers_left(&self) -> bool {
-        (self.changes.cursor.entity as usize) < self.changes.touched.len()
-    }
-
     /// Finds the next trigger whose predicate needs testing, and puts its arguments in the registers.
-    pub(super) fn next_trigger(&mut self, code: &Code, registers: &mut [u64]) -> Option<Pc> {
-        let mut cursor = self.changes.cursor;
-        while let Some(&touched) = self.changes.touched.get(cursor.entity as usize) {
-            cursor.changeset += u32::from(self.changes.changesets[cursor.changeset as usize].end == cursor.entity);
-            let watchers = &code.watchers[usize::from(touched.table)];
-            let (triggers, mask) = match touched.state {
-                State::Created => (&watchers.on_created[..], u64::MAX),
-                State::Changed => (&watchers.on_changed[..], self.changes.mask(&touched)),
-                State::Unchanged => (&[][..], 0),
-            };
-            while let Some(trigger) = triggers.get(cursor.trigger as usize) {
-                cursor.trigger += 1;
-                if trigger.mask & mask != 0
-                    && passes(&trigger.tests, &self.store.tables[usize::from(touched.table)], touched.row)
-                    && let cause = self.changes.changesets[cursor.changeset as usize].node
-                    && self.concerns(trigger, &touched, cause)
-                {
-                    self.changes.cursor = cursor;
-                    return Some(self.prepare(code, trigger, &touched, cause, registers));
-                }
+    #[inline(never)]
+    fn next_trigger(&mut self, code: &Code, registers: &mut [u64]) -> Option<Pc> {
+        while let Some((touched, trigger)) =
+            self.changes.next_offer(&code.watchers, &self.store.tables, &mut self.meter)
+        {
+            let cause = self.changes.changesets[self.changes.cursor.changeset as usize].node;
+            if self.concerns(trigger, &touched, cause) {
+                return Some(self.prepare(code, trigger, &touched, cause, registers));
             }
-            self.meter.spend(triggers.len() / 16);
-            (cursor.entity, cursor.trigger) = (cursor.entity + 1, 0);
         }
-        self.changes.cursor = cursor;
         None
     }
 
@@ -143,8 +143,8 @@ impl Machine {
         if touched.state == State::Created {
             return true;
         }
-        let is_watched = |prop: PropId| trigger.watched.binary_search(&prop).is_ok();
-        if !trigger.watched.is_empty() && !self.changes.changed(touched).any(|write| is_watched(write.prop)) {
+        let is_watched = |prop: PropId| trigger.watched.is_empty() || trigger.watched.contains(&prop);
+        if !self.changes.changed(touched).any(|write| is_watched(write.prop)) {
             return false;
         }
         let (feeds_itself, steps) = self.lineage.holds(cause, trigger.rule.0, touched.row);
@@ -181,20 +181,8 @@ impl Machine {
         }
     }
 
-    fn hold_set(&mut self, prop: PropId, watch: Watch, row: Row) -> u64 {
-        let sets = self.store.sets(prop);
-        if watch != Watch::Members {
-            return sets.len(row) as u64;
-        }
-        let (handle, members) = self.old_sets.make(&mut self.meter);
-        members.clear();
-        members.extend(sets.members(row));
-        self.meter.spend(8 * members.len() / BYTES_IN_A_STEP);
-        handle
-    }
-
     /// Starts the firing of a trigger whose predicate holds.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn accept(&mut self, story: &Loaded) -> Result<(), Trap> {
         if self.lineage.depth(self.firing.node) > story.limits.cascade_depth {
             return Err(Trap::Limit(Limit::Cascade));
@@ -204,77 +192,5 @@ impl Machine {
         let label = story.code.labels[rule.index()].wrapping_add(self.counters.next(rule.0, cause.stamp));
         self.begin(cause.key.fork(label), Origin::Change, self.changes.touched[cursor.entity as usize].cause);
         Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn create(&mut self, story: &Loaded, ty: TypeId) -> Result<Row, Trap> {
-        let singleton = story.program.schema.types[ty.index()].singleton;
-        if singleton && std::mem::replace(&mut self.created[ty.index()], true) {
-            return Ok(1);
-        }
-        let table = &self.store.tables[ty.index()];
-        if table.count() == Table::MOST {
-            return Err(Trap::Limit(Limit::Entities));
-        }
-        self.meter.spend(8 * table.stride() / BYTES_IN_A_STEP);
-        let (cause, watchers) = (self.store.ledger.end(), &story.code.watchers[ty.index()]);
-        let row = self.store.create(ty, singleton);
-        match watchers.slot {
-            Some(slot) => _ = self.changes.touch(&mut self.store.tables[ty.index()], slot, row, State::Created, cause),
-            None if watchers.on_created.is_empty() => {}
-            None => self.changes.created(ty.0 as u16, row, cause),
-        }
-        Ok(row)
-    }
-
-    #[inline(always)]
-    pub(super) fn write(&mut self, code: &Code, field: Field, row: Row, value: u64) {
-        let cause = self.store.ledger.end();
-        let old = self.store.write(field.prop, field.column, row, value);
-        self.note(code, field, row, old, value, cause);
-    }
-
-    pub(super) fn write_year(&mut self, code: &Code, field: Field, year: u64) -> Result<(), Trap> {
-        if self.started {
-            return Err(Trap::Clock);
-        }
-        let old = self.year() as u64;
-        self.store.set_year(field.column, year as i64);
-        self.note(code, field, 1, old, year, self.firing.offset);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn note(&mut self, code: &Code, field: Field, row: Row, old: u64, new: u64, cause: Offset) {
-        if let Some(at) = self.touch(code, field, row, old != new, cause) {
-            self.changes.write(at, field.prop, old, new, old);
-        }
-    }
-
-    /// Gives the entity's place in the changeset, if the write must be noted there.
-    #[inline(always)]
-    fn touch(&mut self, code: &Code, field: Field, row: Row, changed: bool, cause: Offset) -> Option<usize> {
-        if field.watch == Watch::Nothing || field.watch == Watch::Order && !changed {
-            return None;
-        }
-        let table = usize::from(field.column.table);
-        let state = if changed { State::Changed } else { State::Unchanged };
-        let at = self.changes.touch(&mut self.store.tables[table], code.watchers[table].slot?, row, state, cause);
-        (field.watch != Watch::Order).then_some(at)
-    }
-
-    pub(super) fn put_member(&mut self, code: &Code, field: Field, row: Row, member: u64, add: bool) {
-        let Field { prop, watch, .. } = field;
-        let noted = (watch != Watch::Nothing).then(|| {
-            let sets = self.store.sets(prop);
-            let (first, changed) = (sets.fingerprint(row), sets.contains(row, member) != add);
-            let at = self.touch(code, field, row, changed, self.store.ledger.end())?;
-            let old = if self.changes.lacks(at, prop) { self.hold_set(prop, watch, row) } else { 0 };
-            Some((at, first, old))
-        });
-        self.store.put_member(prop, row, member, add);
-        if let Some((at, first, old)) = noted.flatten() {
-            self.changes.write(at, prop, first, self.store.sets(prop).fingerprint(row), old);
-        }
     }
 }

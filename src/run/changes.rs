@@ -2,11 +2,14 @@
 //!
 //! All changesets lie in one queue of entities, that of the running firing last.
 
-use crate::compile::code::prop_bit;
+use super::meter::Meter;
+use crate::compile::code::{TriggerCode, Watchers, prop_bit};
+use crate::compile::op::Watch;
 use crate::program::PropId;
 use crate::words::Rng;
+use crate::world::filter::passes;
 use crate::world::ledger::Offset;
-use crate::world::table::{Column, Row, Table};
+use crate::world::table::{Row, Slot, Table};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum State {
@@ -21,6 +24,8 @@ pub(super) struct Touched {
     pub row: Row,
     pub table: u16,
     pub state: State,
+    /// The [`prop_bit`]s of the properties that were written, if only to be put back. All bits, for a new entity.
+    pub written: u64,
     /// One more than the place of its newest [`Write`], or 0.
     writes: u32,
     /// Its first entry in the ledger.
@@ -75,35 +80,79 @@ pub(super) struct Changes {
     writes: Vec<Write>,
     /// Where the entities of the running firing start.
     from: u32,
+    latest: Latest,
+}
+
+/// The entity that the running firing last changed or created. Writes come in runs on one entity.
+#[derive(Clone, Copy, Default)]
+struct Latest {
+    /// 0 for none.
+    entity: u64,
+    ignores: Watch,
+    at: u32,
+}
+
+#[inline(always)]
+fn entity(table: u16, row: Row) -> u64 {
+    u64::from(table) << 32 | u64::from(row)
 }
 
 impl Changes {
+    /// If an entity is the latest: its place, and the highest watch under which a write to it would add nothing.
+    #[inline(always)]
+    pub(super) fn latest(&self, table: u16, row: Row) -> Option<(usize, Watch)> {
+        (self.latest.entity == entity(table, row)).then_some((self.latest.at as usize, self.latest.ignores))
+    }
+
     /// Puts an entity in the running firing's changeset, and gives its place there.
     #[inline(always)]
-    pub(super) fn touch(&mut self, table: &mut Table, slot: Column, row: Row, state: State, cause: Offset) -> usize {
+    pub(super) fn touch(&mut self, slot: Slot, table: u16, row: Row, state: State, cause: Offset) -> usize {
+        let written = if state == State::Created { u64::MAX } else { 0 };
+        let fresh = Touched { row, table, state, written, writes: 0, cause, outer: slot.get() };
         // A slot is never cleared: it counts only if the entry that it names is this row's.
-        let at = table.get(row, slot) as usize;
-        let mut fresh = Touched { row, table: slot.table, state, writes: 0, cause, outer: at as u32 };
-        if at >= self.from as usize
-            && let Some(known) = self.touched.get_mut(at).filter(|known| (known.row, known.table) == (row, slot.table))
-        {
-            if known.state != State::Unchanged || state == State::Unchanged {
-                if state == State::Created {
-                    known.state = state;
-                }
-                return at;
-            }
-            fresh.writes = known.writes;
+        let known = self.touched.get(slot.get() as usize).filter(|known| (known.row, known.table) == (row, table));
+        if slot.get() >= self.from && known.is_some() {
+            return self.touch_again(slot, fresh);
         }
-        table.replace(row, slot, self.touched.len() as u64);
+        self.append(slot, fresh)
+    }
+
+    #[inline(always)]
+    fn append(&mut self, slot: Slot, fresh: Touched) -> usize {
+        let at = self.touched.len();
+        slot.set(at as u32);
         self.touched.push(fresh);
-        self.touched.len() - 1
+        self.note_latest(&fresh, at)
+    }
+
+    #[inline(never)]
+    fn touch_again(&mut self, slot: Slot, mut fresh: Touched) -> usize {
+        let at = slot.get() as usize;
+        let known = &mut self.touched[at];
+        if known.state == State::Unchanged && fresh.state != State::Unchanged {
+            (fresh.written, fresh.writes) = (fresh.written | std::mem::take(&mut known.written), known.writes);
+            return self.append(slot, fresh);
+        }
+        if fresh.state == State::Created {
+            (known.state, known.written) = (fresh.state, fresh.written);
+        }
+        let known = *known;
+        self.note_latest(&known, at)
+    }
+
+    #[inline(always)]
+    fn note_latest(&mut self, touched: &Touched, at: usize) -> usize {
+        if touched.state != State::Unchanged {
+            let ignores = if touched.state == State::Created { Watch::Members } else { Watch::Order };
+            self.latest = Latest { entity: entity(touched.table, touched.row), ignores, at: at as u32 };
+        }
+        at
     }
 
     /// For a type that has no slot.
     #[inline]
     pub(super) fn created(&mut self, table: u16, row: Row, cause: Offset) {
-        self.touched.push(Touched { row, table, state: State::Created, writes: 0, cause, outer: 0 });
+        self.touched.push(Touched { row, table, state: State::Created, written: u64::MAX, writes: 0, cause, outer: 0 });
     }
 
     /// Whether a write to the entity at a place would be the first that is noted for this property.
@@ -118,7 +167,8 @@ impl Changes {
         if touched.state == State::Created {
             return;
         }
-        let mut next = touched.writes;
+        let mut next = if touched.written & prop_bit(prop) == 0 { 0 } else { touched.writes };
+        touched.written |= prop_bit(prop);
         while next != 0 {
             let write = &mut self.writes[next as usize - 1];
             if write.prop == prop {
@@ -142,9 +192,37 @@ impl Changes {
         self.writes_of(touched).filter(|write| write.first != write.last)
     }
 
+    /// Moves the cursor past the next trigger that may watch what was written, and whose constant clauses hold.
     #[inline(always)]
-    pub(super) fn mask(&self, touched: &Touched) -> u64 {
-        self.changed(touched).fold(0, |mask, write| mask | prop_bit(write.prop))
+    pub(super) fn next_offer<'a>(
+        &mut self,
+        watchers: &'a [Watchers],
+        tables: &[Table],
+        meter: &mut Meter,
+    ) -> Option<(Touched, &'a TriggerCode)> {
+        let mut tried = self.cursor.trigger as usize;
+        for (at, touched) in self.touched.iter().enumerate().skip(self.cursor.entity as usize) {
+            let skip = std::mem::take(&mut tried);
+            if touched.written == 0 {
+                continue;
+            }
+            let (watchers, table) = (&watchers[usize::from(touched.table)], &tables[usize::from(touched.table)]);
+            let triggers = if touched.state == State::Created { &watchers.on_created } else { &watchers.on_changed };
+            let is_due = |trigger: &TriggerCode| {
+                trigger.mask & touched.written != 0 && passes(&trigger.tests, table, touched.row)
+            };
+            if let Some(ahead) = triggers[skip..].iter().position(is_due) {
+                let mut changeset = self.cursor.changeset;
+                while self.changesets[changeset as usize].end as usize <= at {
+                    changeset += 1;
+                }
+                self.cursor = Cursor { changeset, entity: at as u32, trigger: (skip + ahead + 1) as u32 };
+                return Some((*touched, &triggers[skip + ahead]));
+            }
+            meter.spend(triggers.len() / 16);
+        }
+        self.cursor.entity = self.touched.len() as u32;
+        None
     }
 
     pub(super) fn old_values(&self) -> impl Iterator<Item = u64> {
@@ -155,6 +233,7 @@ impl Changes {
     #[inline(always)]
     pub(super) fn close(&mut self, node: u32, key: Rng, stamp: u64) -> bool {
         let end = self.touched.len() as u32;
+        self.latest.entity = 0;
         let any = std::mem::replace(&mut self.from, end) != end;
         if any {
             self.changesets.push(Changeset { end, node, key, stamp });
@@ -173,6 +252,7 @@ impl Changes {
     /// Starts the queue of a called event.
     #[inline(always)]
     pub(super) fn enter(&mut self) -> Outer {
+        self.latest.entity = 0;
         let [touched, writes, changesets] =
             [self.touched.len(), self.writes.len(), self.changesets.len()].map(|n| n as u32);
         let cursor = std::mem::replace(&mut self.cursor, Cursor { changeset: changesets, entity: touched, trigger: 0 });

@@ -22,6 +22,13 @@ pub(crate) fn begin_request(drawer: &mut Drawer, grammar: &Grammar, pool: PoolId
 }
 
 impl Machine {
+    #[inline(never)]
+    pub(super) fn draw_plain(&mut self, story: &Loaded, pool: PoolId, counter: u32, values: u32) -> u64 {
+        let entry = story.program.grammar.choose(pool, self.fork(&story.code, counter));
+        story.code.values[values as usize + entry]
+    }
+
+    #[inline(never)]
     pub(super) fn begin_draw(&mut self, story: &Loaded, pool: PoolId, counter: u32, fix: Fix) {
         let (key, grammar) = (self.fork(&story.code, counter), &story.program.grammar);
         match self.request.take() {
@@ -41,6 +48,7 @@ impl Machine {
     }
 
     /// Gives the code of the hole that the draw waits for, unless it is done.
+    #[inline(never)]
     pub(super) fn resume_draw(&mut self, story: &Loaded, context: u32) -> Result<Option<Pc>, Trap> {
         let step = self.metered(|drawer| drawer.resume(&story.program.grammar))?;
         let (Step::Text(hole) | Step::Guard(hole) | Step::Count(hole)) = step else { return Ok(None) };
@@ -48,12 +56,14 @@ impl Machine {
         Ok(Some(holes[holes.partition_point(|&(known, _)| known < hole)].1))
     }
 
+    #[inline(never)]
     pub(super) fn enter_hole(&mut self, story: &Loaded) {
         self.holes.push((self.firing, self.counters.enter()));
         let key = self.drawer.hole_key(&story.program.grammar);
         (self.firing.key, self.firing.prose, self.firing.stamp) = (key, None, self.counters.stamp());
     }
 
+    #[inline(never)]
     pub(super) fn supply(&mut self, what: Supply, value: u64, entered: bool) {
         if let Some((firing, nest)) = entered.then(|| self.holes.pop()).flatten() {
             self.firing = firing;
@@ -67,12 +77,14 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     pub(super) fn draw_form(&mut self, form: PoolId) -> u64 {
         self.page.clear();
         self.drawer.append_form(form, &mut self.page);
         self.keep_page()
     }
 
+    #[inline(never)]
     pub(super) fn end_draw(&mut self, story: &Loaded, values: Option<u32>) -> u64 {
         let value = match values {
             Some(start) => story.code.values[start as usize + self.drawer.entry()],
@@ -86,6 +98,7 @@ impl Machine {
         value
     }
 
+    #[inline(never)]
     pub(super) fn exhausted(&mut self, story: &Loaded, pool: PoolId) -> Result<bool, Trap> {
         self.metered(|drawer| drawer.exhausted(&story.program.grammar, pool))
     }

@@ -1,15 +1,17 @@
 //! The loop that carries out instructions.
+//!
+//! All but the simplest are calls that are not inlined, so that the loop's own state stays in machine registers.
 
-use super::arithmetic::{self, whole};
+use super::arithmetic;
+use super::cascade::After;
 use super::fault::{Limit, Trap};
 use super::meter::BYTES_IN_A_STEP;
 use super::{Frame, Halt, Host, Machine};
-use crate::compile::code::Memo;
-use crate::compile::op::{Op, Pc, list};
+use crate::compile::op::{Op, Pc, REGISTERS, list};
 use crate::compile::span;
 use crate::story::Loaded;
 use crate::world::table::Row;
-use crate::world::value::{FULL_PERCENTAGE, compare_mixed, from_float, to_float};
+use crate::world::value::{compare_mixed, from_float, to_float};
 
 impl Machine {
     /// Runs the firing that has just begun, and all that it sets off.
@@ -32,6 +34,7 @@ impl Machine {
     }
 
     /// Gives the fault that ended it, if any, and the place just past the instruction at fault.
+    #[inline(never)]
     fn interpret(
         &mut self,
         story: &Loaded,
@@ -40,12 +43,12 @@ impl Machine {
         from: Frame,
     ) -> Option<(Trap, Frame)> {
         let code = &story.code;
-        let (ops, mut pc, mut base) = (&code.ops[..], from.pc as usize, from.base as usize);
-        let mut frame = &mut all[base..];
+        let (ops, mut base) = (&code.ops[..], from.base as usize);
+        let (mut next, mut frame) = (ops[from.pc as usize..].iter(), window(all, base));
 
         macro_rules! r {
             ($reg:expr) => {
-                frame[$reg as usize]
+                frame[usize::from($reg as u16)]
             };
         }
         macro_rules! inputs {
@@ -53,18 +56,43 @@ impl Machine {
                 self.search(story, &frame[$ask.inputs as usize..])
             };
         }
+        // The place of the next instruction.
+        macro_rules! here {
+            () => {
+                Frame::at(ops.len() - next.len(), base)
+            };
+        }
+        macro_rules! fault {
+            ($trap:expr) => {{
+                unlikely();
+                return Some(($trap, here!()));
+            }};
+        }
         macro_rules! sure {
             ($result:expr) => {
                 match $result {
                     Ok(value) => value,
-                    Err(trap) => return Some((trap, Frame::at(pc, base))),
+                    Err(trap) => fault!(trap),
                 }
+            };
+        }
+        macro_rules! whole {
+            ($result:expr) => {
+                match $result {
+                    Some(number) => number as u64,
+                    None => fault!(Trap::Overflow),
+                }
+            };
+        }
+        macro_rules! jump {
+            ($then:expr) => {
+                next = ops[$then as usize..].iter()
             };
         }
         macro_rules! jump_if {
             ($holds:expr, $then:expr) => {
                 if $holds {
-                    pc = $then as usize;
+                    jump!($then);
                 }
             };
         }
@@ -74,35 +102,33 @@ impl Machine {
                 self.meter.fuel -= 1;
                 if self.meter.fuel < 0 {
                     sure!(self.checkpoint(story, host, &all[..base + code.frame_size]));
-                    frame = &mut all[base..];
+                    frame = window(all, base);
                 }
             }};
         }
         macro_rules! push_frame {
             ($args:expr) => {{
-                self.meter.fuel -= 1;
-                if self.meter.fuel < 0 {
-                    sure!(self.checkpoint(story, host, &all[..base + code.frame_size]));
-                }
-                sure!(self.push_frame(story, Frame::at(pc, base), all, base + $args as usize));
+                sure!(self.push_frame(story, host, here!(), all, base + $args as usize));
                 base += $args as usize;
-                frame = &mut all[base..];
+                frame = window(all, base);
             }};
         }
         macro_rules! pop_frame {
             () => {{
                 let caller = self.frames.pop()?;
-                (pc, base) = (caller.pc as usize, caller.base as usize);
-                frame = &mut all[base..];
+                jump!(caller.pc);
+                base = caller.base as usize;
+                frame = window(all, base);
             }};
         }
-        // Evaluates the entity of a write, and stops if it is `null`.
+        // The entity of a write, which stops if that is `null`.
         macro_rules! target {
             ($entity:expr, $stop:expr) => {
                 match r!($entity) as Row {
                     0 => {
-                        self.coverage.stop = Some(pc as Pc - 1);
-                        pc = $stop as usize;
+                        unlikely();
+                        self.coverage.stop = Some(here!().pc - 1);
+                        jump!($stop);
                         continue;
                     }
                     row => row,
@@ -111,22 +137,21 @@ impl Machine {
         }
 
         loop {
-            pc += 1;
-            match ops[pc - 1] {
+            match *next.next()? {
                 Op::Const { to, value } => r!(to) = value,
                 Op::Move { to, from } => r!(to) = r!(from),
-                Op::Get { to, entity, column } => r!(to) = self.store.get(r!(entity) as Row, column),
-                Op::GetFar { to, entity, hop, column } => {
+                Op::Get { to, entity, ref column } => r!(to) = self.store.get(r!(entity) as Row, column),
+                Op::GetFar { to, entity, ref hop, ref column } => {
                     r!(to) = self.store.get(self.store.get(r!(entity) as Row, hop) as Row, column);
                 }
-                Op::GetOnly { to, column } => r!(to) = self.store.get(1, column),
+                Op::GetOnly { to, ref column } => r!(to) = self.store.get(1, column),
 
-                Op::Add { to, a, b } => r!(to) = sure!(whole((r!(a) as i64).checked_add(r!(b) as i64))),
-                Op::Sub { to, a, b } => r!(to) = sure!(whole((r!(a) as i64).checked_sub(r!(b) as i64))),
-                Op::Mul { to, a, b } => r!(to) = sure!(whole((r!(a) as i64).checked_mul(r!(b) as i64))),
+                Op::Add { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_add(r!(b) as i64)),
+                Op::Sub { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_sub(r!(b) as i64)),
+                Op::Mul { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_mul(r!(b) as i64)),
                 Op::Rem { to, a, b } => r!(to) = sure!(arithmetic::remainder(r!(a) as i64, r!(b) as i64)),
-                Op::AddConst { to, a, b } => r!(to) = sure!(whole((r!(a) as i64).checked_add(b))),
-                Op::MulConst { to, a, b } => r!(to) = sure!(whole((r!(a) as i64).checked_mul(b))),
+                Op::AddConst { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_add(b)),
+                Op::MulConst { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_mul(b)),
                 Op::Min { to, a, b } => r!(to) = (r!(a) as i64).min(r!(b) as i64) as u64,
                 Op::Max { to, a, b } => r!(to) = (r!(a) as i64).max(r!(b) as i64) as u64,
                 Op::Clamp { to, a, high } => r!(to) = (r!(a) as i64).min(high).max(0) as u64,
@@ -139,9 +164,9 @@ impl Machine {
                 }
                 Op::CompareText { to, a, b } => r!(to) = self.compare_text(r!(a), r!(b)) as u64,
 
-                Op::Jump { then } => pc = then as usize,
+                Op::Jump { then } => jump!(then),
                 Op::JumpIn { a, range, then } => jump_if!(range.holds(r!(a)), then),
-                Op::JumpFieldIn { entity, column, range, then } => {
+                Op::JumpFieldIn { entity, ref column, range, then } => {
                     jump_if!(range.holds(self.store.get(r!(entity) as Row, column)), then);
                 }
                 Op::JumpLess { a, b, when, then } => jump_if!(((r!(a) as i64) < r!(b) as i64) == when, then),
@@ -153,14 +178,14 @@ impl Machine {
                     if r!(count) as i64 > 0 {
                         r!(count) -= 1;
                         step!();
-                        pc = then as usize;
+                        jump!(then);
                     }
                 }
                 Op::Spend => step!(),
 
                 Op::Call { entry, args, .. } => {
                     push_frame!(args);
-                    pc = entry as usize;
+                    jump!(entry);
                 }
                 Op::Return { value } => {
                     r!(0) = r!(value);
@@ -168,67 +193,51 @@ impl Machine {
                 }
                 Op::Unwind => {
                     pop_frame!();
-                    if let Op::Call { stop, .. } = ops[pc - 1] {
-                        pc = stop as usize;
+                    if let Op::Call { stop, .. } = ops[here!().pc as usize - 1] {
+                        jump!(stop);
                     }
                 }
                 Op::Fire { rule, args } => {
                     push_frame!(args);
-                    pc = self.fire(code, rule) as usize;
+                    jump!(self.fire(code, rule));
                 }
                 Op::Schedule { block, args } => self.schedule(story, block, &frame[args as usize..]),
                 Op::Accept => sure!(self.accept(story)),
                 ref op @ (Op::End { .. } | Op::Reject) => {
                     step!();
-                    if let Op::End { stopped } = *op {
-                        self.end(stopped);
-                    } else {
-                        self.lineage.truncate(self.firing.node);
-                    }
-                    if self.offers_left()
-                        && let Some(entry) = self.next_trigger(code, frame)
-                    {
-                        pc = entry as usize;
-                    } else if self.resume_caller(code) {
-                        pop_frame!();
-                    } else {
-                        return None;
+                    match self.after(code, op, frame) {
+                        After::Trigger(entry) => jump!(entry),
+                        After::Caller => pop_frame!(),
+                        After::Calendar => return None,
                     }
                 }
                 Op::Excuse => self.coverage.stop = None,
                 Op::Leave => return None,
-                Op::Fail { shown } => sure!(Err(Trap::Assertion(shown.map(|text| r!(text))))),
+                Op::Fail { .. } => fault!(Trap::Assertion),
                 Op::Try { id, then } => jump_if!(!self.attempt(id, Frame::at(then as usize, base)), then),
                 Op::EndTry { free } => self.succeed(free),
 
                 Op::Create { to, ty } => r!(to) = sure!(self.create(story, ty)).into(),
-                Op::Set { field, entity, value, stop } => self.write(code, field, target!(entity, stop), r!(value)),
-                Op::SetConst { field, entity, value, stop } => self.write(code, field, target!(entity, stop), value),
-                Op::Increase { field, entity, by, stop } => {
-                    let row = target!(entity, stop);
-                    let sum = (self.store.get(row, field.column) as i64).checked_add(r!(by) as i64);
-                    self.write(code, field, row, sure!(whole(sum)));
+                Op::Set { ref field, entity, value, stop } => self.set(field, target!(entity, stop), r!(value)),
+                Op::SetConst { ref field, entity, value, stop } => self.set(field, target!(entity, stop), value),
+                Op::Increase { ref field, entity, by, stop } => {
+                    sure!(self.increase(field, target!(entity, stop), r!(by) as i64));
                 }
-                Op::IncreaseConst { field, entity, by, stop } => {
-                    let row = target!(entity, stop);
-                    let sum = (self.store.get(row, field.column) as i64).checked_add(by);
-                    self.write(code, field, row, sure!(whole(sum)));
+                Op::IncreaseConst { ref field, entity, by, stop } => {
+                    sure!(self.increase(field, target!(entity, stop), by));
                 }
-                Op::IncreasePercentage { field, entity, by, stop } => {
-                    let row = target!(entity, stop);
-                    // A percentage is never negative, and so is held as its plain bits.
-                    let sum = (f64::from_bits(self.store.get(row, field.column)) + by).to_bits() as i64;
-                    self.write(code, field, row, sum.clamp(0, FULL_PERCENTAGE) as u64);
+                Op::IncreasePercentage { ref field, entity, by, stop } => {
+                    self.increase_percentage(field, target!(entity, stop), by);
                 }
-                Op::SetYear { field, entity, value, stop } => {
+                Op::SetYear { ref field, entity, value, stop } => {
                     target!(entity, stop);
-                    sure!(self.write_year(code, field, r!(value)));
+                    sure!(self.write_year(field, r!(value)));
                 }
                 Op::NoteParent { ty, entity, parent } => self.kin.note_parent(ty, r!(entity), r!(parent)),
-                Op::Put { field, entity, member, add, nullable, stop } => {
+                Op::Put { ref field, entity, member, add, nullable, stop } => {
                     let row = target!(entity, stop);
                     if r!(member) != 0 || !nullable {
-                        self.put_member(code, field, row, r!(member), add);
+                        self.put_member(field, row, r!(member), add);
                     }
                 }
                 Op::Contains { to, prop, entity, member } => {
@@ -269,7 +278,7 @@ impl Machine {
                     if at < r!(list + list::END) {
                         (r!(list + list::AT), r!(to)) = (at + 1, self.finder.rows[at as usize].into());
                         step!();
-                        pc = then as usize;
+                        jump!(then);
                     }
                 }
                 Op::Keep { list, row } => {
@@ -300,16 +309,11 @@ impl Machine {
                 }
                 Op::PickNext { ask, to } => {
                     step!();
-                    let mut pick = self.pick;
-                    r!(to) = inputs!(ask).next(ask.plan, &mut pick).into();
-                    self.pick = pick;
+                    r!(to) = self.pick_next(story, &frame[ask.inputs as usize..], ask.plan).into();
                 }
-                Op::PickEnd { ask } => {
-                    let pick = self.pick;
-                    inputs!(ask).finish(ask.plan, &pick);
-                }
+                Op::PickEnd { ask } => self.pick_end(story, ask.plan),
                 Op::Picked { site, row, when, then } => {
-                    self.coverage.picked(site, r!(row) != 0, pc as Pc - 1);
+                    self.coverage.picked(site, r!(row) != 0, here!().pc - 1);
                     jump_if!((r!(row) != 0) == when, then);
                 }
                 Op::Examine { site, row, then } => jump_if!(r!(row) != 0 || !self.coverage.should_examine(site), then),
@@ -327,7 +331,8 @@ impl Machine {
                 }
                 Op::Recall { memo, to, then } => {
                     if let Some(answer) = self.recall(&code.memos[memo as usize], frame) {
-                        (r!(to), pc) = (answer, then as usize);
+                        r!(to) = answer;
+                        jump!(then);
                     }
                 }
                 Op::Remember { memo, value } => self.remember(&code.memos[memo as usize], frame, r!(value)),
@@ -346,21 +351,18 @@ impl Machine {
                 Op::Record { template } => sure!(self.record(story, host, template, frame)),
                 Op::Debug { text } => host.debug(self.str(r!(text))),
 
-                Op::DrawPlain { to, pool, counter, values } => {
-                    let entry = story.program.grammar.choose(pool, self.fork(code, counter));
-                    r!(to) = code.values[values as usize + entry];
-                }
+                Op::DrawPlain { to, pool, counter, values } => r!(to) = self.draw_plain(story, pool, counter, values),
                 Op::DrawBegin { pool, counter, fix } => self.begin_draw(story, pool, counter, fix),
                 Op::DrawResume { context } => {
                     step!();
                     if let Some(hole) = sure!(self.resume_draw(story, context)) {
-                        pc = hole as usize;
+                        jump!(hole);
                     }
                 }
                 Op::EnterHole => self.enter_hole(story),
                 Op::Supply { what, value, entered, then } => {
                     self.supply(what, r!(value), entered);
-                    pc = then as usize;
+                    jump!(then);
                 }
                 Op::DrawForm { to, pool } => r!(to) = self.draw_form(pool),
                 Op::DrawEnd { to, values } => r!(to) = self.end_draw(story, values),
@@ -369,40 +371,46 @@ impl Machine {
         }
     }
 
-    /// Makes room for a frame at `base`.
+    /// Spends the step of a call, and makes room for a frame at `base`.
     #[inline(always)]
-    fn push_frame(&mut self, story: &Loaded, caller: Frame, registers: &mut Vec<u64>, base: usize) -> Result<(), Trap> {
-        if self.frames.len() >= story.limits.call_depth {
-            return Err(Trap::Limit(Limit::Depth));
-        }
-        let end = base + story.code.frame_size;
-        if end > registers.len() {
-            if u32::try_from(end).is_err() {
-                return Err(Trap::Limit(Limit::Memory));
-            }
-            self.meter.spend(8 * (end - registers.len()) / BYTES_IN_A_STEP);
-            registers.resize(end, 0);
+    fn push_frame(
+        &mut self,
+        story: &Loaded,
+        host: &mut dyn Host,
+        caller: Frame,
+        all: &mut Vec<u64>,
+        base: usize,
+    ) -> Result<(), Trap> {
+        self.meter.fuel -= 1;
+        if self.meter.fuel < 0 || base + REGISTERS > all.len() || self.frames.len() >= story.limits.call_depth {
+            self.make_room(story, host, all, base)?;
         }
         self.frames.push(caller);
         Ok(())
     }
 
-    /// A number above 0 that grows whenever anything that a memo reads changes.
-    fn version(&self, memo: &Memo) -> u64 {
-        let writes = memo.reads.props.iter().map(|&prop| self.store.writes(prop));
-        let rows = memo.reads.types.iter().map(|ty| u64::from(self.store.tables[ty.index()].count()));
-        1 + writes.chain(rows).sum::<u64>()
+    #[cold]
+    fn make_room(&mut self, story: &Loaded, host: &mut dyn Host, all: &mut Vec<u64>, base: usize) -> Result<(), Trap> {
+        let end = base + REGISTERS;
+        if self.frames.len() >= story.limits.call_depth {
+            return Err(Trap::Limit(Limit::Depth));
+        }
+        if u32::try_from(end).is_err() {
+            return Err(Trap::Limit(Limit::Memory));
+        }
+        self.meter.spend(8 * end.saturating_sub(all.len()) / BYTES_IN_A_STEP);
+        all.resize(end.max(all.len()), 0);
+        if self.meter.fuel < 0 { self.checkpoint(story, host, &all[..base + story.code.frame_size]) } else { Ok(()) }
     }
+}
 
-    fn recall(&self, memo: &Memo, registers: &[u64]) -> Option<u64> {
-        let [version, answer, locals @ ..] = &self.memos[memo.at..memo.end()] else { return None };
-        let same = locals.iter().zip(&memo.reads.locals).all(|(&value, local)| value == registers[local.index()]);
-        (same && *version == self.version(memo)).then_some(*answer)
-    }
+/// Marks a branch as rare, which keeps it from taking registers from the others.
+#[cold]
+#[inline(always)]
+fn unlikely() {}
 
-    fn remember(&mut self, memo: &Memo, registers: &[u64], answer: u64) {
-        let (version, locals) = (self.version(memo), memo.reads.locals.iter().map(|local| registers[local.index()]));
-        let words = [version, answer].into_iter().chain(locals);
-        self.memos[memo.at..].iter_mut().zip(words).for_each(|(word, value)| *word = value);
-    }
+/// A frame is seen as all the registers that an instruction could name, so that naming one needs no check.
+#[inline(always)]
+fn window(all: &mut [u64], base: usize) -> &mut [u64; REGISTERS] {
+    all[base..].first_chunk_mut().expect("there is room for a whole window at every frame")
 }

@@ -21,14 +21,10 @@ pub(crate) enum Trap {
     Overflow,
     DivisionByZero,
     NegativeRoot,
-    /// With the text that shows its values.
-    Assertion(Option<u64>),
+    Assertion,
     Clock,
     EndOfTime,
-    Exhausted {
-        pool: PoolId,
-        capacity: u64,
-    },
+    Exhausted(PoolId),
     Limit(Limit),
     Cancelled,
 }
@@ -47,7 +43,7 @@ pub(crate) enum Limit {
 impl From<DrawError> for Trap {
     fn from(error: DrawError) -> Trap {
         match error {
-            DrawError::Exhausted { pool, capacity } => Trap::Exhausted { pool, capacity },
+            DrawError::Exhausted { pool, .. } => Trap::Exhausted(pool),
             DrawError::Limit { limit, .. } => Trap::Limit(match limit {
                 words::Limit::Depth => Limit::Depth,
                 words::Limit::Text => Limit::Text,
@@ -69,13 +65,14 @@ impl Trap {
                 .help("test the divisor first, or keep it above zero with `max(…, 1)`"),
             Trap::NegativeRoot => error("negative-root", "the square root of a number below zero")
                 .help("keep it from going below zero with `max(…, 0)`"),
-            Trap::Assertion(_) => {
+            Trap::Assertion => {
                 Diagnostic { label: shown.map(str::to_owned), ..error("assertion", "an assertion failed") }
             }
             Trap::Clock => error("clock", "the year is set after the start")
                 .help("the clock moves by itself; set `#Time.year` only in an event with `@start`"),
             Trap::EndOfTime => error("overflow", "the clock has come to the last year that a number can hold"),
-            Trap::Exhausted { pool, capacity } => {
+            Trap::Exhausted(pool) => {
+                let capacity = story.program.grammar.capacity(pool);
                 let table = &story.program.tables[pool.0 as usize];
                 error("exhausted", &format!("the table `{}` has nothing left to give", table.name))
                     .related(table.span, format!("its capacity is {capacity}"))
@@ -151,7 +148,7 @@ impl Attempts {
 
 impl Machine {
     /// Tells whether to make the attempt.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn attempt(&mut self, id: u32, resume: Frame) -> bool {
         let attempts = &mut self.attempts;
         if attempts.barred[id as usize] > self.years {
@@ -201,9 +198,9 @@ impl Machine {
     /// `at` is just past the instruction at fault.
     #[cold]
     pub(super) fn halt(&self, story: &Loaded, trap: Trap, at: Frame, registers: &[u64]) -> Halt {
-        let shown = match trap {
-            Trap::Cancelled => return Halt::Cancelled,
-            Trap::Assertion(shown) => shown.map(|text| self.str(text)),
+        let shown = match (trap, story.code.ops[at.pc as usize - 1]) {
+            (Trap::Cancelled, _) => return Halt::Cancelled,
+            (_, Op::Fail { shown: Some(text) }) => Some(self.str(registers[(at.base + text) as usize])),
             _ => None,
         };
         let code = &story.code;

@@ -38,6 +38,7 @@ impl Kin {
         self.tangled[ty.index()] |= parent >= child;
     }
 
+    #[inline(never)]
     pub(super) fn related(&mut self, ty: TypeId, table: &Table, pair: [Row; 2], reach: i64, meter: &mut Meter) -> bool {
         let parents = &self.parents[ty.index()];
         if pair.contains(&0) || reach < 0 {

@@ -19,12 +19,14 @@ fn hash((rule, ty, row): Key) -> u64 {
 }
 
 impl Marks {
+    #[inline(never)]
     pub(super) fn mark(&mut self, key: Key, year: i64) {
         if key.2 != 0 {
             self.0.entry(hash(key), |&(known, _)| known == key, |&(known, _)| hash(known)).insert((key, year));
         }
     }
 
+    #[inline(never)]
     pub(super) fn since(&self, key: Key, year: i64) -> i64 {
         year.saturating_sub(self.0.find(hash(key), |&(known, _)| known == key).map_or(LONG_AGO, |&(_, year)| year))
     }

@@ -13,6 +13,7 @@ mod fault;
 mod kin;
 mod lineage;
 mod marks;
+mod memo;
 mod meter;
 mod permutation;
 mod pick;
@@ -22,9 +23,10 @@ mod search;
 mod temps;
 mod texts;
 mod timetable;
+mod writes;
 
 use crate::compile::code::UnitId;
-use crate::compile::op::{Pc, Stream};
+use crate::compile::op::{Pc, REGISTERS, Stream};
 use crate::diagnostic::Diagnostic;
 use crate::history::Record;
 use crate::program::RuleId;
@@ -93,6 +95,9 @@ struct Firing {
     prose: Option<Rng>,
     scheduled: u64,
 }
+
+/// Room for the frames of ordinary calls. Most registers are never touched, and so take no memory.
+const SHALLOW: usize = 1 << 12;
 
 /// Labels of a firing's forks. Those of rules and tables are hashes of their names.
 const PROSE: u64 = Rng::label("prose");
@@ -198,7 +203,7 @@ impl Machine {
             },
             callers: vec![],
             frames: vec![],
-            registers: vec![0; code.frame_size],
+            registers: vec![0; REGISTERS + SHALLOW],
             changes: changes::Changes::default(),
             lineage: lineage::Lineage::default(),
             counters: counters::Counters::new(code.labels.len()),

@@ -202,6 +202,7 @@ impl<'a> Search<'a> {
     }
 
     /// Picks from the rows on the stack from `from` on, and takes them off.
+    #[inline(never)]
     pub(super) fn choose(&mut self, ty: TypeId, key: u64, from: usize) -> Row {
         let order = Permutation::new(key, self.table(ty).count());
         let row = to_ranks(&order, self.lanes(from), 0).map_or(0, |rank| order.row(rank));
@@ -244,5 +245,19 @@ impl Machine {
             search.finish(plan, &pick)
         }
         row
+    }
+
+    #[inline(never)]
+    pub(super) fn pick_next(&mut self, story: &Loaded, inputs: &[u64], plan: PlanId) -> Row {
+        let mut pick = self.pick;
+        let row = self.search(story, inputs).next(plan, &mut pick);
+        self.pick = pick;
+        row
+    }
+
+    #[inline(never)]
+    pub(super) fn pick_end(&mut self, story: &Loaded, plan: PlanId) {
+        let pick = self.pick;
+        self.search(story, &[]).finish(plan, &pick);
     }
 }

@@ -309,6 +309,7 @@ impl<'a> Search<'a> {
 
     /// Adds the rows that pass a plan's filter to the stack. With `summary` only one figure is wanted of them, so
     /// that even listing the matches is work that an index might spare.
+    #[inline(never)]
     pub(super) fn list(&mut self, id: PlanId, oldest_first: bool, summary: bool) {
         let Some(plan) = self.open(id) else { return };
         let (from, way) = (self.finder.rows.len(), self.way(id));
@@ -333,6 +334,7 @@ impl<'a> Search<'a> {
         answer
     }
 
+    #[inline(never)]
     pub(super) fn count(&mut self, id: PlanId) -> usize {
         let Some(plan) = self.open(id) else { return 0 };
         let way = self.way(id);
@@ -344,6 +346,7 @@ impl<'a> Search<'a> {
     }
 
     /// Gives the count too.
+    #[inline(never)]
     pub(super) fn sum(&mut self, id: PlanId, column: Column, float: bool) -> Result<(u64, usize), Trap> {
         let Some(plan) = self.open(id) else { return Ok((0, 0)) };
         if float {
@@ -371,6 +374,7 @@ impl<'a> Search<'a> {
     }
 
     /// A match with the highest or the lowest value, or 0.
+    #[inline(never)]
     pub(super) fn extreme(&mut self, id: PlanId, column: Column, highest: bool) -> Row {
         let Some(plan) = self.open(id) else { return 0 };
         let way = self.way(id);

@@ -52,6 +52,7 @@ impl Machine {
         if is_temp(text) { self.texts.get(text).as_str() } else { self.store.texts.get(text as TextId) }
     }
 
+    #[inline(never)]
     pub(super) fn compare_text(&mut self, a: u64, b: u64) -> i64 {
         let [a, b] = [a, b].map(|text| (text != 0).then(|| self.str(text)));
         let (order, work) = (a.cmp(&b), a.zip(b).map_or(0, |(a, b)| a.len().min(b.len())));
@@ -68,6 +69,7 @@ impl Machine {
         handle
     }
 
+    #[inline(never)]
     pub(super) fn join(&mut self, story: &Loaded, id: u32, stored: bool, registers: &[u64]) -> Result<u64, Trap> {
         let printer = Printer { schema: &story.program.schema, texts: &self.store.texts };
         self.page.clear();
@@ -85,6 +87,7 @@ impl Machine {
     }
 
     /// `A, B and C`.
+    #[inline(never)]
     pub(super) fn join_set(
         &mut self,
         story: &Loaded,
@@ -112,6 +115,7 @@ impl Machine {
         Ok(self.keep_page())
     }
 
+    #[inline(never)]
     pub(super) fn modify(
         &mut self,
         story: &Loaded,
@@ -125,6 +129,7 @@ impl Machine {
         check_length(story, text.len())
     }
 
+    #[inline(never)]
     pub(super) fn link(&mut self, text: u64, ty: TypeId, row: Row) {
         let text = self.texts.get_mut(text);
         if row != 0 {
@@ -132,6 +137,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     pub(super) fn store_text(&mut self, text: u64) -> u64 {
         if !is_temp(text) {
             return text;
@@ -141,6 +147,7 @@ impl Machine {
         self.store.texts.intern(text).into()
     }
 
+    #[inline(never)]
     pub(super) fn find_text(&mut self, text: u64) -> u64 {
         if !is_temp(text) {
             return text;
@@ -150,6 +157,7 @@ impl Machine {
         self.store.texts.find(text).unwrap_or(TextId::MAX).into()
     }
 
+    #[inline(never)]
     pub(crate) fn default_name(&mut self, story: &Loaded, ty: TypeId, row: Row) -> u64 {
         self.page.clear();
         Printer { schema: &story.program.schema, texts: &self.store.texts }.default_name(ty, row, &mut self.page);

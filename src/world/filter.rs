@@ -24,6 +24,10 @@ impl Test {
         Test { mask, range, word: column.word, shift: column.shift, or_next }
     }
 
+    pub(crate) fn is_flag(&self) -> bool {
+        self.mask == 1
+    }
+
     pub(crate) fn reads(&self, column: Column) -> bool {
         (self.word, self.shift) == (column.word, column.shift)
     }
@@ -36,13 +40,15 @@ impl Test {
 
 #[inline(always)]
 pub(crate) fn passes(tests: &[Test], table: &Table, row: Row) -> bool {
-    let (mut all, mut any) = (true, false);
+    let mut any = false;
     for test in tests {
         any |= test.holds(table, row);
-        all &= any | test.or_next;
+        if !(any | test.or_next) {
+            return false;
+        }
         any &= test.or_next;
     }
-    all
+    true
 }
 
 /// Keeps the rows for which `keep` holds, from `from` on.
@@ -63,7 +69,7 @@ pub(crate) fn narrow(tests: &[Test], table: &Table, rows: &mut Vec<Row>, from: u
     for clause in tests.split_inclusive(|test| !test.or_next) {
         match *clause {
             [test] => retain(rows, from, |row| test.holds(table, row)),
-            _ => retain(rows, from, |row| passes(clause, table, row)),
+            _ => retain(rows, from, |row| clause.iter().fold(false, |any, test| any | test.holds(table, row))),
         }
     }
 }

@@ -8,8 +8,9 @@
 //! | 0 | a change: 10 bits of property, 24 of row, 29 of value |
 //! | 1 | 3 bits of kind, a field of 28 bits and one of 32; some kinds have more words after them |
 
+use super::pages;
 use super::table::Row;
-use crate::program::{PropId, RuleId, TypeId};
+use crate::program::{PropId, RuleId, Type, TypeId};
 
 /// The place of an entry in the ledger, which is also the identity of a firing or a change.
 pub(crate) type Offset = u32;
@@ -36,7 +37,7 @@ enum Kind {
     Record,
 }
 
-/// An entry, read back. A float's value is still as [`pack`] left it.
+/// An entry, read back. A float's value is still as [`Packing::pack`] left it.
 pub(crate) enum Raw<'a> {
     Year(i64),
     Firing { rule: RuleId, block: Option<u32>, secret: bool, origin: Origin, cause: Offset },
@@ -49,13 +50,22 @@ pub(crate) enum Raw<'a> {
 }
 
 /// Turns a value so that a float with few digits, whose low bits are zero, is a small number.
-#[inline(always)]
-pub(crate) fn pack(value: u64, is_float: bool) -> u64 {
-    value.rotate_left(u32::from(is_float) * FLOAT_TURN)
-}
+#[derive(Clone, Copy)]
+pub(crate) struct Packing(u8);
 
-pub(crate) fn unpack(value: u64, is_float: bool) -> u64 {
-    value.rotate_right(u32::from(is_float) * FLOAT_TURN)
+impl Packing {
+    pub(crate) fn of(ty: Type) -> Packing {
+        Packing(if ty.is_float() { 28 } else { 0 })
+    }
+
+    #[inline(always)]
+    pub(crate) fn pack(self, value: u64) -> u64 {
+        value.rotate_left(self.0.into())
+    }
+
+    pub(crate) fn unpack(self, value: u64) -> u64 {
+        value.rotate_right(self.0.into())
+    }
 }
 
 /// For a scheduled firing's entry: its rule with the unit of its block, if both fit. Rules come before blocks.
@@ -66,9 +76,8 @@ pub(crate) fn with_block(rule: RuleId, unit: u32) -> RuleId {
 
 const HALF: u32 = 12;
 const BOTH: u32 = 1 << (2 * HALF);
-const FLOAT_TURN: u32 = 28;
 const FIRST_CHUNK: usize = 1 << 11;
-const LARGEST_CHUNK: usize = 1 << 19;
+const LARGEST_CHUNK: usize = 1 << 22;
 
 #[inline(always)]
 fn header(kind: Kind, small: u32, large: u32) -> u64 {
@@ -122,6 +131,7 @@ impl Ledger {
             self.starts.push(start);
             let capacity = (self.chunk.capacity() * 4).min(LARGEST_CHUNK).max(words);
             self.full.push(std::mem::replace(&mut self.chunk, Vec::with_capacity(capacity)));
+            pages::prefer_huge(&self.chunk);
         } else {
             self.chunk.clear();
             self.chunk.reserve(words);
@@ -130,10 +140,16 @@ impl Ledger {
 
     #[inline(always)]
     fn push(&mut self, word: u64) {
-        self.reserve(1);
+        if self.chunk.len() == self.chunk.capacity() { self.turn_and_push(word) } else { self.chunk.push(word) }
+    }
+
+    #[cold]
+    fn turn_and_push(&mut self, word: u64) {
+        self.turn(1);
         self.chunk.push(word);
     }
 
+    #[inline(never)]
     fn push_pair(&mut self, header: u64, value: u64) {
         self.reserve(2);
         self.chunk.extend([header, value]);
@@ -269,7 +285,7 @@ mod tests {
     #[test]
     fn a_usual_change_takes_eight_bytes() {
         let mut ledger = Ledger::new(true);
-        for value in [0, 1, -5_i64 as u64, 200_000_000, pack(from_float(52.5), true)] {
+        for value in [0, 1, -5_i64 as u64, 200_000_000, Packing::of(Type::Float).pack(from_float(52.5))] {
             let before = ledger.bytes();
             ledger.changed(PropId(1000), 16_000_000, value);
             assert_eq!(ledger.bytes() - before, 8);

@@ -1,5 +1,7 @@
 //! Many small lists in one allocation, so that a new family or a new set allocates nothing.
 
+use super::pages;
+
 /// A list in a [`Lists`]. The default is empty, and an empty list holds no space.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct List {
@@ -65,6 +67,7 @@ impl<T: Copy + Default> Lists<T> {
         }
         let start = self.free[class].pop().unwrap_or_else(|| {
             let start = self.items.len();
+            pages::reserve(&mut self.items, 1 << class);
             self.items.resize(start + (1 << class), T::default());
             start as u32
         });
@@ -95,6 +98,7 @@ impl<T: Copy + Default> Lists<T> {
 pub(crate) fn slot<T: Clone + Default>(items: &mut Vec<T>, at: usize) -> &mut T {
     #[cold]
     fn extend<T: Clone + Default>(items: &mut Vec<T>, at: usize) {
+        pages::reserve(items, at + 64 - items.len());
         items.resize(at + 64, T::default());
     }
     if items.len() <= at {

@@ -4,6 +4,7 @@ pub(crate) mod filter;
 pub(crate) mod index;
 pub(crate) mod ledger;
 mod lists;
+pub(crate) mod pages;
 pub(crate) mod prose;
 pub(crate) mod sets;
 pub(crate) mod table;
@@ -13,8 +14,9 @@ pub(crate) mod value;
 
 use crate::program::{PropId, Schema, Type, TypeId};
 use index::{Index, IndexSpec};
-use ledger::Ledger;
+use ledger::{Ledger, Packing};
 use sets::Sets;
+use std::borrow::Borrow;
 use table::{Column, Layout, Row, Table};
 use texts::Texts;
 use upkeep::Awake;
@@ -37,7 +39,7 @@ struct PropState {
     writes: u64,
     /// The bits of the waking indexes that depend on it.
     indexes: u64,
-    is_float: bool,
+    packing: Packing,
     /// For a set, its place in `sets`. Its reverse, if it is kept, comes next.
     set: u32,
     reversed: bool,
@@ -61,7 +63,7 @@ impl Store {
         let props = schema.props.iter().map(|prop| {
             let set = sets.len() as u32;
             sets.resize_with(sets.len() + 2 * usize::from(prop.is_set), Sets::default);
-            PropState { writes: 0, indexes: 0, is_float: prop.ty.is_float(), set, reversed: false }
+            PropState { writes: 0, indexes: 0, packing: Packing::of(prop.ty), set, reversed: false }
         });
         let mut props: Vec<_> = props.collect();
         blueprint.reversed.iter().for_each(|prop| props[prop.index()].reversed = true);
@@ -85,36 +87,45 @@ impl Store {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, row: Row, column: Column) -> u64 {
-        self.tables[usize::from(column.table)].get(row, column)
+    pub(crate) fn get(&self, row: Row, column: impl Borrow<Column>) -> u64 {
+        self.tables[usize::from(column.borrow().table)].get(row, column)
     }
 
     /// Writes a property and logs it, if that is a change. Gives the old value.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn write(&mut self, prop: PropId, column: Column, row: Row, value: u64) -> u64 {
         let old = self.tables[usize::from(column.table)].replace(row, column, value);
         if old != value {
-            self.ledger.changed(prop, row, ledger::pack(value, self.props[prop.index()].is_float));
-            self.count_write(prop, column, row);
+            self.changed(prop, column.table, row, value);
         }
         old
     }
 
+    /// Logs a new value that has just been written to a table, and tells the indexes.
     #[inline(always)]
-    fn count_write(&mut self, prop: PropId, column: Column, row: Row) {
+    pub(crate) fn changed(&mut self, prop: PropId, table: u16, row: Row, value: u64) {
         let state = &mut self.props[prop.index()];
         state.writes += 1;
-        let indexes = state.indexes;
-        if indexes != 0 {
-            self.mark_stale(column.table.into(), row, indexes);
-        }
+        let (indexes, value) = (state.indexes, state.packing.pack(value));
+        if indexes == 0 { self.ledger.changed(prop, row, value) } else { self.changed_indexed(prop, table, row, value) }
+    }
+
+    #[inline(never)]
+    fn changed_indexed(&mut self, prop: PropId, table: u16, row: Row, value: u64) {
+        self.ledger.changed(prop, row, value);
+        self.mark_stale(table.into(), row, self.props[prop.index()].indexes);
     }
 
     /// Sets the clock, whose entry in the ledger is a year and no change.
     #[inline]
     pub(crate) fn set_year(&mut self, column: Column, year: i64) {
         self.tables[Schema::TIME.index()].replace(1, column, year as u64);
-        self.count_write(Schema::YEAR, column, 1);
+        let state = &mut self.props[Schema::YEAR.index()];
+        state.writes += 1;
+        let indexes = state.indexes;
+        if indexes != 0 {
+            self.mark_stale(Schema::TIME.index(), 1, indexes);
+        }
         self.ledger.year(year);
         self.year = year;
     }
@@ -157,7 +168,7 @@ impl Store {
             if state.reversed {
                 put(&mut self.sets[state.set as usize + 1], member as Row, row.into());
             }
-            self.ledger.membership(prop, row, ledger::pack(member, state.is_float), add);
+            self.ledger.membership(prop, row, state.packing.pack(member), add);
         }
     }
 

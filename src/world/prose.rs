@@ -184,7 +184,7 @@ impl Printer<'_> {
 /// At most two decimals, with no trailing zeros.
 pub(crate) fn print_float(float: f64, page: &mut impl Page) {
     if float.abs() >= 1e15 {
-        return page.put(&format!("{float:.0}"));
+        return page.put(format!("{float:.2}").trim_end_matches('0').trim_end_matches('.'));
     }
     // The fraction is exact, and so is its product up to the rounding error, which settles a near tie.
     let fraction = float.abs().fract();

@@ -47,7 +47,7 @@ impl Sets {
         self.head(owner).fingerprint
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn contains(&self, owner: Row, member: u64) -> bool {
         let head = self.head(owner);
         if head.hashed {

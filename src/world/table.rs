@@ -1,6 +1,8 @@
 //! The entities of a type: typed columns, packed side by side so that one entity is one or two cache lines.
 
+use super::pages;
 use crate::program::{PropId, Schema, Type, TypeId};
+use std::borrow::Borrow;
 
 /// An entity's id within its type. Row 0 is `null`, and holds the unset values.
 pub(crate) type Row = u32;
@@ -22,18 +24,18 @@ impl Column {
     }
 
     #[inline(always)]
-    pub(crate) fn mask(self) -> u64 {
+    pub(crate) fn mask(&self) -> u64 {
         u64::MAX.wrapping_shr(self.spare.into())
     }
 
     #[inline(always)]
-    pub(crate) fn read(self, word: u64) -> u64 {
+    pub(crate) fn read(&self, word: u64) -> u64 {
         word.wrapping_shr(self.shift.into()) & self.mask()
     }
 
     /// Gives the old value.
     #[inline(always)]
-    pub(crate) fn replace(self, word: &mut u64, value: u64) -> u64 {
+    pub(crate) fn replace(&self, word: &mut u64, value: u64) -> u64 {
         let old = self.read(*word);
         *word ^= (old ^ value).wrapping_shl(self.shift.into());
         old
@@ -49,9 +51,11 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(crate) fn new(schema: &Schema) -> Layout {
+    /// The types that are `slotted` start each row with a [`Table::slot`].
+    pub(crate) fn new(schema: &Schema, slotted: impl Iterator<Item = TypeId>) -> Layout {
         let mut layout =
             Layout { columns: vec![Column::default(); schema.props.len()], words: vec![vec![]; schema.types.len()] };
+        slotted.for_each(|ty| layout.words[ty.index()] = vec![32]);
         let width = |prop: &PropId| match schema.props[prop.index()].ty {
             Type::Bool => 1,
             Type::Enum(id) => (usize::BITS - schema.enums[id.index()].values.len().leading_zeros()).max(1) as u8,
@@ -87,13 +91,30 @@ impl Layout {
     }
 
     pub(crate) fn tables(&self) -> Vec<Table> {
-        self.words.iter().map(|words| Table { words: vec![0; words.len()], stride: words.len(), count: 0 }).collect()
+        self.words
+            .iter()
+            .map(|words| Table { words: vec![0; words.len()], stride: words.len() as u32, count: 0 })
+            .collect()
+    }
+}
+
+pub(crate) struct Slot<'a>(&'a mut u64);
+
+impl Slot<'_> {
+    #[inline(always)]
+    pub(crate) fn get(&self) -> u32 {
+        *self.0 as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(self, value: u32) {
+        *self.0 = *self.0 >> 32 << 32 | u64::from(value);
     }
 }
 
 pub(crate) struct Table {
     words: Vec<u64>,
-    stride: usize,
+    stride: u32,
     count: Row,
 }
 
@@ -107,32 +128,48 @@ impl Table {
         self.count
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stride(&self) -> usize {
-        self.stride
+        self.stride as usize
     }
 
     #[inline]
     pub(super) fn push(&mut self) -> Row {
-        self.words.resize(self.words.len() + self.stride, 0);
+        pages::reserve(&mut self.words, self.stride as usize);
+        self.words.resize(self.words.len() + self.stride(), 0);
         self.count += 1;
         self.count
     }
 
     #[inline(always)]
     pub(crate) fn word(&self, row: Row, word: u16) -> u64 {
-        self.words[row as usize * self.stride + usize::from(word)]
+        self.words[row as usize * self.stride() + usize::from(word)]
     }
 
+    /// A number that the evaluator keeps in each row of a slotted type.
     #[inline(always)]
-    pub(crate) fn get(&self, row: Row, column: Column) -> u64 {
+    pub(crate) fn slot(&mut self, row: Row) -> Slot<'_> {
+        Slot(self.word_mut(row, 0))
+    }
+
+    /// For a column that fills its word.
+    #[inline(always)]
+    pub(crate) fn word_mut(&mut self, row: Row, word: u16) -> &mut u64 {
+        &mut self.words[row as usize * self.stride as usize + usize::from(word)]
+    }
+
+    /// A column that is borrowed is read a field at a time, which is quicker than unpacking a copy.
+    #[inline(always)]
+    pub(crate) fn get(&self, row: Row, column: impl Borrow<Column>) -> u64 {
+        let column = column.borrow();
         column.read(self.word(row, column.word))
     }
 
     /// Gives the old value.
     #[inline(always)]
-    pub(crate) fn replace(&mut self, row: Row, column: Column, value: u64) -> u64 {
-        column.replace(&mut self.words[row as usize * self.stride + usize::from(column.word)], value)
+    pub(crate) fn replace(&mut self, row: Row, column: impl Borrow<Column>, value: u64) -> u64 {
+        let column = column.borrow();
+        column.replace(self.word_mut(row, column.word), value)
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -20,10 +20,10 @@ impl Store {
     #[inline]
     pub(super) fn mark_stale(&mut self, table: usize, row: Row, bits: u64) {
         let (awake, table) = (&self.awake[table], &mut self.tables[table]);
-        let marked = table.get(row, awake.column);
+        let marked = table.get(row, &awake.column);
         let mut fresh = bits & !marked;
         if fresh != 0 {
-            table.replace(row, awake.column, marked | bits);
+            table.replace(row, &awake.column, marked | bits);
             while fresh != 0 {
                 self.indexes[awake.indexes[fresh.trailing_zeros() as usize] as usize].stale.push(row);
                 fresh &= fresh - 1;
@@ -58,8 +58,9 @@ impl Store {
     pub(crate) fn misses(&mut self, blueprint: &Blueprint, id: IndexId, uses: u64, work: u64) -> bool {
         let spec = &blueprint.indexes[id as usize];
         let rows = u64::from(self.tables[spec.ty.index()].count());
-        // Creating an entity writes most of its properties, and is one update.
-        let writes = spec.props.iter().map(|&prop| self.writes(prop)).max().unwrap_or(0).max(rows);
+        // Several writes to a row are often one update, so the truth lies between the most and the sum.
+        let all = || spec.props.iter().map(|&prop| self.writes(prop)).chain([rows]);
+        let writes = (all().max().unwrap_or(0) + all().sum::<u64>()) / 2;
         self.indexes[id as usize].account.should_wake(uses, work, writes, rows, spec.row_cost())
     }
 
@@ -89,7 +90,7 @@ impl Store {
         for (id, spec) in (0..).zip(&blueprint.indexes) {
             let Index { bit: Some(bit), account, stale, .. } = &mut self.indexes[id as usize] else { continue };
             let (bit, rows) = (*bit, self.tables[spec.ty.index()].count().into());
-            if account.should_sleep(stale.len() as u64, rows, spec.row_cost()) {
+            if account.should_sleep(stale.len() as u64, rows, spec.row_cost(), spec.is_foundation()) {
                 self.drain_stale(blueprint, id, false);
                 self.toggle(blueprint, id, spec.ty, bit);
                 let index = &mut self.indexes[id as usize];

@@ -20,6 +20,9 @@ pub(crate) struct Account {
     naps: u32,
 }
 
+/// A foundation stays awake while its upkeep between two reviews is below this many scans.
+const FOUNDATION_SCANS: u64 = 32;
+
 /// What it costs to read or build from a whole type.
 fn scan_cost(rows: u64) -> u64 {
     rows + 256
@@ -42,7 +45,7 @@ impl Account {
         let writes_before = *self.writes_before.get_or_insert(writes);
         self.spend(uses, work);
         self.work_without = self.work / self.uses.max(1);
-        if self.work < (scan_cost(rows) * cost.max(8) / 4) << self.naps {
+        if self.work < (scan_cost(rows) * cost / 6) << self.naps {
             return false;
         }
         // A row that changes often between two queries is brought up to date once.
@@ -53,13 +56,17 @@ impl Account {
     }
 
     /// Tells whether an index that is awake has stopped paying. `stale` rows were marked and never read.
-    pub(in crate::world) fn should_sleep(&mut self, stale: u64, rows: u64, cost: u64) -> bool {
+    pub(in crate::world) fn should_sleep(&mut self, stale: u64, rows: u64, cost: u64, foundation: bool) -> bool {
         let upkeep = self.updates * cost + stale * 4;
+        if foundation && upkeep < FOUNDATION_SCANS * scan_cost(rows) {
+            self.new_period();
+            return false;
+        }
         if upkeep < scan_cost(rows) {
             return false;
         }
         let saved = self.uses.saturating_mul(self.work_without).saturating_sub(self.work);
-        let wasteful = upkeep > saved.saturating_mul(2);
+        let wasteful = upkeep > saved.saturating_add(saved / 4);
         self.naps = (self.naps + u32::from(wasteful)).min(16);
         self.new_period();
         wasteful

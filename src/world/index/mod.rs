@@ -44,13 +44,19 @@ pub(crate) enum Shape {
 }
 
 impl IndexSpec {
+    /// Whether it holds the rows with one flag, such as `alive`. Other indexes are judged against such a one, and
+    /// rare queries rely on it, so it is kept even where it is seldom read.
+    pub(super) fn is_foundation(&self) -> bool {
+        self.shape == Shape::Members && self.tally.is_none() && matches!(self.filter[..], [test] if test.is_flag())
+    }
+
     /// About what it takes to bring one row up to date, in tests of a row.
     pub(super) fn row_cost(&self) -> u64 {
         match self.shape {
-            Shape::Members => 4,
-            Shape::Dense(_) => 8,
-            Shape::Hashed(_) => 16,
-            Shape::Ordered(_) => 40,
+            Shape::Members => 12,
+            Shape::Dense(_) => 20,
+            Shape::Hashed(_) => 32,
+            Shape::Ordered(_) => 64,
         }
     }
 }

@@ -1,0 +1,36 @@
+//! Asking for huge pages, which spare a growing world most of its page faults and misses in the TLB.
+
+/// The size of a huge page on the usual systems.
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Asks that a large vector's memory be backed by huge pages. It is only a hint, and changes no contents.
+pub(crate) fn prefer_huge<T>(items: &Vec<T>) {
+    let bytes = items.capacity() * size_of::<T>();
+    if bytes >= 2 * HUGE_PAGE {
+        advise(items.as_ptr().cast(), bytes);
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn advise(start: *const u8, bytes: usize) {
+    // The range takes in the allocator's header, since a mapping that is split cannot be grown in place.
+    let lead = start.addr() % 4096;
+    // SAFETY: this advice neither reads, writes nor unmaps memory, and a range that the kernel dislikes is only refused.
+    unsafe { libc::madvise(start.wrapping_sub(lead).cast_mut().cast(), lead + bytes, libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise(_: *const u8, _: usize) {}
+
+/// Makes room for more items, as a vector would.
+#[inline(always)]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
+    #[cold]
+    fn grow<T>(items: &mut Vec<T>, more: usize) {
+        items.reserve(more);
+        prefer_huge(items);
+    }
+    if items.capacity() - items.len() < more {
+        grow(items, more);
+    }
+}

@@ -1,5 +1,6 @@
 //! The engine, through the library's API.
 
+mod cascades;
 mod cases;
 mod golden;
 mod history;

@@ -61,6 +61,29 @@ fn prose_does_not_move_fate() {
 }
 
 #[test]
+fn a_function_that_is_joined_to_text_still_draws_from_fate() {
+    let text = "
+        entity Box { prop n: number }
+        function grow($b: Box): string {
+            set $b.n = random(1000000)
+            'grown'
+        }
+        @start
+        event all {
+            create Box $b
+            record('{1}')
+            var $s = 'a ' + grow($b) + link($b, '{1}') + grow($b)
+            create Box $c: 'c ' + grow($b)
+            set $c.name = if chance(50%) { grow($b) + '{1}' } else { grow($c) + '{1}' }
+            assert_eq(grow($b) + '', grow($b))
+            debug('{1}')
+            grow($b)
+        }";
+    let history = |text: &str| fate(&run(&load(text), 1, 0));
+    assert_same(&history(text), &history(&edit(text, "{1}", "{random(5)}")));
+}
+
+#[test]
 fn prose_does_not_move_other_tables() {
     let names = |world: &World| {
         let name = |(_, entry)| matches!(entry, Entry::Changed(_, "name", _)).then(|| format!("{entry:?}"));
@@ -137,6 +160,7 @@ fn a_run_in_parts_with_looks_between_is_the_same_run() {
 const DIE: &str = "
     entity Face { prop n: number }
     table Side { 0, 1, 2, 3 }
+    table Hole { '{random(4)}' }
     @start
     event faces { repeat(4) { create Face $f } }
     event called { record('{random(4)}') }
@@ -146,10 +170,14 @@ const DIE: &str = "
         pick Face $f
         record('{$n}')
         record('{$f.id - 1}')
-        record('{Side}')
+        repeat(2) {
+            record('{Side}')
+            record('{Hole}')
+            schedule($f, #Time.year + 1) { record('{random(4)}') }
+        }
         called()
         called()
-        schedule($f, #Time.year + 1) { set $self.n = #Time.year }
+        schedule($f, #Time.year + 1) { each Face $g: (id < 3) { set $g.n = #Time.year } }
     }
     trigger turned { when Face $f
         var $n = random(4)
@@ -169,14 +197,14 @@ fn assert_unrelated(rows: &[&[usize]]) {
 
 #[test]
 fn near_years_are_unrelated() {
-    let throws = stream(&load(DIE), 1, 4000, |record| record.text().parse().unwrap());
-    assert_unrelated(&throws[5..].chunks(6).collect::<Vec<_>>());
+    let throws = stream(&load(DIE), 1, 2000, |record| record.text().parse().unwrap());
+    assert_unrelated(&throws[8..].chunks(12).collect::<Vec<_>>());
 }
 
 #[test]
 fn near_seeds_are_unrelated_also_a_year_apart() {
     let story = load(DIE);
     let worlds: Vec<Vec<_>> =
-        (0..2000).map(|seed| stream(&story, seed, 2, |record| record.text().parse().unwrap())).collect();
+        (0..1000).map(|seed| stream(&story, seed, 2, |record| record.text().parse().unwrap())).collect();
     assert_unrelated(&worlds.iter().map(Vec::as_slice).collect::<Vec<_>>());
 }

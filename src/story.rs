@@ -4,6 +4,7 @@ use crate::check::{Checked, HostDraw, check_with};
 use crate::compile::code::Code;
 use crate::compile::{self, compile};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::history::Call;
 use crate::limits::Limits;
 use crate::load::{Loader, load, too_large};
 use crate::plan::QueryPlan;
@@ -99,7 +100,7 @@ impl Story {
         let story = Story::compile(source, checked, limits, written, vec![])?;
         match calls.is_empty() {
             true => Ok(story),
-            false => story.recompile(calls.iter().map(|text| (RequestKind::DatedCall, "<call>", &**text)), draw),
+            false => story.recompile(calls.iter().map(|text| (RequestKind::DatedCall, Call::FILE, &**text)), draw),
         }
     }
 

@@ -3,9 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use moirai::{Diagnostic, Story};
+use moirai::{Call, Diagnostic, Halt, Source, Story};
 
 use super::console;
+
+/// The codes of errors that are in the arguments, not in the story.
+const ARGUMENT_CODES: [&str; 6] = ["bad-override", "bad-draw", "bad-call", "bad-year", "no-entity", "ambiguous-name"];
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -38,8 +41,23 @@ impl Failure {
 
     /// Reports the fault that ended a run.
     pub(super) fn fault(story: &Story, fault: &Diagnostic) -> Failure {
-        console::diagnostics(story.source(), std::slice::from_ref(fault));
-        Failure::Reported
+        Failure::errors(story.source(), std::slice::from_ref(fault))
+    }
+
+    pub(super) fn halt(story: &Story, halt: Halt) -> Failure {
+        match halt {
+            Halt::Fault(fault) => Failure::fault(story, &fault),
+            Halt::Cancelled => Failure::Error(halt.to_string()),
+        }
+    }
+
+    /// Reports errors in a story, or in what the arguments ask of it.
+    pub(super) fn errors(source: &Source, errors: &[Diagnostic]) -> Failure {
+        console::diagnostics(source, errors);
+        let is_the_call = |error: &Diagnostic| {
+            ARGUMENT_CODES.contains(&error.code) || source.file_name(error.span.start) == Call::FILE
+        };
+        if errors.iter().all(is_the_call) { Failure::ReportedCall } else { Failure::Reported }
     }
 
     pub(super) fn report(&self) {

@@ -3,21 +3,21 @@
 use std::path::Path;
 
 use clap::Args;
-use moirai::{Diagnostic, LoadError, LoadOptions, Source};
+use moirai::{LoadError, LoadOptions, Source};
 
 use super::failure::Failure;
+use super::files;
 use super::imports::FileLoader;
 use super::options::{LimitArgs, assignment};
-use super::{console, files};
-
-/// The codes of errors that are in the arguments, not in the story.
-const ARGUMENT_CODES: [&str; 2] = ["bad-override", "bad-draw"];
 
 #[derive(Args)]
 pub(super) struct LoadArgs {
     /// Give one of the story's params another value (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
+    /// Run an event at the end of a year, as in '50: slay(Person:12)' (repeatable)
+    #[arg(long, value_name = "YEAR: EVENT(ARGS)", allow_hyphen_values = true)]
+    call: Vec<String>,
     #[command(flatten)]
     pub(super) limits: LimitArgs,
 }
@@ -33,11 +33,7 @@ impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Failure {
         match refusal {
             Refusal::Unreadable(message) => Failure::Error(message),
-            Refusal::Faulty(error) => {
-                console::diagnostics(&error.source, &error.diagnostics);
-                let is_the_call = |error: &Diagnostic| ARGUMENT_CODES.contains(&error.code);
-                if error.diagnostics.iter().all(is_the_call) { Failure::ReportedCall } else { Failure::Reported }
-            }
+            Refusal::Faulty(error) => Failure::errors(&error.source, &error.diagnostics),
         }
     }
 }
@@ -62,7 +58,8 @@ impl LoadArgs {
         before_read(path);
         let limits = self.limits.get();
         let loader = FileLoader::new(path, limits.source_bytes, before_read);
-        let options = LoadOptions { params: self.set.clone(), limits, loader: Some(&loader), ..LoadOptions::default() };
+        let (params, calls) = (self.set.clone(), self.call.clone());
+        let options = LoadOptions { params, calls, limits, loader: Some(&loader), ..LoadOptions::default() };
         load(source(path, limits.source_bytes)?, options).map_err(Refusal::Faulty)
     }
 }

@@ -11,7 +11,10 @@ mod lines;
 mod load;
 mod new;
 mod options;
+mod query;
+mod rows;
 mod run;
+mod sweep;
 mod tracery;
 mod words;
 
@@ -45,6 +48,10 @@ struct Cli {
 enum Command {
     /// Print a story's history as it is made
     Run(run::Run),
+    /// Ask the world a question, in the story's own language
+    Query(query::Query),
+    /// Run many seeds, and measure their worlds
+    Sweep(sweep::Sweep),
     /// Report errors and warnings, without running
     Check(check::Check),
     /// Format stories in place
@@ -67,6 +74,8 @@ impl Command {
     fn execute(&self) -> Outcome {
         match self {
             Command::Run(run) => run.load.limits.source.with_stack(|| run.execute()),
+            Command::Query(query) => query.load.limits.source.with_stack(|| query.execute()),
+            Command::Sweep(sweep) => sweep.load.limits.source.with_stack(|| sweep.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
             Command::Fmt(fmt) => fmt.execute(),
             Command::Words(words) => words.load.limits.source.with_stack(|| words.execute()),

@@ -22,6 +22,11 @@ pub struct Call {
     rule: RuleId,
 }
 
+impl Call {
+    /// What errors call the text of a call, in place of a file's name.
+    pub const FILE: &str = "<call>";
+}
+
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.year, self.text)
@@ -47,7 +52,7 @@ impl World {
     ///
     /// Gives what is wrong with the call, which changes nothing, or the event's fault, which ends the run.
     pub fn call(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Box<LoadError>> {
-        let story = self.story.with_requests([(RequestKind::Call, "<call>", text)])?;
+        let story = self.story.with_requests([(RequestKind::Call, Call::FILE, text)])?;
         let call = &story.0.program.asked.calls[0];
         let made = self.run(0, host).and_then(|()| {
             let arguments = self.arguments(&story, call, host)?;

@@ -2,7 +2,7 @@
 
 use crate::Folder;
 
-const COMMANDS: [&str; 7] = ["run", "check", "fmt", "words", "import-tracery", "new", "completions"];
+const COMMANDS: [&str; 9] = ["run", "query", "sweep", "check", "fmt", "words", "import-tracery", "new", "completions"];
 
 fn help(command: &str) -> String {
     Folder::new().moirai(&format!("{command} --help")).clean()

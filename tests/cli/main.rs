@@ -1,6 +1,7 @@
 //! Runs the real binary, and reads both of its streams and its exit code.
 #![allow(clippy::disallowed_methods, reason = "these tests read files and wait on processes")]
 
+mod call;
 mod check;
 mod filters;
 mod fmt;
@@ -10,10 +11,12 @@ mod imports;
 mod input;
 mod limits;
 mod new;
+mod query;
 mod reports;
 mod run;
 mod stories;
 mod streams;
+mod sweep;
 mod tracery;
 mod watch;
 mod words;

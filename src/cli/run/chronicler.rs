@@ -12,8 +12,9 @@ use super::watch::Watch;
 use crate::cli::console;
 use crate::cli::failure::{Failure, Outcome};
 
-pub(super) struct Chronicler<'a> {
+pub(crate) struct Chronicler<'a> {
     years: u64,
+    until: Option<i64>,
     printer: Option<Printer>,
     filter: Option<Filter<'a>>,
     logs: bool,
@@ -24,7 +25,7 @@ pub(super) struct Chronicler<'a> {
 }
 
 impl<'a> Chronicler<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         years: u64,
         printer: Option<Printer>,
         filter: Option<Filter<'a>>,
@@ -32,17 +33,34 @@ impl<'a> Chronicler<'a> {
     ) -> Self {
         // Records on the screen show progress themselves, and would tear the bar.
         let bar = io::stderr().is_terminal() && (printer.is_none() || !io::stdout().is_terminal());
-        Chronicler { years, printer, filter, logs: true, progress: Progress::new(years, bar), watch, failure: None }
+        Chronicler {
+            years,
+            until: None,
+            printer,
+            filter,
+            logs: true,
+            progress: Progress::new(years, bar),
+            watch,
+            failure: None,
+        }
     }
 
     /// A host that prints neither records nor the story's `debug` lines.
-    pub(super) fn silent(years: u64, watch: Option<&'a Watch>) -> Self {
+    pub(crate) fn silent(years: u64, watch: Option<&'a Watch>) -> Self {
         Chronicler { logs: false, ..Chronicler::new(years, None, None, watch) }
     }
 
+    /// Stops at the end of this year, if one is given.
+    pub(crate) fn until(self, until: Option<i64>) -> Self {
+        Chronicler { until, ..self }
+    }
+
     /// Runs the world and writes out all of its history. Gives the fault that ended it, if one did.
-    pub(super) fn run(mut self, world: &mut World) -> Outcome<Option<Box<Diagnostic>>> {
-        let ended = world.run(self.years, &mut self);
+    pub(crate) fn run(mut self, world: &mut World) -> Outcome<Option<Box<Diagnostic>>> {
+        let ended = match self.until {
+            Some(year) => world.run_until(year, self.years, &mut self),
+            None => world.run_to_end(self.years, &mut self),
+        };
         self.progress.clear();
         let _ = self.flush();
         match (ended, self.failure) {

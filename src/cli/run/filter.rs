@@ -32,7 +32,7 @@ fn weight(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|weight: &f64| weight.is_finite()).ok_or("write a number, such as 2 or 0.5")
 }
 
-pub(super) struct Filter<'a> {
+pub(crate) struct Filter<'a> {
     args: &'a FilterArgs,
     /// The entities asked for, as `Person:12`. They need not exist yet.
     ids: &'a [String],

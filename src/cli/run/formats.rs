@@ -9,13 +9,13 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::lines::{BUFFER_BYTES, Lines};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Format {
+pub(crate) enum Format {
     Text,
     Jsonl,
     Csv,
 }
 
-pub(super) enum Printer {
+pub(crate) enum Printer {
     Text(Text),
     Jsonl(Jsonl),
     Csv(Box<Csv>),
@@ -68,7 +68,7 @@ impl YearPrefix {
     }
 }
 
-pub(super) struct Text {
+pub(crate) struct Text {
     lines: Lines,
     year: YearPrefix,
 }
@@ -104,7 +104,7 @@ fn write_entity(out: &mut impl Write, entity: Entity) -> io::Result<()> {
 }
 
 /// Writes the items with a separator between them.
-fn write_list<W: Write, T>(
+pub(crate) fn write_list<W: Write, T>(
     out: &mut W,
     separator: u8,
     items: impl IntoIterator<Item = T>,
@@ -118,7 +118,7 @@ fn write_list<W: Write, T>(
     })
 }
 
-pub(super) struct Jsonl {
+pub(crate) struct Jsonl {
     out: BufWriter<Stdout>,
     text: Vec<u8>,
 }
@@ -152,7 +152,7 @@ impl Jsonl {
     }
 }
 
-pub(super) struct Csv {
+pub(crate) struct Csv {
     out: csv::Writer<Stdout>,
     cell: Vec<u8>,
 }
@@ -180,11 +180,8 @@ impl Csv {
         self.out.write_record(None::<&[u8]>)
     }
 
-    /// A spreadsheet would run a cell that starts like a formula, and takes a leading apostrophe to mean text.
     fn end_text_cell(&mut self) -> csv::Result<()> {
-        if let [b'=' | b'+' | b'-' | b'@', ..] = self.cell.trim_ascii_start() {
-            self.cell.insert(0, b'\'');
-        }
+        keep_as_text(&mut self.cell);
         self.end_cell()
     }
 
@@ -195,7 +192,14 @@ impl Csv {
     }
 }
 
-fn csv_failure(error: csv::Error) -> Failure {
+/// A spreadsheet would run a cell that starts like a formula, and takes a leading apostrophe to mean text.
+pub(crate) fn keep_as_text(cell: &mut Vec<u8>) {
+    if let [b'=' | b'+' | b'-' | b'@', ..] = cell.trim_ascii_start() {
+        cell.insert(0, b'\'');
+    }
+}
+
+pub(crate) fn csv_failure(error: csv::Error) -> Failure {
     Failure::output(match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),

@@ -1,11 +1,11 @@
 //! `moirai run`.
 
-mod chronicler;
-mod entities;
-mod filter;
-mod formats;
-mod progress;
-mod reports;
+pub(super) mod chronicler;
+pub(super) mod entities;
+pub(super) mod filter;
+pub(super) mod formats;
+pub(super) mod progress;
+pub(super) mod reports;
 mod watch;
 
 use std::path::{Path, PathBuf};

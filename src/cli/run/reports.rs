@@ -81,7 +81,7 @@ fn section<T>(heading: &str, items: impl IntoIterator<Item = T>, describe: impl 
 }
 
 /// The first column is text, and the others are figures.
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+pub(crate) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = std::iter::once(header.map(String::from)).chain(rows).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count().min(QUOTED)).max().unwrap_or(0);
     let widths: [usize; N] = std::array::from_fn(width);
@@ -92,7 +92,7 @@ fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; 
     rows.iter().map(line).collect()
 }
 
-fn title(rule: &RuleReport, source: &Source) -> String {
+pub(crate) fn title(rule: &RuleReport, source: &Source) -> String {
     match rule.kind {
         RuleKind::Event => format!("event {}", rule.name),
         RuleKind::Trigger => format!("trigger {}", rule.name),
@@ -101,7 +101,7 @@ fn title(rule: &RuleReport, source: &Source) -> String {
 }
 
 /// Only none is 0%, and only all is 100%.
-fn hit_rate(rule: &RuleReport) -> String {
+pub(crate) fn hit_rate(rule: &RuleReport) -> String {
     match (rule.completed, rule.firings) {
         (_, 0) => "-".into(),
         (0, _) => "0%".into(),
@@ -114,7 +114,7 @@ fn times(count: u64) -> String {
     if count == 1 { "once".into() } else { format!("{count} times") }
 }
 
-fn place(span: Span, source: &Source) -> String {
+pub(crate) fn place(span: Span, source: &Source) -> String {
     let Place { file, line, column, .. } = source.place(span);
     format!("{file}:{line}:{column}")
 }

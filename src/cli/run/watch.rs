@@ -17,7 +17,7 @@ use crate::cli::{console, files};
 /// One save can be several events. It is taken to be over after this long without another.
 const SETTLE: Duration = Duration::from_millis(50);
 
-pub(super) struct Watch {
+pub(crate) struct Watch {
     watcher: RefCell<RecommendedWatcher>,
     events: Receiver<notify::Result<Event>>,
     /// Each with its folder resolved, as events name them.

@@ -1,0 +1,217 @@
+//! What a sweep says of all its worlds together.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use moirai::{Diagnostic, Source, Span, Value, World, WorldOptions};
+
+use super::distribution::Distribution;
+use super::trial::{Design, Reading, Trial, as_float};
+use crate::cli::console;
+use crate::cli::failure::Outcome;
+use crate::cli::lines::one_line;
+use crate::cli::run::reports::{hit_rate, place, table, title};
+
+/// The most seeds in one list.
+const SEEDS_LISTED: usize = 100;
+/// Of a measure that is no number, how many different values are counted, and how many are shown.
+const VALUES_COUNTED: usize = 1000;
+const VALUES_SHOWN: usize = 12;
+/// The most characters of such a value.
+const VALUE_LENGTH: usize = 60;
+const LONGEST_BAR: u64 = 40;
+
+/// The first few of some seeds.
+#[derive(Default)]
+struct Seeds {
+    first: Vec<u64>,
+    count: u64,
+}
+
+impl Seeds {
+    fn add(&mut self, seed: u64) {
+        self.count += 1;
+        if self.first.len() < SEEDS_LISTED {
+            self.first.push(seed);
+        }
+    }
+
+    fn listed(&self) -> String {
+        let rows = self.first.chunks(20).map(|row| row.iter().map(u64::to_string).collect::<Vec<_>>().join(" "));
+        let more = self.count - self.first.len() as u64;
+        let rest = (more > 0).then(|| format!("and {more} more; `--format csv` gives them all"));
+        rows.chain(rest).map(|row| format!("    {row}\n")).collect()
+    }
+}
+
+/// The seeds that faulted, by the place and the code of the fault, with the first one's message.
+#[derive(Default)]
+pub(super) struct Faults(BTreeMap<(Span, &'static str), (String, Seeds)>);
+
+impl Faults {
+    /// Tells whether it is the first of its kind.
+    pub(super) fn add(&mut self, seed: u64, fault: &Diagnostic) -> bool {
+        let kind = self.0.entry((fault.span, fault.code));
+        let (_, seeds) = kind.or_insert_with(|| (fault.message.clone(), Seeds::default()));
+        seeds.add(seed);
+        seeds.count == 1
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn listed(&self, source: &Source) -> String {
+        let kind = |((span, _), (message, seeds)): (&(Span, _), &(String, Seeds))| {
+            let at = if *span == Span::NOWHERE { String::new() } else { place(*span, source) + "  " };
+            format!("  {at}{}\n{}", one_line(message), seeds.listed())
+        };
+        self.0.iter().map(kind).collect()
+    }
+}
+
+#[derive(Default)]
+struct Column {
+    numbers: Distribution,
+    is_percentage: bool,
+    values: BTreeMap<String, u64>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct RuleTotal {
+    firings: u64,
+    completed: u64,
+    /// The worlds in which it completed at least once.
+    worlds: u64,
+}
+
+pub(super) struct Summary<'a> {
+    design: &'a Design,
+    worlds: u64,
+    kept: Seeds,
+    records: Column,
+    columns: Vec<Column>,
+    rules: Vec<RuleTotal>,
+}
+
+impl<'a> Summary<'a> {
+    pub(super) fn new(design: &'a Design) -> Summary<'a> {
+        let columns = design.measures.iter().map(|_| Column::default()).collect();
+        Summary { design, worlds: 0, kept: Seeds::default(), records: Column::default(), columns, rules: vec![] }
+    }
+
+    pub(super) fn add(&mut self, trial: Trial) {
+        self.worlds += 1;
+        self.rules.resize(trial.rules.len(), RuleTotal::default());
+        for (total, (firings, completed)) in self.rules.iter_mut().zip(trial.rules) {
+            total.firings += firings;
+            total.completed += completed;
+            total.worlds += u64::from(completed > 0);
+        }
+        let Ok(Some(measured)) = trial.ending else { return };
+        self.kept.add(trial.seed);
+        self.records.numbers.add(trial.records as f64, trial.seed);
+        for (column, (answer, printed)) in self.columns.iter_mut().zip(measured) {
+            match printed {
+                Some(printed) => column.count(&printed),
+                None => column.numbers.add(as_float(&answer.value()), trial.seed),
+            }
+            column.is_percentage = matches!(answer.value(), Value::Percentage(_));
+        }
+    }
+
+    pub(super) fn print(&self, seeds: &RangeInclusive<u64>, faults: &Faults) -> Outcome {
+        let Design { story, years, measures, conditions, .. } = self.design;
+        // Any world of the story can name its rules and print a number.
+        let blank = World::new(story, 0, WorldOptions::default());
+        let (worlds, years) = (counted(self.worlds, "world"), counted(*years, "year"));
+        let mut parts = vec![format!("{worlds} of {years}, from the seeds {} to {}\n", seeds.start(), seeds.end())];
+        if !conditions.is_empty() {
+            parts.push(format!("Passed --where: {}\n{}", counted(self.kept.count, "seed"), self.kept.listed()));
+        }
+        if self.kept.count > 0 {
+            parts.push(format!("records\n{}", self.records.describe(&blank, self.kept.count)));
+            parts.extend(measures.iter().zip(&self.columns).map(|(measure, column)| {
+                let when = match measure.reading {
+                    Reading::End => "",
+                    Reading::Lowest => ", at its lowest",
+                    Reading::Highest => ", at its highest",
+                };
+                format!("{}{when}\n{}", measure.name, column.describe(&blank, self.kept.count))
+            }));
+        }
+        parts.push(self.coverage(&blank));
+        if !faults.is_empty() {
+            let count = faults.0.values().map(|(_, seeds)| seeds.count).sum();
+            parts.push(format!("Faulted: {}\n{}", counted(count, "seed"), faults.listed(story.source())));
+        }
+        console::print(parts.join("\n"))
+    }
+
+    fn coverage(&self, blank: &World) -> String {
+        let rules = blank.report().rules.into_iter().zip(&self.rules);
+        let rows = rules.map(|(mut rule, total)| {
+            (rule.firings, rule.completed) = (total.firings, total.completed);
+            let note = match (total.firings, total.completed) {
+                (0, _) => "never ran".into(),
+                (_, 0) => "never completed".into(),
+                _ => format!("{} of {}", total.worlds, self.worlds),
+            };
+            [title(&rule, blank.story().source()), total.firings.to_string(), hit_rate(&rule), note]
+        });
+        table(["rule", "firings", "hit rate", "completed in worlds"], rows)
+    }
+}
+
+impl Column {
+    fn count(&mut self, printed: &str) {
+        let mut value: String = one_line(printed).chars().take(VALUE_LENGTH).collect();
+        value.extend(printed.chars().nth(VALUE_LENGTH).map(|_| '…'));
+        if self.values.len() < VALUES_COUNTED || self.values.contains_key(&value) {
+            *self.values.entry(value).or_default() += 1;
+        }
+    }
+
+    fn describe(&self, blank: &World, worlds: u64) -> String {
+        let numbers = &self.numbers;
+        let Some([lowest, highest]) = numbers.ends else { return self.describe_values(worlds) };
+        let show =
+            |value| blank.print(&if self.is_percentage { Value::Percentage(value) } else { Value::Float(value) });
+        let [lowest, highest] = [lowest, highest].map(|(value, seed)| format!("{} (seed {seed})", show(value)));
+        let about = if numbers.is_exact() { "" } else { "about " };
+        let quantiles = [(10, "p10"), (25, "p25"), (50, "median"), (75, "p75"), (90, "p90")];
+        let quantiles = quantiles.map(|(percent, name)| format!("{name} {}", show(numbers.quantile(percent))));
+        let bins = numbers.histogram().into_iter().map(|(from, to, count)| match numbers.is_whole() {
+            true if to - from <= 1.0 => (show(from), count),
+            true => (format!("{} to {}", show(from), show(to - 1.0)), count),
+            false => (format!("{} to {}", show(from), show(to)), count),
+        });
+        let (mean, quantiles, bars) = (show(numbers.mean()), quantiles.join(", "), bars(bins.collect()));
+        format!("  mean {mean}, min {lowest}, max {highest}\n  {about}{quantiles}\n{bars}")
+    }
+
+    fn describe_values(&self, worlds: u64) -> String {
+        let mut rows: Vec<_> = self.values.iter().map(|(value, &count)| (value.clone(), count)).collect();
+        rows.sort_by_key(|&(_, count)| Reverse(count));
+        rows.truncate(VALUES_SHOWN);
+        let others = worlds - rows.iter().map(|(_, count)| count).sum::<u64>();
+        rows.extend((others > 0).then(|| ("(others)".into(), others)));
+        bars(rows)
+    }
+}
+
+fn bars(rows: Vec<(String, u64)>) -> String {
+    let width = rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+    let most = rows.iter().map(|&(_, count)| count).max().unwrap_or(0).max(1);
+    let digits = most.to_string().len();
+    let row = |(label, count): (String, u64)| {
+        let bar = "#".repeat(count.saturating_mul(LONGEST_BAR).div_ceil(most) as usize);
+        format!("  {label:>width$}  {count:>digits$} {bar}").trim_end().to_owned() + "\n"
+    };
+    rows.into_iter().map(row).collect()
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -20,6 +20,7 @@
 //!
 //! A [`Host`] hears of records as they are made. The generator behind tables can be used alone: see [`words`].
 
+pub mod api;
 mod check;
 mod compile;
 mod diagnostic;

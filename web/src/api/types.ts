@@ -1,0 +1,651 @@
+// Generated from src/api/types by `UPDATE_TYPES=1 cargo test --lib typescript`. Do not edit.
+
+export type Method = keyof Api;
+export type Request<M extends Method = Method> = { method: M, params: Api[M]["params"] };
+export type Response<M extends Method = Method> = { ok: Api[M]["result"] } | { error: Failure };
+
+export type Api = {
+  files: { params: FilesRequest, result: Files },
+  save: { params: SaveRequest, result: Files },
+  check: { params: CheckRequest, result: Checked },
+  format: { params: FormatRequest, result: Formatted },
+  complete: { params: CursorRequest, result: Completions },
+  hover: { params: CursorRequest, result: Hover | null },
+  open: { params: OpenRequest, result: Opened },
+  run: { params: RunRequest, result: Status },
+  close: { params: WorldRequest, result: null },
+  chronicle: { params: ChronicleRequest, result: Page<Chapter> },
+  records: { params: RecordsRequest, result: Page<RecordView> },
+  firings: { params: FiringsRequest, result: Page<Changeset> },
+  firing: { params: FiringRequest, result: Changeset },
+  why: { params: WhyRequest, result: Why },
+  entities: { params: EntitiesRequest, result: Table },
+  entity: { params: EntityRequest, result: EntityView },
+  changes: { params: ChangesRequest, result: Page<ChangeView> },
+  family: { params: FamilyRequest, result: Family },
+  query: { params: QueryRequest, result: QueryResult },
+  series: { params: SeriesRequest, result: Chart },
+  rules: { params: WorldRequest, result: Rules },
+};
+
+export type Act = { "kind": "recorded" } | { "kind": "created", entity: EntityRef, } | { "kind": "changed", change: ChangeView, } | { "kind": "setClock" } | { "kind": "called" } | { "kind": "scheduled" };
+
+export type CauseKind = "calendar" | "call" | "schedule" | "change" | "host";
+
+export type ChangeView = { year: number, firing: number, rule: string, entity: EntityRef, property: string,
+/**
+ * The value before, or the member that a set lost. It is `null` when a set gained one.
+ */
+old: ValueView | null,
+/**
+ * The value after, or the member that a set gained. It is `null` when a set lost one.
+ */
+new: ValueView | null, };
+
+export type ChangesRequest = { world: number, entity: string, property?: string,
+/**
+ * The last year.
+ */
+to?: number, newestFirst?: boolean, offset?: number, limit?: number, };
+
+/**
+ * What a firing did itself, in order.
+ */
+export type Changeset = { firing: FiringView,
+/**
+ * In a list of firings, the first 20.
+ */
+effects: Array<Effect>, total: number, };
+
+export type Chapter = { title: string,
+/**
+ * The period that it tells of, as `Era:2`.
+ */
+period: string | null,
+/**
+ * Whether an earlier chapter tells of that period too.
+ */
+continued: boolean, from: number, to: number,
+/**
+ * How many records it has. `records` lists them, given its years.
+ */
+records: number, turningPoints: Array<RecordView>,
+/**
+ * Its first three records.
+ */
+opening: Array<RecordView>, };
+
+export type Chart = {
+/**
+ * Evenly spaced, and ending with the last year.
+ */
+years: Array<number>, series: Array<Series>, };
+
+export type CheckRequest = {
+/**
+ * The story first, then any imports. Those that are left out come from the host; with none, so does the story.
+ */
+files: Array<Draft>, };
+
+export type Checked = { diagnostics: Array<Problem>, };
+
+export type ChronicleRequest = { world: number,
+/**
+ * `false` leaves out what is secret.
+ */
+secrets?: boolean, offset?: number, limit?: number, };
+
+export type Completion = { label: string,
+/**
+ * Such as `type`, `property`, `function`, `variable`, `keyword` or `snippet`.
+ */
+kind: string, detail: string | null, doc: string | null,
+/**
+ * With tab stops as in TextMate: `${1:name}`, `$2`, and `$0` last. `\$` is a dollar sign.
+ */
+snippet: string | null, };
+
+export type Completions = {
+/**
+ * The word that an item replaces, in UTF-16 units.
+ */
+from: number, to: number,
+/**
+ * The likeliest first. They are not filtered by the letters typed so far.
+ */
+items: Array<Completion>, };
+
+export type Cost = { ownMillis: number,
+/**
+ * With the events that it called, and the triggers that those set off.
+ */
+inclusiveMillis: number, bytes: number, };
+
+export type Couple = { partners: [string, string],
+/**
+ * The times when they were partners. There are none if they only had a child.
+ */
+unions: Array<Union>, };
+
+export type CursorRequest = {
+/**
+ * As for `check`.
+ */
+files: Array<Draft>,
+/**
+ * The file that the cursor is in, if not the story's own.
+ */
+file?: string,
+/**
+ * A query against that story. If it is given, the cursor is in it.
+ */
+query?: string,
+/**
+ * In UTF-16 units.
+ */
+offset: number, };
+
+export type Deed = { act: Act,
+/**
+ * The statements that could have done it.
+ */
+places: Array<Place>, };
+
+export type DisplayList = { label: string, secret: boolean,
+/**
+ * The first 200, each with the list's format as its name.
+ */
+items: Array<EntityRef>, total: number, };
+
+export type Draft = { name: string, text: string, };
+
+export type Effect = { "kind": "created", entity: EntityRef, } | { "kind": "changed", change: ChangeView, } | { "kind": "recorded", record: RecordView, };
+
+export type EntitiesRequest = { world: number,
+/**
+ * Without it, entities of every type are listed, with no columns.
+ */
+typeName?: string,
+/**
+ * A part of the name, in either case.
+ */
+search?: string, year?: number, sort?: Sort, offset?: number, limit?: number, };
+
+export type EntityRef = {
+/**
+ * As `Person:12`.
+ */
+id: string, name: string, };
+
+export type EntityRequest = { world: number,
+/**
+ * As `Person:12`.
+ */
+entity: string, year?: number, };
+
+export type EntityView = { entity: EntityRef, typeName: string,
+/**
+ * Whether it had been created by that year. If not, it has no properties or lists.
+ */
+exists: boolean,
+/**
+ * As the whole history knows it, whatever the year.
+ */
+life: Life, properties: Array<PropertyValue>, displays: Array<DisplayList>,
+/**
+ * What kept the `@display` lists from being made.
+ */
+fault: Problem | null, };
+
+export type FailingPick = { place: Place, tries: number,
+/**
+ * With `profile`, the clause that no candidate passed.
+ */
+clause: Place | null, };
+
+/**
+ * Why a request has no answer.
+ */
+export type Failure = { code: FailureCode,
+/**
+ * One sentence, as plain text.
+ */
+message: string, diagnostics: Array<Problem>, };
+
+export type FailureCode = "badRequest" | "noWorld" | "notFound" | "story" | "conflict" | "file" | "internal";
+
+/**
+ * An entity with its ancestors, siblings and descendants, and the partners and other parents that go with them.
+ */
+export type Family = {
+/**
+ * Each once, and the entity first. There are at most 400.
+ */
+people: Array<Kin>,
+/**
+ * Each pair that were partners or have a child here, once.
+ */
+couples: Array<Couple>,
+/**
+ * Whether that limit left anyone out.
+ */
+truncated: boolean, };
+
+export type FamilyRequest = { world: number, entity: string,
+/**
+ * Generations of ancestors, and of descendants. Each is 2 by default.
+ */
+up?: number, down?: number, };
+
+export type File = { name: string,
+/**
+ * With `\n` for line ends. A save restores those of the file.
+ */
+text: string, version: string, };
+
+/**
+ * What the host has on disk. A host with no disk has no files.
+ */
+export type Files = {
+/**
+ * Changes whenever any file does.
+ */
+version: string,
+/**
+ * The story first, then its imports. It is `null` if the request knew this version.
+ */
+files: Array<File> | null,
+/**
+ * What the host was started with.
+ */
+settings: Settings, };
+
+export type FilesRequest = {
+/**
+ * The `version` of the last answer. While it still holds, the answer lists no files, so polling is cheap.
+ */
+known?: string, };
+
+export type FiringFilter = { rule?: string,
+/**
+ * Firings that created it, changed it, or made a record about it.
+ */
+entity?: string, from?: number, to?: number, };
+
+export type FiringRequest = { world: number, id: number,
+/**
+ * These page its effects.
+ */
+offset?: number, limit?: number, };
+
+/**
+ * One run of an event, a trigger or a schedule block.
+ */
+export type FiringView = { id: number, year: number, rule: string, kind: RuleKind, doc: string | null, secret: boolean, place: Place, cause: CauseKind,
+/**
+ * The firing that called it, scheduled it, or made the change that set it off.
+ */
+parent: number | null, };
+
+export type FiringsRequest = { world: number, filter?: FiringFilter, newestFirst?: boolean, offset?: number, limit?: number, };
+
+export type FormatRequest = { text: string, };
+
+export type Formatted = { text: string, };
+
+export type Hover = { from: number, to: number, code: string, doc: string | null, notes: Array<string>, samples: Array<string>, };
+
+export type Kin = { entity: EntityRef,
+/**
+ * 0 for the entity, -1 for a parent, 1 for a child. Someone related in two ways has the first that was found.
+ */
+generation: number, life: Life,
+/**
+ * Those of its parents that are in `people`.
+ */
+parents: Array<string>,
+/**
+ * Whether it has parents, or children, that are not.
+ */
+moreParents: boolean, moreChildren: boolean, };
+
+export type Life = { created: number | null, born: number | null, died: number | null, alive: boolean | null, };
+
+/**
+ * Give a `query`, or a `typeName` with or without a `property`.
+ */
+export type Measure = {
+/**
+ * Any expression that gives a number.
+ */
+query?: string,
+/**
+ * Alone, it counts the entities.
+ */
+typeName?: string,
+/**
+ * A number gives its average, a bool how many have it, an enum a count for each value, a set its average size,
+ * and anything else how many have it set.
+ */
+property?: string,
+/**
+ * For a number: `avg`, `sum`, `min` or `max`.
+ */
+aggregate?: string,
+/**
+ * `false` takes in the dead too.
+ */
+living?: boolean, };
+
+export type OpenRequest = {
+/**
+ * As for `check`.
+ */
+files: Array<Draft>,
+/**
+ * A 64-bit number or any word. By default 42.
+ */
+seed?: string,
+/**
+ * As for `--set`.
+ */
+params?: { [key in string]?: string },
+/**
+ * As for `--call`.
+ */
+calls?: Array<string>,
+/**
+ * Times each rule, and finds the clause that stops a pick. The run is slower, and the history the same.
+ */
+profile?: boolean, };
+
+/**
+ * A new world, whose start has run.
+ */
+export type Opened = { status: Status,
+/**
+ * The seed as a number, in decimal.
+ */
+seed: string, warnings: Array<Problem>, types: Array<TypeInfo>, params: Array<ParamInfo>,
+/**
+ * All that a record of this story may have, in alphabetical order.
+ */
+tags: Array<string>,
+/**
+ * The names of its events and triggers.
+ */
+rules: Array<string>,
+/**
+ * The type that a census counts.
+ */
+population: string | null, };
+
+/**
+ * A part of a list. A request's `limit` is 100 by default, and at most 1,000.
+ */
+export type Page<T> = { total: number, offset: number, items: Array<T>, };
+
+export type ParamInfo = { name: string, doc: string | null,
+/**
+ * As the story writes it.
+ */
+default: string, place: Place, };
+
+/**
+ * A stretch of a file, or of `<query>`. Lines and columns count from 1, and columns count UTF-16 units.
+ */
+export type Place = { file: string, line: number, column: number, endLine: number,
+/**
+ * Just past the last character.
+ */
+endColumn: number,
+/**
+ * Its first line, trimmed and cut short if it is long.
+ */
+code: string, };
+
+/**
+ * An error or a warning.
+ */
+export type Problem = { severity: Severity, code: string, message: string, place: Place, label: string | null, help: string | null, notes: Array<string>, related: Array<Related>, };
+
+export type PropertyInfo = { name: string, doc: string | null,
+/**
+ * What it holds, or for a set what its members are.
+ */
+kind: ValueKind,
+/**
+ * The same, as the story writes it: `number`, `Person`.
+ */
+typeName: string, set: boolean, secret: boolean,
+/**
+ * For an enum, its values as they print.
+ */
+values: Array<string>, };
+
+export type PropertyValue = { name: string, value: ValueView, };
+
+export type QueryRequest = { world: number, query: string, year?: number, sort?: Sort, offset?: number, limit?: number, };
+
+export type QueryResult = { "kind": "value", value: ValueView, } | { "kind": "table", table: Table, };
+
+export type RecordFilter = {
+/**
+ * Any of these.
+ */
+tags?: Array<string>, excludeTags?: Array<string>, minWeight?: number, from?: number, to?: number,
+/**
+ * As `Person:12`.
+ */
+entity?: string, rule?: string,
+/**
+ * A part of the text, in either case.
+ */
+text?: string,
+/**
+ * `false` leaves out what is secret.
+ */
+secrets?: boolean, };
+
+export type RecordView = { id: number, year: number, text: Array<Segment>, weight: number, tags: Array<string>, secret: boolean, rule: string,
+/**
+ * The id of the firing that made it.
+ */
+firing: number, };
+
+export type RecordsRequest = { world: number, filter?: RecordFilter, newestFirst?: boolean, offset?: number, limit?: number, };
+
+export type Related = { place: Place, label: string, };
+
+export type Row = { entity: EntityRef, cells: Array<ValueView>, };
+
+export type Rule = { name: string, kind: RuleKind, place: Place, firings: number, completed: number,
+/**
+ * The `pick`, or the write through `null`, that last stopped it.
+ */
+stoppedAt: Place | null,
+/**
+ * If the world was opened with `profile`.
+ */
+cost: Cost | null, };
+
+export type RuleKind = "event" | "trigger" | "block";
+
+export type Rules = {
+/**
+ * In written order.
+ */
+rules: Array<Rule>,
+/**
+ * The picks that were tried and never matched.
+ */
+picks: Array<FailingPick>,
+/**
+ * The holes that printed `unknown`.
+ */
+unknowns: Array<Unknown>, };
+
+export type RunRequest = { world: number,
+/**
+ * How many years the world should have run in all. Ask again until `Status.years` is that, or it has a fault.
+ */
+years: number,
+/**
+ * The slice ends with the first year that ends after this many milliseconds: 50 by default, at most 1,000.
+ */
+millis?: number, };
+
+export type SaveRequest = { name: string, text: string,
+/**
+ * The version of the file that was edited.
+ */
+version: string, };
+
+/**
+ * A stretch of plain text, which may stand for an entity.
+ */
+export type Segment = { text: string, entity: string | null, };
+
+export type Series = { label: string,
+/**
+ * The query that gives these values.
+ */
+query: string,
+/**
+ * One for each year, as of its end.
+ */
+values: Array<number | null>, };
+
+export type SeriesRequest = { world: number,
+/**
+ * Up to 16 measures, which give up to 64 lines.
+ */
+measures: Array<Measure>, from?: number, to?: number,
+/**
+ * The most years to sample: 200 by default, at most 2,000.
+ */
+points?: number, };
+
+export type Settings = { seed: string, years: number, params: { [key in string]?: string }, calls: Array<string>, };
+
+export type Severity = "error" | "warning";
+
+export type Sort = {
+/**
+ * A property, or `id`.
+ */
+column: string, descending?: boolean, };
+
+export type Status = { world: number,
+/**
+ * How many years have run.
+ */
+years: number,
+/**
+ * The year on the story's clock when the start had run, and now.
+ */
+firstYear: number, year: number, records: number, firings: number, changes: number,
+/**
+ * By type, without singletons.
+ */
+entities: { [key in string]?: number }, bytes: number,
+/**
+ * The time spent running.
+ */
+millis: number,
+/**
+ * What ended the run. All that happened before it can still be read.
+ */
+fault: Problem | null, };
+
+export type Table = {
+/**
+ * The type of the entities, if they have one type.
+ */
+typeName: string | null,
+/**
+ * Its properties other than `name`.
+ */
+columns: Array<string>, rows: Page<Row>, };
+
+export type TypeInfo = { name: string, doc: string | null, singleton: boolean, secret: boolean,
+/**
+ * Whether it has parents or a partner.
+ */
+hasFamily: boolean,
+/**
+ * A predicate that holds for the living, if it can be alive.
+ */
+alive: string | null, properties: Array<PropertyInfo>, };
+
+export type Union = { from: number, to: number | null, endedByDeath: boolean, };
+
+export type Unknown = { place: Place, count: number, };
+
+export type ValueKind = "null" | "bool" | "number" | "float" | "percentage" | "text" | "enum" | "entity" | "set";
+
+export type ValueView = { kind: ValueKind,
+/**
+ * As the story prints it. For a `number` these are its exact digits, which a double may not hold.
+ */
+text: string,
+/**
+ * For a reference, as `Person:12`.
+ */
+entity: string | null,
+/**
+ * For a set, its first 100 members.
+ */
+members: Array<ValueView>,
+/**
+ * How many members are left out.
+ */
+more: number, };
+
+export type Why = {
+/**
+ * The record that was asked about.
+ */
+record: RecordView | null,
+/**
+ * For a property: what it holds, and up to eight changes before its last.
+ */
+value: ValueView | null, earlier: Array<ChangeView>,
+/**
+ * The firing that made it so, then the one that led to that, back to the calendar.
+ */
+steps: Array<WhyStep>, gap: WhyGap | null,
+/**
+ * All of it in words, as `moirai why` prints it.
+ */
+lines: Array<string>, };
+
+/**
+ * The middle of a chain that is too long to tell.
+ */
+export type WhyGap = {
+/**
+ * How many steps come before it.
+ */
+after: number, steps: number, from: number, to: number,
+/**
+ * Each rule with its number of steps, most first.
+ */
+rules: Array<[string, number]>, };
+
+/**
+ * Give a record, an entity, or an entity and a property.
+ */
+export type WhyRequest = { world: number, record?: number, entity?: string, property?: string, };
+
+export type WhyStep = { firing: FiringView,
+/**
+ * What it did that led to the step before, or to what was asked about.
+ */
+deeds: Array<Deed>, moreDeeds: number,
+/**
+ * Up to three of its records.
+ */
+records: Array<RecordView>, moreRecords: number, };
+
+export type WorldRequest = { world: number, };

@@ -43,6 +43,7 @@ mod world;
 pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, Located, Place, Related, Severity, Span};
 pub use draws::{DrawOptions, Draws};
 pub use format::format;
+pub use history::{Act, Deed, Explanation, Gap, Step, Subject};
 pub use history::{Answer, ByYear, Call, DisplayList, Displays, Gauge, Query};
 pub use history::{
     Cause, Cost, Entity, Entry, FailingPick, Link, Record, Report, RuleKind, RuleReport, Stats, Value, World,

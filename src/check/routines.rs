@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
         let (olds, late): (Vec<_>, Vec<Local>) = frame.olds.iter().unzip();
         let locals = frame.finish(&late, clauses.iter_mut().chain([&mut body]));
         if let (Some(ty), Some(rule)) = (entity, self.signatures[id.index()].rule) {
-            let trigger = Trigger { ty, created: when.created, watched: vec![], olds, clauses };
+            let trigger = Trigger { span: when.span, ty, created: when.created, watched: vec![], olds, clauses };
             self.rules[rule.index()].kind = RuleKind::Trigger(trigger);
         }
         Routine { name, params: 1 + late.len() as u32, locals, body, result: Type::Void }

@@ -54,10 +54,11 @@ impl Failure {
     /// Reports errors in a story, or in what the arguments ask of it.
     pub(super) fn errors(source: &Source, errors: &[Diagnostic]) -> Failure {
         console::diagnostics(source, errors);
-        let is_the_call = |error: &Diagnostic| {
-            ARGUMENT_CODES.contains(&error.code) || source.file_name(error.span.start) == Call::FILE
-        };
-        if errors.iter().all(is_the_call) { Failure::ReportedCall } else { Failure::Reported }
+        if errors.iter().all(|error| is_in_the_arguments(source, error)) {
+            Failure::ReportedCall
+        } else {
+            Failure::Reported
+        }
     }
 
     pub(super) fn report(&self) {
@@ -75,6 +76,10 @@ impl Failure {
             Failure::WrongCall(_) | Failure::ReportedCall => 2,
         }
     }
+}
+
+pub(super) fn is_in_the_arguments(source: &Source, error: &Diagnostic) -> bool {
+    ARGUMENT_CODES.contains(&error.code) || source.file_name(error.span.start) == Call::FILE
 }
 
 /// The system's words for an error, without its number.

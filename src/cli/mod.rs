@@ -9,13 +9,16 @@ mod fmt;
 mod imports;
 mod lines;
 mod load;
+mod moment;
 mod new;
 mod options;
 mod query;
 mod rows;
 mod run;
+mod show;
 mod sweep;
 mod tracery;
+mod why;
 mod words;
 
 use std::process::ExitCode;
@@ -52,6 +55,10 @@ enum Command {
     Query(query::Query),
     /// Run many seeds, and measure their worlds
     Sweep(sweep::Sweep),
+    /// Print an entity's properties, lists, family and life
+    Show(show::Show),
+    /// Trace a record or a value back to the calendar
+    Why(why::Why),
     /// Report errors and warnings, without running
     Check(check::Check),
     /// Format stories in place
@@ -76,6 +83,8 @@ impl Command {
             Command::Run(run) => run.load.limits.source.with_stack(|| run.execute()),
             Command::Query(query) => query.load.limits.source.with_stack(|| query.execute()),
             Command::Sweep(sweep) => sweep.load.limits.source.with_stack(|| sweep.execute()),
+            Command::Show(show) => show.moment.load.limits.source.with_stack(|| show.execute()),
+            Command::Why(why) => why.moment.load.limits.source.with_stack(|| why.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
             Command::Fmt(fmt) => fmt.execute(),
             Command::Words(words) => words.load.limits.source.with_stack(|| words.execute()),

@@ -45,7 +45,7 @@ impl World {
     /// spans, of which the empty ones are left out. Without `secrets`, secret records are left out too, and a secret
     /// period gives no chapter.
     pub fn chronicle(&self, secrets: bool, mut keep: impl FnMut(&Record) -> bool) -> Vec<Chapter> {
-        let first = self.year().wrapping_sub_unsigned(self.machine.years);
+        let first = self.first_year();
         // The start may make records before it sets the clock.
         let earliest = self.records().take_while(|record| record.year() <= first).map(|record| record.year()).min();
         let mut chapters = self.chapters(earliest.map_or(first, |year| year.min(first)), first, secrets);
@@ -90,6 +90,7 @@ impl World {
             let continued = period.as_ref().is_some_and(|period| !told.insert(period.clone()));
             let title = match &period {
                 Some(period) => self.name(period),
+                None if to < first => format!("Before {}", to + 1),
                 None if from == to => format!("Year {from}"),
                 None => format!("Years {from} to {to}"),
             };

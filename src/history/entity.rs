@@ -103,12 +103,14 @@ impl World {
             && (1..=self.machine.store.tables[entity.ty.index()].count()).contains(&entity.row)
     }
 
-    /// The entities that have this name or, if the history is kept, had it.
+    /// The entities that have this name or, if the history is kept, had it. A singleton also answers to `T` and `#T`.
     pub fn entities_named(&self, name: &str) -> Vec<Entity> {
         let (story, store) = (&*self.story.0, &self.machine.store);
         let schema = &story.program.schema;
         let by_default = name.rsplit_once(' ').and_then(|(ty, row)| self.find(ty, row.parse().ok()?));
         let mut found = Vec::from_iter(by_default.filter(|entity| entity.name(story, store) == name));
+        let singleton = self.find(name.strip_prefix('#').unwrap_or(name), 1);
+        found.extend(singleton.filter(|entity| schema.types[entity.ty.index()].singleton));
         if let Some(id) = store.texts.find(name).map(u64::from) {
             for ((ty, declared), table) in (0..).map(TypeId).zip(&schema.types).zip(&store.tables) {
                 let column = story.blueprint.layout.column(declared.name_prop);

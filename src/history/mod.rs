@@ -18,6 +18,8 @@ mod record;
 mod report;
 mod schema;
 mod statistics;
+mod why;
+mod wording;
 
 pub use calls::Call;
 pub use changes::{Change, Edit};
@@ -34,6 +36,7 @@ pub use record::{Link, Record};
 pub use report::{Cost, FailingPick, Report, RuleKind, RuleReport, Stats};
 pub use schema::{EntityType, EnumType, Property, Roles, ValueType};
 pub use statistics::{ByYear, Gauge};
+pub use why::{Act, Deed, Explanation, Gap, Step, Subject};
 
 use crate::run::{Halt, Host, Looker, Machine};
 use crate::story::Story;

@@ -89,6 +89,8 @@ pub(crate) enum Frequency {
 
 /// Its routine takes the entity, then the old value of each of `olds`.
 pub(crate) struct Trigger {
+    /// Its `when`.
+    pub span: Span,
     pub ty: TypeId,
     /// `when created`, as against a change.
     pub created: bool,

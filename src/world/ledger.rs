@@ -177,10 +177,19 @@ impl Ledger {
     pub(crate) fn drop_if_idle(&mut self, firing: Offset) -> bool {
         let idle = self.end() == firing.wrapping_add(1);
         if idle && self.chunk.pop().is_none() {
-            self.base = firing;
-            self.full.last_mut().and_then(Vec::pop);
+            self.drop_from_full();
         }
         idle
+    }
+
+    #[cold]
+    fn drop_from_full(&mut self) {
+        self.base = self.base.wrapping_sub(1);
+        self.full.last_mut().and_then(Vec::pop);
+        // Deep calls that all lead to nothing can empty a whole chunk.
+        if self.full.pop_if(|chunk| chunk.is_empty()).is_some() {
+            self.starts.pop();
+        }
     }
 
     /// Goes back to a firing after a call.
@@ -222,21 +231,13 @@ impl Ledger {
 
     /// The entries from one on.
     #[inline]
-    pub(crate) fn entries_from(&self, mut offset: Offset) -> impl Iterator<Item = (Offset, Raw<'_>)> {
+    pub(crate) fn entries_from(&self, offset: Offset) -> impl Iterator<Item = (Offset, Raw<'_>)> {
         let in_full = || self.starts.partition_point(|&start| start <= offset) - 1;
         let first = if offset >= self.base || !self.keep { self.full.len() } else { in_full() };
         let mut chunks = self.full[first..].iter().chain(self.keep.then_some(&self.chunk));
         let skipped = offset.wrapping_sub(*self.starts.get(first).unwrap_or(&self.base)) as usize;
-        let mut rest = chunks.next().and_then(|chunk| chunk.get(skipped..)).unwrap_or_default();
-        std::iter::from_fn(move || {
-            while rest.is_empty() {
-                rest = chunks.next()?;
-            }
-            let (entry, words) = decode(rest);
-            let at = offset;
-            (rest, offset) = (&rest[words..], at + words as Offset);
-            Some((at, entry))
-        })
+        let rest = chunks.next().and_then(|chunk| chunk.get(skipped..)).unwrap_or_default();
+        Entries { chunks, rest, offset }
     }
 
     /// The entry that starts at an offset of a kept history.
@@ -247,6 +248,27 @@ impl Ledger {
 
     pub(crate) fn bytes(&self) -> u64 {
         8 * if self.keep { u64::from(self.end()) } else { self.chunk.capacity() as u64 }
+    }
+}
+
+/// It is no closure, so that each pass over the ledger can have it inlined.
+struct Entries<'a, C> {
+    chunks: C,
+    rest: &'a [u64],
+    offset: Offset,
+}
+
+impl<'a, C: Iterator<Item = &'a Vec<u64>>> Iterator for Entries<'a, C> {
+    type Item = (Offset, Raw<'a>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.rest.is_empty() {
+            self.rest = self.chunks.next()?;
+        }
+        let ((entry, words), at) = (decode(self.rest), self.offset);
+        (self.rest, self.offset) = (&self.rest[words..], at + words as Offset);
+        Some((at, entry))
     }
 }
 
@@ -290,6 +312,16 @@ mod tests {
             ledger.changed(PropId(1000), 16_000_000, value);
             assert_eq!(ledger.bytes() - before, 8);
         }
+    }
+
+    #[test]
+    fn idle_firings_are_taken_back_across_whole_chunks() {
+        let mut ledger = Ledger::new(true);
+        let firings: Vec<_> = (0..20_000).map(|_| ledger.firing(RuleId(1), false, Origin::Call, 0)).collect();
+        assert!(firings[1..].iter().rev().all(|&firing| ledger.drop_if_idle(firing)));
+        ledger.created(TypeId(1), 7);
+        assert_eq!(ledger.entries().count(), 2);
+        assert!(matches!((ledger.at(0), ledger.at(1)), (Raw::Firing { .. }, Raw::Created(_, 7))));
     }
 
     #[test]

@@ -14,11 +14,13 @@ mod new;
 mod query;
 mod reports;
 mod run;
+mod show;
 mod stories;
 mod streams;
 mod sweep;
 mod tracery;
 mod watch;
+mod why;
 mod words;
 
 use std::fs;

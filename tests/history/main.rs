@@ -1,8 +1,13 @@
 //! Reading worlds through the library.
 
 mod calls;
+mod chronicle;
+mod family;
+mod index;
 mod past;
 mod query;
+mod schema;
+mod why;
 
 use moirai::{LoadOptions, Source, Story, World, WorldOptions};
 

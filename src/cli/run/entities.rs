@@ -17,7 +17,7 @@ fn is_id(text: &str) -> bool {
     })
 }
 
-pub(super) fn find(world: &World, wanted: &str) -> Outcome<Entity> {
+pub(crate) fn find(world: &World, wanted: &str) -> Outcome<Entity> {
     if let Some(entity) = world.entity(wanted) {
         return Ok(entity);
     }
@@ -39,7 +39,7 @@ pub(super) fn find(world: &World, wanted: &str) -> Outcome<Entity> {
 }
 
 /// The id of each entity. A name may be given at any time in a history, so names cost a silent pass over all of it.
-pub(super) fn identify(
+pub(crate) fn identify(
     wanted: &[String],
     story: &Story,
     args: &WorldArgs,

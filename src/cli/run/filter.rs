@@ -7,7 +7,7 @@ use moirai::Record;
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Filters")]
-pub(super) struct FilterArgs {
+pub(crate) struct FilterArgs {
     /// Only records with this tag (repeat for any of several)
     #[arg(long)]
     tag: Vec<String>,
@@ -19,7 +19,7 @@ pub(super) struct FilterArgs {
     min_weight: Option<f64>,
     /// Only records about this entity: Person:12, or a name (repeat for any of several)
     #[arg(long)]
-    pub(super) entity: Vec<String>,
+    pub(crate) entity: Vec<String>,
     /// Only records of this year or later
     #[arg(long, value_name = "YEAR", allow_negative_numbers = true)]
     from: Option<i64>,
@@ -41,11 +41,11 @@ pub(crate) struct Filter<'a> {
 
 impl<'a> Filter<'a> {
     /// There is none if every record would pass.
-    pub(super) fn new(args: &'a FilterArgs, ids: &'a [String]) -> Option<Self> {
+    pub(crate) fn new(args: &'a FilterArgs, ids: &'a [String]) -> Option<Self> {
         (*args != FilterArgs::default()).then_some(Filter { args, ids, scratch: String::new() })
     }
 
-    pub(super) fn passes(&mut self, record: &Record<'_>) -> bool {
+    pub(crate) fn passes(&mut self, record: &Record<'_>) -> bool {
         let args = self.args;
         let has_any = |tags: &[String]| record.tags().any(|tag| tags.iter().any(|wanted| wanted == tag));
         args.from.is_none_or(|from| record.year() >= from)

@@ -1,0 +1,285 @@
+//! An explanation in words, for someone who has not read the story.
+
+use super::places::writers;
+use super::{Act, Explanation, Gap, Step, Subject};
+use crate::diagnostic::Span;
+use crate::history::entity::listed;
+use crate::history::{Cause, Change, Entity, Firing, Property, RuleKind, Value};
+use crate::program::{self, Frequency, Schema};
+use std::fmt;
+
+/// The most characters of source in one line.
+const QUOTED: usize = 100;
+/// The most statements, or rules, in one list.
+const LISTED: usize = 5;
+/// A larger set is only counted.
+const MEMBERS_NAMED: usize = 20;
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// What ran, as the subject of a sentence.
+fn doer(firing: &Firing) -> String {
+    match firing.kind {
+        RuleKind::Event => format!("the event `{}`", firing.rule),
+        RuleKind::Trigger => format!("the trigger `{}`", firing.rule),
+        RuleKind::Block => format!("a scheduled part of `{}`", firing.rule),
+    }
+}
+
+struct Teller<'a> {
+    explanation: &'a Explanation<'a>,
+    lines: Vec<String>,
+}
+
+impl Explanation<'_> {
+    /// The explanation in words. Names and records stand in it as they are, even if they hold line breaks.
+    pub fn lines(&self) -> Vec<String> {
+        let mut teller = Teller { explanation: self, lines: vec![] };
+        teller.subject();
+        let mut effect = None;
+        for (at, step) in self.steps.iter().enumerate() {
+            if let Some(gap) = self.gap.as_ref().filter(|gap| gap.after == at) {
+                teller.gap(gap);
+                effect = None;
+            }
+            teller.step(step, effect, at == 0);
+            effect = Some(&step.firing);
+        }
+        if let Some(root) = effect {
+            teller.root(root);
+        }
+        teller.lines
+    }
+}
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.lines().iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+impl fmt::Debug for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.lines()).finish()
+    }
+}
+
+impl<'a> Teller<'a> {
+    fn say(&mut self, depth: usize, text: impl fmt::Display) {
+        self.lines.push(format!("{:1$}{text}", "", 4 * depth));
+    }
+
+    fn paragraph(&mut self, text: impl fmt::Display) {
+        self.lines.extend([String::new(), text.to_string()]);
+    }
+
+    fn entity(&self, entity: &Entity) -> String {
+        self.explanation.world.label(entity)
+    }
+
+    /// `file:line: text`.
+    fn quote(&self, span: Span) -> String {
+        let source = self.explanation.world.story.source();
+        let mut text = source.text()[source.line_around(span.start)].trim();
+        if text.ends_with('(') || text.chars().nth(QUOTED).is_some() {
+            text = &source.text()[span.start as usize..span.end as usize];
+        }
+        let mut words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+        let text: String = words.by_ref().take(QUOTED).collect();
+        let cut = if words.next().is_some() { "…" } else { "" };
+        format!("{}:{}: {text}{cut}", source.file_name(span.start), source.line_column(span.start).0)
+    }
+
+    /// Quotes statements, under a heading if they are on several lines.
+    fn places(&mut self, depth: usize, places: &[Span], heading: &str) {
+        let mut quotes: Vec<_> = places.iter().map(|&span| self.quote(span)).collect();
+        quotes.dedup();
+        if quotes.len() > 1 && !heading.is_empty() {
+            self.say(depth, heading);
+        }
+        quotes.iter().take(LISTED).for_each(|quote| self.say(depth, quote));
+        if quotes.len() > LISTED {
+            self.say(depth, format_args!("and {} more", quotes.len() - LISTED));
+        }
+    }
+
+    fn subject(&mut self) {
+        let Explanation { world, subject, steps, .. } = self.explanation;
+        match subject {
+            Subject::Record(record) => self.say(0, format_args!("Record {}, in {record}", record.id())),
+            Subject::Entity(entity) if steps.is_empty() => {
+                self.say(0, format_args!("{} has always existed: it is a singleton.", self.entity(entity)));
+            }
+            Subject::Entity(entity) => self.say(0, format_args!("{} exists.", self.entity(entity))),
+            Subject::Property { entity, property, value, changes, earlier } => {
+                let holds = match value {
+                    Value::Set(members) if members.len() > MEMBERS_NAMED => format!("holds {} members", members.len()),
+                    Value::Set(members) if !members.is_empty() => format!("holds {}", world.mention(value)),
+                    _ => format!("is {}", world.mention(value)),
+                };
+                self.say(0, format_args!("{}: {} {holds}.", self.entity(entity), property.name()));
+                match changes {
+                    0 => self.unchanged(*property),
+                    _ => self.earlier(*property, *changes, earlier),
+                }
+            }
+        }
+    }
+
+    fn unchanged(&mut self, property: Property) {
+        if property.id == Schema::YEAR {
+            return self.paragraph("It is the clock, which the start may set and the calendar moves on each year.");
+        }
+        let places = writers(&property.story.program, property.id);
+        self.paragraph(match places.is_empty() {
+            true => "It has never changed, and nothing in the story writes it.",
+            false => "It has never changed. The story writes it here, but never gave this one another value:",
+        });
+        self.places(1, &places, "");
+    }
+
+    fn earlier(&mut self, property: Property, changes: usize, earlier: &[Change]) {
+        if changes > 1 {
+            let which = match property.is_set() {
+                _ if earlier.is_empty() => "",
+                true => " Before the last, these added members who are still there:",
+                false if earlier.len() + 1 < changes => " Just before the last:",
+                false => " Before the last:",
+            };
+            self.paragraph(format_args!("It has changed {changes} times.{which}"));
+        }
+        for change in earlier {
+            self.say(1, self.explanation.world.describe_change(change));
+        }
+    }
+
+    /// `effect` is the firing that the step led to, if that has just been told.
+    fn step(&mut self, step: &Step, effect: Option<&Firing>, is_first: bool) {
+        let Step { firing, deeds, .. } = step;
+        let Some(first) = deeds.first() else { return };
+        // The start may have set the clock since the firing began.
+        let year = match (&first.act, &self.explanation.subject) {
+            (Act::Changed(change), _) => change.year,
+            (Act::Recorded, Subject::Record(record)) => record.year(),
+            (Act::Created(entity), _) => self.explanation.world.life(entity).created.unwrap_or(firing.year),
+            (Act::Called, _) => effect.unwrap_or(firing).year,
+            _ => firing.year.max(self.explanation.world.first_year()),
+        };
+        let (who, it) = (doer(firing), if effect.is_some() { "it" } else { "the next of them" });
+        let did = match &first.act {
+            Act::Recorded => "wrote it.".into(),
+            Act::Created(entity) => format!("created {}.", self.entity(entity)),
+            Act::Changed(change) => format!("changed {}:", self.entity(&change.entity)),
+            Act::SetClock => "set the clock.".into(),
+            Act::Called => format!("called {it}."),
+            Act::Scheduled => format!("scheduled {it}."),
+        };
+        self.paragraph(match effect {
+            None if is_first => format!("In {year}, {who} {did}"),
+            None => format!("Before those, in {year}, {who} {did}"),
+            Some(effect) if effect.kind == RuleKind::Block => format!("That part ran because, in {year}, {who} {did}"),
+            Some(effect) => format!("`{}` ran because, in {year}, {who} {did}", effect.rule),
+        });
+        for deed in deeds {
+            let changed = if let Act::Changed(change) = &deed.act {
+                Some(self.explanation.world.describe_edit(change))
+            } else {
+                None
+            };
+            changed.iter().for_each(|edit| self.say(1, edit));
+            let heading = "at one of these lines (the history does not tell which):";
+            self.places(1 + usize::from(changed.is_some()), &deed.places, heading);
+        }
+        if step.more_deeds > 0 {
+            self.say(1, format_args!("and {}", counted(step.more_deeds, "more change")));
+        }
+        if let Some(effect) = effect
+            && let program::RuleKind::Trigger(trigger) = &self.rule(effect).kind
+            && effect.kind == RuleKind::Trigger
+        {
+            self.say(1, format_args!("That is what `{}` waits for.", effect.rule));
+            self.say(2, self.quote(trigger.span));
+        }
+        self.aside(step);
+    }
+
+    /// What else there is to know of a firing.
+    fn aside(&mut self, Step { firing, records, more_records, .. }: &Step) {
+        if let Some(doc) = firing.doc.filter(|_| firing.kind != RuleKind::Block) {
+            self.say(1, format_args!("About `{}`: {}", firing.rule, doc.replace('\n', " ")));
+        }
+        match (records.is_empty(), *more_records) {
+            (true, 0) => {}
+            (true, more) => self.say(
+                1,
+                format_args!(
+                    "On that occasion `{}` also wrote {} on other matters.",
+                    firing.rule,
+                    counted(more, "record")
+                ),
+            ),
+            (false, more) => {
+                self.say(1, format_args!("On that occasion `{}` also wrote:", firing.rule));
+                records.iter().for_each(|record| self.say(2, format_args!("{record} (record {})", record.id())));
+                if more > 0 {
+                    self.say(2, format_args!("and {more} more"));
+                }
+            }
+        }
+    }
+
+    fn gap(&mut self, Gap { steps, years, rules, .. }: &Gap) {
+        let others = (rules.len() > LISTED).then(|| counted(rules.len() - LISTED, "other rule"));
+        let rules = rules.iter().take(LISTED).map(|&(rule, steps)| format!("`{rule}` ({steps})"));
+        let years = if years.0 == years.1 {
+            format!("in {}", years.0)
+        } else {
+            format!("from {} back to {}", years.1, years.0)
+        };
+        let steps = counted(*steps, "more step");
+        self.paragraph(format_args!("The chain goes on for {steps} {years}, through {}.", listed(rules.chain(others))));
+    }
+
+    fn rule(&self, firing: &Firing) -> &'a program::Rule {
+        &self.explanation.world.story.0.program.rules[firing.rule_id.index()]
+    }
+
+    /// The end of a chain.
+    fn root(&mut self, firing: &Firing) {
+        let world = self.explanation.world;
+        if let Cause::Host(call) = firing.cause {
+            self.paragraph(format_args!("`{}` ran because it was called from outside the story.", firing.rule));
+            return self.say(1, &world.calls()[call as usize]);
+        }
+        let times = |runs: f64| match world.print(&Value::Float(runs)).as_str() {
+            "1" => "once".to_owned(),
+            "2" => "twice".to_owned(),
+            runs => format!("{runs} times"),
+        };
+        let every = |years: f64| match world.print(&Value::Float(years)).as_str() {
+            "1" => "a year".to_owned(),
+            years => format!("every {years} years"),
+        };
+        let reason = match self.rule(firing).kind {
+            program::RuleKind::Event { frequency: Some(frequency), .. }
+                if world.start.is_some_and(|(_, end)| firing.id >= end) =>
+            {
+                match frequency {
+                    Frequency::Mean(mean) => format!(
+                        "the calendar runs it by chance, about {} {}",
+                        times(mean.max(1.0)),
+                        every(mean.recip().max(1.0))
+                    ),
+                    Frequency::Exact { runs, years } => {
+                        format!("the calendar runs it {} {}", times(runs as f64), every(years as f64))
+                    }
+                }
+            }
+            _ => "the calendar runs it at the start of the world".to_owned(),
+        };
+        self.paragraph(format_args!("`{}` ran because {reason}.", firing.rule));
+        self.say(1, self.quote(firing.span));
+    }
+}

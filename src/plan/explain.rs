@@ -50,7 +50,7 @@ impl fmt::Display for QueryPlan {
 
 impl Plan {
     fn best(&self) -> &super::Way {
-        self.direct.as_ref().unwrap_or(&self.ways[0])
+        &self.ways[if self.ways[0].indexes.is_empty() { 0 } else { self.rivals }]
     }
 }
 

@@ -24,6 +24,9 @@ pub(super) struct Wanted {
 
 /// The most terms in an `or` that is answered term by term, and the most references followed backward.
 const MOST_LEADS: usize = 8;
+const MOST_KEYS: usize = 3;
+/// The most approaches that are planned besides the best.
+const MOST_RIVALS: usize = 2;
 
 fn is_key(atom: &Atom) -> bool {
     atom.is_near() && atom.comparison == Comparison::Eq && !atom.is_constant()
@@ -89,6 +92,17 @@ struct Rung<'a> {
     left: Vec<Clause>,
 }
 
+/// A kind of index that could narrow a query.
+enum Approach<'a> {
+    /// Equalities, finest first, with their places in [`Wanted::variables`].
+    Keys(Vec<(usize, &'a Atom)>),
+    Union(&'a Choice),
+    /// Backward along a reference.
+    Hop(PropId),
+    Extreme(PropId),
+    Range(PropId),
+}
+
 impl Planner<'_> {
     pub(super) fn ladder(&mut self, ty: TypeId, wanted: &Wanted, goal: Goal, gate: Option<Operand>) -> PlanId {
         let rung = |holds: &dyn Fn(usize) -> bool| {
@@ -104,11 +118,26 @@ impl Planner<'_> {
         let shared = shared.rev().max_by_key(|&(reads, _)| reads).map(|(_, at)| at);
         let (full, base, none) = (rung(&|_| true), rung(&|at| Some(at) == shared), rung(&|_| false));
 
-        let mut ways = vec![];
-        let narrow = self.special_ways(&full, &base, goal, &mut ways);
-        if let (Goal::Sum(prop), true, Some(_)) = (goal, ways.is_empty(), wanted.only_constants()) {
-            ways.extend(self.tally(prop).map(|prop| self.members(&full, Some(prop))));
+        let direct = wanted.leads.iter().filter(|choice| choice.iter().all(needs_no_index));
+        let direct = direct.min_by_key(|choice| !matches!(choice[..], [Term::Is(_)]));
+        let mut ways = Vec::from_iter(direct.map(|choice| self.union(&none, choice)));
+        let approaches = self.approaches(wanted, goal);
+        for rival in approaches.iter().skip(1).filter(|rival| !matches!(rival, Approach::Extreme(_))).take(MOST_RIVALS)
+        {
+            self.add_ways(rival, &[&full], Goal::Rows, &mut ways);
         }
+        let rivals = ways.len();
+        match (approaches.first(), goal) {
+            (Some(best), _) => {
+                self.add_ways(best, &[&full, &base][..if base.left.is_empty() { 1 } else { 2 }], goal, &mut ways)
+            }
+            (None, Goal::Sum(prop)) if wanted.only_constants().is_some() => {
+                ways.extend(self.tally(prop).map(|prop| self.members(&full, Some(prop))));
+            }
+            _ => {}
+        }
+        // A reference leaves so few rows that its index of the shared clause is the better middle rung.
+        let narrow = matches!(approaches.first(), Some(Approach::Keys(keys)) if self.coarseness(keys[0].1) == 0);
         if !narrow && !base.left.is_empty() {
             ways.push(self.members(&full, None));
         }
@@ -116,50 +145,76 @@ impl Planner<'_> {
             ways.push(self.members(&base, None));
         }
         ways.push(self.way(&none, Source::Scan, &[]));
-        let direct = wanted.leads.iter().filter(|choice| choice.iter().all(needs_no_index));
-        let direct = direct.min_by_key(|choice| !matches!(choice[..], [Term::Is(_)]));
-        let direct = direct.map(|choice| self.union(&none, choice));
-        self.plans.push(Plan { ty, gate, direct, ways });
+        self.plans.push(Plan { ty, gate, rivals, ways });
         self.plans.len() as PlanId - 1
     }
 
-    /// Adds the ways that go by the query's variable values. Tells whether they go by a reference, which leaves few rows.
-    fn special_ways(&mut self, full: &Rung, base: &Rung, goal: Goal, ways: &mut Vec<Way>) -> bool {
-        let wanted = full.wanted;
-        let rungs = &[full, base][..if base.left.is_empty() { 1 } else { 2 }];
-        let coarseness = |atom: &Atom| match self.prop_type(atom.path[0]) {
+    fn coarseness(&self, key: &Atom) -> u8 {
+        match self.prop_type(key.path[0]) {
             Type::Entity(_) => 0,
-            Type::Enum(_) | Type::Bool => 2,
+            Type::Enum(_) | Type::Bool => 4,
             _ => 1,
-        };
-        let mut keys: Vec<_> = wanted.single_atoms().filter(|(_, atom)| is_key(atom)).collect();
-        keys.sort_by_key(|(_, atom)| coarseness(atom));
-        keys.truncate(3);
-        let finest = keys.first().map(|(_, atom)| coarseness(atom));
-        let union = wanted.leads.iter().find(|choice| !choice.iter().all(needs_no_index));
-        let range = wanted.single_atoms().map(|(_, atom)| atom).find(|atom| atom.comparison != Comparison::Ne);
-
-        if let (Some(choice), None | Some(2)) = (union, finest) {
-            rungs.iter().for_each(|rung| ways.push(self.union(rung, choice)));
-        } else if let Some(finest) = finest {
-            if let (Goal::Sum(prop), 1) = (goal, keys.len()) {
-                let exact = wanted.variables.len() == 1 && wanted.far.is_empty() && wanted.except.is_none();
-                ways.extend(self.tally(prop).filter(|_| exact).map(|prop| self.group(full, &keys, Some(prop))));
-            }
-            if keys.len() > 1 {
-                ways.push(self.group(full, &keys, None));
-            }
-            rungs.iter().for_each(|rung| ways.push(self.group(rung, &keys[..1], None)));
-            return finest == 0;
-        } else if let Some(hop) = self.best_hop(&wanted.far) {
-            let inner = self.inner_plan(wanted, hop);
-            rungs.iter().for_each(|rung| ways.push(self.through(rung, hop, inner, true)));
-        } else if let Goal::Extreme(prop, _) = goal {
-            ways.push(Way { serves_goal: true, ..self.range(full, prop) });
-        } else if let Some(atom) = range {
-            ways.push(self.range(full, atom.path[0]));
         }
-        false
+    }
+
+    /// The ways into a query other than its constant clauses, the one that usually leaves the fewest rows first.
+    fn approaches<'w>(&self, wanted: &'w Wanted, goal: Goal) -> Vec<Approach<'w>> {
+        let mut all = vec![];
+        let mut keys: Vec<_> = wanted.single_atoms().filter(|(_, atom)| is_key(atom)).collect();
+        keys.sort_by_key(|(_, atom)| self.coarseness(atom));
+        keys.truncate(MOST_KEYS);
+        if let Some((_, finest)) = keys.first() {
+            all.push((self.coarseness(finest), Approach::Keys(keys)));
+        }
+        let is_loose = |atom: &Atom| atom.comparison != Comparison::Eq || atom.is_constant();
+        if let Some(atom) =
+            wanted.far.iter().filter(|atom| atom.path.len() <= MOST_LEADS).min_by_key(|atom| is_loose(atom))
+        {
+            all.push((if is_loose(atom) { 7 } else { 3 }, Approach::Hop(atom.path[0])));
+        }
+        for choice in wanted.leads.iter().filter(|choice| !choice.iter().all(needs_no_index)) {
+            let loose = choice.iter().any(|term| matches!(term, Term::Atom(atom) if is_loose(atom)));
+            all.push((if loose { 8 } else { 2 }, Approach::Union(choice)));
+        }
+        let mut ordered = vec![];
+        if let Goal::Extreme(prop, _) = goal {
+            all.push((5, Approach::Extreme(prop)));
+            ordered.push(prop);
+        }
+        for (_, atom) in
+            wanted.single_atoms().filter(|(_, atom)| !matches!(atom.comparison, Comparison::Eq | Comparison::Ne))
+        {
+            if ordered.len() <= MOST_RIVALS && !ordered.contains(&atom.path[0]) {
+                all.push((6, Approach::Range(atom.path[0])));
+                ordered.push(atom.path[0]);
+            }
+        }
+        all.sort_by_key(|(rank, _)| *rank);
+        all.into_iter().map(|(_, approach)| approach).collect()
+    }
+
+    /// Adds the ways of one approach, best first. The first rung holds to all the constant clauses.
+    fn add_ways(&mut self, approach: &Approach, rungs: &[&Rung], goal: Goal, ways: &mut Vec<Way>) {
+        let (full, wanted) = (rungs[0], rungs[0].wanted);
+        match *approach {
+            Approach::Keys(ref keys) => {
+                if let (Goal::Sum(prop), 1) = (goal, keys.len()) {
+                    let exact = wanted.variables.len() == 1 && wanted.far.is_empty() && wanted.except.is_none();
+                    ways.extend(self.tally(prop).filter(|_| exact).map(|prop| self.group(full, keys, Some(prop))));
+                }
+                if keys.len() > 1 {
+                    ways.push(self.group(full, keys, None));
+                }
+                rungs.iter().for_each(|rung| ways.push(self.group(rung, &keys[..1], None)));
+            }
+            Approach::Union(choice) => rungs.iter().for_each(|rung| ways.push(self.union(rung, choice))),
+            Approach::Hop(hop) => {
+                let inner = self.inner_plan(wanted, hop);
+                rungs.iter().for_each(|rung| ways.push(self.through(rung, hop, inner, true)));
+            }
+            Approach::Extreme(prop) => ways.push(Way { serves_goal: true, ..self.range(full, prop) }),
+            Approach::Range(prop) => ways.push(self.range(full, prop)),
+        }
     }
 
     fn prop_type(&self, prop: PropId) -> Type {
@@ -169,11 +224,6 @@ impl Planner<'_> {
     /// A sum of floats depends on its order, so only numbers are tallied.
     fn tally(&self, prop: PropId) -> Option<PropId> {
         (!self.prop_type(prop).is_float()).then_some(prop)
-    }
-
-    fn best_hop(&self, far: &[Atom]) -> Option<PropId> {
-        let useful = far.iter().filter(|atom| atom.path.len() <= MOST_LEADS);
-        useful.min_by_key(|atom| (atom.comparison != Comparison::Eq, atom.is_constant())).map(|atom| atom.path[0])
     }
 
     fn index(&mut self, rung: &Rung, shape: Shape, mut props: Vec<PropId>, tally: Option<PropId>) -> IndexId {

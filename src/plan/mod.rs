@@ -106,9 +106,9 @@ pub(crate) struct Plan {
     pub ty: TypeId,
     /// If this is false, nothing matches, and the other inputs were not evaluated.
     pub gate: Option<Operand>,
-    /// A way that needs no index. It is taken when it gives the fewest rows.
-    pub direct: Option<Way>,
-    /// Best first. The last is a scan, whose filter is the whole one.
+    /// How many of the ways, at their start, are taken only when they give the fewest rows.
+    pub rivals: usize,
+    /// After the rivals, best first. The last is a scan, whose filter is the whole one.
     pub ways: Vec<Way>,
 }
 

@@ -45,7 +45,7 @@ impl Machine {
     fn pass_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
         let year = self.year().checked_add(1).ok_or_else(|| self.halt_between(story, Trap::EndOfTime))?;
         self.store.set_year(story.blueprint.layout.column(Schema::YEAR), year);
-        self.meter.spend(1 + self.timetable.due.len() / 64);
+        self.meter.spend(1 + self.timetable.timings.len() / 64);
         self.meter.new_year(story.limits.steps);
         if self.meter.fuel < 0 {
             self.checkpoint(story, host, &[]).map_err(|trap| self.halt_between(story, trap))?;
@@ -56,13 +56,11 @@ impl Machine {
             }
         }
         let (now, mut from) = (self.years, 0);
-        while let Some(ahead) = self.timetable.due[from..].iter().position(|&due| due == now) {
-            let at = from + ahead;
+        while let Some(at) = self.timetable.first_due(from, now) {
             let (rule, key) = (self.timetable.timings[at].rule, self.timetable.timings[at].key.fork(year as u64));
             for run in 0.. {
                 self.run_event(story, host, rule, key.fork(run))?;
-                self.timetable.due[at] = self.timetable.timings[at].next(now);
-                if self.timetable.due[at] != now {
+                if self.timetable.advance(at, now) != now {
                     break;
                 }
             }

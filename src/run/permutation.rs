@@ -68,6 +68,12 @@ impl Permutation {
         Permutation { keys, mask: size - 1, shift: size.ilog2().div_ceil(2) }
     }
 
+    /// Added after the last of few rounds, which would otherwise treat a row alike under every key.
+    #[inline(always)]
+    fn last_key<const ROUNDS: usize>(&self) -> u32 {
+        if ROUNDS < self.keys.len() { self.keys[4] ^ self.keys[7] } else { 0 }
+    }
+
     #[inline(always)]
     fn forward<const ROUNDS: usize, const N: usize>(&self, mut values: [u32; N]) -> [u32; N] {
         for (key, multiplier) in self.keys.into_iter().zip(MULTIPLIERS).take(ROUNDS) {
@@ -76,12 +82,12 @@ impl Permutation {
                 *value = mixed ^ mixed >> self.shift;
             }
         }
-        values.map(|value| value + 1)
+        values.map(|value| (value.wrapping_add(self.last_key::<ROUNDS>()) & self.mask) + 1)
     }
 
     #[inline(always)]
     fn backward<const ROUNDS: usize>(&self, rows: Lanes) -> Lanes {
-        let mut values = rows.map(|row| row.wrapping_sub(1));
+        let mut values = rows.map(|row| row.wrapping_sub(1).wrapping_sub(self.last_key::<ROUNDS>()) & self.mask);
         for round in (0..ROUNDS).rev() {
             for value in &mut values {
                 let unfolded = *value ^ *value >> self.shift;

@@ -42,8 +42,8 @@ pub(super) struct Pick {
     walk_end: u32,
     /// Where its list starts on the stack.
     from: usize,
-    /// Whether the list came from the plan's direct way, or else which of its ways.
-    way: Option<usize>,
+    /// Which of the plan's ways the list came from.
+    way: usize,
     tries: u32,
     work: usize,
 }
@@ -58,29 +58,18 @@ impl<'a> Search<'a> {
         // A step that needs only a bit is cheaper than one that reads the row.
         let ratio = if matches!(way.source, Source::Members(_)) { 2 } else { 4 };
         let enough = ratio << size.ilog2().div_ceil(2);
-        let count = match &way.source {
-            source @ (Source::Range(..) | Source::Union(_) | Source::Through(..)) => {
-                let count = self.size(plan.ty, source, enough);
-                let is_exact = matches!(source, Source::Range(..)) && count < enough;
-                if is_exact { count } else { count.max(self.finder.states[id as usize].listed) }
-            }
-            source => self.size(plan.ty, source, enough),
-        };
+        let count = self.size(plan.ty, &way.source, enough);
         if count >= enough {
             pick.walk_end = (count as u32 / 2).max(2 * LANES as u32).min(size);
         }
-        self.advance(id, plan, way, pick)
+        self.advance(plan, way, pick)
     }
 
     /// Gives the next row that passes the filter.
     pub(super) fn next(&mut self, id: PlanId, pick: &mut Pick) -> Row {
         let plan = &self.plans[id as usize];
-        let way = match (pick.stage, pick.way, &plan.direct) {
-            (Stage::Walking, ..) => self.way(id),
-            (_, None, Some(direct)) => direct,
-            (_, way, _) => &plan.ways[way.unwrap_or(0)],
-        };
-        self.advance(id, plan, way, pick)
+        let way = if pick.stage == Stage::Walking { self.way(id) } else { &plan.ways[pick.way] };
+        self.advance(plan, way, pick)
     }
 
     #[inline(always)]
@@ -90,7 +79,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn advance(&mut self, id: PlanId, plan: &'a Plan, mut way: &'a Way, pick: &mut Pick) -> Row {
+    fn advance(&mut self, plan: &'a Plan, mut way: &'a Way, pick: &mut Pick) -> Row {
         let (ty, from) = (plan.ty, pick.from);
         if pick.stage == Stage::Over {
             return 0;
@@ -102,10 +91,9 @@ impl<'a> Search<'a> {
                 return row;
             }
             way = self.for_listing(plan, way);
-            pick.way = plan.ways.iter().position(|known| std::ptr::eq(known, way));
+            pick.way = plan.ways.iter().position(|known| std::ptr::eq(known, way)).unwrap_or(0);
             self.candidates(ty, &way.source, false);
             let count = self.finder.rows.len() - from;
-            self.finder.states[id as usize].listed = count;
             (pick.stage, pick.work) = (Stage::Ranked, pick.work + count / 4);
             if count <= FEW || way.filter.is_empty() {
                 self.filter(ty, way, pick);
@@ -174,8 +162,7 @@ impl<'a> Search<'a> {
         let start = pick.floor;
         let found = if let Source::Members(index) = way.source {
             self.bind(&way.filter);
-            let members = &self.index(index).members;
-            steps(order, pick, |row| members.contains(row), |row| self.passes(ty, &way.filter, row))
+            steps(order, pick, self.index(index).members.test(), |row| self.passes(ty, &way.filter, row))
         } else {
             let filter = plan.whole_filter();
             self.bind(filter);
@@ -218,7 +205,7 @@ fn steps(order: &Permutation, pick: &mut Pick, quick: impl Fn(Row) -> bool, rest
     while pick.floor < pick.walk_end {
         let first = pick.floor / rows.len() as u32 * rows.len() as u32;
         rows_from(order, first, &mut rows);
-        let passed = rows.iter().enumerate().fold(0_u32, |bits, (at, &row)| bits | u32::from(quick(row)) << at);
+        let passed = rows.iter().rev().fold(0_u32, |bits, &row| bits + bits + u32::from(quick(row)));
         let mut left = passed >> (pick.floor - first) << (pick.floor - first);
         while left != 0 {
             let (at, row) = (left.trailing_zeros(), rows[left.trailing_zeros() as usize]);

@@ -16,20 +16,24 @@ use crate::world::{Blueprint, Store};
 const TESTS_IN_A_STEP: usize = 8;
 /// Wasted work is reported to the indexes in lots of this size.
 const LOT: u64 = 128;
+/// A way that gives this many rows is not worth bettering.
+const FEW: usize = 8;
+/// Ways are not told apart by how far they go beyond this many.
+const MANY: usize = 4096;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct PlanState {
+struct PlanState {
     /// The best way whose indexes are awake, as of `epoch`.
     way: u32,
     epoch: u32,
     uses: u64,
     wasted: u64,
-    /// The number of candidates when a pick last listed them.
-    pub listed: usize,
+    /// For the inner plan of a [`Source::Through`]: about how many rows that last gave.
+    yielded: usize,
 }
 
 pub(super) struct Finder {
-    pub states: Vec<PlanState>,
+    states: Vec<PlanState>,
     /// Changes whenever an index wakes or sleeps.
     epoch: u32,
     /// The lists of all the queries in progress, the innermost last.
@@ -101,7 +105,8 @@ impl<'a> Search<'a> {
 
     #[cold]
     fn climb(&mut self, id: PlanId) {
-        let way = self.plans[id as usize].ways.iter().position(|way| self.is_awake(way)).unwrap_or(0) as u32;
+        let plan = &self.plans[id as usize];
+        let way = (plan.rivals + plan.ways[plan.rivals..].iter().take_while(|way| !self.is_awake(way)).count()) as u32;
         let state = &mut self.finder.states[id as usize];
         (state.way, state.epoch) = (way, self.finder.epoch);
     }
@@ -114,21 +119,20 @@ impl<'a> Search<'a> {
             self.climb(id);
         }
         let way = &plan.ways[self.finder.states[id as usize].way as usize];
-        match &plan.direct {
-            Some(direct) => self.direct_or(plan.ty, direct, way),
-            None => self.refreshed(way),
-        }
+        if plan.rivals == 0 { self.refreshed(way) } else { self.fewest(plan, way) }
     }
 
-    fn direct_or(&mut self, ty: TypeId, direct: &'a Way, way: &'a Way) -> &'a Way {
-        let size = self.size(ty, &direct.source, usize::MAX);
-        if size > 8 {
-            self.refreshed(way);
-            if self.size(ty, &way.source, size) < size {
-                return way;
+    /// The way or the rival that gives the fewest rows.
+    fn fewest(&mut self, plan: &'a Plan, way: &'a Way) -> &'a Way {
+        let mut best = (way, usize::MAX);
+        for way in plan.ways[..plan.rivals].iter().chain([way]) {
+            if best.1 > FEW && self.is_awake(way) {
+                let source = &self.refreshed(way).source;
+                let size = if way.serves_goal { 0 } else { self.size(plan.ty, source, best.1.min(MANY)) };
+                best = if size <= best.1 { (way, size) } else { best };
             }
         }
-        direct
+        best.0
     }
 
     /// A way, or a plainer one if putting its rows together would cost more than testing those of that one.
@@ -146,14 +150,10 @@ impl<'a> Search<'a> {
             return way;
         }
         let is_plain = |way: &&Way| matches!(way.source, Source::Members(_) | Source::Scan) && self.is_awake(way);
-        let plainer = self.refreshed(plan.ways.iter().find(is_plain).unwrap_or(way));
+        let plainer = self.refreshed(plan.ways[plan.rivals..].iter().find(is_plain).unwrap_or(way));
         let plain_size = self.size(plan.ty, &plainer.source, usize::MAX);
         if self.size(plan.ty, &way.source, plain_size / 4) < plain_size / 4 {
             return way;
-        }
-        if let Source::Through(_, inner) = way.source {
-            // A better way to find the inner matches would tip the scales.
-            self.account(inner, 0, plain_size);
         }
         plainer
     }
@@ -171,7 +171,7 @@ impl<'a> Search<'a> {
     }
 
     /// How many rows a source gives, or any number from `enough` up if there are that many. For a source that goes
-    /// through a reference it is the number of inner candidates.
+    /// through a reference it is a guess.
     #[inline(always)]
     pub(super) fn size(&mut self, ty: TypeId, source: &Source, enough: usize) -> usize {
         match source {
@@ -190,7 +190,13 @@ impl<'a> Search<'a> {
             }
             Source::Through(_, inner) => {
                 let way = self.way(*inner);
-                self.size(self.plans[*inner as usize].ty, &way.source, enough)
+                let candidates = self.size(self.plans[*inner as usize].ty, &way.source, enough);
+                // If this puts the way out of use, the inner plan must still learn to climb, and the figure must fade.
+                let state = &mut self.finder.states[*inner as usize];
+                state.yielded -= state.yielded / 256;
+                let size = candidates + state.yielded;
+                self.account(*inner, 0, candidates / 8);
+                size
             }
             Source::One(_) => 1,
             Source::Set(prop, owner) => self.store.sets(*prop).len(owner.value(self.inputs) as Row),
@@ -267,6 +273,7 @@ impl<'a> Search<'a> {
         let end = rows.len();
         (from..end).for_each(|at| rows.extend_from_slice(groups.rows(rows[at].into())));
         rows.drain(from..end);
+        self.finder.states[inner as usize].yielded = rows.len() - from;
     }
 
     /// Makes a filter ready for [`Search::passes`].
@@ -410,10 +417,15 @@ impl<'a> Search<'a> {
     fn settle(&mut self, id: PlanId) {
         let state = &mut self.finder.states[id as usize];
         let (uses, wasted) = (std::mem::take(&mut state.uses), std::mem::take(&mut state.wasted));
-        let (better, rest) = self.plans[id as usize].ways.split_at(state.way as usize);
-        rest[0].indexes.iter().for_each(|&index| self.store.indexes[index as usize].account.spend(uses, wasted));
+        let (plan, at) = (&self.plans[id as usize], state.way.max(self.plans[id as usize].rivals as u32) as usize);
+        let (rivals, better) = plan.ways[..at].split_at(plan.rivals);
+        for way in rivals.iter().chain([&plan.ways[at]]) {
+            if self.is_awake(way) {
+                way.indexes.iter().for_each(|&index| self.store.indexes[index as usize].account.spend(uses, wasted));
+            }
+        }
         let mut woke = false;
-        for way in better.iter().rev() {
+        for way in better.iter().rev().chain(rivals) {
             let mut pays = false;
             for &index in &way.indexes {
                 match (self.index(index).is_awake(), woke) {

@@ -21,7 +21,9 @@ pub(super) struct Timing {
 
 pub(super) struct Timetable {
     /// In written order, the number of years before each event's next run.
-    pub due: Vec<u64>,
+    due: Vec<u64>,
+    /// The lowest byte of each, which a year searches many at a time.
+    hints: Vec<u8>,
     pub timings: Vec<Timing>,
 }
 
@@ -37,14 +39,31 @@ impl Timetable {
             Some(Timing { rule, key, frequency, rng: key.fork(TIMING), fraction, window: 0, left })
         });
         let mut timings: Vec<_> = timings.collect();
-        Timetable { due: timings.iter_mut().map(|timing| timing.next(0)).collect(), timings }
+        let due: Vec<_> = timings.iter_mut().map(|timing| timing.next(0)).collect();
+        Timetable { hints: due.iter().map(|&due| due as u8).collect(), due, timings }
+    }
+
+    /// The first event from `from` on that runs after `years` years.
+    #[inline(always)]
+    pub(super) fn first_due(&self, from: usize, years: u64) -> Option<usize> {
+        memchr::memchr_iter(years as u8, &self.hints[from..])
+            .map(|ahead| from + ahead)
+            .find(|&at| self.due[at] == years)
+    }
+
+    /// Places an event's next run, and gives it.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, at: usize, years: u64) -> u64 {
+        let due = self.timings[at].next(years);
+        (self.due[at], self.hints[at]) = (due, due as u8);
+        due
     }
 }
 
 impl Timing {
     /// Places the next run, given the year of the last.
     #[inline]
-    pub(super) fn next(&mut self, year: u64) -> u64 {
+    fn next(&mut self, year: u64) -> u64 {
         match self.frequency {
             Frequency::Mean(0.0) | Frequency::Exact { runs: 0, .. } => u64::MAX,
             // Exponential gaps make the count in each year a Poisson draw, whatever the mean.

@@ -8,6 +8,8 @@ use indexmap::IndexMap;
 
 /// A set up to this long is searched in order. A longer one is hashed.
 const SHORT: usize = 16;
+/// Stands where a member was removed from a hashed list. Only a set of numbers could also hold it as a member.
+const GONE: u64 = 1 << 63;
 
 #[derive(Clone, Copy, Default)]
 struct Head {
@@ -25,6 +27,8 @@ pub(crate) struct Sets {
     lists: Lists<u64>,
     /// Where each member of a hashed set stands in its list.
     places: IndexMap<(Row, u64), u32, FixedState>,
+    /// Whether [`GONE`] was ever a member.
+    holds_gone: bool,
 }
 
 fn fingerprint(member: u64) -> u64 {
@@ -60,9 +64,13 @@ impl Sets {
     #[inline]
     pub(crate) fn members(&self, owner: Row) -> impl Iterator<Item = u64> {
         let head = self.head(owner);
-        let is_current =
-            move |&(&member, at): &(&u64, u32)| head.stale == 0 || self.places.get(&(owner, member)) == Some(&at);
+        let is_current = move |&(&member, at): &(&u64, u32)| member != GONE || self.is_member_at(owner, head, at);
         self.lists.get(head.list).iter().zip(0..).filter(is_current).map(|(&member, _)| member)
+    }
+
+    #[inline]
+    fn is_member_at(&self, owner: Row, head: Head, at: u32) -> bool {
+        !head.hashed || self.holds_gone && self.places.get(&(owner, GONE)) == Some(&at)
     }
 
     /// Tells whether the member is new.
@@ -70,6 +78,7 @@ impl Sets {
         if self.contains(owner, member) {
             return false;
         }
+        self.holds_gone |= member == GONE;
         let head = slot(&mut self.heads, owner as usize);
         head.fingerprint = head.fingerprint.wrapping_add(fingerprint(member));
         self.lists.push(&mut head.list, member);
@@ -88,9 +97,8 @@ impl Sets {
         let members = self.lists.get_mut(head.list);
         let mut len = members.len();
         if head.hashed {
-            if self.places.swap_remove(&(owner, member)).is_none() {
-                return false;
-            }
+            let Some(place) = self.places.swap_remove(&(owner, member)) else { return false };
+            members[place as usize] = GONE;
             head.stale += 1;
             if head.stale as usize * 2 > len {
                 (len, head.stale) = (0, 0);
@@ -126,7 +134,7 @@ mod tests {
         let (mut sets, mut model, mut rng) = (Sets::default(), [vec![], vec![], vec![]], Rng::new(1));
         for turn in 0..20_000 {
             let owner = rng.below(3) as usize;
-            let member = rng.below([6, 30, 90][owner]);
+            let member = GONE + rng.below([6, 30, 90][owner]);
             let was_there = model[owner].contains(&member);
             if rng.below(10) < [8, 5, 0][turn / 1000 % 3] {
                 assert_eq!(sets.add(owner as Row, member), !was_there);

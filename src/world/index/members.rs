@@ -26,7 +26,14 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 impl Members {
     #[inline(always)]
     pub(crate) fn contains(&self, row: Row) -> bool {
-        self.bits.get(row as usize / 64).is_some_and(|word| word >> (row % 64) & 1 != 0)
+        self.test()(row)
+    }
+
+    /// For testing many rows.
+    #[inline(always)]
+    pub(crate) fn test(&self) -> impl Fn(Row) -> bool {
+        let bits = &self.bits[..];
+        move |row| bits.get(row as usize / 64).is_some_and(|word| word & 1 << (row % 64) != 0)
     }
 
     /// In no order.

@@ -110,7 +110,7 @@ impl Draws {
                     .map(drop)
                     .map_err(|error| Halt::Fault(Trap::from(error).describe(story, span, None).into()))
             }
-            By::World(world, arguments) => world.machine.draw_for_host(story, request, arguments),
+            By::World(world, arguments) => world.machine.draw_for_host(story, request, arguments, &mut ()),
             By::Failed(_) => Ok(()),
         };
         if let Err(halt) = drawn {
@@ -162,7 +162,7 @@ fn variables(story: &Story, options: &DrawOptions) -> Result<Vec<Variable>, Box<
     options.with.iter().map(variable).collect()
 }
 
-fn entity(world: &World, value: &str) -> Result<Option<Entity>, Box<Diagnostic>> {
+pub(crate) fn entity(world: &World, value: &str) -> Result<Option<Entity>, Box<Diagnostic>> {
     let refusal = |message| Diagnostic::error("bad-draw", Span::NOWHERE, message);
     let is_id =
         |(ty, id): (&str, &str)| id.parse::<u64>().is_ok() && world.story.0.type_names.iter().any(|name| **name == *ty);

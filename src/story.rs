@@ -10,6 +10,7 @@ use crate::load::{Loader, load, too_large};
 use crate::plan::QueryPlan;
 use crate::program::Program;
 use crate::run::{Halt, Trap};
+use crate::save::{Import, Recorder, Save};
 use crate::source::Source;
 use crate::syntax::ast::{self, Request, RequestKind};
 use crate::syntax::parse_request;
@@ -34,6 +35,10 @@ pub struct LoadOptions<'a> {
     pub plain_scans: bool,
     /// Events to run at the ends of years, each as `YEAR: event(arguments)`.
     pub calls: Vec<String>,
+    /// The save that the source is from, which [`Save::story`] sets. The save then gives the imports and the params, and
+    /// any limit that is lower in it and left at its default here. The story's world of the saved seed goes through
+    /// the saved calls and draws as it runs, and is checked against the save on reaching its year.
+    pub save: Option<&'a Save>,
 }
 
 /// Why a story did not load.
@@ -74,7 +79,9 @@ pub(crate) struct Loaded {
 /// What it takes to compile a story again, with more requests.
 pub(crate) struct Written {
     pub tree: ast::Story,
-    params: Vec<(String, String)>,
+    pub params: Vec<(String, String)>,
+    pub imports: Vec<Import>,
+    pub save: Option<Save>,
     options: compile::Options,
 }
 
@@ -93,10 +100,15 @@ impl Story {
         options: &LoadOptions,
         draw: Option<HostDraw>,
     ) -> Result<Story, Box<LoadError>> {
-        let LoadOptions { ref params, limits, loader, examine_picks, plain_scans, ref calls } = *options;
+        let saved = options.save.map(|save| save.options(options)).transpose()?;
+        let LoadOptions { ref params, limits, loader, examine_picks, plain_scans, ref calls, save } =
+            *saved.as_ref().unwrap_or(options);
+        let recorder = loader.map(Recorder::new);
+        let loader = recorder.as_ref().map(|recorder| recorder as &dyn Loader);
         let (checked, tree) = load(&mut source, loader, limits.source_bytes, limits.nesting, params, draw);
+        let imports = recorder.map_or(vec![], |recorder| recorder.imports(source.file_names()));
         let options = compile::Options { plain: plain_scans, examine_picks, host_draw: None };
-        let written = Arc::new(Written { tree, params: params.clone(), options });
+        let written = Arc::new(Written { tree, params: params.clone(), imports, save: save.cloned(), options });
         let story = Story::compile(source, checked, limits, written, vec![])?;
         match calls.is_empty() {
             true => Ok(story),
@@ -137,6 +149,11 @@ impl Story {
         texts: impl IntoIterator<Item = (RequestKind, &'a str, &'a str)>,
     ) -> Result<Story, Box<LoadError>> {
         self.recompile(texts, None)
+    }
+
+    /// The same story with the routine of a host's draw.
+    pub(crate) fn with_draw(&self, draw: HostDraw) -> Result<Story, Box<LoadError>> {
+        self.recompile([], Some(draw))
     }
 
     fn recompile<'a>(

@@ -5,7 +5,6 @@ use std::thread;
 use bytesize::ByteSize;
 use clap::{Args, value_parser};
 use moirai::Limits;
-use moirai::words::Rng;
 
 use super::failure::{Failure, Outcome, reason};
 
@@ -27,10 +26,7 @@ pub(super) struct WorldArgs {
 }
 
 fn seed(text: &str) -> Result<u64, &'static str> {
-    match text.trim() {
-        "" => Err("a seed is a number or a word"),
-        text => Ok(text.parse().or_else(|_| text.parse().map(i64::cast_unsigned)).unwrap_or_else(|_| Rng::label(text))),
-    }
+    moirai::seed(text).ok_or("a seed is a number or a word")
 }
 
 pub(super) fn count(text: &str) -> Result<u64, &'static str> {

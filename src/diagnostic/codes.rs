@@ -11,6 +11,7 @@ pub const DIAGNOSTIC_CODES: &[(&str, &[(&str, &str)])] = &[
     ("Warnings", WARNINGS),
     ("Faults of a run", FAULTS),
     ("Queries and calls", REQUESTS),
+    ("Saves", SAVES),
 ];
 
 const SYNTAX: &[(&str, &str)] = &[
@@ -121,11 +122,22 @@ const FAULTS: &[(&str, &str)] = &[
     ("overflow", "A result is too large for a number or a float."),
 ];
 
+const SAVES: &[(&str, &str)] = &[
+    ("cannot-save", "The world has stopped, has no digest of its records, or is still being restored."),
+    ("not-a-save", "What is given as a save is none."),
+    ("save-damaged", "A byte of a save has changed."),
+    ("save-differs", "Running a save's years again gives another world than was saved."),
+    ("save-newer", "A save is of a version that only a later release reads."),
+    ("save-truncated", "The end of a save is missing."),
+];
+
 const REQUESTS: &[(&str, &str)] = &[
     ("ambiguous-name", "Several entities of the type have or had the name."),
     ("bad-call", "A call names no event, or a year that the history lacks."),
     ("bad-query", "A query is put to a world of another story."),
+    ("bad-watch", "A host watches a type or a property that the story lacks, or a world that keeps no history."),
     ("bad-year", "The past is asked for a year that the history lacks, or has not kept."),
+    ("cancelled", "The host cancels a call, a query or a draw."),
     ("impure-query", "A query or an argument of a call draws, has an effect, or uses `since_last` or `exhausted`."),
     ("no-entity", "An id or a name fits no entity of the type."),
 ];

@@ -5,11 +5,13 @@ use std::fmt;
 use super::World;
 use super::past::check_year;
 use crate::diagnostic::Diagnostic;
-use crate::program::{PlannedCall, RuleId};
+use crate::program::{ExprKind, Local, PlannedCall, ProbeId, RuleId};
 use crate::run::{Halt, Host, Loose, Seen};
+use crate::save::Deed;
 use crate::story::{LoadError, Story};
 use crate::syntax::ast::RequestKind;
 use crate::syntax::slice;
+use crate::world::table::Row;
 
 /// A call that has been made. It prints as `YEAR: event(arguments)`, which is how
 /// [`LoadOptions::calls`](crate::LoadOptions::calls) takes it to make the same history again.
@@ -56,7 +58,8 @@ impl World {
         let call = &story.0.program.asked.calls[0];
         let made = self.run(0, host).and_then(|()| {
             let arguments = self.arguments(&story, call, host)?;
-            self.fire(&story, call, &arguments, host).inspect_err(|halt| self.halt = Some(halt.clone()))
+            self.fire(written(&story, call), call.rule, &arguments, host)
+                .inspect_err(|halt| self.halt = Some(halt.clone()))
         });
         made.map_err(|halt| story.failure(halt))
     }
@@ -101,7 +104,10 @@ impl World {
             if year > self.year() {
                 return Ok(year.abs_diff(self.year()));
             }
-            if year < self.year() {
+            if self.journal.is_replaying() || year < self.year() && self.story.saved().is_some() {
+                let fault = Diagnostic::error("bad-call", span, "this call lies in the past of the save");
+                return Err(Halt::Fault(fault.help("a call may be dated from the year of the save on").into()));
+            } else if year < self.year() {
                 let message = format!("the history starts in {}, after this call", self.year());
                 let fault = Diagnostic::error("bad-call", span, message);
                 return Err(Halt::Fault(fault.help("a call's year is one on the story's own clock").into()));
@@ -114,7 +120,7 @@ impl World {
             });
             let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
             self.calls.planned += 1;
-            self.fire(&story, call, &arguments, host)?;
+            self.fire(written(&story, call), call.rule, &arguments, host)?;
         }
         Ok(u64::MAX)
     }
@@ -124,22 +130,48 @@ impl World {
         let mut copy = None;
         let values = call.arguments.iter().map(|&probe| {
             let given = self.identify(story, probe)?;
+            if let Some(value) = plain_value(story, probe, &given) {
+                return Ok(value);
+            }
             copy.get_or_insert_with(|| self.copy(story)).look(probe, &given, host).map(Seen::into_value)
         });
         values.collect()
     }
 
-    fn fire(
+    /// The planned calls that are not yet made, as they were given.
+    pub(crate) fn calls_to_come(&self) -> impl Iterator<Item = String> {
+        let calls = self.story.0.program.asked.calls[self.calls.planned..].iter();
+        calls.filter_map(|call| Some(format!("{}: {}", call.year?.0, written(&self.story, call))))
+    }
+
+    pub(crate) fn fire(
         &mut self,
-        story: &Story,
-        call: &PlannedCall,
+        text: &str,
+        rule: RuleId,
         arguments: &[Loose],
         host: &mut dyn Host,
     ) -> Result<(), Halt> {
         self.index = Default::default();
-        let (year, rule, made) = (self.year(), call.rule, &mut self.calls.made);
+        self.journal.deeds.push(Deed::call(self, text, rule, arguments));
+        let (year, made) = (self.year(), &mut self.calls.made);
         let repeat = made.iter().rev().take_while(|it| it.year == year).filter(|it| it.rule == rule).count();
-        made.push(Call { year, text: slice(story.source().text(), call.span).to_owned(), rule });
-        self.machine.call_for_host(&self.story.0, (rule, arguments), (made.len() as u32, repeat as u64), host)
+        made.push(Call { year, text: text.to_owned(), rule });
+        let place = (made.len() as u32, repeat as u64);
+        self.hashing(host, |world, host| world.machine.call_for_host(&world.story.0, (rule, arguments), place, host))
+    }
+}
+
+fn written<'a>(story: &'a Story, call: &PlannedCall) -> &'a str {
+    slice(story.source().text(), call.span)
+}
+
+/// The value of an argument that is just a literal or an entity, for which no copy of the world is needed.
+fn plain_value(story: &Story, probe: ProbeId, given: &[(Local, Row)]) -> Option<Loose> {
+    let program = &story.0.program;
+    match (&program.routines[program.asked.probes[probe].routine.index()].body.kind, given) {
+        (&ExprKind::Const(bits), []) => Some(Loose::Bits(bits)),
+        (ExprKind::Literal(text), []) if text.len() <= story.0.limits.text_bytes => Some(Loose::Text(text.to_string())),
+        (ExprKind::Local(local), &[(only, row)]) if *local == only => Some(Loose::Bits(row.into())),
+        _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! What has been done to an entity's properties.
 
 use super::groups::Pairs;
-use super::{Entity, Property, Value, World};
+use super::{Entity, Position, Property, Value, World};
 use crate::program::{PropId, TypeId};
 use crate::world::ledger::{Offset, Packing, Raw};
 use crate::world::table::Row;
@@ -83,11 +83,15 @@ impl World {
     /// The change at an offset, given the packed value that the one before it left.
     pub(super) fn change(&self, offset: Offset, old: u64) -> Option<Change<'_>> {
         let (position, entry) = self.entry(offset)?;
-        let ((prop, row, value), story) = (written(&entry)?, &*self.story.0);
+        self.change_at(position, &entry, old)
+    }
+
+    pub(crate) fn change_at(&self, position: Position, entry: &Raw, old: u64) -> Option<Change<'_>> {
+        let ((prop, row, value), story) = (written(entry)?, &*self.story.0);
         let declared = &story.program.schema.props[prop.index()];
         let [old, new] = [old, value].map(|packed| self.value(prop, Packing::of(declared.ty).unpack(packed)));
         Some(Change {
-            id: offset,
+            id: position.offset,
             year: position.year,
             firing: position.firing,
             entity: Entity::new(story, declared.owner, row),

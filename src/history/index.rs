@@ -36,7 +36,7 @@ pub(super) struct Dates {
 
 /// What holds just before an entry, from which the ledger can be read on.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Position {
+pub(crate) struct Position {
     pub offset: Offset,
     /// The running firing.
     pub firing: Offset,
@@ -61,7 +61,7 @@ impl Position {
 
     /// The entries from here on, each with the position that takes it in.
     #[inline]
-    pub(super) fn read(mut self, ledger: &Ledger) -> impl Iterator<Item = (Position, Raw<'_>)> {
+    pub(crate) fn read(mut self, ledger: &Ledger) -> impl Iterator<Item = (Position, Raw<'_>)> {
         ledger.entries_from(self.offset).map(move |(offset, entry)| {
             self.pass(offset, &entry);
             (self, entry)

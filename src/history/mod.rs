@@ -29,6 +29,7 @@ pub use entity::{Entity, Value};
 pub use entries::{Cause, Entry};
 pub use family::{Relative, Sibling};
 pub use firing::Firing;
+pub(crate) use index::Position;
 pub use life::Life;
 pub use partners::Partnership;
 pub use query::{Answer, Query};
@@ -38,7 +39,9 @@ pub use schema::{EntityType, EnumType, Property, Roles, ValueType};
 pub use statistics::{ByYear, Gauge};
 pub use why::{Act, Deed, Explanation, Gap, Step, Subject};
 
+use crate::live::Studio;
 use crate::run::{Halt, Host, Looker, Machine};
+use crate::save::Journal;
 use crate::story::Story;
 use crate::world::ledger::Offset;
 
@@ -60,6 +63,8 @@ pub struct World {
     /// The year and the end of the ledger when the start had run.
     start: Option<(i64, Offset)>,
     calls: calls::Calls,
+    pub(crate) journal: Journal,
+    pub(crate) studio: Option<Box<Studio>>,
     looker: Looker,
     /// Whatever changes the machine must empty it.
     index: index::Index,
@@ -69,12 +74,23 @@ impl World {
     /// A world in which nothing has run yet.
     pub fn new(story: &Story, seed: u64, options: WorldOptions) -> World {
         let keep_history = options.keep_history || story.0.program.asked.has_names();
-        World::with_machine(story, Machine::new(&story.0, seed, keep_history, options.profile))
+        let machine = Machine::new(&story.0, seed, keep_history, options.profile);
+        World { journal: Journal::new(story, seed), ..World::with_machine(story, machine) }
     }
 
     fn with_machine(story: &Story, machine: Machine) -> World {
-        let (calls, looker, index) = Default::default();
-        World { story: story.clone(), machine: Box::new(machine), halt: None, start: None, calls, looker, index }
+        let (calls, journal, studio, looker, index) = Default::default();
+        World {
+            story: story.clone(),
+            machine: Box::new(machine),
+            halt: None,
+            start: None,
+            calls,
+            journal,
+            studio,
+            looker,
+            index,
+        }
     }
 
     /// Runs the start if it has not run yet, and then that many years.
@@ -94,17 +110,31 @@ impl World {
     fn advance(&mut self, mut years: u64, host: &mut dyn Host) -> Result<(), Halt> {
         self.machine.begin_run();
         if self.start.is_none() {
-            self.machine.run(&self.story.0, 0, host)?;
+            self.pass(0, host)?;
             self.start = Some((self.year(), self.machine.store.ledger.end()));
         }
         loop {
-            let stretch = years.min(self.make_planned_calls(host)?);
+            let replayed = self.replay_deeds(host)?.unwrap_or(u64::MAX);
+            let stretch = years.min(replayed).min(self.make_planned_calls(host)?);
             if stretch == 0 {
                 return Ok(());
             }
-            self.machine.run(&self.story.0, stretch, host)?;
+            self.pass(stretch, host)?;
             years -= stretch;
         }
+    }
+
+    fn pass(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        self.hashing(host, |world, host| world.machine.run(&world.story.0, years, host))
+    }
+
+    /// Whether a fault or the host has stopped it for good.
+    pub fn is_halted(&self) -> bool {
+        self.halt.is_some()
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.start.is_some()
     }
 
     /// The story that it runs.

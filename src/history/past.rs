@@ -56,7 +56,7 @@ impl World {
     }
 
     /// The present state, under a story that has more requests.
-    pub(super) fn copy(&self, story: &Story) -> World {
+    pub(crate) fn copy(&self, story: &Story) -> World {
         let (store, layout) = (&self.machine.store, &self.story.0.blueprint.layout);
         let (schema, mut copy) = (&self.story.0.program.schema, Refill::new(self, story));
         for (ty, declared) in (0..).map(TypeId).zip(&schema.types) {

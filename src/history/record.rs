@@ -96,19 +96,14 @@ impl<'a> Record<'a> {
     /// Whether it is tagged `secret`, or prints a secret entity or property.
     pub fn is_secret(&self) -> bool {
         let mut secret = self.tags().any(|tag| tag == SECRET);
-        self.print(&mut Tags(|tag| {
-            secret |= match tag {
-                Tag::Name(ty, _) | Tag::Link(ty, _) | Tag::Mention(ty, _) => {
-                    self.story.program.schema.types[ty.index()].secret
-                }
-                Tag::Secret => true,
-            }
+        self.print(&mut Tags(|tag: Tag| {
+            secret |= tag.is_secret(|ty| self.story.program.schema.types[ty.index()].secret)
         }));
         secret
     }
 
     #[inline(always)]
-    fn print(&self, page: &mut impl Page) {
+    pub(crate) fn print(&self, page: &mut impl Page) {
         let values = &self.values[usize::from(self.template.weight.is_none())..];
         Printer { schema: &self.story.program.schema, texts: self.texts }.record(&self.template.pieces, values, page);
     }
@@ -149,11 +144,9 @@ impl<'a> Record<'a> {
 
     /// The links in its text, in the order of their starts. One may lie inside another, and then comes after it.
     pub fn links(&self) -> Vec<Link> {
-        let link = |mark: &crate::words::Mark| match Tag::from_bits(mark.tag) {
-            Tag::Name(ty, row) | Tag::Link(ty, row) if mark.start < mark.end => {
-                Some(Link { range: mark.start as usize..mark.end as usize, entity: Entity::new(self.story, ty, row) })
-            }
-            _ => None,
+        let link = |mark: &crate::words::Mark| {
+            let (ty, row) = Tag::from_bits(mark.tag).link().filter(|_| mark.start < mark.end)?;
+            Some(Link { range: mark.start as usize..mark.end as usize, entity: Entity::new(self.story, ty, row) })
         };
         let mut links: Vec<_> = self.marked().marks().iter().rev().filter_map(link).collect();
         links.sort_by_key(|link| (link.range.start, std::cmp::Reverse(link.range.end)));

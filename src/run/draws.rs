@@ -2,7 +2,7 @@
 
 use super::fault::Trap;
 use super::temps::is_temp;
-use super::{Halt, Machine};
+use super::{Halt, Host, Machine};
 use crate::compile::op::{Pc, Supply};
 use crate::program::RuleId;
 use crate::story::Loaded;
@@ -109,6 +109,7 @@ impl Machine {
         story: &Loaded,
         request: (Rng, bool),
         arguments: &[Argument],
+        host: &mut dyn Host,
     ) -> Result<(), Halt> {
         self.meter.new_year(story.limits.steps);
         self.new_cascade(super::fault::NO_UNIT, RuleId(u32::MAX), false);
@@ -119,10 +120,47 @@ impl Machine {
                 Argument::Row(row) => (*row).into(),
             };
         }
-        self.execute(story, &mut (), story.code.host_draw.expect("the story was loaded for a draw"))
+        self.execute(story, host, story.code.host_draw.expect("the story was loaded for a draw"))
     }
 
-    /// The result of that draw.
+    /// Makes that draw on this copy of a world, from what the world's tables have left.
+    pub(crate) fn draw_for(
+        &mut self,
+        world: &mut Machine,
+        story: &Loaded,
+        key: Rng,
+        arguments: &[Argument],
+        host: &mut dyn Host,
+    ) -> Result<String, Halt> {
+        std::mem::swap(&mut self.drawer, &mut world.drawer);
+        self.firing.key = key;
+        let drawn = self.draw_for_host(story, (key, false), arguments, host);
+        self.drawer.abort();
+        std::mem::swap(&mut self.drawer, &mut world.drawer);
+        drawn.map(|()| self.drawn().to_owned())
+    }
+
+    /// Draws for the host from a table that has no guards or holes.
+    pub(crate) fn draw_alone(&mut self, story: &Loaded, pool: PoolId, key: Rng) -> Result<String, Halt> {
+        let (grammar, drawer) = (&story.program.grammar, &mut self.drawer);
+        drawer.set_steps(story.limits.steps);
+        begin_request(drawer, grammar, pool, (key, false));
+        if let Err(error) = drawer.resume(grammar) {
+            drawer.abort();
+            let span = story.program.tables[pool.0 as usize].span;
+            return Err(Halt::Fault(Trap::from(error).describe(story, span, None).into()));
+        }
+        let text = drawer.result().to_owned();
+        drawer.finish();
+        Ok(text)
+    }
+
+    /// How many results of `@distinct` tables can no longer come.
+    pub(crate) fn used_up(&self) -> usize {
+        self.drawer.claimed()
+    }
+
+    /// The result of a draw for the host.
     pub(crate) fn drawn(&self) -> &str {
         self.str(self.registers[0])
     }

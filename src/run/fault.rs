@@ -82,7 +82,7 @@ impl Trap {
                 let (message, help) = limit.describe(story);
                 error("limit", &message).help(help)
             }
-            Trap::Cancelled => error("limit", "the run was cancelled"),
+            Trap::Cancelled => error("cancelled", "the run was cancelled"),
         }
     }
 }

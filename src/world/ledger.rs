@@ -155,6 +155,11 @@ impl Ledger {
         self.chunk.extend([header, value]);
     }
 
+    /// The offset of the last entry if it is a year, which the next year will write over.
+    pub(crate) fn open_year(&self) -> Option<Offset> {
+        self.year_end.filter(|&end| end == self.end()).map(|end| end - 2)
+    }
+
     /// Sets the clock. A year in which nothing happened leaves no entry.
     #[inline]
     pub(crate) fn year(&mut self, year: i64) {

@@ -48,6 +48,19 @@ impl Tag {
         kind << 62 | u64::from(ty) << 32 | u64::from(row)
     }
 
+    /// What it leads to, if it is a link.
+    #[inline]
+    pub(crate) fn link(self) -> Option<(TypeId, Row)> {
+        let (Tag::Name(ty, row) | Tag::Link(ty, row)) = self else { return None };
+        Some((ty, row))
+    }
+
+    #[inline]
+    pub(crate) fn is_secret(self, is_secret_type: impl FnOnce(TypeId) -> bool) -> bool {
+        let (Tag::Name(ty, _) | Tag::Link(ty, _) | Tag::Mention(ty, _)) = self else { return true };
+        is_secret_type(ty)
+    }
+
     pub(crate) fn from_bits(bits: u64) -> Tag {
         let (ty, row) = (TypeId((bits << 2 >> 34) as u32), bits as Row);
         [Tag::Name(ty, row), Tag::Link(ty, row), Tag::Mention(ty, row), Tag::Secret][(bits >> 62) as usize]

@@ -289,6 +289,11 @@ impl Drawer {
         }
     }
 
+    /// How many distinct results have been given.
+    pub(crate) fn claimed(&self) -> usize {
+        self.claims.len()
+    }
+
     /// The heap memory held.
     pub(crate) fn bytes(&self) -> usize {
         fn held<T>(stack: &Vec<T>) -> usize {

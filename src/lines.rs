@@ -1,0 +1,33 @@
+//! A story's text as one line that steers no terminal.
+
+/// The text with a space for each line break, and U+FFFD for every other control character but the tab.
+pub fn one_line(text: &str) -> String {
+    let plain = |c| match c {
+        '\t' => c,
+        '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(plain).collect()
+}
+
+/// Counts the bytes that could start a character that [`one_line`] changes. It is written so as to vectorise.
+#[doc(hidden)]
+pub fn suspects(bytes: &[u8]) -> usize {
+    let suspect = |&byte: &u8| u8::from((byte < 0x20) | (byte == 0x7f) | (byte | 0x20 == 0xe2));
+    bytes.chunks(128).map(|chunk| usize::from(chunk.iter().map(suspect).fold(0, u8::wrapping_add))).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_check_misses_no_character_that_must_change() {
+        for text in ('\0'..='\u{ffff}').map(String::from) {
+            assert!(one_line(&text) == text || suspects(text.as_bytes()) > 0, "{text:?}");
+        }
+        assert_eq!(suspects(&[b'\n'; 1000]), 1000);
+        assert_eq!(suspects("Åke of the 7th".as_bytes()), 0);
+    }
+}

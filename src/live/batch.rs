@@ -1,0 +1,291 @@
+//! Records gathered during a run, to be read after it.
+
+use std::borrow::Cow;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::history::Record;
+use crate::lines::{one_line, suspects};
+use crate::program::RuleId;
+use crate::run::Host;
+use crate::story::Story;
+use crate::world::prose::{Page, Tag};
+use crate::world::texts::{TextId, Texts};
+
+/// A switch by which any thread cancels the runs of a [`Batch`]. A clone is the same switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Ends the run within a few thousand steps. It stays set.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// A [`Host`] that keeps the records that it hears, with their links, until it is cleared. It reuses its memory.
+///
+/// It serves the worlds of one story, and stops a run whose unread records pass that story's limit on memory.
+///
+/// ```
+/// use moirai::{Batch, LoadOptions, Source, Story, World, WorldOptions};
+///
+/// let text = "entity Town {}\n@frequency(1, EveryXYear, 1)\nevent found {\ncreate Town $t\nrecord('{$t} rises')\n}";
+/// let story = Story::load(Source::new("towns.moi", text), &LoadOptions::default())?;
+/// let (mut world, mut batch) = (World::new(&story, 42, WorldOptions::default()), Batch::new(&story));
+/// world.run(1, &mut batch)?;
+/// let record = batch.records().next().unwrap();
+/// let link = record.links().next().unwrap();
+/// assert_eq!((&record.text()[link.range], link.type_name, link.id), ("Town 1", "Town", 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Batch {
+    story: Story,
+    items: Vec<Item>,
+    page: Sheet,
+    logs: Vec<String>,
+    log_bytes: usize,
+    cancel: Cancel,
+}
+
+struct Item {
+    id: u64,
+    year: i64,
+    weight: f64,
+    text: Range<usize>,
+    links: Range<usize>,
+    rule: RuleId,
+    template: u32,
+    secret_firing: bool,
+    prints_secret: bool,
+}
+
+/// The text of all the records, each followed by a NUL.
+#[derive(Default)]
+struct Sheet {
+    text: Vec<u8>,
+    links: Vec<(Range<usize>, u32, u32)>,
+    /// By type.
+    secret_types: Vec<bool>,
+    prints_secret: bool,
+}
+
+impl Page for Sheet {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.text.len()
+    }
+    #[inline(always)]
+    fn put(&mut self, text: &str) {
+        self.text.put(text);
+    }
+    #[inline(always)]
+    fn put_stored(&mut self, texts: &Texts, id: TextId) {
+        self.text.put_stored(texts, id);
+    }
+    #[inline(always)]
+    fn put_utf8(&mut self, bytes: &[u8]) {
+        self.text.put_utf8(bytes);
+    }
+    #[inline]
+    fn tag(&mut self, start: usize, end: usize, tag: Tag) {
+        self.prints_secret |= tag.is_secret(|ty| self.secret_types[ty.index()]);
+        if let Some((ty, row)) = tag.link().filter(|_| start < end) {
+            self.links.push((start..end, ty.0, row));
+        }
+    }
+}
+
+impl Batch {
+    /// An empty batch for a world of this story.
+    pub fn new(story: &Story) -> Batch {
+        let page = Sheet { secret_types: story.types().map(|ty| ty.is_secret()).collect(), ..Sheet::default() };
+        Batch { story: story.clone(), items: vec![], page, logs: vec![], log_bytes: 0, cancel: Cancel::default() }
+    }
+
+    /// Obeys this switch from now on.
+    pub fn cancel_with(&mut self, cancel: Cancel) {
+        self.cancel = cancel;
+    }
+
+    /// Forgets its records and its log.
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.page.text.clear();
+        self.page.links.clear();
+        self.logs.clear();
+        self.log_bytes = 0;
+    }
+
+    /// Whether it has cancelled a run because it held too much.
+    pub fn is_full(&self) -> bool {
+        let bytes = size_of_val(&*self.items) + self.page.text.len() + size_of_val(&*self.page.links) + self.log_bytes;
+        bytes as u64 > self.story.0.limits.memory_bytes
+    }
+
+    /// What the story has given to `debug`.
+    pub fn logs(&self) -> &[String] {
+        &self.logs
+    }
+
+    /// The records, in order.
+    pub fn records(&self) -> impl ExactSizeIterator<Item = Gathered<'_>> + DoubleEndedIterator {
+        let text = str::from_utf8(&self.page.text).expect("records are made of strings");
+        let plain = suspects(text.as_bytes()) == self.items.len();
+        self.items.iter().map(move |item| Gathered { batch: self, item, text, plain })
+    }
+}
+
+impl Host for Batch {
+    fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
+        assert!(Arc::ptr_eq(&record.story.written, &self.story.0.written), "a batch serves the worlds of one story");
+        let page = &mut self.page;
+        let (start, first) = (page.text.len(), page.links.len());
+        record.print(page);
+        let links = &mut page.links[first..];
+        // An inner link is marked before the one around it.
+        if !links.is_sorted_by(|a, b| a.0.end <= b.0.start) {
+            links.reverse();
+            links.sort_by_key(|(range, ..)| (range.start, std::cmp::Reverse(range.end)));
+        }
+        let templates = record.story.code.templates.as_ptr();
+        self.items.push(Item {
+            id: record.id,
+            year: record.year,
+            weight: record.weight(),
+            text: start..page.text.len(),
+            links: first..page.links.len(),
+            rule: record.rule,
+            template: ((std::ptr::from_ref(record.template).addr() - templates.addr()) / size_of_val(record.template))
+                as u32,
+            secret_firing: record.secret,
+            prints_secret: std::mem::take(&mut page.prints_secret),
+        });
+        page.text.push(0);
+        if self.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn debug(&mut self, text: &str) {
+        if !self.is_full() {
+            self.log_bytes += size_of::<String>() + text.len();
+            self.logs.push(text.to_owned());
+        }
+    }
+
+    fn poll(&mut self, _years_done: u64) -> ControlFlow<()> {
+        let stop = self.cancel.0.load(Ordering::Relaxed) || self.is_full();
+        if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// A record in a [`Batch`]. Its methods give what those of [`Record`] do.
+#[derive(Clone, Copy)]
+pub struct Gathered<'a> {
+    batch: &'a Batch,
+    item: &'a Item,
+    text: &'a str,
+    /// Whether every record of the batch is one plain line.
+    plain: bool,
+}
+
+/// A stretch of a gathered record's text that stands for an entity.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GatheredLink<'a> {
+    /// In bytes.
+    pub range: Range<usize>,
+    /// The entity's type.
+    pub type_name: &'a str,
+    /// That type's place in [`Story::types`].
+    pub type_index: usize,
+    /// The entity's number within its type.
+    pub id: u32,
+}
+
+impl<'a> Gathered<'a> {
+    /// Its number in the history, from 1.
+    #[inline]
+    pub fn id(&self) -> u64 {
+        self.item.id
+    }
+
+    /// The year in which it was made.
+    #[inline]
+    pub fn year(&self) -> i64 {
+        self.item.year
+    }
+
+    /// 0 is noise, 1 is usual, and higher is a turning point.
+    #[inline]
+    pub fn weight(&self) -> f64 {
+        self.item.weight
+    }
+
+    /// Its text.
+    #[inline]
+    pub fn text(&self) -> &'a str {
+        &self.text[self.item.text.clone()]
+    }
+
+    /// Its text and a NUL after it, for C.
+    #[inline]
+    pub fn text_with_nul(&self) -> &'a str {
+        &self.text[self.item.text.start..=self.item.text.end]
+    }
+
+    /// Its text as [`one_line`] gives it, which is what `moirai run` prints.
+    #[inline]
+    pub fn line(&self) -> Cow<'a, str> {
+        let text = self.text();
+        if self.plain || suspects(text.as_bytes()) == 0 { text.into() } else { one_line(text).into() }
+    }
+
+    /// The name of the event or trigger that made it.
+    pub fn rule(&self) -> &'a str {
+        &self.batch.story.0.program.rules[self.item.rule.index()].name
+    }
+
+    /// The tags of its rule, then its own, each once.
+    pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let story = &*self.batch.story.0;
+        let template = &story.code.templates[self.item.template as usize];
+        let (texts, secret) = (&story.blueprint.texts, self.item.secret_firing);
+        Record { story, texts, template, values: &[], id: 0, year: 0, rule: self.item.rule, secret }.tags()
+    }
+
+    /// Records of one kind have the same rule and tags, so a host need convert those only once.
+    #[inline]
+    pub fn kind(&self) -> u64 {
+        u64::from(self.item.rule.0) << 33 | u64::from(self.item.secret_firing) << 32 | u64::from(self.item.template)
+    }
+
+    /// Whether it prints a secret entity or property. It is secret if it does, or if it is tagged `secret`.
+    #[inline]
+    pub fn prints_secret(&self) -> bool {
+        self.item.prints_secret
+    }
+
+    /// Whether it is tagged `secret`, or prints a secret entity or property.
+    pub fn is_secret(&self) -> bool {
+        self.item.prints_secret || self.tags().any(|tag| tag == "secret")
+    }
+
+    /// The links in its text, in the order of their starts. One may lie inside another, and then comes after it.
+    #[inline]
+    pub fn links(&self) -> impl ExactSizeIterator<Item = GatheredLink<'a>> + use<'a> {
+        let (names, base) = (&self.batch.story.0.type_names, self.item.text.start);
+        self.batch.page.links[self.item.links.clone()].iter().map(move |(range, ty, id)| GatheredLink {
+            range: range.start - base..range.end - base,
+            type_name: &names[*ty as usize],
+            type_index: *ty as usize,
+            id: *id,
+        })
+    }
+}
+
+/// `YEAR: text`, as `moirai run` prints it.
+impl std::fmt::Display for Gathered<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}: {}", self.year(), self.line())
+    }
+}

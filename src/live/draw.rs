@@ -1,0 +1,103 @@
+//! Draws from a table in a world that goes on running.
+
+use crate::check::HostDraw;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::draws;
+use crate::history::World;
+use crate::run::{Argument, Halt, Host};
+use crate::save::{Deed, Variable};
+use crate::story::{LoadError, Story};
+use crate::words::Rng;
+
+const DRAW: u64 = Rng::label("host draw");
+
+/// A copy of the entities under a story that was compiled for one draw. It is kept for the next draw like it.
+pub(crate) struct Studio {
+    table: String,
+    /// Each with the name of its type.
+    variables: Vec<(String, String)>,
+    /// The years and the calls that the world had had.
+    moment: (u64, usize),
+    copy: World,
+}
+
+impl World {
+    /// Draws from a table. `with` are variables for its guards and holes, as in [`DrawOptions`](crate::DrawOptions).
+    /// The start runs first, if it has not yet.
+    ///
+    /// A draw moves no luck of the story's. It does use up what it takes from a `@distinct` table, so that a name that
+    /// the game is given never comes again in this world. A table with guards or holes costs a copy of the entities,
+    /// which further draws from it share until the world changes.
+    ///
+    /// # Errors
+    ///
+    /// Gives what is wrong with the draw, or its fault, after which the world can still run.
+    pub fn draw(&mut self, table: &str, with: &[(&str, &str)], host: &mut dyn Host) -> Result<String, Box<LoadError>> {
+        self.run(0, host).map_err(|halt| self.story.failure(halt))?;
+        let variable = |&(name, value): &(&str, &str)| {
+            let entity = draws::entity(self, value).map_err(|error| self.story.failure(Halt::Fault(error)))?;
+            let value = entity.map_or_else(|| Variable::Text(value.into()), |it| Variable::Entity(it.to_string()));
+            Ok((name.trim_start_matches('$').to_owned(), value))
+        };
+        let with = with.iter().map(variable).collect::<Result<Vec<_>, Box<LoadError>>>()?;
+        let number = self.journal.draws.get(table).copied().unwrap_or(0);
+        let text = self.draw_number(table, number, &with, host)?;
+        self.journal.draws.insert(table.to_owned(), number.wrapping_add(1));
+        Ok(text)
+    }
+
+    pub(crate) fn draw_number(
+        &mut self,
+        table: &str,
+        number: u64,
+        with: &[(String, Variable)],
+        host: &mut dyn Host,
+    ) -> Result<String, Box<LoadError>> {
+        let key = Rng::new(self.journal.seed).fork(DRAW).fork(Rng::label(table)).fork(number);
+        let (story, used_up) = (self.story.clone(), self.machine.used_up());
+        let grammar = &story.0.program.grammar;
+        let text = match grammar.find(table).filter(|&pool| !grammar.has_context(pool)) {
+            Some(pool) => self.machine.draw_alone(&story.0, pool, key).map_err(|halt| story.failure(halt))?,
+            None => self.draw_in_context(table, key, with, host)?,
+        };
+        if self.machine.used_up() != used_up {
+            self.journal.deeds.push(Deed::Draw { year: self.year(), table: table.into(), number, with: with.into() });
+        }
+        Ok(text)
+    }
+
+    fn draw_in_context(
+        &mut self,
+        table: &str,
+        key: Rng,
+        with: &[(String, Variable)],
+        host: &mut dyn Host,
+    ) -> Result<String, Box<LoadError>> {
+        let bind = |(name, value): &(String, Variable)| match value {
+            Variable::Text(text) => Ok(((name.clone(), "string".to_owned()), Argument::Text(text.clone()))),
+            Variable::Entity(id) => match self.entity(id) {
+                Some(it) => Ok(((name.clone(), it.type_name().to_owned()), Argument::Row(it.id()))),
+                None => {
+                    let error = Diagnostic::error("bad-draw", Span::NOWHERE, format!("the world has no `{id}`"));
+                    Err(self.story.failure(Halt::Fault(error.into())))
+                }
+            },
+        };
+        let (variables, arguments): (Vec<_>, Vec<_>) = with.iter().map(bind).collect::<Result<_, _>>()?;
+        let moment = (self.machine.years, self.calls().len());
+        let mut studio = match self.studio.take().filter(|it| it.table == table && it.variables == variables) {
+            Some(studio) if studio.moment == moment => studio,
+            known => {
+                let compile = || self.story.with_draw(HostDraw { table, variables: &variables });
+                let story: Story = known.map_or_else(compile, |known| Ok(known.copy.story))?;
+                Box::new(Studio { table: table.into(), variables, moment, copy: self.copy(&story) })
+            }
+        };
+        let World { story, machine, .. } = &mut studio.copy;
+        let text = machine.draw_for(&mut self.machine, &story.0, key, &arguments, host);
+        // After a fault the copy's stacks are not empty, so it is dropped.
+        let text = text.map_err(|halt| story.failure(halt))?;
+        self.studio = Some(studio);
+        Ok(text)
+    }
+}

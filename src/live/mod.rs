@@ -1,0 +1,32 @@
+//! What a game needs of a world that it keeps running: new records in batches, news of changes, and draws.
+
+mod batch;
+mod draw;
+mod watch;
+
+pub use batch::{Batch, Cancel, Gathered, GatheredLink};
+pub(crate) use draw::Studio;
+pub use watch::{News, Watcher};
+
+use crate::history::World;
+use crate::story::Story;
+use crate::words::Rng;
+
+/// The seed that a text stands for: a 64-bit number, or any word. Blank text is none.
+///
+/// ```
+/// assert_eq!(moirai::seed("-1"), Some(u64::MAX));
+/// assert_ne!(moirai::seed("dragon"), moirai::seed("Dragon"));
+/// ```
+pub fn seed(text: &str) -> Option<u64> {
+    let text = Some(text.trim()).filter(|text| !text.is_empty())?;
+    Some(text.parse().or_else(|_| text.parse().map(i64::cast_unsigned)).unwrap_or_else(|_| Rng::label(text)))
+}
+
+// A game may share a story between threads, and move all else to the one that runs the world.
+const _: fn() = || {
+    fn moves<T: Send>() {}
+    fn is_shared<T: Send + Sync>() {}
+    is_shared::<(Story, crate::Query, crate::Save, Cancel)>();
+    moves::<(World, Batch, Watcher)>();
+};

@@ -1,0 +1,89 @@
+//! What a host has done to a world. A deed holds values and no names to look up, which could fit another entity later.
+
+use serde::{Deserialize, Serialize};
+
+use crate::history::World;
+use crate::program::{RuleId, RuleKind, Type};
+use crate::run::Loose;
+use crate::story::Loaded;
+use crate::world::value::{from_float, to_float};
+
+/// Each was done at the end of `year`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub(crate) enum Deed {
+    /// `text` is the call as it was written.
+    Call { year: i64, text: String, event: String, arguments: Vec<Argument> },
+    /// The host's draw of that `number` from the table, which used up results of a `@distinct` table.
+    Draw { year: i64, table: String, number: u64, with: Vec<(String, Variable)> },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Argument {
+    /// A number, a bool, an entity's id, or the place of an enum's value from 1. 0 is `null`.
+    Whole(i64),
+    /// A string, or a float in the fewest digits that read back as it.
+    Text(String),
+}
+
+/// What a draw's variable holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Variable {
+    Text(String),
+    /// As `Person:12`.
+    Entity(String),
+}
+
+fn parameters(story: &Loaded, rule: RuleId) -> &[Type] {
+    let routine = &story.program.routines[story.program.rules[rule.index()].routine.index()];
+    &routine.locals[..routine.params as usize]
+}
+
+impl Deed {
+    pub(crate) fn call(world: &World, text: &str, rule: RuleId, arguments: &[Loose]) -> Deed {
+        let story = &*world.story.0;
+        let arguments = arguments.iter().zip(parameters(story, rule)).map(|(argument, ty)| match argument {
+            Loose::Text(text) => Argument::Text(text.clone()),
+            &Loose::Bits(bits) if ty.is_float() => Argument::Text(format!("{:?}", to_float(bits))),
+            &Loose::Bits(bits) => Argument::Whole(bits as i64),
+        });
+        let event = story.program.rules[rule.index()].name.clone();
+        Deed::Call { year: world.year(), text: text.to_owned(), event, arguments: arguments.collect() }
+    }
+
+    pub(super) fn year(&self) -> i64 {
+        let (Deed::Call { year, .. } | Deed::Draw { year, .. }) = self;
+        *year
+    }
+}
+
+/// A saved call as the machine takes it, unless the story has no such event or the world no such values.
+pub(super) fn resolve(world: &World, event: &str, arguments: &[Argument]) -> Option<(RuleId, Vec<Loose>)> {
+    let story = &*world.story.0;
+    let mut rules = (0..).map(RuleId).zip(&story.program.rules);
+    let (rule, _) = rules.find(|(_, rule)| rule.name == event && matches!(rule.kind, RuleKind::Event { .. }))?;
+    let types = Some(parameters(story, rule)).filter(|types| types.len() == arguments.len())?;
+    let values = arguments.iter().zip(types).map(|(argument, &ty)| {
+        let up_to = |whole: i64, most: usize| (whole as u64 <= most as u64).then_some(Loose::Bits(whole as u64));
+        match (argument, ty) {
+            (Argument::Text(text), Type::Text) => Some(Loose::Text(text.clone())),
+            (Argument::Text(digits), Type::Float | Type::Percentage) => {
+                let range = if ty == Type::Float { f64::MIN..=f64::MAX } else { 0.0..=100.0 };
+                digits.parse().ok().filter(|float| range.contains(float)).map(|float| Loose::Bits(from_float(float)))
+            }
+            (&Argument::Whole(whole), Type::Number) => Some(Loose::Bits(whole as u64)),
+            (&Argument::Whole(whole), Type::Text) => up_to(whole, 0),
+            (&Argument::Whole(whole), Type::Bool) => up_to(whole, 1),
+            (&Argument::Whole(whole), Type::Enum(id)) => {
+                up_to(whole, story.program.schema.enums[id.index()].values.len())
+            }
+            (&Argument::Whole(whole), Type::Entity(id)) => {
+                up_to(whole, world.machine.store.tables[id.index()].count() as usize)
+            }
+            _ => None,
+        }
+    });
+    Some((rule, values.collect::<Option<_>>()?))
+}

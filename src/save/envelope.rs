@@ -1,0 +1,53 @@
+//! A save's first line, `moirai-save VERSION LENGTH CHECKSUM`, by which a cut or a changed byte is told for what it is.
+
+use twox_hash::XxHash64;
+
+use super::{Save, SaveError};
+
+const MAGIC: &[u8] = b"moirai-save ";
+const LONGEST_HEADER: usize = 80;
+
+pub(super) fn is_save(start: &[u8]) -> bool {
+    let wrong = MAGIC.iter().zip(start).filter(|(wanted, found)| wanted != found).count();
+    !start.is_empty() && wrong <= usize::from(start.len() >= MAGIC.len())
+}
+
+fn header(body: &[u8]) -> String {
+    format!("moirai-save {} {} {:016x}\n", Save::VERSION, body.len(), XxHash64::oneshot(0, body))
+}
+
+pub(super) fn seal(body: &[u8]) -> Vec<u8> {
+    [header(body).as_bytes(), body].concat()
+}
+
+fn truncated(detail: &str) -> SaveError {
+    SaveError::new("save-truncated", format!("this save is cut short: {detail}"), "use a whole copy of it")
+}
+
+/// The body, if it is as it was sealed.
+pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
+    if bytes.is_empty() {
+        return Err(truncated("it is empty"));
+    } else if !is_save(bytes) {
+        return Err(SaveError::new("not-a-save", "this is not a Moirai save", "a save starts with `moirai-save`"));
+    }
+    let end = bytes.iter().take(LONGEST_HEADER).position(|&byte| byte == b'\n');
+    let (line, body) = bytes.split_at(end.map_or(bytes.len().min(LONGEST_HEADER), |end| end + 1));
+    let mut numbers = line.split(u8::is_ascii_whitespace).skip(1).map(|word| str::from_utf8(word).ok()?.parse().ok());
+    let [version, length]: [Option<u64>; 2] = [(); 2].map(|()| numbers.next().flatten());
+    match (version, length) {
+        (Some(version), _) if version > Save::VERSION.into() => {
+            let message = format!(
+                "this save is from a newer Moirai: it is of version {version}, and this release reads up to {}",
+                Save::VERSION
+            );
+            Err(SaveError::new("save-newer", message, "open it with a later release"))
+        }
+        _ if end.is_none() && bytes.len() < LONGEST_HEADER => Err(truncated("it ends within its first line")),
+        (_, Some(length)) if (body.len() as u64) < length => {
+            Err(truncated(&format!("{} bytes are missing", length - body.len() as u64)))
+        }
+        _ if line != header(body).as_bytes() => Err(SaveError::damaged("its checksum does not match")),
+        _ => Ok(body),
+    }
+}

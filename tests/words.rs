@@ -1,33 +1,11 @@
 //! The words library, as a game uses it.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use moirai::words::{Cast, Limit, Limits, Member, PoolSpec, Rng, Words, WordsError};
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+#[path = "support/counting.rs"]
+mod counting;
 
 const RNG: Rng = Rng::new(42);
 const NOTHING: [&str; 0] = [];
@@ -484,13 +462,13 @@ mod determinism {
         let words = Words::new(&[town(), vec![pool("call", ["{$who|a|cap}: {line|upper}"])]].concat(), ["x"]).unwrap();
         let (simple, mut line) = (load([]), String::new());
         let mut allocations = |requests: std::ops::Range<u64>| {
-            let before = ALLOCATIONS.get();
+            let before = counting::so_far().allocations;
             for request in requests {
                 line.clear();
                 words.generate_into("call", &RNG, request, &[("who", "élan")], &mut line).unwrap();
                 simple.generate_into("person", &RNG, request, &[], &mut line).unwrap();
             }
-            ALLOCATIONS.get() - before
+            counting::so_far().allocations - before
         };
         assert!(allocations(0..500) > 0);
         assert_eq!(allocations(500..1_000), 0);

@@ -1,0 +1,96 @@
+//! What a world allocates once it is steady.
+
+#[path = "support/counting.rs"]
+mod counting;
+
+use moirai::{Host, LoadOptions, Record, Source, Story, World, WorldOptions};
+use std::ops::ControlFlow;
+
+/// A fixed cast that does some of everything each year.
+const BUSY: &str = "
+    enum Mood { Calm, Cross }
+    entity Inn { prop guests: [Person] }
+    entity Person { prop coin: number, prop mood: Mood, prop inn: Inn, prop motto: string, prop parent1: Person }
+    table Drink { 'ale', 'eel broth' }
+    table Toast { '{$p} lifts {Drink|a}', '{$p} spills it' if $p.coin > 5 }
+    @start
+    event opening {
+        repeat(5) { create Inn $i }
+        repeat(60) { create Person $p: 'Guest {random(1000)}' }
+    }
+    event toast($p: Person) {
+        var $line = '{Toast}!'
+        mark($p)
+        schedule($p, #Time.year + random(1, 4)) { record('{$line} {$self.inn.guests}') }
+    }
+    @frequency(10, EveryXYear, 1)
+    event visit {
+        pick Inn $i
+        pick Person $p: (inn != $i, since_last($p) > 0)
+        pick Person $rich: (inn != $i) by coin
+        assert(related($p, $p, 12))
+        if $p.inn { remove($p.inn.guests, $p) }
+        add($i.guests, $p)
+        set $p.inn = $i
+        set $p.coin = random(100) + count Person $q: (inn = $i, coin > $rich.coin - 9)
+        set $p.motto = MOTTO
+        toast($p)
+    }
+    trigger sulk {
+        when Person $p: (coin < $old.coin)
+        set $p.mood = random(Mood)
+    }";
+
+struct Printer(Vec<u8>);
+
+impl Host for Printer {
+    fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
+        self.0.clear();
+        record.write_text(&mut self.0);
+        ControlFlow::Continue(())
+    }
+}
+
+fn warmed(text: &str, keep_history: bool, years: u64) -> (World, Printer) {
+    let story = Story::load(Source::new("story.moi", text), &LoadOptions::default()).unwrap();
+    let mut world = World::new(&story, 1, WorldOptions { keep_history, ..WorldOptions::default() });
+    let mut printer = Printer(Vec::with_capacity(1 << 16));
+    world.run(years, &mut printer).unwrap();
+    (world, printer)
+}
+
+/// How many of so many more years allocate at all.
+fn years_that_allocate((mut world, mut printer): (World, Printer), years: usize) -> usize {
+    let allocates = |_: &usize| {
+        let before = counting::so_far().allocations;
+        world.run(1, &mut printer).unwrap();
+        counting::so_far().allocations > before
+    };
+    (0..years).filter(allocates).count()
+}
+
+#[test]
+fn a_steady_year_allocates_nothing() {
+    assert_eq!(years_that_allocate(warmed(&BUSY.replace("MOTTO", "'{Drink|cap}'"), false, 600), 100), 0);
+    assert_eq!(years_that_allocate(warmed(include_str!("../benches/worlds/market.moi"), false, 150), 50), 0);
+}
+
+#[test]
+fn a_growing_world_and_its_history_allocate_only_new_chunks() {
+    let years = years_that_allocate(warmed(include_str!("../benches/worlds/valley.moi"), true, 2000), 1000);
+    // Its tables, indexes and ledger each grow by doubling, about once in these years.
+    assert!(years <= 50, "{years} years of 1,000 allocated");
+}
+
+#[test]
+fn a_plain_run_forgets_its_history_and_its_old_strings() {
+    let text = BUSY.replace("MOTTO", "'Motto number {random(1000000000)}, which nobody ever had before'");
+    let growth = |keep_history| {
+        let (mut world, mut printer) = warmed(&text, keep_history, 300);
+        let before = counting::so_far().bytes_held;
+        world.run(1200, &mut printer).unwrap();
+        counting::so_far().bytes_held - before
+    };
+    let (plain, kept) = (growth(false), growth(true));
+    assert!(plain < 600_000 && kept > 3_000_000, "{plain} bytes more, and {kept} with the history");
+}

@@ -40,7 +40,7 @@ Person.range: <Person.own> <order> <amount> | <Person.own> <order> $n | <Person.
 Person.far: @.home.realm = <realm> | @.home.realm <eq> <realm> | @.home.open | not @.home.open | @.home.size <op> <amount>
   | @.home.realm.rank <op> <number> | @.partner.alive | @.partner.home <eq> <town> | @.home.motto <eq> <word>
   | @.home.mayor = <person> | @.home.trade = <job> | @.partner.partner.age <op> $n | @.home.tax <op> <real>
-  | @.partner.is_grown() | @.home.size = $n
+  | @.partner.years() <op> $n | @.partner.is_older(-3) | @.partner.is_grown() | @.home.size = $n
 Person.direct: @ <eq> <person> | @ != $o | contains($t.guild, @) | contains($o.friends, @) | contains(@.friends, $o)
   | contains(@.skills, $j) | contains(@.words, $w) | contains(@.words, 'w{$n}') | @.id <eq> <number> | @.id - 3 = $n
   | contains($o.partner.friends, @) | contains(@.friends, $o.partner) | knows(@, $o) | contains(@.skills, $o.job)
@@ -77,6 +77,7 @@ watched: <Person.constant> | <Person.constant> | <Person.constant> | not (<Perso
   | @.age > $old.age | @.home != $old.home | count(@.friends) > count($old.friends) | since_last(@) > 2 | @.id % 3 = 0
   | (@.coin != 0 and 90 % @.coin = 0) | #Time.year % 2 = 0 | (@.noble or #Time.year > 20) | depth(@, 2) > 0 | @.id != 3
 
+churn: set @.coin = random(-20, 100) | set @.age = random(40) | set @.home = any_town() | set @.alive = chance(living)
 write: set @.alive = not @.alive | set @.alive = false | set @.noble = chance(20%) | set @.age = random(40)
   | set @.age = @.age + 1 | set @.coin = random(-20, 100) | set @.luck = random(-8, 9) / 4 | set @.mood = random(120)
   | set @.job = random(6) | set @.word = $w | set @.home = $t | set @.home = $t | set @.partner = $o | set @.partner = null

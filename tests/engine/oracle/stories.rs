@@ -37,6 +37,8 @@ const QUESTIONS: &[&str] = &[
     "repeat(3) {\n var $r = count T @: (<T.predicate>)\n record('{$r}')\n chance(30%) { set $n = random(40) }
         chance(50%) {\n pick Person @\n <write>\n }\n }",
     "repeat(3) {\n var $r = sum T @: (<T.predicate>, <T.value>)\n record('{$r}')\n pick Person @\n <write>\n }",
+    "repeat(2) {\n record('{count Person @: (since_last(@) < 2)} {count Person @: (related(@, $o, 2))}')
+        pick Person @\n mark(@)\n set @.parent1 = $o\n }",
     "each Person @: (<Person.key>, @.age % 4 = 0) {\n <write>\n pick Town $u: (size > @.age)\n record('{@.id} {$u.id}')\n }",
 ];
 
@@ -63,7 +65,8 @@ pub(super) fn story(seed: u64) -> String {
     for at in 0..4 {
         event(&mut grammar, format!("change{at}"), 1, "pick Person @\n <write>\n <write>\n <write>");
     }
-    let upheaval = "if #Time.year % 6 = 0 {\n each Person @: (@.id % 2 = $n % 2) {\n <write>\n <write>\n }\n }";
+    let upheaval =
+        "if #Time.year % 6 = 0 {\n each Person @: (@.id % 4 != $n % 4) {\n <churn>\n <churn>\n <write>\n }\n }";
     event(&mut grammar, "upheaval".into(), 1, upheaval);
     for at in 0..3 {
         let when = grammar.one_of(&[

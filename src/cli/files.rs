@@ -56,24 +56,40 @@ pub(super) fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// How the name of anything unfinished starts.
+pub(super) const DRAFT_PREFIX: &str = ".moirai-";
+
+/// Writes the contents of a draft.
+pub(super) trait Fill: FnOnce(&mut NamedTempFile) -> io::Result<()> {}
+impl<F: FnOnce(&mut NamedTempFile) -> io::Result<()>> Fill for F {}
+
 /// A finished file beside `path`, which a rename will put in its place.
-fn draft(path: &Path, text: &str, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
-    let mut draft = tempfile::Builder::new().prefix(".moirai-").make_in(folder(path), |path| File::create_new(path))?;
+fn draft(path: &Path, fill: impl Fill, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
+    let mut draft =
+        tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder(path), |path| File::create_new(path))?;
     // Before the text is there, so that a private story is never open to others.
     permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-    draft.as_file_mut().write_all(text.as_bytes())?;
+    fill(&mut draft)?;
     draft.as_file().sync_all()?;
     Ok(draft)
 }
 
 /// Writes a new file, whole or not at all. It fails with `AlreadyExists` rather than overwrite anything.
 pub(super) fn create(path: &Path, text: &str) -> io::Result<()> {
-    draft(path, text, None)?.persist_noclobber(path)?;
+    create_with(path, |draft| draft.as_file_mut().write_all(text.as_bytes()))
+}
+
+pub(super) fn create_with(path: &Path, fill: impl Fill) -> io::Result<()> {
+    draft(path, fill, None)?.persist_noclobber(path)?;
     Ok(())
 }
 
 /// Rewrites a file, whole or not at all. It keeps its permissions and owner, and a symbolic link to it stays a link.
 pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
+    replace_with(path, |draft| draft.as_file_mut().write_all(text.as_bytes()))
+}
+
+pub(super) fn replace_with(path: &Path, fill: impl Fill) -> io::Result<()> {
     let path = fs::canonicalize(path)?;
     let metadata = fs::metadata(&path)?;
     if !metadata.is_file() {
@@ -81,7 +97,7 @@ pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
     } else if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    let draft = draft(&path, text, Some(metadata.permissions()))?;
+    let draft = draft(&path, fill, Some(metadata.permissions()))?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

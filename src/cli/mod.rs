@@ -3,6 +3,7 @@
 
 mod check;
 mod console;
+mod export;
 mod failure;
 mod files;
 mod fmt;
@@ -61,6 +62,8 @@ enum Command {
     Why(why::Why),
     /// Report errors and warnings, without running
     Check(check::Check),
+    /// Write a world as a chronicle, a wiki, a family tree or a database
+    Export(export::ExportCommand),
     /// Format stories in place
     Fmt(fmt::Fmt),
     /// Draw from a table, one result a line
@@ -86,6 +89,7 @@ impl Command {
             Command::Show(show) => show.moment.load.limits.source.with_stack(|| show.execute()),
             Command::Why(why) => why.moment.load.limits.source.with_stack(|| why.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
+            Command::Export(export) => export.load.limits.source.with_stack(|| export.execute()),
             Command::Fmt(fmt) => fmt.execute(),
             Command::Words(words) => words.load.limits.source.with_stack(|| words.execute()),
             Command::ImportTracery(import) => import.execute(),

@@ -1,6 +1,6 @@
 //! A sentence of the history. Its text is made only when it is asked for.
 
-use super::Entity;
+use super::{Entity, EntityType};
 use crate::diagnostic::Span;
 use crate::program::{RuleId, TypeId};
 use crate::story::Loaded;
@@ -96,9 +96,7 @@ impl<'a> Record<'a> {
     /// Whether it is tagged `secret`, or prints a secret entity or property.
     pub fn is_secret(&self) -> bool {
         let mut secret = self.tags().any(|tag| tag == SECRET);
-        self.print(&mut Tags(|tag: Tag| {
-            secret |= tag.is_secret(|ty| self.story.program.schema.types[ty.index()].secret)
-        }));
+        self.print(&mut Tags(|tag: Tag| secret |= tag.is_secret(|id| EntityType { story: self.story, id }.secrecy())));
         secret
     }
 

@@ -136,6 +136,11 @@ impl<'a> EntityType<'a> {
         self.declared().secret
     }
 
+    /// Whether it is secret, and whether its `name` is.
+    pub(crate) fn secrecy(self) -> [bool; 2] {
+        [self.is_secret(), self.name_property().is_secret()]
+    }
+
     /// Whether a property tells if an entity lives, or when it died.
     pub fn can_be_alive(self) -> bool {
         let roles = self.declared().roles;

@@ -67,7 +67,7 @@ struct Sheet {
     text: Vec<u8>,
     links: Vec<(Range<usize>, u32, u32)>,
     /// By type.
-    secret_types: Vec<bool>,
+    secret_types: Vec<[bool; 2]>,
     prints_secret: bool,
 }
 
@@ -100,7 +100,7 @@ impl Page for Sheet {
 impl Batch {
     /// An empty batch for a world of this story.
     pub fn new(story: &Story) -> Batch {
-        let page = Sheet { secret_types: story.types().map(|ty| ty.is_secret()).collect(), ..Sheet::default() };
+        let page = Sheet { secret_types: story.types().map(|ty| ty.secrecy()).collect(), ..Sheet::default() };
         Batch { story: story.clone(), items: vec![], page, logs: vec![], log_bytes: 0, cancel: Cancel::default() }
     }
 

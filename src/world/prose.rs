@@ -55,10 +55,12 @@ impl Tag {
         Some((ty, row))
     }
 
+    /// `secrecy` tells whether a type is secret, and whether its names are.
     #[inline]
-    pub(crate) fn is_secret(self, is_secret_type: impl FnOnce(TypeId) -> bool) -> bool {
+    pub(crate) fn is_secret(self, secrecy: impl FnOnce(TypeId) -> [bool; 2]) -> bool {
         let (Tag::Name(ty, _) | Tag::Link(ty, _) | Tag::Mention(ty, _)) = self else { return true };
-        is_secret_type(ty)
+        let [type_is, name_is] = secrecy(ty);
+        type_is || name_is && matches!(self, Tag::Name(..))
     }
 
     pub(crate) fn from_bits(bits: u64) -> Tag {

@@ -2,8 +2,8 @@
 
 use crate::Folder;
 
-const COMMANDS: [&str; 11] =
-    ["run", "query", "sweep", "show", "why", "check", "fmt", "words", "import-tracery", "new", "completions"];
+const COMMANDS: [&str; 12] =
+    ["run", "query", "sweep", "show", "why", "export", "check", "fmt", "words", "import-tracery", "new", "completions"];
 
 fn help(command: &str) -> String {
     Folder::new().moirai(&format!("{command} --help")).clean()

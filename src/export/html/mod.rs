@@ -1,0 +1,84 @@
+//! The wiki as a static site that opens from disk.
+
+mod page;
+
+use std::io;
+
+use super::names::{Names, file_name};
+use super::text::caption;
+use super::wiki::{Address, Subject, Wiki};
+use super::{Export, Folder};
+
+const STYLE: &str = include_str!("style.css");
+/// Compiled from `site/search.ts`.
+const SEARCH: &str = include_str!("search.js");
+/// The entries in one script of the search index, which a search loads only until it has found enough.
+const ENTRIES_A_PART: usize = 10_000;
+
+impl Export<'_> {
+    /// Writes a site with a page for each entity and each chapter, and a search. It starts at `index.html`.
+    pub fn html(&self, folder: &mut dyn Folder) -> io::Result<()> {
+        let wiki = Wiki::new(self);
+        let mut site = Site { wiki: &wiki, folders: vec![String::new(); self.kinds.len()], search_parts: 0 };
+        let mut names = Names::besides(&["chronicle", "search"]);
+        for kind in wiki.kinds() {
+            let name = file_name(kind.ty.name()).unwrap_or("Type".into());
+            site.folders[kind.ty.index()] = names.claim(&name.replace(' ', "_"));
+        }
+        site.search_parts = site.write_search_index(folder)?;
+        folder.write("style.css", STYLE)?;
+        folder.write("search.js", SEARCH)?;
+        wiki.for_each_page(|page| folder.write(&site.path(&page.address), &site.page(page).into_string()))
+    }
+}
+
+struct Site<'a> {
+    wiki: &'a Wiki<'a, 'a>,
+    /// By type.
+    folders: Vec<String>,
+    search_parts: usize,
+}
+
+impl Site<'_> {
+    /// From the site's root. Files are named by number, so a page keeps its address when its entity is renamed.
+    fn path(&self, Address { subject, part, anchor }: &Address) -> String {
+        let stem = match subject {
+            Subject::Home => "index".into(),
+            Subject::Chapter(number) => format!("chronicle/{}", number + 1),
+            Subject::Index(ty) => format!("{}/index", self.folders[ty.index()]),
+            Subject::Entity(entity) => format!("{}/{}", self.folders[entity.ty.index()], entity.id()),
+        };
+        let part = if *part == 0 { String::new() } else { format!("-{}", part + 1) };
+        format!("{stem}{part}.html{}", anchor.map(|id| format!("#r{id}")).unwrap_or_default())
+    }
+
+    /// Entities by their renown, then chapters, then records. Tells how many scripts that makes.
+    fn write_search_index(&self, folder: &mut dyn Folder) -> io::Result<usize> {
+        let Wiki { export, annals, chapters, relations, .. } = self.wiki;
+        let entities = self.wiki.kinds().flat_map(|kind| export.entities(kind));
+        let mut entities: Vec<_> = entities.map(|entity| (annals.renown(&entity), entity)).collect();
+        entities.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let entities = entities.into_iter().map(|(_, entity)| {
+            let about = format!("{} {}", caption(entity.type_name()), export.dates(&entity));
+            let name = match relations.former_names(&entity) {
+                [] => export.heading(&entity),
+                names => format!("{}, formerly {}", export.heading(&entity), names.join(", ")),
+            };
+            (Subject::Entity(entity).into(), about, name)
+        });
+        let chapters =
+            (0..).zip(chapters).map(|(at, it)| (Subject::Chapter(at).into(), "Chapter".into(), it.title.clone()));
+        let records = (0..).zip(&annals.passages);
+        let records = records.map(|(at, it)| (self.wiki.home_of(at), it.record.year().to_string(), it.record.text()));
+        let entry = |(address, about, text): (Address, String, String)| [self.path(&address), about, text];
+        let (mut entries, mut parts) = (entities.chain(chapters).chain(records).map(entry).peekable(), 0);
+        while entries.peek().is_some() {
+            parts += 1;
+            let json = serde_json::to_string(&Vec::from_iter(entries.by_ref().take(ENTRIES_A_PART)))?;
+            // No `</script>` is left, in case someone inlines the file.
+            folder
+                .write(&format!("search/{parts}.js"), &format!("moiraiIndex = {};\n", json.replace('<', "\\u003c")))?;
+        }
+        Ok(parts)
+    }
+}

@@ -1,0 +1,148 @@
+//! The markup of a page. maud escapes all that is put into it.
+
+use maud::{DOCTYPE, Markup, html};
+
+use super::Site;
+use crate::export::annals::Linked;
+use crate::export::text::{caption, cut};
+use crate::export::wiki::{Address, Item, Page, Section, Style, Subject};
+
+/// How many types have a link on every page. The home page lists them all.
+const TYPES_IN_HEADER: usize = 6;
+/// In bytes, for the browser's tab.
+const LONGEST_TITLE: usize = 120;
+
+impl Site<'_> {
+    pub(super) fn page(&self, page: &Page) -> Markup {
+        let root = if page.address.subject == Subject::Home { "" } else { "../" };
+        View { site: self, root }.page(page)
+    }
+}
+
+/// The site as seen from one page.
+struct View<'a> {
+    site: &'a Site<'a>,
+    root: &'static str,
+}
+
+impl View<'_> {
+    fn href(&self, address: &Address) -> String {
+        self.root.to_owned() + &self.site.path(address)
+    }
+
+    fn text(&self, text: &Linked<Address>) -> Markup {
+        html! {
+            @for (piece, target) in text.pieces() {
+                @if let Some(target) = target { a href=(self.href(target)) { (piece) } } @else { (piece) }
+            }
+        }
+    }
+
+    fn page(&self, page: &Page) -> Markup {
+        let (side, matter): (Vec<_>, Vec<_>) = page.sections.iter().partition(|section| section.style == Style::Aside);
+        let world = &self.site.wiki.export.options.title;
+        html! {
+            (DOCTYPE)
+            html {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (cut(&page.title, LONGEST_TITLE)) @if page.title != *world { " · " (world) } }
+                    link rel="stylesheet" href={ (self.root) "style.css" };
+                    script src={ (self.root) "search.js" } defer {}
+                }
+                body {
+                    (self.header())
+                    section #results aria-live="polite" hidden {}
+                    main {
+                        header {
+                            @if let Some(above) = &page.above { p.above { (self.text(above)) } }
+                            h1 { (page.title) }
+                            @if !page.subtitle.is_empty() { p.subtitle { (page.subtitle) } }
+                        }
+                        @if !page.facts.is_empty() {
+                            dl { @for (label, value) in &page.facts { div { dt { (label) } dd { (self.text(value)) } } } }
+                        }
+                        div.columns {
+                            @if !matter.is_empty() { article { @for section in matter { (self.section(section)) } } }
+                            @if !side.is_empty() { aside { @for section in side { (self.section(section)) } } }
+                        }
+                        @if page.neighbours.iter().any(Option::is_some) {
+                            nav.neighbours aria-label="Chapters" {
+                                @for link in &page.neighbours { span { @if let Some(link) = link { (self.text(link)) } } }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn header(&self) -> Markup {
+        let (wiki, to) = (self.site.wiki, |subject: Subject| self.href(&subject.into()));
+        html! {
+            header.site {
+                a.world href=(to(Subject::Home)) { (wiki.export.options.title) }
+                @if wiki.export.options.secrets { span.badge { "with secrets" } }
+                nav aria-label="Site" {
+                    @if !wiki.chapters.is_empty() { a href=(to(Subject::Chapter(0))) { "Chronicle" } }
+                    @for kind in wiki.kinds().take(TYPES_IN_HEADER) {
+                        a href=(to(Subject::Index(kind.ty.id))) { (caption(kind.ty.name())) }
+                    }
+                }
+                // The script shows it, since without one it does nothing.
+                form role="search" hidden {
+                    input #search type="search" placeholder="Search" aria-label="Search" autocomplete="off"
+                        data-root=(self.root) data-parts=(self.site.search_parts);
+                }
+            }
+        }
+    }
+
+    fn section(&self, section: &Section) -> Markup {
+        let year = |item: &Item| item.moment.as_ref().map(|moment| moment.year);
+        html! {
+            section {
+                h2 { (section.heading) }
+                @if matches!(section.style, Style::Annals | Style::Timeline) {
+                    ol.years {
+                        @for items in section.items.chunk_by(|a, b| year(a) == year(b)) { (self.year(section, items)) }
+                    }
+                } @else {
+                    ul { @for item in &section.items { li { span { (self.text(&item.text)) } (note(item)) } } }
+                }
+                @if !section.pager.is_empty() {
+                    nav.pager aria-label="Pages" {
+                        @for link in &section.pager {
+                            @if link.links.is_empty() { b aria-current="page" { (link.text) } } @else { (self.text(link)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The records of one year. Away from the chronicle, the year leads there.
+    fn year(&self, section: &Section, items: &[Item]) -> Markup {
+        let moments = || items.iter().filter_map(|item| Some((item, item.moment.as_ref()?)));
+        let is_home = section.style == Style::Annals;
+        html! {
+            li {
+                @if let Some((_, first)) = moments().next() {
+                    @if is_home { b { (first.year) } } @else { a href=(self.href(&first.home)) { (first.year) } }
+                }
+                div {
+                    @for (item, moment) in moments() {
+                        @let id = moment.home.anchor.filter(|_| is_home).map(|id| format!("r{id}"));
+                        @let class = moment.is_turning_point.then_some("turning").or(moment.is_noise.then_some("noise"));
+                        p id=[id] class=[class] { (self.text(&item.text)) (note(item)) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn note(item: &Item) -> Markup {
+    html! { @if !item.note.is_empty() { " " small { (item.note) } } }
+}

@@ -1,0 +1,89 @@
+//! A world in other programs' formats. Nothing here touches a file: a host gives a writer, a [`Folder`] or a database.
+//!
+//! ```
+//! use moirai::export::{Export, ExportOptions};
+//! use moirai::{LoadOptions, Source, Story, World, WorldOptions};
+//!
+//! let text = "@start event dawn { record('The sun rises')\n record('It is a forgery', 1, 'secret') }";
+//! let story = Story::load(Source::new("dawn.moi", text), &LoadOptions::default())?;
+//! let mut world = World::new(&story, 42, WorldOptions { keep_history: true, ..WorldOptions::default() });
+//! world.run(1, &mut ())?;
+//! let export = Export::new(&world, ExportOptions::default(), |_| true);
+//! let mut chronicle = vec![];
+//! export.markdown(&mut chronicle)?;
+//! let chronicle = String::from_utf8(chronicle)?;
+//! assert!(chronicle.contains("The sun rises.") && !chronicle.contains("forgery"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod annals;
+mod dot;
+mod families;
+mod gedcom;
+mod html;
+mod json;
+mod ledger;
+mod markdown;
+mod names;
+#[cfg(feature = "cli")]
+mod sqlite;
+mod text;
+mod vault;
+mod view;
+mod wiki;
+
+use std::cell::OnceCell;
+use std::io;
+
+pub use view::Withheld;
+
+use crate::diagnostic::Diagnostic;
+use crate::history::{Entity, Record, World};
+
+/// The version of the JSON and SQLite schemas. It rises when a name is removed or changes its meaning.
+pub const SCHEMA_VERSION: u32 = 1;
+
+/// What to export.
+#[derive(Clone, Debug, Default)]
+pub struct ExportOptions {
+    /// What the world is called.
+    pub title: String,
+    /// The seed that made it, for whoever wants to make it again.
+    pub seed: u64,
+    /// Includes what is secret.
+    pub secrets: bool,
+    /// If there are any, family trees hold only their kin.
+    pub focus: Vec<Entity>,
+}
+
+/// A world as its readers may see it. Each format is a method.
+pub struct Export<'w> {
+    world: &'w World,
+    options: ExportOptions,
+    /// By the index of the type. A hidden one has none.
+    kinds: Vec<Option<view::Kind<'w>>>,
+    /// By the id of the record, less 1.
+    standings: Vec<view::Standing>,
+    display_fault: OnceCell<Diagnostic>,
+}
+
+impl<'w> Export<'w> {
+    /// Prepares to export a world that has kept its history, with the records that `keep` accepts.
+    pub fn new(world: &'w World, options: ExportOptions, keep: impl FnMut(&Record) -> bool) -> Export<'w> {
+        let kinds = world.story().types().map(|ty| view::Kind::new(ty, options.secrets)).collect();
+        let standings = view::standings(world, options.secrets, keep);
+        Export { world, options, kinds, standings, display_fault: OnceCell::new() }
+    }
+
+    /// The first fault that a `@display` has met in a vault or a site. That entity's page lacks its `@display` lists.
+    pub fn display_fault(&self) -> Option<&Diagnostic> {
+        self.display_fault.get()
+    }
+}
+
+/// Where an export of many files goes.
+pub trait Folder {
+    /// Takes a whole file. The path is relative, has `/` between its parts, and is safe on every system. No two paths
+    /// are the same, even where case is ignored.
+    fn write(&mut self, path: &str, text: &str) -> io::Result<()>;
+}

@@ -1,0 +1,37 @@
+//! Small things done to text in every format for reading.
+
+use std::borrow::Cow;
+
+pub(super) use crate::lines::one_line;
+
+/// The most whole characters that fit in that many bytes.
+pub(super) fn head(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
+/// The same, with an ellipsis if any are lost.
+pub(super) fn cut(text: &str, bytes: usize) -> Cow<'_, str> {
+    if text.len() <= bytes { text.into() } else { format!("{}…", head(text, bytes - '…'.len_utf8())).into() }
+}
+
+/// `1600–1652`. A dash beside a minus sign would be misread.
+pub(super) fn years(from: i64, to: i64) -> String {
+    match (from, to) {
+        _ if from == to => from.to_string(),
+        (0.., 0..) => format!("{from}–{to}"),
+        _ => format!("{from} to {to}"),
+    }
+}
+
+/// A name from a story's source, as words: `feud_began` is `Feud began`.
+pub(super) fn caption(name: &str) -> String {
+    let words = name.replace('_', " ");
+    let mut letters = words.trim().chars();
+    letters.next().map_or(name.to_owned(), |first| first.to_uppercase().chain(letters).collect())
+}
+
+/// What a record lacks to be a sentence among others.
+pub(super) fn full_stop(text: &str) -> &'static str {
+    let last = text.trim_end().trim_end_matches(['"', '\'', '”', '’', '»', ')']).chars().next_back();
+    if last.is_none_or(|last| ".!?…:;,。！？؟।".contains(last)) { "" } else { "." }
+}

@@ -1,0 +1,278 @@
+//! What a reader may see of a world. Formats read it only through here, so that secrets are kept in one place.
+
+use super::Export;
+use super::text::{self, years};
+use crate::history::{
+    DisplayList, Displays, Entity, EntityType, Life, Partnership, Property, Record, Value, ValueType, World,
+};
+use crate::program::{Schema, TypeId};
+use crate::run::Halt;
+use crate::story::LoadError;
+use crate::world::ledger::Raw;
+
+/// In bytes. A name is cut to this where it is repeated, as in lists and links.
+const LONGEST_LABEL: usize = 120;
+
+/// A type that is shown.
+pub(super) struct Kind<'w> {
+    pub ty: EntityType<'w>,
+    /// The properties that are shown, but for `name`.
+    pub fields: Vec<Property<'w>>,
+    pub parents: Vec<Property<'w>>,
+    pub has_partner: bool,
+    shows_birth: bool,
+    shows_alive: bool,
+    shows_death: bool,
+}
+
+fn is_secret(property: Property) -> bool {
+    let leads_to_secret = matches!(property.value_type(), ValueType::Entity(ty) if ty.is_secret());
+    property.is_secret() || property.owner().is_secret() || leads_to_secret
+}
+
+impl<'w> Kind<'w> {
+    pub(super) fn new(ty: EntityType<'w>, secrets: bool) -> Option<Kind<'w>> {
+        let (shown, roles) = (|property: &Property| secrets || !is_secret(*property), ty.roles());
+        let flags = [roles.alive, roles.dead];
+        (secrets || !ty.is_secret()).then(|| Kind {
+            ty,
+            fields: ty.properties().filter(|property| *property != ty.name_property()).filter(shown).collect(),
+            parents: roles.parents.into_iter().filter(shown).collect(),
+            has_partner: roles.partner.iter().any(shown),
+            shows_birth: roles.born.iter().all(shown),
+            shows_alive: if flags == [None, None] { [roles.died, None] } else { flags }.iter().flatten().all(shown),
+            shows_death: flags.iter().chain([&roles.died]).flatten().all(shown),
+        })
+    }
+
+    /// Whether it is `Time` with only its year, which nobody wants a page for.
+    pub(super) fn is_clock(&self) -> bool {
+        self.ty.id == Schema::TIME && self.fields.len() <= 1
+    }
+}
+
+/// A property's kind of value, and for an enum or a reference which one.
+pub(super) fn describe(property: Property<'_>) -> (String, Option<&str>) {
+    match property.value_type() {
+        ValueType::Enum(ty) => ("enum".into(), Some(ty.name())),
+        ValueType::Entity(ty) => ("entity".into(), Some(ty.name())),
+        plain => (plain.to_string(), None),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    Secret,
+    Filtered,
+    /// With its id among the records that are not secret, so that no gap tells of one that is.
+    Shown(u32),
+}
+
+pub(super) fn standings(world: &World, secrets: bool, mut keep: impl FnMut(&Record) -> bool) -> Vec<Standing> {
+    let mut id = 0;
+    let standing = |record: Record| {
+        if !secrets && record.is_secret() {
+            return Standing::Secret;
+        }
+        id += 1;
+        if keep(&record) { Standing::Shown(id) } else { Standing::Filtered }
+    };
+    world.records().map(standing).collect()
+}
+
+/// A record that is shown, with its id in the export.
+#[derive(Clone, Copy)]
+pub(super) struct Passage<'w> {
+    pub id: u32,
+    pub record: Record<'w>,
+}
+
+/// What an export leaves out for being secret.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Withheld {
+    /// How many records.
+    pub records: usize,
+    /// How many types.
+    pub types: usize,
+    /// How many properties of the other types.
+    pub properties: usize,
+}
+
+impl<'w> Export<'w> {
+    /// What is left out for being secret.
+    pub fn withheld(&self) -> Withheld {
+        let properties = self.kinds().flat_map(|kind| kind.ty.properties());
+        Withheld {
+            records: self.standings.iter().filter(|&&standing| standing == Standing::Secret).count(),
+            types: self.kinds.len() - self.kinds().count(),
+            properties: properties.filter(|&property| !self.shows(property)).count(),
+        }
+    }
+
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &Kind<'w>> {
+        self.kinds.iter().flatten()
+    }
+
+    pub(super) fn kind(&self, ty: TypeId) -> Option<&Kind<'w>> {
+        self.kinds.get(ty.index())?.as_ref()
+    }
+
+    /// The story's population, or if that is secret, the first other type that can be alive.
+    pub(super) fn population(&self) -> Option<&Kind<'w>> {
+        let population = self.world.story().population().and_then(|ty| self.kind(ty.id));
+        population.or_else(|| self.kinds().find(|kind| kind.ty.can_be_alive()))
+    }
+
+    pub(super) fn shows(&self, property: Property) -> bool {
+        self.options.secrets || !is_secret(property)
+    }
+
+    pub(super) fn shows_change(&self, entry: &Raw) -> bool {
+        match *entry {
+            Raw::Created(ty, _) => self.kind(ty).is_some(),
+            Raw::Changed(id, ..) | Raw::Added(id, ..) | Raw::Removed(id, ..) => {
+                self.shows(Property { story: &self.world.story.0, id })
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn standing(&self, record: &Record) -> Standing {
+        self.standings[record.id() as usize - 1]
+    }
+
+    pub(super) fn passage(&self, record: Record<'w>) -> Option<Passage<'w>> {
+        if let Standing::Shown(id) = self.standing(&record) { Some(Passage { id, record }) } else { None }
+    }
+
+    pub(super) fn entities(&self, kind: &Kind) -> impl ExactSizeIterator<Item = Entity> + use<'w> {
+        self.world.entities(kind.ty)
+    }
+
+    pub(super) fn value(&self, entity: &Entity, field: Property) -> Value<'w> {
+        if self.shows(field) { self.world.get(entity, field) } else { Value::Null }
+    }
+
+    /// The members of a set, or else the one value unless it is null.
+    pub(super) fn values(&self, entity: &Entity, field: Property) -> Vec<Value<'w>> {
+        match self.value(entity, field) {
+            Value::Set(members) => members,
+            Value::Null => vec![],
+            value => vec![value],
+        }
+    }
+
+    /// The entities that a reference or a set of them holds.
+    pub(super) fn targets(&self, entity: &Entity, field: Property) -> impl Iterator<Item = Entity> + use<'w> {
+        let target = |value| if let Value::Entity(target) = value { Some(target) } else { None };
+        self.values(entity, field).into_iter().filter_map(target)
+    }
+
+    pub(super) fn own_name(&self, entity: &Entity) -> Option<&'w str> {
+        let name = self.value(entity, self.kind(entity.ty)?.ty.name_property());
+        if let Value::Text(name) = name { Some(name) } else { None }
+    }
+
+    /// An entity whose name is secret is called as one that has none.
+    pub(super) fn name(&self, entity: &Entity) -> String {
+        self.own_name(entity).map_or_else(|| nameless(entity), str::to_owned)
+    }
+
+    /// The name on one short line, and never blank.
+    pub(super) fn label(&self, entity: &Entity) -> String {
+        let label = self.own_name(entity).map(|name| text::one_line(&text::cut(name, LONGEST_LABEL)).trim().to_owned());
+        label.filter(|label| !label.is_empty()).unwrap_or_else(|| nameless(entity))
+    }
+
+    /// The whole name, and never blank.
+    pub(super) fn heading(&self, entity: &Entity) -> String {
+        self.own_name(entity).filter(|name| !name.trim().is_empty()).map_or_else(|| nameless(entity), str::to_owned)
+    }
+
+    pub(super) fn life(&self, entity: &Entity) -> Life {
+        let Some(kind) = self.kind(entity.ty) else { return Life::default() };
+        let Life { created, born, died, alive } = self.world.life(entity);
+        Life {
+            created,
+            born: born.filter(|_| kind.shows_birth),
+            died: died.filter(|_| kind.shows_death),
+            alive: alive.filter(|_| kind.shows_alive),
+        }
+    }
+
+    /// Its years in a few characters, such as `1600–1652` or `b. 1640`. It may be empty.
+    pub(super) fn dates(&self, entity: &Entity) -> String {
+        let Some(kind) = self.kind(entity.ty).filter(|kind| !kind.ty.is_singleton()) else { return String::new() };
+        if let Some((from, to)) = kind.ty.roles().period {
+            return match [from, to].map(|field| self.value(entity, field)) {
+                [Value::Number(from), Value::Number(0)] => format!("since {from}"),
+                [Value::Number(from), Value::Number(to)] => years(from, to),
+                _ => String::new(),
+            };
+        }
+        let life = self.life(entity);
+        match (life.born, life.died) {
+            (Some(born), Some(died)) => years(born, died),
+            (Some(born), None) if kind.ty.can_be_alive() || !kind.parents.is_empty() => format!("b. {born}"),
+            (Some(born), None) => format!("from {born}"),
+            (None, Some(died)) => format!("d. {died}"),
+            (None, None) => String::new(),
+        }
+    }
+
+    /// Each once, with the property that holds it.
+    pub(super) fn parents(&self, entity: &Entity) -> Vec<(Property<'w>, Entity)> {
+        let fields = self.kind(entity.ty).into_iter().flat_map(|kind| &kind.parents);
+        let mut parents: Vec<_> =
+            fields.filter_map(|&field| Some((field, self.targets(entity, field).next()?))).collect();
+        parents.dedup_by(|a, b| a.1 == b.1);
+        parents
+    }
+
+    pub(super) fn children(&self, entity: &Entity) -> Vec<Entity> {
+        let mut children = self.world.children(entity);
+        children.retain(|child| self.parents(child).iter().any(|(_, parent)| parent == entity));
+        children
+    }
+
+    pub(super) fn partners(&self, entity: &Entity) -> Vec<Partnership> {
+        let Some(kind) = self.kind(entity.ty).filter(|kind| kind.has_partner) else { return vec![] };
+        let mut partners = self.world.partners(entity);
+        // A partnership ends at a death, so where deaths are secret no end can be told.
+        for partnership in partners.iter_mut().filter(|_| !kind.shows_death) {
+            (partnership.to, partnership.ended_by_death) = (None, false);
+        }
+        partners
+    }
+
+    pub(super) fn displays(&self) -> Option<Displays> {
+        let note = |error: Box<LoadError>| error.diagnostics.into_iter().next().map(|it| self.display_fault.set(it));
+        self.world.displays().map_err(note).ok()
+    }
+
+    pub(super) fn lists(&self, displays: &mut Displays, entity: &Entity) -> Vec<DisplayList> {
+        let mut lists = match displays.of(entity) {
+            Ok(lists) => lists,
+            Err(Halt::Fault(fault)) => {
+                self.display_fault.get_or_init(|| *fault);
+                vec![]
+            }
+            Err(Halt::Cancelled) => vec![],
+        };
+        if !self.options.secrets {
+            lists.retain(|list| !list.secret);
+            // A text may hold the name of any entity.
+            let is_open =
+                |list: &DisplayList| !list.secret_texts && self.kinds().all(|it| self.shows(it.ty.name_property()));
+            for list in lists.iter_mut().filter(|list| !is_open(list)) {
+                list.items.iter_mut().for_each(|(entity, text)| *text = self.label(entity));
+            }
+        }
+        lists
+    }
+}
+
+fn nameless(entity: &Entity) -> String {
+    format!("{} {}", entity.type_name(), entity.id())
+}

@@ -1,0 +1,159 @@
+//! A world as linked pages. The vault and the site are two renderings of the same ones.
+
+mod article;
+mod paging;
+
+use std::io;
+
+pub(super) use paging::{Address, Item, Page, Section, Style, Subject};
+
+use super::Export;
+use super::annals::{self, Annals, Chapter, Linked};
+use super::text::caption;
+use super::view::Kind;
+use crate::history::Entity;
+use article::Relations;
+
+pub(super) struct Wiki<'e, 'w> {
+    pub export: &'e Export<'w>,
+    pub annals: Annals<'e, 'w>,
+    pub chapters: Vec<Chapter>,
+    pub relations: Relations<'w>,
+    /// By passage: its chapter, and its place there.
+    homes: Vec<(u32, u32)>,
+}
+
+impl<'e, 'w> Wiki<'e, 'w> {
+    pub(super) fn new(export: &'e Export<'w>) -> Self {
+        let annals = Annals::new(export);
+        let chapters = annals.chapters();
+        let mut homes = vec![(0, 0); annals.passages.len()];
+        for (number, chapter) in (0..).zip(&chapters) {
+            (0..).zip(&chapter.passages).for_each(|(at, &place)| homes[place as usize] = (number, at));
+        }
+        Wiki { export, annals, chapters, relations: Relations::new(export), homes }
+    }
+
+    /// The types whose entities have pages.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &'e Kind<'w>> + use<'e, 'w> {
+        let export = self.export;
+        export.kinds().filter(move |kind| !kind.is_clock() && export.entities(kind).len() > 0)
+    }
+
+    /// Hands over each page as it is made.
+    pub(super) fn for_each_page(&self, mut write: impl FnMut(&Page) -> io::Result<()>) -> io::Result<()> {
+        let mut write = |page: Page| page.split().iter().try_for_each(&mut write);
+        write(self.home())?;
+        (0..self.chapters.len()).try_for_each(|number| write(self.chapter(number)))?;
+        let mut displays = self.export.displays();
+        for kind in self.kinds() {
+            write(self.index(kind))?;
+            for entity in self.export.entities(kind) {
+                let lists = displays.as_mut().map(|displays| self.export.lists(displays, &entity));
+                write(self.article(kind, entity, lists.unwrap_or_default()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The page of the chronicle that holds a passage.
+    pub(super) fn home_of(&self, place: u32) -> Address {
+        let (chapter, at) = self.homes[place as usize];
+        let anchor = Some(self.annals.passages[place as usize].id);
+        Address { subject: Subject::Chapter(chapter as usize), part: at as usize / paging::PAGE, anchor }
+    }
+
+    pub(super) fn address(&self, entity: Entity) -> Option<Address> {
+        self.export.kind(entity.ty).filter(|kind| !kind.is_clock()).map(|_| Subject::Entity(entity).into())
+    }
+
+    fn mention(&self, entity: &Entity, note: String) -> Item {
+        let text = Linked::link(self.export.label(entity), entity.clone()).retarget(|entity| self.address(entity));
+        Item::listed(text, note)
+    }
+
+    fn dated_mention(&self, entity: &Entity) -> Item {
+        self.mention(entity, self.export.dates(entity))
+    }
+
+    /// On an entity's own page, its name is no link.
+    fn moment(&self, place: u32, text: Linked<Entity>, on_page_of: Option<&Entity>) -> Item {
+        let (record, home) = (self.annals.record(place), self.home_of(place));
+        let chapter = &self.chapters[self.homes[place as usize].0 as usize];
+        let text = text.retarget(|entity| self.address(Some(entity).filter(|it| Some(it) != on_page_of)?));
+        let secret = self.export.options.secrets && record.is_secret();
+        Item {
+            text,
+            note: if secret { "secret".into() } else { String::new() },
+            moment: Some(paging::Moment {
+                year: record.year(),
+                home,
+                is_turning_point: chapter.turning_points.contains(&place),
+                is_noise: record.weight() <= 0.0,
+            }),
+        }
+    }
+
+    fn excerpts<'a>(&self, places: impl IntoIterator<Item = &'a u32>, on_page_of: Option<&Entity>) -> Vec<Item> {
+        places.into_iter().map(|&place| self.moment(place, self.annals.excerpt(place), on_page_of)).collect()
+    }
+
+    fn chapter_link(&self, number: usize) -> Option<Linked<Address>> {
+        Some(Linked::link(self.chapters.get(number)?.title.clone(), Subject::Chapter(number).into()))
+    }
+
+    fn index_link(kind: &Kind) -> Linked<Address> {
+        Linked::link(caption(kind.ty.name()), Subject::Index(kind.ty.id).into())
+    }
+
+    fn home(&self) -> Page {
+        let chapters = self.chapters.iter().enumerate().filter_map(|(number, chapter)| {
+            Some(Item::listed(self.chapter_link(number)?, chapter.years.clone().unwrap_or_default()))
+        });
+        let kinds =
+            self.kinds().map(|kind| Item::listed(Self::index_link(kind), self.export.entities(kind).len().to_string()));
+        let turning_points = self.excerpts(self.chapters.iter().flat_map(|chapter| &chapter.turning_points), None);
+        let notables = self.annals.notables();
+        Page {
+            subtitle: self.annals.summary(),
+            sections: vec![
+                Section::new("Chronicle", Style::Aside, chapters.collect()),
+                Section::new("Turning points", Style::Timeline, turning_points),
+                Section::new(
+                    "Notable figures",
+                    Style::Aside,
+                    notables.iter().map(|it| self.dated_mention(it)).collect(),
+                ),
+                Section::new("Index", Style::Aside, kinds.collect()),
+            ],
+            ..Page::new(Subject::Home, self.export.options.title.clone())
+        }
+    }
+
+    fn chapter(&self, number: usize) -> Page {
+        let chapter = &self.chapters[number];
+        let whole = |&place: &u32| self.moment(place, annals::linked(self.annals.record(place)), None);
+        let period = chapter.period.iter().map(|period| self.dated_mention(period));
+        Page {
+            above: Some(Linked::link("Chronicle".into(), Subject::Home.into())),
+            subtitle: chapter.years.clone().unwrap_or_default(),
+            // The annals come first, so that `home_of` can count their pages.
+            sections: vec![
+                Section::new("Annals", Style::Annals, chapter.passages.iter().map(whole).collect()),
+                Section::new("Period", Style::Aside, period.collect()),
+            ],
+            neighbours: [number.checked_sub(1), Some(number + 1)].map(|number| self.chapter_link(number?)),
+            ..Page::new(Subject::Chapter(number), chapter.title.clone())
+        }
+    }
+
+    fn index(&self, kind: &Kind) -> Page {
+        let all = self.export.entities(kind).map(|entity| self.dated_mention(&entity));
+        Page {
+            above: Some(Linked::link("Index".into(), Subject::Home.into())),
+            subtitle: kind.ty.doc().unwrap_or_default().into(),
+            sections: vec![Section::new("Oldest first", Style::Index, all.collect())],
+            ..Page::new(Subject::Index(kind.ty.id), caption(kind.ty.name()))
+        }
+    }
+}

@@ -1,0 +1,20 @@
+// The browser's storage, which may be full or switched off.
+
+export function recall<T>(key: string): T | undefined {
+  try {
+    return JSON.parse(localStorage.getItem(`moirai.${key}`) ?? 'null') ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Stores a value, or forgets it if it is undefined. Gives whether that worked. */
+export function remember(key: string, value: unknown): boolean {
+  try {
+    if (value === undefined) localStorage.removeItem(`moirai.${key}`);
+    else localStorage.setItem(`moirai.${key}`, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,109 @@
+<script lang="ts">
+  import { host } from '$host';
+  import { indentWithTab } from '@codemirror/commands';
+  import { indentService, indentUnit } from '@codemirror/language';
+  import { searchKeymap } from '@codemirror/search';
+  import { highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
+  import type { Problem } from '../api/types';
+  import { ask } from '../backend/host';
+  import { assist, channel } from '../editor/assist';
+  import Editor from '../editor/Editor.svelte';
+  import FileTools from '../editor/FileTools.svelte';
+  import Preview from '../editor/Preview.svelte';
+  import { route } from '../state/route.svelte';
+  import { session } from '../state/session.svelte';
+
+  const { workspace } = host;
+  const file = $derived(workspace.files.find(({ name }) => name === route.get('file')) ?? workspace.files[0]);
+  const name = $derived(file.name);
+  let editor = $state<Editor>();
+
+  let checked = $state.raw<Problem[]>([]);
+  $effect(() => {
+    const files = workspace.request(workspace.files);
+    let current = true;
+    const timer = setTimeout(async () => {
+      const answer = await ask(channel, 'check', { files }).catch(() => undefined);
+      if (current && answer) checked = answer.diagnostics;
+    }, 150);
+    return () => ((current = false), clearTimeout(timer));
+  });
+  /** A story that checks may still be refused, as for a param, or fault as it runs. */
+  const problems = $derived.by(() => {
+    if (checked.some(({ severity }) => severity === 'error')) return checked;
+    if (session.failure) return session.failure.diagnostics;
+    const fault = session.world?.status.fault;
+    return fault ? [fault, ...checked] : checked;
+  });
+
+  const own = $derived(problems.filter(({ place }) => place.file === name));
+
+  const line = $derived(route.whole('line'));
+  const column = $derived(route.whole('column') ?? 1);
+  $effect(() => {
+    if (line) editor?.reveal(line, column);
+  });
+
+  const extensions = [
+    assist(() => ({ files: workspace.request(workspace.files), file: name })),
+    lineNumbers(),
+    highlightActiveLine(),
+    indentUnit.of('    '),
+    indentService.of((context, at) => {
+      const above = context.lineAt(at, -1).text;
+      const opens = /[{(]\s*$/.test(above) && !/^\s*[})]/.test(context.textAfterPos(at));
+      return above.search(/\S|$/) + (opens ? context.unit : 0);
+    }),
+    keymap.of([indentWithTab, ...searchKeymap]),
+  ];
+</script>
+
+<div class="page">
+  <h1 class="unseen">Story</h1>
+  <div class="source">
+    <FileTools {file} />
+    <div class="editor">
+      {#key `${route.get('story')} ${name}`}
+        <Editor
+          bind:this={editor}
+          label="Story"
+          text={file.text}
+          problems={own}
+          {extensions}
+          onedit={(text) => workspace.edit(name, text)}
+        />
+      {/key}
+    </div>
+    <p class="why">Ctrl+Space completes. Escape and then Tab leaves the editor.</p>
+  </div>
+  <Preview {problems} />
+</div>
+
+<style>
+  .page {
+    grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+    grid-template-rows: minmax(0, 1fr);
+    max-width: 100rem;
+    height: max(26rem, 100dvh - 6.1rem);
+    padding-block: 1rem 0.5rem;
+  }
+  .source {
+    display: flex;
+    flex-direction: column;
+    gap: 0.5rem;
+  }
+  .editor {
+    flex: 1;
+    min-height: 0;
+  }
+  .why {
+    white-space: normal;
+  }
+  @media (width < 56rem) {
+    .page {
+      grid-template-columns: minmax(0, 1fr);
+      grid-template-rows: 75dvh auto;
+      height: auto;
+    }
+  }
+</style>

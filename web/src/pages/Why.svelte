@@ -1,0 +1,113 @@
+<!-- The chain of causes behind a record, an entity or a property's value. -->
+<script lang="ts">
+  import { counted, span } from '../lib/format';
+  import Answered from '../parts/Answered.svelte';
+  import Change from '../parts/Change.svelte';
+  import Empty from '../parts/Empty.svelte';
+  import Firing from '../parts/Firing.svelte';
+  import Name from '../parts/Name.svelte';
+  import Prose from '../parts/Prose.svelte';
+  import Record from '../parts/Record.svelte';
+  import Secret from '../parts/Secret.svelte';
+  import Source from '../parts/Source.svelte';
+  import Timeline from '../parts/Timeline.svelte';
+  import Value from '../parts/Value.svelte';
+  import { read } from '../state/read.svelte';
+  import { route } from '../state/route.svelte';
+  import { current } from '../state/session.svelte';
+
+  const ACTS = { recorded: 'Recorded it', setClock: 'Set the clock', called: 'Called it', scheduled: 'Scheduled it' };
+
+  const [entity, property] = $derived([route.get('entity'), route.get('property')]);
+  const why = read('why', () => ({ record: route.whole('record'), entity, property }));
+  const about = read('entity', () => (entity ? { entity } : undefined));
+</script>
+
+<div class="page narrow">
+  <Answered answer={why}>
+    {#snippet children({ record, value, earlier, steps, gap })}
+      <header>
+        <p class="label">Why{record ? `, in ${record.year}` : ''}?</p>
+        <h1>
+          {#if record}
+            <Prose text={record.text} /> <Secret is={record.secret} />
+          {:else if about.value && value && property}
+            The {property} of <Name {...about.value.entity} /> is <Value {value} />
+            <Secret is={current().property(about.value.entity.id, property)?.secret} />
+          {:else if about.value}
+            <Name {...about.value.entity} /> came to be
+          {/if}
+        </h1>
+      </header>
+
+      {#if steps.length}
+        <Timeline
+          label="Causes"
+          items={steps}
+          year={({ firing }) => firing.year}
+          weight={(step) => (step === steps[0] ? 3 : 2)}
+        >
+          {#snippet children(step)}
+            {const at = $derived(steps.indexOf(step))}
+            {#if gap?.after === at}
+              <p class="soft gap">
+                {counted(gap.steps, 'more step')} in {span(gap.from, gap.to)}: {gap.rules
+                  .map(([rule, count]) => `${rule} ×${count}`)
+                  .join(', ')}
+              </p>
+            {/if}
+            <p class="label link">{at ? 'Because' : 'It was the work of'}</p>
+            <div class="card">
+              <Firing firing={step.firing} />
+              {#if step.firing.doc}<p class="soft">{step.firing.doc}</p>{/if}
+              {#each step.deeds as { act, places }, at (at)}
+                <p>
+                  {#if act.kind === 'changed'}<Change change={act.change} />
+                  {:else if act.kind === 'created'}Created <Name {...act.entity} />
+                  {:else}{ACTS[act.kind]}{/if}
+                </p>
+                {#each places as place, at (at)}<Source {place} quoted />{/each}
+              {/each}
+              {#if step.moreDeeds}<p class="soft">and {counted(step.moreDeeds, 'more change')}</p>{/if}
+              {#each step.records.filter(({ id }) => id !== record?.id) as other (other.id)}<Record
+                  record={other}
+                />{/each}
+              {#if step.moreRecords}<p class="soft">and {counted(step.moreRecords, 'more record')}</p>{/if}
+            </div>
+          {/snippet}
+        </Timeline>
+      {:else}
+        <Empty title="No rule made it so">It has been like this from the beginning.</Empty>
+      {/if}
+
+      {#if earlier.length}
+        <h2>Before that</h2>
+        <Timeline label="Earlier changes" items={earlier} year={({ year }) => year}>
+          {#snippet children(change)}<Change {change} named={false} />{/snippet}
+        </Timeline>
+      {/if}
+    {/snippet}
+  </Answered>
+</div>
+
+<style>
+  h1 {
+    font-size: clamp(1.3rem, 3.5vw, 1.7rem);
+    font-weight: 450;
+    line-height: 1.3;
+  }
+  h1 :global(.prose) {
+    font: inherit;
+  }
+  .link {
+    line-height: 1.6rem;
+  }
+  .card {
+    margin: 0.2rem 0 0.5rem;
+    padding-block: 0.7rem;
+  }
+  .gap {
+    margin-bottom: 1rem;
+    font-style: italic;
+  }
+</style>

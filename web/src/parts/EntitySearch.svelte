@@ -1,0 +1,107 @@
+<!-- Finds an entity by a part of its name. -->
+<script lang="ts">
+  import { figure } from '../lib/format';
+  import { read } from '../state/read.svelte';
+
+  interface Props {
+    label: string;
+    hint?: string;
+    typeName?: string;
+    onpick: (id: string) => void;
+  }
+  let { label, hint = 'A name', typeName, onpick }: Props = $props();
+
+  const id = $props.id();
+  let input: HTMLInputElement;
+  let text = $state('');
+  let active = $state(0);
+  const found = read('entities', () => (text.trim() ? { search: text.trim(), typeName, limit: 8 } : undefined));
+  const rows = $derived(text.trim() ? found.value?.rows : undefined);
+
+  export const focus = () => input.focus();
+
+  function pick(at: number) {
+    const row = rows?.items[at];
+    if (!row) return;
+    text = '';
+    onpick(row.entity.id);
+  }
+
+  function press(event: KeyboardEvent) {
+    const count = rows?.items.length || 1;
+    if (event.key === 'ArrowDown') active = (active + 1) % count;
+    else if (event.key === 'ArrowUp') active = (active + count - 1) % count;
+    else if (event.key === 'Enter') pick(active);
+    else if (event.key === 'Escape') text = '';
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<div class="search">
+  <input
+    role="combobox"
+    aria-label={label}
+    aria-expanded={!!rows}
+    aria-controls={id}
+    aria-activedescendant={rows && `${id}-${active}`}
+    autocomplete="off"
+    placeholder={hint}
+    bind:this={input}
+    bind:value={text}
+    oninput={() => (active = 0)}
+    onkeydown={press}
+    onblur={() => (text = '')}
+  />
+  {#if rows}
+    <div class="card">
+      <ul {id} role="listbox" aria-label={label}>
+        {#each rows.items as { entity }, at (entity.id)}
+          <li
+            id="{id}-{at}"
+            role="option"
+            aria-selected={at === active}
+            onmousedown={(event) => (event.preventDefault(), pick(at))}
+          >
+            {entity.name} <small class="soft">{entity.id}</small>
+          </li>
+        {/each}
+      </ul>
+      {#if !rows.total}<p class="soft">Nothing has that name</p>{/if}
+      {#if rows.total > rows.items.length}<p class="soft">and {figure(rows.total - rows.items.length)} more</p>{/if}
+    </div>
+  {/if}
+</div>
+
+<style>
+  .search {
+    position: relative;
+  }
+  input {
+    width: 11rem;
+  }
+  .card {
+    position: absolute;
+    z-index: 10;
+    min-width: 100%;
+    margin-top: 0.3rem;
+    padding: 0.3rem;
+    box-shadow: var(--shadow);
+  }
+  li,
+  p {
+    padding: 0.3rem 0.5rem;
+    border-radius: 7px;
+  }
+  li {
+    cursor: pointer;
+  }
+  small {
+    display: block;
+    line-height: 1.1;
+  }
+  li:hover,
+  [aria-selected='true'] {
+    background: var(--tint);
+  }
+</style>

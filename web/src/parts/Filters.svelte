@@ -1,0 +1,40 @@
+<!-- The filters that records and changesets share, after any of a page's own. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { read } from '../state/read.svelte';
+  import { route } from '../state/route.svelte';
+  import { current } from '../state/session.svelte';
+  import EntitySearch from './EntitySearch.svelte';
+  import Field from './Field.svelte';
+
+  let { children }: { children?: Snippet } = $props();
+  const { story, status } = $derived(current());
+  const entity = $derived(route.get('entity'));
+  const about = read('entity', () => (entity ? { entity } : undefined));
+  const rules = $derived(story.rules.filter((rule, at) => story.rules.indexOf(rule) === at).toSorted());
+</script>
+
+<search class="card row fields">
+  {@render children?.()}
+  <div class="field">
+    <span class="label">About</span>
+    {#if entity}
+      <button title="Remove this filter" onclick={() => route.set({ entity: null })}>
+        {about.value?.entity.name ?? entity} ×
+      </button>
+    {:else}
+      <EntitySearch label="About" hint="Anyone" onpick={(entity) => route.set({ entity })} />
+    {/if}
+  </div>
+  <Field label="From" name="from" type="number" hint={status.firstYear} />
+  <Field label="To" name="to" type="number" hint={status.year} />
+  <Field label="Rule" name="rule" options={[['', 'Any'], ...rules.map((rule): [string, string] => [rule, rule])]} />
+  <Field
+    label="Order"
+    name="order"
+    options={[
+      ['', 'Oldest first'],
+      ['down', 'Newest first'],
+    ]}
+  />
+</search>

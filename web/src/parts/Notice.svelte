@@ -1,0 +1,21 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  let { title, children }: { title: string; children?: Snippet } = $props();
+</script>
+
+<div class="card stack" role="alert">
+  <b>{title}</b>
+  {@render children?.()}
+</div>
+
+<style>
+  div {
+    gap: 0.5rem;
+    border-color: color-mix(in srgb, var(--thread) 35%, transparent);
+    background: var(--tint);
+  }
+  b::first-letter {
+    text-transform: uppercase;
+  }
+</style>

@@ -1,0 +1,81 @@
+<!-- Things in order of time, strung on a thread. A year is written once for all that it holds. -->
+<script lang="ts" generics="T">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    label: string;
+    items: T[];
+    year: (item: T) => number;
+    /** As a record's: the heavier, the larger its bead. */
+    weight?: (item: T) => number;
+    children: Snippet<[T]>;
+  }
+  let { label, items, year, weight = () => 1, children }: Props = $props();
+
+  const bead = (weight: number) => (weight >= 3 ? 'great' : weight > 1 ? 'notable' : weight < 1 ? 'slight' : '');
+</script>
+
+<ol aria-label={label}>
+  {#each items as item, at (at)}
+    <li class={bead(weight(item))}>
+      <span class="year">
+        <span class={{ unseen: at > 0 && year(items[at - 1]) === year(item) }}>{year(item)}</span>
+      </span>
+      <div>{@render children(item)}</div>
+    </li>
+  {/each}
+</ol>
+
+<style>
+  ol {
+    display: grid;
+    grid-template-columns: minmax(2.3rem, auto) minmax(0, 1fr);
+    column-gap: 0.85rem;
+  }
+  li {
+    --size: 7px;
+    --bead: var(--edge);
+    display: grid;
+    grid-column: 1 / -1;
+    grid-template-columns: subgrid;
+  }
+  .year {
+    position: relative;
+    padding-top: 0.3rem;
+    color: var(--soft);
+    font: 0.88rem/1.65rem var(--serif);
+    font-variant-numeric: tabular-nums;
+    text-align: right;
+  }
+  div {
+    position: relative;
+    padding: 0.3rem 0 0.3rem 1.05rem;
+    border-left: 1px solid color-mix(in srgb, var(--thread) 35%, transparent);
+    line-height: 1.6rem;
+  }
+  div::before {
+    content: '';
+    position: absolute;
+    top: 1.12rem;
+    left: -0.5px;
+    width: var(--size);
+    height: var(--size);
+    border-radius: 50%;
+    background: var(--bead);
+    translate: -50% -50%;
+  }
+  .slight {
+    --size: 5px;
+    color: var(--soft);
+  }
+  .notable,
+  .great {
+    --bead: var(--thread);
+  }
+  .great {
+    --size: 9px;
+  }
+  .great div::before {
+    box-shadow: 0 0 0 3px color-mix(in srgb, var(--thread) 22%, transparent);
+  }
+</style>

@@ -1,0 +1,34 @@
+// Reruns the world when the story or the address asks for another.
+import { host } from '$host';
+import { untrack } from 'svelte';
+import { session } from '../state/session.svelte';
+import { settings } from '../state/settings';
+
+/** How long typing must pause before the world runs again. */
+const PAUSE_MILLIS = 300;
+
+export function followStory() {
+  const { workspace } = host;
+  $effect(() => untrack(() => workspace.follow()));
+
+  const text = $derived(JSON.stringify(workspace.files));
+  const options = $derived(
+    JSON.stringify({ seed: settings.seed, params: settings.params, calls: workspace.settings.calls }),
+  );
+  const years = $derived(settings.years);
+  let shownText: string | undefined;
+
+  $effect(() => {
+    if (text === '[]') return;
+    const [key, profile, length] = [text + options, session.profile, years];
+    const show = () => {
+      shownText = text;
+      session.show(
+        { key, request: { ...JSON.parse(options), files: workspace.request(workspace.files), profile } },
+        length,
+      );
+    };
+    const timer = setTimeout(show, shownText && shownText !== text ? PAUSE_MILLIS : 0);
+    return () => clearTimeout(timer);
+  });
+}

@@ -1,0 +1,84 @@
+// The address is the state of the view: `#/page/subject?name=value`. A hash works on any file host.
+
+type Values = Record<string, string | number | null | undefined>;
+
+/** These say which world is meant, and so go along with every link. */
+const namesWorld = (name: string) => ['story', 'seed', 'years'].includes(name) || name.startsWith('set.');
+
+function parse(hash: string) {
+  const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash)!;
+  const [page, subject = ''] = path.split('/');
+  const read = (text: string) => Object.fromEntries(new URLSearchParams(text));
+  return { page, subject: read(`s=${subject}`).s, values: read(query) };
+}
+
+function write(path: string, values: Values) {
+  const given = Object.entries(values).filter(([, value]) => value != null && value !== '');
+  const query = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
+  return `#/${path}${query && '?'}${query.replaceAll('%3A', ':')}`;
+}
+
+class Route {
+  #parts = $state.raw(parse(location.hash));
+  readonly page = $derived(this.#parts.page);
+  readonly subject = $derived(this.#parts.subject);
+  readonly #world = $derived(Object.fromEntries(this.entries.filter(([name]) => namesWorld(name))));
+  #gesture?: string;
+
+  /** Called when the address has changed from outside: by a link, or by Back. */
+  read() {
+    this.#gesture = undefined;
+    this.#parts = parse(location.hash);
+  }
+
+  get entries() {
+    return Object.entries(this.#parts.values);
+  }
+
+  get(name: string): string | undefined {
+    return this.#parts.values[name];
+  }
+
+  number(name: string) {
+    const value = Number(this.get(name) || NaN);
+    return Number.isFinite(value) ? value : undefined;
+  }
+
+  whole(name: string) {
+    const value = Math.trunc(this.number(name) ?? NaN);
+    return Number.isSafeInteger(value) ? value : undefined;
+  }
+
+  /** A link to another view of this world. */
+  to(path: string, values: Values = {}) {
+    return write(path, { ...values, ...this.#world, ...values });
+  }
+
+  /** A link to this view with some changes. A changed list starts again at its first page. */
+  with(values: Values) {
+    const path = this.subject ? `${this.page}/${this.subject}` : this.page;
+    return write(path, { ...this.#parts.values, page: null, ...values });
+  }
+
+  /** Goes there. The steps of one `gesture`, such as typing or dragging, are one step for Back. */
+  set(values: Values, gesture?: string) {
+    const address = this.with(values);
+    if (address === location.hash) return;
+    try {
+      if (gesture && gesture === this.#gesture) history.replaceState(history.state, '', address);
+      else history.pushState(null, '', address);
+    } catch {
+      // Safari refuses more than 100 changes in 10 seconds, which a slider can make. The view still follows.
+    }
+    this.#gesture = gesture;
+    this.#parts = parse(address);
+  }
+
+  /** Corrects the address, with no step for Back. */
+  correct(values: Values) {
+    history.replaceState(history.state, '', this.with({ page: this.get('page'), ...values }));
+    this.read();
+  }
+}
+
+export const route = new Route();

@@ -1,0 +1,54 @@
+// A world in an engine, as it stood when a run ended.
+import type { Api, Method, Opened, OpenRequest, Status } from '../api/types';
+import { ask, type Channel } from '../backend/host';
+
+export type Reading = { [M in Method]: Api[M]['params'] extends { world: number } ? M : never }[Method];
+export type Question<M extends Reading> = Omit<Api[M]['params'], 'world'>;
+
+/** All that decides a history, but for its length. Equal keys give equal histories. */
+export interface Recipe {
+  key: string;
+  request: OpenRequest;
+}
+
+export class World {
+  constructor(
+    readonly channel: Channel,
+    readonly recipe: Recipe,
+    readonly story: Opened,
+    readonly status: Status,
+  ) {}
+
+  ask<M extends Reading>(method: M, question: Question<M>) {
+    return ask(this.channel, method, { ...question, world: this.status.world } as Api[M]['params']);
+  }
+
+  /** The same world, a slice of time nearer to having run `years`. */
+  async advance(years: number) {
+    return new World(this.channel, this.recipe, this.story, await this.ask('run', { years }));
+  }
+
+  close() {
+    this.ask('close', {}).catch(() => {});
+    this.channel.close();
+  }
+
+  is(other?: World) {
+    return this.story === other?.story;
+  }
+
+  /** The type of that name, or of an entity such as `Person:12`. */
+  type(id?: string | null) {
+    return this.story.types.find(({ name }) => name === id?.split(':')[0]);
+  }
+
+  property(id: string | null, name: string) {
+    return this.type(id)?.properties.find((property) => property.name === name);
+  }
+
+  /** The type to show when none is asked for. */
+  get mainType() {
+    const types = this.story.types.filter(({ singleton }) => !singleton);
+    return this.type(this.story.population) ?? types.at(0);
+  }
+}

@@ -1,0 +1,83 @@
+// Opens the explorer on the tests' own story, with either back end.
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Browser, BrowserContextOptions, Locator } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { pack } from '../src/backend/link';
+import { hostSite, launch, serve } from './hosts';
+
+export const BACK_ENDS = ['server', 'wasm'] as const;
+
+const stories = join(import.meta.dirname, 'stories');
+const files = ['dynasty.moi', 'words.moi'].map((name) => ({ name, text: readFileSync(join(stories, name), 'utf8') }));
+export const dynasty = files[0].text;
+
+let browser: Browser;
+beforeAll(async () => void (browser = await launch()));
+afterAll(() => browser?.close());
+
+/** Waits for an element's text to be as expected. */
+export const textOf = (locator: Locator) =>
+  expect.poll(async () => (await locator.allInnerTexts()).join('\n').replace(/\s+/g, ' ').trim());
+
+/** Waits for the texts of several elements to be as expected. */
+export const textsOf = (locator: Locator) => expect.poll(() => locator.allInnerTexts());
+
+/** The test fails if the page throws, opens a dialog, or asks anything of another host. */
+export async function explore(backEnd: (typeof BACK_ENDS)[number], view = '', options: BrowserContextOptions = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
+  cpSync(stories, folder, { recursive: true });
+  const story = join(folder, 'dynasty.moi');
+  const host = await (backEnd === 'server' ? serve(story) : hostSite());
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  context.setDefaultTimeout(60_000);
+
+  const faults: string[] = [];
+  await context.route(
+    (url) => !url.href.startsWith(host.address),
+    (route) => (faults.push(`asked for ${route.request().url()}`), route.abort()),
+  );
+  context.on('weberror', (error) => faults.push(String(error.error())));
+  context.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));
+  context.on('dialog', (dialog) => (faults.push(`opened a ${dialog.type()}`), dialog.accept()));
+  onTestFinished(async () => {
+    await context.close();
+    host.stop();
+    rmSync(folder, { recursive: true });
+    expect(faults).toEqual([]);
+  });
+
+  const page = await context.newPage();
+  const packed = backEnd === 'wasm' ? `story=${await pack(files)}` : '';
+  const go = (view: string) =>
+    page.goto(`${host.address}#/${view}${packed && (view.includes('?') ? '&' : '?')}${packed}`);
+  await go(view);
+
+  const editor = page.getByRole('textbox', { name: 'Story' });
+  return {
+    page,
+    host,
+    story,
+    go,
+    editor,
+    main: page.getByRole('main'),
+    records: page.getByRole('list', { name: 'Records' }).locator('.prose'),
+    link: (name: string | RegExp) => page.getByRole('link', { name, exact: true }).first(),
+    button: (name: string) => page.getByRole('button', { name, exact: true }),
+    /** Fills in a field, and presses Enter. */
+    async enter(label: string, text: string) {
+      const field = page.getByLabel(label, { exact: true });
+      await field.fill(text);
+      await field.press('Enter');
+    },
+    /** Replaces the story's text, as a paste would. */
+    async write(text: string) {
+      await editor.press('ControlOrMeta+a');
+      await page.keyboard.insertText(text);
+    },
+  };
+}
+
+/** A story whose one record is that text. */
+export const saying = (text: string) => `@start\nevent only {\n    record('${text}')\n}\n`;

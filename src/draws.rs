@@ -102,7 +102,7 @@ impl Draws {
                 if std::mem::replace(holds_result, true) {
                     drawer.finish();
                 }
-                drawer.set_steps(story.limits.steps);
+                drawer.set_steps(story.limits.steps / run::TABLE_EXPANSION);
                 begin_request(drawer, grammar, pool, request);
                 let span = story.program.tables[pool.0 as usize].span;
                 drawer

@@ -4,7 +4,9 @@ use crate::words::Rng;
 use crate::world::pages;
 use hashbrown::HashTable;
 
-const PAGE: usize = 32;
+const PAGE: usize = 64;
+/// The words of a block that captures nothing.
+const SHORTEST: usize = 3;
 
 /// Places in [`Agenda::words`]. The last word of a page holds the start of the next.
 #[derive(Clone, Copy)]
@@ -58,6 +60,10 @@ impl Agenda {
                 (year, Queue { head: start, tail: start })
             })
             .into_mut();
+        if let (Ok(words), true) = (<[u64; SHORTEST]>::try_from(words), queue.tail % PAGE + SHORTEST < PAGE - 1) {
+            pages.words[queue.tail..][..SHORTEST].copy_from_slice(&words);
+            return queue.tail += SHORTEST;
+        }
         for &word in words {
             pages.words[queue.tail] = word;
             queue.tail += 1;

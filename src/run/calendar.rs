@@ -2,7 +2,7 @@
 
 use super::agenda::Queue;
 use super::fault::Trap;
-use super::meter::BYTES_IN_A_STEP;
+use super::meter::{BYTES_IN_A_STEP, cost};
 use super::temps::is_temp;
 use super::{Halt, Host, Machine, SCHEDULE};
 use crate::compile::code::{Capture, UnitId};
@@ -77,6 +77,7 @@ impl Machine {
     fn run_event(&mut self, story: &Loaded, host: &mut dyn Host, rule: RuleId, key: Rng) -> Result<(), Halt> {
         let unit = &story.code.units[rule.index()];
         self.new_cascade(rule.0, rule, unit.secret);
+        self.meter.spend(cost::CALENDAR_FIRING);
         self.begin(key, Origin::Calendar, 0);
         self.execute(story, host, unit.entry)
     }
@@ -112,7 +113,7 @@ impl Machine {
                 _ => self.words.push(value),
             }
         }
-        self.meter.spend(8 * self.words.len() / BYTES_IN_A_STEP);
+        self.meter.spend(cost::LOOKUP + 8 * self.words.len() / BYTES_IN_A_STEP);
         if self.started {
             year = year.max(self.year().saturating_add(1));
         } else {

@@ -1,6 +1,7 @@
 //! Draws from tables, which the words generator makes, calling back for guards and holes.
 
 use super::fault::Trap;
+use super::meter::cost;
 use super::temps::is_temp;
 use super::{Halt, Host, Machine};
 use crate::compile::op::{Pc, Supply};
@@ -40,10 +41,10 @@ impl Machine {
     /// Lets the generator work on the steps that the year has left.
     #[inline(always)]
     fn metered<T>(&mut self, work: impl FnOnce(&mut Drawer) -> Result<T, DrawError>) -> Result<T, Trap> {
-        let left = self.meter.left();
+        let left = self.meter.left() / cost::TABLE_EXPANSION;
         self.drawer.set_steps(left);
         let result = work(&mut self.drawer);
-        self.meter.spend((left - self.drawer.steps_left()) as usize);
+        self.meter.spend(((left - self.drawer.steps_left()) * cost::TABLE_EXPANSION) as usize);
         result.map_err(Trap::from)
     }
 

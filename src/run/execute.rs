@@ -5,7 +5,7 @@
 use super::arithmetic;
 use super::cascade::After;
 use super::fault::{Limit, Trap};
-use super::meter::BYTES_IN_A_STEP;
+use super::meter::{BYTES_IN_A_STEP, cost};
 use super::{Frame, Halt, Host, Machine};
 use crate::compile::op::{Op, Pc, REGISTERS, list};
 use crate::compile::span;
@@ -254,7 +254,10 @@ impl Machine {
                     let (table, pair) = (&self.store.tables[ty.index()], [r!(a) as Row, r!(b) as Row]);
                     r!(to) = self.kin.related(ty, table, pair, r!(steps) as i64, &mut self.meter).into();
                 }
-                Op::Mark { ty, entity } => self.marks.mark((self.firing.rule, ty, r!(entity) as Row), self.year()),
+                Op::Mark { ty, entity } => {
+                    self.meter.spend(cost::LOOKUP);
+                    self.marks.mark((self.firing.rule, ty, r!(entity) as Row), self.year());
+                }
                 Op::SinceLast { to, ty, entity } => {
                     r!(to) = self.marks.since((self.firing.rule, ty, r!(entity) as Row), self.year()) as u64;
                 }
@@ -313,6 +316,7 @@ impl Machine {
                 }
                 Op::PickEnd { ask } => self.pick_end(story, ask.plan),
                 Op::Picked { site, row, when, then } => {
+                    self.meter.spend(cost::PICK);
                     self.coverage.picked(site, r!(row) != 0, here!().pc - 1);
                     jump_if!((r!(row) != 0) == when, then);
                 }

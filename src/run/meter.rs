@@ -10,6 +10,16 @@ const STRETCH: u64 = 1 << 14;
 /// Work on this many bytes is a step, so that steps bound time and the growth of memory.
 pub(super) const BYTES_IN_A_STEP: usize = 256;
 
+/// The steps of work that takes far longer than a turn of a loop, so that an endless year ends in seconds.
+pub(super) mod cost {
+    pub(in crate::run) const CALENDAR_FIRING: usize = 2;
+    pub(in crate::run) const PICK: usize = 3;
+    pub(in crate::run) const RECORD: usize = 1;
+    pub(crate) const TABLE_EXPANSION: u64 = 3;
+    /// Any use of a hash table that may be huge: storing a string, scheduling, marking, changing a set.
+    pub(in crate::run) const LOOKUP: usize = 10;
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Meter {
     /// Below 0, a checkpoint is due.

@@ -36,6 +36,7 @@ use crate::world::Store;
 use crate::world::ledger::Offset;
 pub(crate) use draws::{Argument, begin_request};
 pub(crate) use fault::Trap;
+pub(crate) use meter::cost::TABLE_EXPANSION;
 pub(crate) use requests::{Looker, Loose, Seen};
 use std::ops::ControlFlow;
 

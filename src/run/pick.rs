@@ -87,7 +87,9 @@ impl<'a> Search<'a> {
         let order = Permutation::new(pick.key, self.table(ty).count());
         let mut winner = None;
         if pick.stage == Stage::Walking {
-            if let Some(row) = (pick.floor < pick.walk_end).then(|| self.walk(plan, way, &order, pick)).flatten() {
+            if pick.floor < pick.walk_end
+                && let Some(row) = self.walk(plan, way, &order, pick)
+            {
                 return row;
             }
             way = self.for_listing(plan, way);

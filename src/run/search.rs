@@ -160,7 +160,10 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn key(&self, operands: &[Operand]) -> u64 {
-        key_of(operands.iter().map(|operand| operand.value(self.inputs)))
+        match operands {
+            [only] => only.value(self.inputs),
+            _ => key_of(operands.iter().map(|operand| operand.value(self.inputs))),
+        }
     }
 
     fn bounds(&self, bounds: &[(Comparison, Operand)]) -> (i64, i64) {
@@ -280,7 +283,9 @@ impl<'a> Search<'a> {
     #[inline(always)]
     pub(super) fn bind(&mut self, filter: &Filter) {
         self.finder.tests.clear();
-        self.finder.tests.extend(filter.near.iter().map(|check| check.bind(self.inputs)));
+        for check in &filter.near {
+            self.finder.tests.push(check.bind(self.inputs));
+        }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Making text and records.
 
 use super::fault::{Limit, Trap};
-use super::meter::BYTES_IN_A_STEP;
+use super::meter::{BYTES_IN_A_STEP, cost};
 use super::temps::{Temps, is_temp};
 use super::{Host, Machine};
 use crate::compile::code::Filling;
@@ -82,7 +82,7 @@ impl Machine {
         if !stored {
             return Ok(self.keep_page());
         }
-        self.meter.spend(self.page.len() / BYTES_IN_A_STEP);
+        self.meter.spend(cost::LOOKUP + self.page.len() / BYTES_IN_A_STEP);
         Ok(self.store.texts.intern(self.page.as_str()).into())
     }
 
@@ -143,7 +143,7 @@ impl Machine {
             return text;
         }
         let text = self.texts.get(text).as_str();
-        self.meter.spend(text.len() / BYTES_IN_A_STEP);
+        self.meter.spend(cost::LOOKUP + text.len() / BYTES_IN_A_STEP);
         self.store.texts.intern(text).into()
     }
 
@@ -161,6 +161,7 @@ impl Machine {
     pub(crate) fn default_name(&mut self, story: &Loaded, ty: TypeId, row: Row) -> u64 {
         self.page.clear();
         Printer { schema: &story.program.schema, texts: &self.store.texts }.default_name(ty, row, &mut self.page);
+        self.meter.spend(cost::LOOKUP);
         self.store.texts.intern(self.page.as_str()).into()
     }
 
@@ -198,6 +199,7 @@ impl Machine {
             }
         }
         self.records += 1;
+        self.meter.spend(cost::RECORD);
         let (rule, secret) = (self.firing.rule, self.firing.secret);
         let record =
             Record { story, texts, template, values: &words[start..], id: self.records, year: *year, rule, secret };

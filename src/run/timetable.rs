@@ -14,6 +14,8 @@ pub(super) struct Timing {
     rng: Rng,
     /// `PerXYear`: how far into its year the next run falls. `EveryXYear`: the part of the window after that run.
     fraction: f64,
+    /// `PerXYear`: the gap after that run. It is drawn ahead, so that nothing waits for the logarithm.
+    gap: f64,
     /// `EveryXYear`: the years before the window, and the runs in it that are not yet placed.
     window: u64,
     left: u64,
@@ -32,11 +34,12 @@ impl Timetable {
         let timings = (0..).map(RuleId).zip(&story.program.rules).filter_map(|(rule, declared)| {
             let RuleKind::Event { frequency: Some(frequency), .. } = declared.kind else { return None };
             let key = seed.fork(story.code.labels[rule.index()]);
-            let (fraction, left) = match frequency {
-                Frequency::Mean(_) => (0.0, 0),
-                Frequency::Exact { runs, .. } => (1.0, runs),
+            let mut rng = key.fork(TIMING);
+            let (fraction, gap, left) = match frequency {
+                Frequency::Mean(mean) => (0.0, gap(&mut rng, mean), 0),
+                Frequency::Exact { runs, .. } => (1.0, 0.0, runs),
             };
-            Some(Timing { rule, key, frequency, rng: key.fork(TIMING), fraction, window: 0, left })
+            Some(Timing { rule, key, frequency, rng, fraction, gap, window: 0, left })
         });
         let mut timings: Vec<_> = timings.collect();
         let due: Vec<_> = timings.iter_mut().map(|timing| timing.next(0)).collect();
@@ -60,15 +63,20 @@ impl Timetable {
     }
 }
 
+/// Exponential gaps make the count in each year a Poisson draw, whatever the mean.
+#[inline(always)]
+fn gap(rng: &mut Rng, mean: f64) -> f64 {
+    -libm::log(1.0 - rng.unit()) / mean
+}
+
 impl Timing {
     /// Places the next run, given the year of the last.
     #[inline]
     fn next(&mut self, year: u64) -> u64 {
         match self.frequency {
             Frequency::Mean(0.0) | Frequency::Exact { runs: 0, .. } => u64::MAX,
-            // Exponential gaps make the count in each year a Poisson draw, whatever the mean.
             Frequency::Mean(mean) => {
-                let time = self.fraction - libm::log(1.0 - self.rng.unit()) / mean;
+                let time = self.fraction + std::mem::replace(&mut self.gap, gap(&mut self.rng, mean));
                 let years = time as u64;
                 self.fraction = time - years as f64;
                 year.saturating_add(years)

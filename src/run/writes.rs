@@ -3,7 +3,7 @@
 use super::Machine;
 use super::changes::State;
 use super::fault::{Limit, Trap};
-use super::meter::BYTES_IN_A_STEP;
+use super::meter::{BYTES_IN_A_STEP, cost};
 use crate::compile::op::{Field, Watch};
 use crate::program::{PropId, TypeId};
 use crate::story::Loaded;
@@ -136,6 +136,7 @@ impl Machine {
             let old = if self.changes.lacks(at, prop) { self.hold_set(prop, watch, row) } else { 0 };
             Some((at, first, old))
         });
+        self.meter.spend(cost::LOOKUP);
         self.store.put_member(prop, row, member, add);
         if let Some((at, first, old)) = noted.flatten() {
             self.changes.write(at, prop, first, self.store.sets(prop).fingerprint(row), old);

@@ -76,7 +76,7 @@ pub(crate) fn with_block(rule: RuleId, unit: u32) -> RuleId {
 
 const HALF: u32 = 12;
 const BOTH: u32 = 1 << (2 * HALF);
-const FIRST_CHUNK: usize = 1 << 11;
+const FIRST_CHUNK: usize = 1 << 12;
 const LARGEST_CHUNK: usize = 1 << 22;
 
 #[inline(always)]
@@ -129,7 +129,7 @@ impl Ledger {
         let start = std::mem::replace(&mut self.base, end);
         if self.keep {
             self.starts.push(start);
-            let capacity = (self.chunk.capacity() * 4).min(LARGEST_CHUNK).max(words);
+            let capacity = (self.chunk.capacity() * 16).min(LARGEST_CHUNK).max(words);
             self.full.push(std::mem::replace(&mut self.chunk, Vec::with_capacity(capacity)));
             pages::prefer_huge(&self.chunk);
         } else {

@@ -61,7 +61,7 @@ impl<T: Copy + Default> Lists<T> {
     }
 
     fn grow(&mut self, list: &mut List) {
-        let class = list.class() + 1;
+        let class = (list.class() + 1).max(2);
         if self.free.len() <= class {
             self.free.resize_with(class + 1, Vec::new);
         }

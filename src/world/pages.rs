@@ -22,12 +22,18 @@ fn advise(start: *const u8, bytes: usize) {
 #[cfg(not(target_os = "linux"))]
 fn advise(_: *const u8, _: usize) {}
 
-/// Makes room for more items, as a vector would.
+/// Makes room for more items.
 #[inline(always)]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
     #[cold]
     fn grow<T>(items: &mut Vec<T>, more: usize) {
-        items.reserve(more);
+        // Doubling what is already huge could take twice the limit on memory in address space.
+        let huge = size_of_val(&items[..]) >= 128 * HUGE_PAGE;
+        if huge {
+            items.reserve_exact(more.max(items.len() / 4))
+        } else {
+            items.reserve(more)
+        }
         prefer_huge(items);
     }
     if items.capacity() - items.len() < more {

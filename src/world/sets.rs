@@ -121,7 +121,7 @@ impl Sets {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.heads[..]) + self.lists.bytes() + self.places.len() * 48
+        size_of_val(&self.heads[..]) + self.lists.bytes() + self.places.capacity() * 48
     }
 }
 

@@ -12,7 +12,8 @@ pub(crate) struct Texts {
     chars: String,
     /// The start and length of each string.
     spans: Vec<(usize, u32)>,
-    ids: HashTable<TextId>,
+    /// With the hash of each, so that neither growing nor a miss has to read the strings.
+    ids: HashTable<(TextId, u32)>,
     free: Vec<TextId>,
     longest: usize,
 }
@@ -32,8 +33,14 @@ impl Default for Texts {
     }
 }
 
-fn hash(text: &[u8]) -> u64 {
-    FixedState::default().hash_one(text)
+fn hash(text: &str) -> u32 {
+    FixedState::default().hash_one(text.as_bytes()) as u32
+}
+
+/// The table looks at both ends of a hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 #[inline]
@@ -63,16 +70,19 @@ impl Texts {
     }
 
     #[inline]
-    fn find_hashed(&self, hash: u64, text: &str) -> Option<TextId> {
-        self.ids.find(hash, |&id| bytes(&self.chars, self.spans[id as usize]) == text.as_bytes()).copied()
+    fn find_hashed(&self, hash: u32, text: &str) -> Option<TextId> {
+        let is_it = |&(id, known): &(TextId, u32)| {
+            known == hash && bytes(&self.chars, self.spans[id as usize]) == text.as_bytes()
+        };
+        self.ids.find(widen(hash), is_it).map(|&(id, _)| id)
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<TextId> {
-        self.find_hashed(hash(text.as_bytes()), text)
+        self.find_hashed(hash(text), text)
     }
 
     pub(crate) fn intern(&mut self, text: &str) -> TextId {
-        let text_hash = hash(text.as_bytes());
+        let text_hash = hash(text);
         if let Some(id) = self.find_hashed(text_hash, text) {
             return id;
         }
@@ -83,7 +93,7 @@ impl Texts {
         self.spans[id as usize] = (self.chars.len(), text.len() as u32);
         self.chars.push_str(text);
         self.longest = self.longest.max(text.len());
-        self.ids.insert_unique(text_hash, id, |&id| hash(bytes(&self.chars, self.spans[id as usize])));
+        self.ids.insert_unique(widen(text_hash), (id, text_hash), |&(_, hash)| widen(hash));
         id
     }
 
@@ -100,7 +110,7 @@ impl Texts {
 
     /// Forgets every string that is not marked as used. The others keep their ids.
     pub(super) fn sweep(&mut self, used: &[bool]) {
-        self.ids.retain(|id| used[*id as usize]);
+        self.ids.retain(|(id, _)| used[*id as usize]);
         self.free.clear();
         let old = std::mem::take(&mut self.chars);
         for (id, (start, len)) in self.spans.iter_mut().enumerate() {
@@ -116,6 +126,6 @@ impl Texts {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.chars.len() + (self.spans.len() - self.free.len()) * 24
+        self.chars.len() + (self.spans.len() - self.free.len()) * 32
     }
 }

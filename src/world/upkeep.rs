@@ -17,7 +17,7 @@ pub(super) struct Awake {
 
 impl Store {
     /// Tells the indexes with these bits that a row has changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark_stale(&mut self, table: usize, row: Row, bits: u64) {
         let (awake, table) = (&self.awake[table], &mut self.tables[table]);
         let marked = table.get(row, &awake.column);

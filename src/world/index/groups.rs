@@ -40,17 +40,18 @@ impl Groups {
     }
 
     /// The number of a key's group.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, key: u64) -> Option<usize> {
-        if self.hashed {
-            self.numbers.find(hash(key), |&group| self.keys[group as usize] == key).map(|&group| group as usize)
-        } else {
-            (key < self.groups.len() as u64).then_some(key as usize)
-        }
+        if self.hashed { self.find_hashed(key) } else { (key < self.groups.len() as u64).then_some(key as usize) }
+    }
+
+    #[inline(never)]
+    fn find_hashed(&self, key: u64) -> Option<usize> {
+        self.numbers.find(hash(key), |&group| self.keys[group as usize] == key).map(|&group| group as usize)
     }
 
     /// In no order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rows(&self, key: u64) -> &[Row] {
         self.find(key).map_or(&[], |group| self.lists.get(self.groups[group]))
     }
@@ -61,21 +62,29 @@ impl Groups {
     }
 
     /// Moves a row to the group of a key, or out of all.
-    #[inline]
+    #[inline(always)]
     pub(super) fn put(&mut self, row: Row, key: Option<u64>) {
-        if let Some(group) = self.group_of(row) {
-            if key == Some(if self.hashed { self.keys[group] } else { group as u64 }) {
-                return;
-            }
+        let group = self.group_of(row);
+        if key == group.map(|group| if self.hashed { self.keys[group] } else { group as u64 }) {
+            return;
+        }
+        if let Some(group) = group {
             self.remove(row, group);
         }
-        let Some(key) = key else { return };
+        if let Some(key) = key {
+            self.insert(row, key);
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, row: Row, key: u64) {
         let group = if self.hashed { self.find(key).unwrap_or_else(|| self.open(key)) } else { key as usize };
         let list = slot(&mut self.groups, group);
         *slot(&mut self.entries, row as usize) = Entry { group: group as u32 + 1, place: list.len() as u32 };
         self.lists.push(list, row);
     }
 
+    #[cold]
     fn open(&mut self, key: u64) -> usize {
         let group = self.free.pop().unwrap_or(self.numbers.len() as u32);
         *slot(&mut self.keys, group as usize) = key;

@@ -85,12 +85,10 @@ fn a_growing_world_and_its_history_allocate_only_new_chunks() {
 #[test]
 fn a_plain_run_forgets_its_history_and_its_old_strings() {
     let text = BUSY.replace("MOTTO", "'Motto number {random(1000000000)}, which nobody ever had before'");
-    let growth = |keep_history| {
-        let (mut world, mut printer) = warmed(&text, keep_history, 300);
-        let before = counting::so_far().bytes_held;
-        world.run(1200, &mut printer).unwrap();
-        counting::so_far().bytes_held - before
-    };
-    let (plain, kept) = (growth(false), growth(true));
-    assert!(plain < 600_000 && kept > 3_000_000, "{plain} bytes more, and {kept} with the history");
+    let (mut world, mut printer) = warmed(&text, false, 300);
+    let before = counting::so_far().bytes_held;
+    // The mottoes of these years alone come to 1.6 MB.
+    world.run(3000, &mut printer).unwrap();
+    let growth = counting::so_far().bytes_held - before;
+    assert!(growth < 600_000, "{growth} bytes more");
 }

@@ -4,43 +4,71 @@ use crate::words::Rng;
 use crate::world::pages;
 use hashbrown::HashTable;
 
-const PAGE: usize = 64;
+/// The words of a queue's first page, and of each later one. A far year often holds a single block.
+const PAGE_WORDS: [usize; 2] = [8, 64];
 /// The words of a block that captures nothing.
 const SHORTEST: usize = 3;
 
-/// Places in [`Agenda::words`]. The last word of a page holds the start of the next.
+/// A place in a page. The page's last word, at `link`, holds the start of the next.
 #[derive(Clone, Copy)]
+struct Place {
+    at: usize,
+    link: usize,
+}
+
+impl Place {
+    fn start(at: usize, is_later: bool) -> Place {
+        Place { at, link: at + PAGE_WORDS[usize::from(is_later)] - 1 }
+    }
+}
+
+/// A year's queue, as it is read.
 pub(super) struct Queue {
-    head: usize,
-    tail: usize,
+    head: Place,
+    is_later: bool,
+    end: usize,
 }
 
 impl Queue {
     #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
-        self.head == self.tail
+        self.head.at == self.end
     }
+}
+
+struct Year {
+    year: i64,
+    first: usize,
+    tail: Place,
 }
 
 #[derive(Default)]
 pub(super) struct Agenda {
-    years: HashTable<(i64, Queue)>,
+    years: HashTable<Year>,
     pages: Pages,
 }
 
 #[derive(Default)]
 struct Pages {
     words: Vec<u64>,
-    free: Vec<usize>,
+    /// By size.
+    free: [Vec<usize>; 2],
 }
 
 impl Pages {
-    fn open(&mut self) -> usize {
-        self.free.pop().unwrap_or_else(|| {
-            pages::reserve(&mut self.words, PAGE);
-            self.words.resize(self.words.len() + PAGE, 0);
-            self.words.len() - PAGE
-        })
+    fn open(&mut self, is_later: bool) -> Place {
+        let start = self.free[usize::from(is_later)].pop().unwrap_or_else(|| {
+            let (start, size) = (self.words.len(), PAGE_WORDS[usize::from(is_later)]);
+            pages::reserve(&mut self.words, size);
+            self.words.resize(start + size, 0);
+            start
+        });
+        Place::start(start, is_later)
+    }
+
+    fn close(&mut self, queue: &Queue) {
+        let size = usize::from(queue.is_later);
+        self.free[size].push(queue.head.link + 1 - PAGE_WORDS[size]);
     }
 }
 
@@ -53,23 +81,25 @@ impl Agenda {
     #[inline]
     pub(super) fn push(&mut self, year: i64, words: &[u64]) {
         let Agenda { years, pages } = self;
-        let entry = years.entry(hash(year), |&(known, _)| known == year, |&(known, _)| hash(known));
-        let (_, queue) = entry
-            .or_insert_with(|| {
-                let start = pages.open();
-                (year, Queue { head: start, tail: start })
-            })
-            .into_mut();
-        if let (Ok(words), true) = (<[u64; SHORTEST]>::try_from(words), queue.tail % PAGE + SHORTEST < PAGE - 1) {
-            pages.words[queue.tail..][..SHORTEST].copy_from_slice(&words);
-            return queue.tail += SHORTEST;
+        let tail = match years.find_mut(hash(year), |known| known.year == year) {
+            Some(known) => &mut known.tail,
+            None => {
+                let tail = pages.open(false);
+                let new = Year { year, first: tail.at, tail };
+                &mut years.insert_unique(hash(year), new, |known| hash(known.year)).into_mut().tail
+            }
+        };
+        if let (Ok(words), true) = (<[u64; SHORTEST]>::try_from(words), tail.at + SHORTEST < tail.link) {
+            pages.words[tail.at..][..SHORTEST].copy_from_slice(&words);
+            tail.at += SHORTEST;
+            return;
         }
         for &word in words {
-            pages.words[queue.tail] = word;
-            queue.tail += 1;
-            if queue.tail % PAGE == PAGE - 1 {
-                let next = pages.open();
-                pages.words[std::mem::replace(&mut queue.tail, next)] = next as u64;
+            pages.words[tail.at] = word;
+            tail.at += 1;
+            if tail.at == tail.link {
+                let next = pages.open(true);
+                pages.words[std::mem::replace(tail, next).link] = next.at as u64;
             }
         }
     }
@@ -77,20 +107,20 @@ impl Agenda {
     /// Takes a year's queue, which must then be read to its end.
     #[inline]
     pub(super) fn take(&mut self, year: i64) -> Option<Queue> {
-        Some(self.years.find_entry(hash(year), |&(known, _)| known == year).ok()?.remove().0.1)
+        let (taken, _) = self.years.find_entry(hash(year), |known| known.year == year).ok()?.remove();
+        Some(Queue { head: Place::start(taken.first, false), is_later: false, end: taken.tail.at })
     }
 
     #[inline(always)]
     pub(super) fn pop(&mut self, queue: &mut Queue) -> u64 {
-        let Pages { words, free } = &mut self.pages;
-        let word = words[queue.head];
-        queue.head += 1;
-        if queue.head % PAGE == PAGE - 1 {
-            free.push(queue.head / PAGE * PAGE);
-            queue.head = words[queue.head] as usize;
+        let word = self.pages.words[queue.head.at];
+        queue.head.at += 1;
+        if queue.head.at == queue.head.link {
+            self.pages.close(queue);
+            (queue.head, queue.is_later) = (Place::start(self.pages.words[queue.head.link] as usize, true), true);
         }
         if queue.is_empty() {
-            free.push(queue.head / PAGE * PAGE);
+            self.pages.close(queue);
         }
         word
     }
@@ -101,6 +131,9 @@ impl Agenda {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(self.words()) + super::held(&self.pages.free) + self.years.allocation_size()
+        // The table of years takes three times its size while it grows.
+        size_of_val(self.words())
+            + self.pages.free.iter().map(super::held).sum::<usize>()
+            + 2 * self.years.allocation_size()
     }
 }

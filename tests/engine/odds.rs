@@ -185,9 +185,9 @@ fn the_first_year_has_the_odds_of_any_other() {
 fn worlds_have_as_many_records_as_in_the_original() {
     // The years, then the mean and the standard deviation in theor's engine, and the number of seeds behind those.
     let worlds = [
-        ("valley", bench("valley"), 300, 5779.9, 170.0, 300.0),
-        ("market", bench("market"), 100, 1561.0, 46.1, 100.0),
-        ("continent", edit(&bench("continent"), "number {\n    100\n", "number {\n    10\n"), 100, 6562.1, 58.6, 150.0),
+        ("valley", bench("valley"), 300, 5779.9, 170.0, 300),
+        ("market", bench("market"), 100, 1561.0, 46.1, 100),
+        ("continent", edit(&bench("continent"), "number {\n    100\n", "number {\n    10\n"), 100, 6562.1, 58.6, 150),
     ];
     let seeds = setting("ODDS_SEEDS", 3);
     for (name, text, years, expected, deviation, known) in worlds {
@@ -195,6 +195,6 @@ fn worlds_have_as_many_records_as_in_the_original() {
         let counts: Vec<_> = (1..=seeds).map(|seed| stream(&story, seed, years, |_| ()).len() as f64).collect();
         let (mean, variance) = mean_and_variance(&counts);
         println!("{name}: mean {mean:.1}, standard deviation {:.1}", variance.sqrt());
-        assert_near(mean, expected, deviation * (1.0 / seeds as f64 + 1.0 / known as f64).sqrt(), name);
+        assert_near(mean, expected, deviation * (1.0 / seeds as f64 + 1.0 / f64::from(known)).sqrt(), name);
     }
 }

@@ -19,7 +19,7 @@ fn history(text: &str, seed: u64, options: &LoadOptions) -> (Vec<String>, Option
 /// Tells whether the scan ran to the end.
 fn compare(text: &str, seed: u64) -> Result<bool, String> {
     let (mut plain, plain_fault) = history(text, seed, &LoadOptions { plain_scans: true, ..LoadOptions::default() });
-    let options = LoadOptions { examine_picks: seed % 4 == 0, ..LoadOptions::default() };
+    let options = LoadOptions { examine_picks: seed.is_multiple_of(4), ..LoadOptions::default() };
     let (mut planned, fault) = history(text, seed, &options);
     if plain_fault.is_some() {
         // A plan may skip the fault. If the firing at fault then does nothing, it has no entry.

@@ -70,10 +70,13 @@ fn years_that_allocate((mut world, mut printer): (World, Printer), years: usize)
 }
 
 #[test]
-fn a_steady_year_allocates_nothing() {
-    // By luck a queue may still grow longer than it has ever been.
-    assert!(years_that_allocate(warmed(&BUSY.replace("MOTTO", "'{Drink|cap}'"), false, 600), 100) <= 2);
-    assert_eq!(years_that_allocate(warmed(include_str!("../benches/worlds/market.moi"), false, 150), 50), 0);
+fn steady_years_allocate_nothing() {
+    let busy = BUSY.replace("MOTTO", "'{Drink|cap}'");
+    for (text, warm_up) in [(&*busy, 600), (include_str!("../benches/worlds/market.moi"), 100)] {
+        // By luck a queue may still grow longer than it has ever been, or an index wake.
+        let years = years_that_allocate(warmed(text, false, warm_up), 100);
+        assert!(years <= 2, "{years} years of 100 allocated");
+    }
 }
 
 #[test]

@@ -53,6 +53,7 @@ pub use history::{
     Cause, Cost, Entity, Entry, FailingPick, Link, Record, Report, RuleKind, RuleReport, Stats, Value, World,
     WorldOptions,
 };
+pub use history::{Census, Changesets, Effect, FamilyTree, FiringSearch, Param, RecordSearch};
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling};
 pub use history::{EntityType, EnumType, Property, Roles, ValueType};
 pub use limits::Limits;

@@ -1,5 +1,100 @@
-//! The explorer's requests and answers.
+//! The explorer's requests and answers, as JSON, over the library. A host adds a way to carry them, and a clock.
+//!
+//! ```
+//! use moirai::api::{Session, SessionOptions};
+//!
+//! let mut session = Session::new(SessionOptions::new(|| 0));
+//! let story = r#"{"name": "a.moi", "text": "entity Town {} @start event found { create Town $t }"}"#;
+//! session.handle(&format!(r#"{{"method": "open", "params": {{"files": [{story}]}}}}"#));
+//! let answer = session.handle(r#"{"method": "query", "params": {"world": 1, "query": "count Town $t"}}"#);
+//! assert!(answer.contains(r#""text":"1""#));
+//! ```
 
+mod editor;
+mod entities;
+mod failure;
+mod figures;
+mod memo;
+mod records;
 pub mod types;
 #[cfg(test)]
 mod typescript;
+mod view;
+mod workspace;
+mod worlds;
+
+use serde::Deserialize;
+
+use self::types::*;
+pub use self::workspace::Disk;
+use self::workspace::Workspace;
+use self::worlds::Worlds;
+use crate::Limits;
+
+type Answer<T> = Result<T, Failure>;
+
+/// What a host gives a [`Session`].
+#[non_exhaustive]
+pub struct SessionOptions {
+    /// A clock in nanoseconds, which ends the slices of a run.
+    pub clock: fn() -> u64,
+    /// For every story and world. The one on memory also bounds all the worlds together.
+    pub limits: Limits,
+    /// The defaults for a world.
+    pub settings: Settings,
+    /// Where the story lies. Without one, requests bring all the files.
+    pub disk: Option<Box<dyn Disk>>,
+}
+
+impl SessionOptions {
+    /// The defaults of the command line, and no disk.
+    pub fn new(clock: fn() -> u64) -> SessionOptions {
+        let settings = Settings { seed: "42".into(), years: 100, params: Default::default(), calls: vec![] };
+        SessionOptions { clock, limits: Limits::default(), settings, disk: None }
+    }
+}
+
+/// Answers requests, and keeps the few worlds that they are about.
+pub struct Session {
+    clock: fn() -> u64,
+    settings: Settings,
+    workspace: Workspace,
+    worlds: Worlds,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Envelope {
+    method: String,
+    params: serde_json::Value,
+}
+
+impl Session {
+    /// A session with no worlds yet.
+    pub fn new(SessionOptions { clock, limits, settings, disk }: SessionOptions) -> Session {
+        Session { clock, settings, workspace: Workspace::new(disk, limits), worlds: Worlds::new(limits.memory_bytes) }
+    }
+
+    /// Answers `{"method": …, "params": …}` with `{"ok": …}` or `{"error": …}`.
+    pub fn handle(&mut self, request: &str) -> String {
+        self.dispatch(request).unwrap_or_else(|failure| failure.to_response())
+    }
+
+    fn dispatch(&mut self, request: &str) -> Answer<String> {
+        let malformed = |error| Failure::bad_request(format!("the request is malformed: {error}"));
+        let Envelope { method, params } = serde_json::from_str(request).map_err(malformed)?;
+        macro_rules! dispatch {
+            ($($name:ident: $params:ty => $result:ty,)*) => {
+                match &*method {
+                    $(stringify!($name) => {
+                        let result: $result = self.$name(<$params>::deserialize(params).map_err(malformed)?)?;
+                        serde_json::to_string(&result)
+                    })*
+                    _ => return Err(Failure::bad_request(format!("there is no method `{method}`"))),
+                }
+            };
+        }
+        let result = methods!(dispatch).expect("an answer's keys are strings");
+        Ok(format!(r#"{{"ok":{result}}}"#))
+    }
+}

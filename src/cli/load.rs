@@ -14,10 +14,10 @@ use super::options::{LimitArgs, assignment};
 pub(super) struct LoadArgs {
     /// Give one of the story's params another value (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
+    pub(super) set: Vec<(String, String)>,
     /// Run an event at the end of a year, as in '50: slay(Person:12)' (repeatable)
     #[arg(long, value_name = "YEAR: EVENT(ARGS)", allow_hyphen_values = true)]
-    call: Vec<String>,
+    pub(super) call: Vec<String>,
     #[command(flatten)]
     pub(super) limits: LimitArgs,
 }

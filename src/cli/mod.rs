@@ -16,6 +16,7 @@ mod options;
 mod query;
 mod rows;
 mod run;
+mod serve;
 mod show;
 mod sweep;
 mod tracery;
@@ -60,6 +61,8 @@ enum Command {
     Show(show::Show),
     /// Trace a record or a value back to the calendar
     Why(why::Why),
+    /// Explore the world in a browser
+    Serve(serve::Serve),
     /// Report errors and warnings, without running
     Check(check::Check),
     /// Write a world as a chronicle, a wiki, a family tree or a database
@@ -88,6 +91,7 @@ impl Command {
             Command::Sweep(sweep) => sweep.load.limits.source.with_stack(|| sweep.execute()),
             Command::Show(show) => show.moment.load.limits.source.with_stack(|| show.execute()),
             Command::Why(why) => why.moment.load.limits.source.with_stack(|| why.execute()),
+            Command::Serve(serve) => serve.load.limits.source.with_stack(|| serve.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
             Command::Export(export) => export.load.limits.source.with_stack(|| export.execute()),
             Command::Fmt(fmt) => fmt.execute(),

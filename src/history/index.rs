@@ -5,6 +5,7 @@ use super::{Entity, Record, World};
 use crate::program::{RuleId, TypeId};
 use crate::world::ledger::{Ledger, Offset, Raw};
 use crate::world::table::Row;
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 /// The most words between two landmarks, but for the length of one entry.
@@ -135,6 +136,17 @@ impl World {
         let landmarks = &self.outline().landmarks;
         let before = landmarks[landmarks.partition_point(|landmark| landmark.offset <= offset) - 1];
         before.read(self.ledger()).skip_while(move |(position, _)| position.offset < offset)
+    }
+
+    /// The entries of some years.
+    pub(super) fn read_years(&self, years: RangeInclusive<i64>) -> impl Iterator<Item = (Position, Raw<'_>)> {
+        // The start may set the clock back and forth. After it, the years are in order.
+        let (start_end, landmarks) = (self.start.map_or(Offset::MAX, |(_, end)| end), &self.outline().landmarks);
+        let (from, to) = years.clone().into_inner();
+        let before = landmarks[landmarks.partition_point(|it| it.offset <= start_end || it.year < from) - 1];
+        let start = self.read_from(0).take_while(move |(position, _)| position.offset < start_end);
+        let rest = self.read_from(before.offset.max(start_end)).take_while(move |(position, _)| position.year <= to);
+        start.chain(rest).filter(move |(position, _)| years.contains(&position.year))
     }
 
     /// The entry that starts at an offset, if one does.

@@ -1,8 +1,10 @@
 //! A world as a host sees it: running it, and reading its entities, records and past.
 
 mod calls;
+mod census;
 mod changes;
 mod chronicle;
+mod contents;
 mod displays;
 mod entity;
 mod entries;
@@ -11,19 +13,24 @@ mod firing;
 mod groups;
 mod index;
 mod life;
+mod listing;
 mod partners;
 mod past;
 mod query;
 mod record;
 mod report;
 mod schema;
+mod search;
 mod statistics;
+mod tree;
 mod why;
 mod wording;
 
 pub use calls::Call;
+pub use census::Census;
 pub use changes::{Change, Edit};
 pub use chronicle::Chapter;
+pub use contents::Param;
 pub use displays::{DisplayList, Displays};
 pub use entity::{Entity, Value};
 pub use entries::{Cause, Entry};
@@ -36,8 +43,10 @@ pub use query::{Answer, Query};
 pub use record::{Link, Record};
 pub use report::{Cost, FailingPick, Report, RuleKind, RuleReport, Stats};
 pub use schema::{EntityType, EnumType, Property, Roles, ValueType};
+pub use search::{FiringSearch, RecordSearch};
 pub use statistics::{ByYear, Gauge};
-pub use why::{Act, Deed, Explanation, Gap, Step, Subject};
+pub use tree::FamilyTree;
+pub use why::{Act, Changesets, Deed, Effect, Explanation, Gap, Step, Subject};
 
 use crate::live::Studio;
 use crate::run::{Halt, Host, Looker, Machine};

@@ -113,6 +113,11 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// The query that it answers.
+    pub fn query(&self) -> &Query {
+        &self.query
+    }
+
     /// The value. That of an `each` is the set of its matches.
     pub fn value(&self) -> Value<'_> {
         let value = |&bits: &u64| value_of(&self.query.story.0, &self.texts, self.query.ty(), bits);

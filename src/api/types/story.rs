@@ -167,7 +167,7 @@ outgoing! {
         pub secret: bool,
         /// Whether it has parents or a partner.
         pub has_family: bool,
-        /// A predicate that holds for the living, if it can be alive.
+        /// A predicate that holds if `$it` lives, if it can be alive.
         pub alive: Option<String>,
         pub properties: Vec<PropertyInfo>,
     }

@@ -27,7 +27,7 @@ pub(super) fn stats(world: &World, time: Duration) -> String {
 }
 
 /// The profiler's clock, in nanoseconds.
-pub(super) fn clock() -> u64 {
+pub(crate) fn clock() -> u64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_nanos() as u64
 }

@@ -1,8 +1,11 @@
 //! Causes: from a record, a value or an entity back to the calendar.
 
+mod changesets;
 mod places;
 mod telling;
 mod trace;
+
+pub use changesets::{Changesets, Effect};
 
 use super::changes::written;
 use super::{Change, Entity, Firing, Property, Record, Value, World};

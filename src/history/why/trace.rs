@@ -178,7 +178,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// The entries of a firing from one of them on, without those of the events that it called.
-fn own_entries(world: &World, firing: Offset, from: Offset) -> impl Iterator<Item = (Position, Raw<'_>)> {
+pub(super) fn own_entries(world: &World, firing: Offset, from: Offset) -> impl Iterator<Item = (Position, Raw<'_>)> {
     let mut running = firing;
     let unfinished = move |(position, entry): &(Position, Raw)| {
         let goes_on = match *entry {

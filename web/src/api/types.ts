@@ -574,7 +574,7 @@ export type TypeInfo = { name: string, doc: string | null, singleton: boolean, s
  */
 hasFamily: boolean,
 /**
- * A predicate that holds for the living, if it can be alive.
+ * A predicate that holds if `$it` lives, if it can be alive.
  */
 alive: string | null, properties: Array<PropertyInfo>, };
 

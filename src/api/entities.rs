@@ -1,0 +1,176 @@
+//! Entities, families and queries.
+
+use super::failure::problem;
+use super::memo::Memo;
+use super::types::*;
+use super::view::{self, Window};
+use super::worlds::Held;
+use super::{Answer, Session};
+use crate::{Displays, Entity, EntityType, World};
+
+const ITEMS_DISPLAYED: usize = 200;
+const MOST_KIN: usize = 400;
+
+/// Each is for one year.
+#[derive(Default)]
+pub(super) struct Memos {
+    past: Past,
+    displays: Memo<i64, Displays, 1>,
+    answers: Memo<(i64, String), (crate::Answer, Option<String>), 4>,
+    lists: Memo<(i64, Listed, Option<Sort>), Vec<Entity>, 4>,
+}
+
+#[derive(PartialEq)]
+enum Listed {
+    Named { type_name: Option<String>, search: Option<String> },
+    Matches(String),
+}
+
+#[derive(Default)]
+struct Past(Memo<i64, World, 1>);
+
+impl Past {
+    fn at<'a>(&'a mut self, world: &'a World, year: Option<i64>) -> Answer<&'a World> {
+        let Some(year) = year.filter(|&year| year != world.year()) else { return Ok(world) };
+        let replay = |_: &_| world.as_of(year).map_err(|error| Failure::new(FailureCode::NotFound, error.message));
+        Ok(self.0.get(year, replay)?)
+    }
+}
+
+pub(super) fn entity_type<'a>(world: &'a World, name: &str) -> Answer<EntityType<'a>> {
+    world.story().entity_type(name).ok_or_else(|| Failure::missing(format_args!("type `{name}` in this story")))
+}
+
+pub(super) fn property<'a>(ty: EntityType<'a>, name: &str) -> Answer<crate::Property<'a>> {
+    ty.property(name).ok_or_else(|| Failure::missing(format_args!("property `{name}` in {}", ty.name())))
+}
+
+fn sorted(
+    world: &World,
+    mut entities: Vec<Entity>,
+    ty: Option<EntityType>,
+    sort: &Option<Sort>,
+) -> Answer<Vec<Entity>> {
+    let Some(Sort { column, descending }) = sort else { return Ok(entities) };
+    match (ty, *descending == Some(true)) {
+        (_, true) if column == "id" => entities.reverse(),
+        _ if column == "id" => {}
+        (Some(ty), descending) => world.sort_entities(&mut entities, property(ty, column)?, descending),
+        (None, _) => return Err(Failure::bad_request("to sort by a property, give a type")),
+    }
+    Ok(entities)
+}
+
+fn table(world: &World, entities: &[Entity], ty: Option<EntityType>, window: Window) -> Table {
+    let columns: Vec<_> = ty.iter().flat_map(|ty| ty.properties().filter(|it| *it != ty.name_property())).collect();
+    let row = |entity: &Entity| {
+        let cells = columns.iter().map(|&column| view::value(world, &world.get(entity, column))).collect();
+        Some(Row { entity: view::entity(world, entity), cells })
+    };
+    let (type_name, rows) = (ty.map(|ty| ty.name().into()), window.page(entities, row));
+    Table { type_name, columns: columns.iter().map(|column| column.name().into()).collect(), rows }
+}
+
+fn display_list(list: crate::DisplayList) -> DisplayList {
+    let (total, items) = (list.items.len() as u32, list.items.into_iter().take(ITEMS_DISPLAYED));
+    let items = items.map(|(entity, name)| EntityRef { id: entity.to_string(), name }).collect();
+    DisplayList { label: list.label, secret: list.secret || list.secret_texts, items, total }
+}
+
+impl Session {
+    pub(super) fn entities(&mut self, request: EntitiesRequest) -> Answer<Table> {
+        let EntitiesRequest { world, type_name, search, year, sort, offset, limit } = request;
+        let Held { world, memos, .. } = self.worlds.get(world)?;
+        let world = memos.entities.past.at(world, year)?;
+        let ty = type_name.as_ref().map(|name| entity_type(world, name)).transpose()?;
+        let key = (world.year(), Listed::Named { type_name, search: search.clone() }, sort);
+        let entities = memos.entities.lists.get(key, |(.., sort)| {
+            let types = world.story().types().filter(|it| ty.is_none_or(|ty| ty == *it));
+            let mut entities = types.flat_map(|ty| world.entities(ty)).collect();
+            search.inspect(|part| world.retain_named(&mut entities, part));
+            sorted(world, entities, ty, sort)
+        })?;
+        Ok(table(world, entities, ty, Window::new(offset, limit, None)))
+    }
+
+    pub(super) fn query(&mut self, request: QueryRequest) -> Answer<QueryResult> {
+        let QueryRequest { world, query, year, sort, offset, limit } = request;
+        let Held { world: now, memos, .. } = self.worlds.get(world)?;
+        let Memos { past, answers, lists, .. } = &mut memos.entities;
+        let world = past.at(now, year)?;
+        let (answer, listed) = answers.get((world.year(), query.clone()), |_| {
+            let answer = world.query(&query)?;
+            let listed = answer.query().listed_type().map(Into::into);
+            Ok((answer, listed))
+        })?;
+        let Some(listed) = listed else { return Ok(QueryResult::Value { value: view::value(world, &answer.value()) }) };
+        let ty = Some(entity_type(world, listed)?);
+        let key = (world.year(), Listed::Matches(query), sort);
+        let entities = lists.get(key, |(.., sort)| sorted(world, answer.entities().collect(), ty, sort))?;
+        Ok(QueryResult::Table { table: table(world, entities, ty, Window::new(offset, limit, None)) })
+    }
+
+    pub(super) fn entity(&mut self, request: EntityRequest) -> Answer<EntityView> {
+        let Held { world: now, memos, .. } = self.worlds.get(request.world)?;
+        let entity = view::find(now, &request.entity)?;
+        let world = memos.entities.past.at(now, request.year)?;
+        let ty = world.type_of(&entity);
+        let properties = ty.iter().flat_map(|ty| ty.properties()).map(|property| PropertyValue {
+            name: property.name().into(),
+            value: view::value(world, &world.get(&entity, property)),
+        });
+        let (displays, fault) = match memos.entities.displays.get(world.year(), |_| Ok(world.displays()?))?.of(&entity)
+        {
+            Ok(lists) => (lists.into_iter().map(display_list).collect(), None),
+            Err(halt) => (vec![], Some(problem(world.story().source(), &world.story().failure(halt).diagnostics[0]))),
+        };
+        Ok(EntityView {
+            entity: view::entity(if ty.is_some() { world } else { now }, &entity),
+            type_name: entity.type_name().into(),
+            exists: ty.is_some(),
+            life: view::life(now, &entity),
+            properties: properties.collect(),
+            displays,
+            fault,
+        })
+    }
+
+    pub(super) fn changes(&mut self, request: ChangesRequest) -> Answer<Page<ChangeView>> {
+        let world = &self.worlds.get(request.world)?.world;
+        let entity = view::find(world, &request.entity)?;
+        let ty = entity_type(world, entity.type_name())?;
+        let only = request.property.map(|name| property(ty, &name)).transpose()?;
+        let changes = world.changes_of(&entity).filter(|change| {
+            only.is_none_or(|only| only == change.property) && request.to.is_none_or(|to| change.year <= to)
+        });
+        let window = Window::new(request.offset, request.limit, request.newest_first);
+        Ok(window.page(&changes.collect::<Vec<_>>(), |change| Some(view::change(world, change))))
+    }
+
+    pub(super) fn family(&mut self, request: FamilyRequest) -> Answer<Family> {
+        let world = &self.worlds.get(request.world)?.world;
+        let reach = (request.up.unwrap_or(2), request.down.unwrap_or(2));
+        let tree = world.family_tree(&view::find(world, &request.entity)?, reach, MOST_KIN);
+        let shown: std::collections::BTreeSet<_> = tree.people.iter().map(|(entity, _)| entity).collect();
+        let people = tree.people.iter().map(|(entity, generation)| {
+            let (parents, hidden): (Vec<_>, Vec<_>) =
+                world.parents(entity).into_iter().partition(|it| shown.contains(it));
+            Kin {
+                entity: view::entity(world, entity),
+                generation: *generation,
+                life: view::life(world, entity),
+                parents: parents.iter().map(ToString::to_string).collect(),
+                more_parents: !hidden.is_empty(),
+                more_children: world.children(entity).iter().any(|child| !shown.contains(child)),
+            }
+        });
+        let couples = tree.couples.iter().map(|((older, younger), unions)| Couple {
+            partners: (older.to_string(), younger.to_string()),
+            unions: unions
+                .iter()
+                .map(|it| Union { from: it.from, to: it.to, ended_by_death: it.ended_by_death })
+                .collect(),
+        });
+        Ok(Family { people: people.collect(), couples: couples.collect(), truncated: tree.truncated })
+    }
+}

@@ -1,0 +1,146 @@
+//! The chronicle, records, changesets and causes.
+
+use std::ops::Range;
+
+use super::failure::place;
+use super::types::*;
+use super::view::{self, Window};
+use super::worlds::Held;
+use super::{Answer, Session};
+use crate::{Changesets, Explanation, FiringSearch, RecordSearch, Step, Subject, World};
+
+const OPENING_RECORDS: usize = 3;
+const EFFECTS_LISTED: usize = 20;
+const STEPS_TOLD: usize = 30;
+
+fn record(world: &World, id: u64) -> Option<RecordView> {
+    Some(view::record(world, &world.record(id)?))
+}
+
+fn changeset(world: &World, reader: &mut Changesets, id: u32, part: Range<usize>) -> Option<Changeset> {
+    let firing = world.firing(id).filter(|firing| firing.id == id)?;
+    let (effects, total) = reader.effects(id, part);
+    let effects = effects.iter().map(|effect| match effect {
+        crate::Effect::Created(entity) => Effect::Created { entity: view::entity(world, entity) },
+        crate::Effect::Changed(change) => Effect::Changed { change: view::change(world, change).into() },
+        crate::Effect::Recorded(record) => Effect::Recorded { record: view::record(world, record) },
+    });
+    Some(Changeset { firing: view::firing(world, &firing), effects: effects.collect(), total: total as u32 })
+}
+
+fn step(world: &World, step: &Step) -> WhyStep {
+    let deed = |deed: &crate::Deed| Deed {
+        act: match &deed.act {
+            crate::Act::Recorded => Act::Recorded,
+            crate::Act::Created(entity) => Act::Created { entity: view::entity(world, entity) },
+            crate::Act::Changed(change) => Act::Changed { change: view::change(world, change).into() },
+            crate::Act::SetClock => Act::SetClock,
+            crate::Act::Called => Act::Called,
+            crate::Act::Scheduled => Act::Scheduled,
+        },
+        places: deed.places.iter().map(|&span| place(world.story().source(), span)).collect(),
+    };
+    WhyStep {
+        firing: view::firing(world, &step.firing),
+        deeds: step.deeds.iter().map(deed).collect(),
+        more_deeds: step.more_deeds as u32,
+        records: step.records.iter().map(|record| view::record(world, record)).collect(),
+        more_records: step.more_records as u32,
+    }
+}
+
+fn explain<'a>(world: &'a World, request: &WhyRequest) -> Answer<Explanation<'a>> {
+    let found = match (request.record, &request.entity, &request.property) {
+        (Some(id), None, None) => world.why_record(id, STEPS_TOLD).ok_or_else(|| format!("record {id}")),
+        (None, Some(id), None) => world.why_entity(&view::find(world, id)?, STEPS_TOLD).ok_or_else(|| id.clone()),
+        (None, Some(id), Some(name)) => {
+            let entity = view::find(world, id)?;
+            let property = world.type_of(&entity).and_then(|ty| ty.property(name));
+            property.and_then(|it| world.why_property(&entity, it, STEPS_TOLD)).ok_or_else(|| format!("{id}.{name}"))
+        }
+        _ => return Err(Failure::bad_request("give a record, an entity, or an entity and a property")),
+    };
+    found.map_err(|what| Failure::missing(format_args!("{what} in this world")))
+}
+
+impl Session {
+    pub(super) fn chronicle(&mut self, request: ChronicleRequest) -> Answer<Page<Chapter>> {
+        let Held { world, memos, .. } = self.worlds.get(request.world)?;
+        let secrets = request.secrets != Some(false);
+        let chapters = memos.chapters.get(secrets, |_| Ok(world.chronicle(secrets, |_| true)))?;
+        let records = |ids: &[u64]| ids.iter().filter_map(|&id| record(world, id)).collect();
+        Ok(Window::new(request.offset, request.limit, None).page(chapters, |chapter| {
+            Some(Chapter {
+                title: chapter.title.clone(),
+                period: chapter.period.as_ref().map(ToString::to_string),
+                continued: chapter.continued,
+                from: chapter.from,
+                to: chapter.to,
+                records: chapter.records.len() as u32,
+                turning_points: records(&chapter.turning_points),
+                opening: records(&chapter.records[..chapter.records.len().min(OPENING_RECORDS)]),
+            })
+        }))
+    }
+
+    pub(super) fn records(&mut self, request: RecordsRequest) -> Answer<Page<RecordView>> {
+        let Held { world, memos, .. } = self.worlds.get(request.world)?;
+        let RecordFilter { tags, exclude_tags, min_weight, from, to, entity, rule, text, secrets } =
+            request.filter.unwrap_or_default();
+        let search = RecordSearch {
+            tags: tags.unwrap_or_default(),
+            exclude_tags: exclude_tags.unwrap_or_default(),
+            min_weight,
+            from,
+            to,
+            entity: entity.map(|id| view::find(world, &id)).transpose()?,
+            rule,
+            text: text.filter(|text| !text.is_empty()),
+            public: secrets == Some(false),
+        };
+        let ids = memos.records.get(search, |search| Ok(world.find_records(search)))?;
+        Ok(Window::new(request.offset, request.limit, request.newest_first).page(ids, |&id| record(world, id.into())))
+    }
+
+    pub(super) fn firings(&mut self, request: FiringsRequest) -> Answer<Page<Changeset>> {
+        let Held { world, memos, .. } = self.worlds.get(request.world)?;
+        let FiringFilter { rule, entity, from, to } = request.filter.unwrap_or_default();
+        let entity = entity.map(|id| view::find(world, &id)).transpose()?;
+        let ids =
+            memos.firings.get(FiringSearch { rule, entity, from, to }, |search| Ok(world.find_firings(search)))?;
+        let (window, mut reader) =
+            (Window::new(request.offset, request.limit, request.newest_first), world.changesets());
+        Ok(window.page(ids, |&id| changeset(world, &mut reader, id, 0..EFFECTS_LISTED)))
+    }
+
+    pub(super) fn firing(&mut self, FiringRequest { world, id, offset, limit }: FiringRequest) -> Answer<Changeset> {
+        let world = &self.worlds.get(world)?.world;
+        changeset(world, &mut world.changesets(), id, Window::new(offset, limit, None).range())
+            .ok_or_else(|| Failure::missing(format_args!("firing {id} in this world")))
+    }
+
+    pub(super) fn why(&mut self, request: WhyRequest) -> Answer<Why> {
+        let world = &self.worlds.get(request.world)?.world;
+        let explanation = explain(world, &request)?;
+        let (record, value, earlier) = match &explanation.subject {
+            Subject::Record(record) => (Some(view::record(world, record)), None, &[][..]),
+            Subject::Entity(_) => (None, None, &[][..]),
+            Subject::Property { value, earlier, .. } => (None, Some(view::value(world, value)), &earlier[..]),
+        };
+        let gap = explanation.gap.as_ref().map(|gap| WhyGap {
+            after: gap.after as u32,
+            steps: gap.steps as u32,
+            from: gap.years.0,
+            to: gap.years.1,
+            rules: gap.rules.iter().map(|&(rule, steps)| (rule.into(), steps as u32)).collect(),
+        });
+        Ok(Why {
+            record,
+            value,
+            earlier: earlier.iter().map(|change| view::change(world, change)).collect(),
+            steps: explanation.steps.iter().map(|it| step(world, it)).collect(),
+            gap,
+            lines: explanation.lines(),
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! Opening, running and keeping worlds.
+
+use super::failure::{place, problem, problems};
+use super::memo::Memo;
+use super::types::*;
+use super::{Answer, Session, entities, view};
+use crate::{EntityType, FiringSearch, Halt, LoadOptions, RecordSearch, Story, World, WorldOptions};
+
+/// Enough for two tabs, each with a world in view and one being run.
+const MOST_WORLDS: usize = 4;
+const MILLISECOND: u64 = 1_000_000;
+
+/// A world that requests can name.
+pub(super) struct Held {
+    id: u32,
+    pub world: World,
+    nanos: u64,
+    fault: Option<Problem>,
+    pub memos: Memos,
+}
+
+/// What has been worked out since the world last ran.
+#[derive(Default)]
+pub(super) struct Memos {
+    pub chapters: Memo<bool, Vec<crate::Chapter>, 2>,
+    pub records: Memo<RecordSearch, Vec<u32>, 8>,
+    pub firings: Memo<FiringSearch, Vec<u32>, 4>,
+    pub charts: Memo<SeriesRequest, Chart, 32>,
+    pub entities: entities::Memos,
+}
+
+/// The most recently used last.
+pub(super) struct Worlds {
+    held: Vec<Held>,
+    opened: u32,
+    most_bytes: u64,
+}
+
+impl Worlds {
+    pub(super) fn new(most_bytes: u64) -> Worlds {
+        Worlds { held: vec![], opened: 0, most_bytes }
+    }
+
+    pub(super) fn get(&mut self, id: u32) -> Answer<&mut Held> {
+        let at = self.held.iter().position(|held| held.id == id);
+        let at = at.ok_or_else(|| Failure::new(FailureCode::NoWorld, format!("world {id} is not open")))?;
+        self.held[at..].rotate_left(1);
+        Ok(self.held.last_mut().expect("it was found"))
+    }
+
+    /// Drops the least recently used, but never the latest.
+    fn trim(&mut self) {
+        let bytes = |held: &[Held]| held.iter().map(|held| held.world.stats().bytes).sum::<u64>();
+        while self.held.len() > MOST_WORLDS || (self.held.len() > 1 && bytes(&self.held) > self.most_bytes) {
+            self.held.remove(0);
+        }
+    }
+}
+
+impl Held {
+    fn years(&self) -> u64 {
+        self.world.year().abs_diff(self.world.first_year())
+    }
+
+    /// Runs the start if need be, and then whole years until the total or the time is reached.
+    fn advance(&mut self, total: u64, nanos: u64, clock: fn() -> u64) {
+        let (begun, mut outcome) = (clock(), self.world.run(0, &mut ()));
+        while outcome.is_ok() && self.years() < total {
+            outcome = self.world.run(1, &mut ());
+            if clock().saturating_sub(begun) >= nanos {
+                break;
+            }
+        }
+        self.nanos += clock().saturating_sub(begun);
+        self.memos = Memos::default();
+        if let Err(Halt::Fault(fault)) = outcome {
+            self.fault = Some(problem(self.world.story().source(), &fault));
+        }
+    }
+
+    fn status(&self) -> Status {
+        let crate::Stats { records, firings, changes, entities, bytes, .. } = self.world.stats();
+        Status {
+            world: self.id,
+            years: self.years() as u32,
+            first_year: self.world.first_year(),
+            year: self.world.year(),
+            records,
+            firings,
+            changes,
+            entities: entities.into_iter().collect(),
+            bytes,
+            millis: self.nanos as f64 / MILLISECOND as f64,
+            fault: self.fault.clone(),
+        }
+    }
+}
+
+impl Session {
+    pub(super) fn open(&mut self, request: OpenRequest) -> Answer<Opened> {
+        let (settings, profile) = (&self.settings, request.profile == Some(true));
+        let seed = crate::seed(request.seed.as_ref().unwrap_or(&settings.seed));
+        let seed = seed.ok_or_else(|| Failure::bad_request("a seed is a number or a word"))?;
+        let params = request.params.unwrap_or_else(|| settings.params.clone()).into_iter().collect();
+        let calls = request.calls.unwrap_or_else(|| settings.calls.clone());
+        let story = self.workspace.load(&request.files, |source, options| {
+            Story::load(source, &LoadOptions { params, calls, examine_picks: profile, ..options })
+        })??;
+        let options = WorldOptions { keep_history: true, profile: profile.then_some(self.clock) };
+        self.worlds.opened = self.worlds.opened.wrapping_add(1);
+        let (id, world) = (self.worlds.opened, World::new(&story, seed, options));
+        let mut held = Held { id, world, nanos: 0, fault: None, memos: Memos::default() };
+        held.advance(0, 0, self.clock);
+        let status = held.status();
+        self.worlds.held.push(held);
+        self.worlds.trim();
+        let param = |crate::Param { name, doc, default, span }| ParamInfo {
+            name: name.into(),
+            doc: doc.map(Into::into),
+            default: default.into(),
+            place: place(story.source(), span),
+        };
+        Ok(Opened {
+            status,
+            seed: seed.to_string(),
+            warnings: problems(story.source(), story.warnings()),
+            types: story.types().map(type_info).collect(),
+            params: story.params().map(param).collect(),
+            tags: story.tags().into_iter().map(Into::into).collect(),
+            rules: story.rule_names().into_iter().map(Into::into).collect(),
+            population: story.population().map(|ty| ty.name().into()),
+        })
+    }
+
+    pub(super) fn run(&mut self, request: RunRequest) -> Answer<Status> {
+        let (held, millis) = (self.worlds.get(request.world)?, request.millis.unwrap_or(50).min(1000));
+        if held.fault.is_none() && held.years() < request.years.into() {
+            held.advance(request.years.into(), u64::from(millis) * MILLISECOND, self.clock);
+        }
+        let status = held.status();
+        self.worlds.trim();
+        Ok(status)
+    }
+
+    pub(super) fn close(&mut self, request: WorldRequest) -> Answer<()> {
+        self.worlds.held.retain(|held| held.id != request.world);
+        Ok(())
+    }
+}
+
+fn type_info(ty: EntityType) -> TypeInfo {
+    let property = |property: crate::Property| PropertyInfo {
+        name: property.name().into(),
+        doc: property.doc().map(Into::into),
+        kind: view::kind(property.value_type()),
+        type_name: property.value_type().to_string(),
+        set: property.is_set(),
+        secret: property.is_secret(),
+        values: match property.value_type() {
+            crate::ValueType::Enum(values) => values.values().map(Into::into).collect(),
+            _ => vec![],
+        },
+    };
+    TypeInfo {
+        name: ty.name().into(),
+        doc: ty.doc().map(Into::into),
+        singleton: ty.is_singleton(),
+        secret: ty.is_secret(),
+        has_family: !ty.roles().parents.is_empty() || ty.roles().partner.is_some(),
+        alive: ty.living(),
+        properties: ty.properties().map(property).collect(),
+    }
+}

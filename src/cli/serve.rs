@@ -1,0 +1,127 @@
+//! `moirai serve`: gives the explorer's server a story on disk.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use moirai::api::types::{self, FailureCode, Settings};
+use moirai::api::{Disk, Session, SessionOptions};
+use moirai::{Limits, LoadOptions, Source, Story};
+
+use super::failure::{Failure, Outcome, reason};
+use super::imports::FileLoader;
+use super::load::{self, LoadArgs, Refusal};
+use super::options::WorldArgs;
+use super::{console, files};
+use crate::serve::Server;
+
+const EXAMPLES: &str = "\
+Examples:
+  moirai serve tale.moi
+  moirai serve tale.moi --seed dragon --years 500
+  moirai serve tale.moi --port 0 --no-open";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Serve {
+    /// The story's file, or - for standard input
+    story: PathBuf,
+    /// The port on 127.0.0.1, or 0 for any that is free
+    #[arg(long, default_value_t = 6647)]
+    port: u16,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    pub(super) load: LoadArgs,
+}
+
+impl Serve {
+    pub(super) fn execute(&self) -> Outcome {
+        let limits = self.load.limits.get();
+        let years = u32::try_from(self.world.years)
+            .map_err(|_| Failure::WrongCall(format!("the explorer runs at most {} years", u32::MAX)))?;
+        let source = load::source(&self.story, limits.source_bytes)?;
+        // A pipe gives its text only once.
+        let fixed = (files::is_stdin(&self.story) || !self.story.is_file()).then_some(source);
+        let disk = StoryFiles { path: self.story.clone(), limits, fixed };
+        let (params, calls) = (self.load.set.clone(), self.load.call.clone());
+        // A broken story is served too, since it can be mended in the page.
+        _ = disk.read(&mut |source, options| match Story::load(
+            source,
+            &LoadOptions { params: params.clone(), calls: calls.clone(), ..options },
+        ) {
+            Ok(story) => console::warnings(&story),
+            Err(error) => console::diagnostics(&error.source, &error.diagnostics),
+        });
+        let mut options = SessionOptions::new(super::run::reports::clock);
+        let (seed, params) = (self.world.seed.to_string(), params.into_iter().collect());
+        options.settings = Settings { seed, years, params, calls };
+        options.limits = limits;
+        options.disk = Some(Box::new(disk));
+
+        let server = Server::bind(self.port).map_err(|error| self.unbound(&error))?;
+        console::print(server.address() + "\n")?;
+        if !self.no_open && open::that_detached(server.address()).is_err() {
+            console::warning("cannot start a browser: open that address in one");
+        }
+        // JSON doubles quotes and line ends.
+        let most_bytes = limits.source_bytes.saturating_mul(2).saturating_add(64 << 10);
+        let served = server.serve(Session::new(options), most_bytes);
+        served.map_err(|error| Failure::Error(format!("cannot serve: {}", reason(&error))))
+    }
+
+    fn unbound(&self, error: &io::Error) -> Failure {
+        let why = if error.kind() == ErrorKind::AddrInUse { "it is in use".into() } else { reason(error) };
+        let port = self.port;
+        Failure::Error(format!("cannot listen on port {port}: {why}; give another with --port, or --port 0 for any"))
+    }
+}
+
+struct StoryFiles {
+    path: PathBuf,
+    limits: Limits,
+    /// The story, if it is not in a file that can be read again.
+    fixed: Option<Source>,
+}
+
+impl StoryFiles {
+    fn source(&self, path: &Path) -> Result<Source, types::Failure> {
+        load::source(path, self.limits.source_bytes).map_err(|refusal| match refusal {
+            Refusal::Unreadable(message) => types::Failure::new(FailureCode::File, message),
+            Refusal::Faulty(error) => error.into(),
+        })
+    }
+}
+
+impl Disk for StoryFiles {
+    fn read(&self, work: &mut dyn FnMut(Source, LoadOptions)) -> Result<(), types::Failure> {
+        let source = self.fixed.clone().map_or_else(|| self.source(&self.path), Ok)?;
+        let loader = FileLoader::new(&self.path, self.limits.source_bytes, &|_| {});
+        work(source, LoadOptions { limits: self.limits, loader: Some(&loader), ..LoadOptions::default() });
+        Ok(())
+    }
+
+    fn replace(&self, name: &str, old: &str, new: &str) -> Result<(), types::Failure> {
+        let refusal = |code, why: &str| types::Failure::new(code, format!("{name} was not saved: {why}"));
+        let path = match name == files::name(&self.path) {
+            true if self.fixed.is_some() => return Err(refusal(FailureCode::File, "it is not a story's file")),
+            true => &self.path,
+            false => Path::new(name),
+        };
+        // What could be read of a file that is not text is not all that it holds.
+        self.source(path)?;
+        let mut changed = false;
+        let written = files::replace_with(path, |draft| {
+            draft.as_file_mut().write_all(new.as_bytes())?;
+            // The slow part comes before the last look, so that an outside save has no time to slip between.
+            draft.as_file().sync_all()?;
+            changed = !self.source(path).is_ok_and(|source| source.text() == old);
+            if changed { Err(io::Error::other("it has changed on disk")) } else { Ok(()) }
+        });
+        written
+            .map_err(|error| refusal(if changed { FailureCode::Conflict } else { FailureCode::File }, &reason(&error)))
+    }
+}

@@ -1,6 +1,7 @@
 //! The `moirai` command.
 
 mod cli;
+mod lsp;
 mod serve;
 
 fn main() -> std::process::ExitCode {

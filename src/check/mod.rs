@@ -38,6 +38,7 @@ pub(crate) use self::attributes::{ATTRIBUTES, MODES};
 pub(crate) use self::builtins::BUILTINS;
 pub(crate) use self::names::{BASIC_TYPES, keyword};
 pub(crate) use self::slots::SLOT_MODIFIERS;
+pub(crate) use self::suggest::counted;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
 use crate::syntax::ast;

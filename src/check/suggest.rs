@@ -82,6 +82,6 @@ pub(super) fn counted_range(range: &RangeInclusive<usize>, noun: &str) -> String
 }
 
 /// "1 argument", "2 arguments".
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -28,7 +28,7 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("cannot read {}: {}", name(path), reason(error))
 }
 
-pub(super) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+pub(crate) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     match file.metadata()? {
         metadata if metadata.is_dir() => Err(io::Error::other("it is a directory, not a file")),

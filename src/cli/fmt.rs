@@ -27,6 +27,12 @@ pub(super) struct Fmt {
     limit: SourceSize,
 }
 
+/// A file keeps the line ends of Windows, or it could never pass `--check` there.
+pub(crate) fn formatted(source: &moirai::Source) -> Result<String, Vec<moirai::Diagnostic>> {
+    let is_windows = source.text().split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    moirai::format(source).map(|text| if is_windows { text.replace('\n', "\r\n") } else { text })
+}
+
 impl Fmt {
     pub(super) fn execute(&self) -> Outcome {
         for_each_file(&self.stories, |path| self.format(path))
@@ -34,14 +40,10 @@ impl Fmt {
 
     fn format(&self, path: &Path) -> Outcome {
         let source = load::source(path, self.limit.get())?;
-        let mut text = moirai::format(&source).map_err(|errors| {
+        let text = formatted(&source).map_err(|errors| {
             console::diagnostics(&source, &errors);
             Failure::Reported
         })?;
-        // A file keeps the line ends of Windows, or it could never pass `--check` there.
-        if source.text().split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {
-            text = text.replace('\n', "\r\n");
-        }
         let changed = text != source.text();
         match (self.check, changed) {
             (true, true) => Err(Failure::Error(format!("{} is not formatted", source.name()))),

@@ -10,7 +10,7 @@ use moirai::Loader;
 use super::failure::reason;
 use super::files;
 
-pub(super) struct FileLoader<'a> {
+pub(crate) struct FileLoader<'a> {
     limit: usize,
     before_read: &'a dyn Fn(&Path),
     /// The path behind each name, which need not be Unicode as the name is.
@@ -21,7 +21,7 @@ pub(super) struct FileLoader<'a> {
 
 impl<'a> FileLoader<'a> {
     /// A story from standard input imports from the current folder.
-    pub(super) fn new(story: &Path, limit: usize, before_read: &'a dyn Fn(&Path)) -> Self {
+    pub(crate) fn new(story: &Path, limit: usize, before_read: &'a dyn Fn(&Path)) -> Self {
         let paths = BTreeMap::from([(files::name(story), story.to_owned())]);
         FileLoader { limit, before_read, paths: paths.into(), known: RefCell::default() }
     }
@@ -31,13 +31,18 @@ impl<'a> FileLoader<'a> {
     }
 }
 
+/// The file that `import 'path'` means in another.
+pub(crate) fn resolve(importer: &Path, path: &str) -> PathBuf {
+    importer.with_file_name("").join(path).components().collect()
+}
+
 fn canonical(path: &Path) -> String {
     format!("{:?}", fs::canonicalize(path).as_deref().unwrap_or(path))
 }
 
 impl Loader for FileLoader<'_> {
     fn read(&self, importer: &str, path: &str) -> Result<(String, Vec<u8>), String> {
-        let path: PathBuf = self.path(importer).with_file_name("").join(path).components().collect();
+        let path = resolve(&self.path(importer), path);
         let name = path.display().to_string();
         (self.before_read)(&path);
         let bytes = match fs::metadata(&path) {

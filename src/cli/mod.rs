@@ -5,11 +5,12 @@ mod check;
 mod console;
 mod export;
 mod failure;
-mod files;
-mod fmt;
-mod imports;
+pub(crate) mod files;
+pub(crate) mod fmt;
+pub(crate) mod imports;
 mod lines;
 mod load;
+mod lsp;
 mod moment;
 mod new;
 mod options;
@@ -75,6 +76,8 @@ enum Command {
     ImportTracery(tracery::ImportTracery),
     /// Write a small commented story to start from
     New(new::New),
+    /// Serve an editor, on standard input and output
+    Lsp(lsp::Lsp),
     /// Print the completions for a shell
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
@@ -98,6 +101,7 @@ impl Command {
             Command::Words(words) => words.load.limits.source.with_stack(|| words.execute()),
             Command::ImportTracery(import) => import.execute(),
             Command::New(new) => new.execute(),
+            Command::Lsp(lsp) => lsp.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Cli::command(), "moirai", &mut script);

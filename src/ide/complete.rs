@@ -98,6 +98,11 @@ impl Analysis {
         Completions { span: cursor.word, items }
     }
 
+    /// Whether an offset is directly in a hole of a string.
+    pub fn is_in_hole(&self, offset: u32) -> bool {
+        self.cursor(offset).level.inside == Inside::Hole
+    }
+
     fn offers(&self, cursor: &Cursor) -> Vec<Completion> {
         let (level, last) = (&cursor.level, cursor.back(1).map(|token| token.kind));
         let word = cursor.back(1).map_or("", |token| cursor.written(token));

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use crate::{Loader, Source, syntax};
+use crate::{Loader, Source, Span, syntax};
 
 #[derive(Default)]
 pub(super) struct Imports {
@@ -25,9 +25,20 @@ impl Imports {
         Replay { imports: self, texts: texts.collect() }
     }
 
+    /// Where in `source` the file is that an import brought in.
+    pub(super) fn find(&self, source: &Source, importer: &str, path: &str) -> Option<Span> {
+        let name = self.answers.get(&(importer.to_owned(), path.to_owned()))?.as_ref().ok()?;
+        source.files().find(|file| self.identity(file.0) == self.identity(name)).map(|file| file.1)
+    }
+
     fn identity<'a>(&'a self, name: &'a str) -> &'a str {
         self.identities.get(name).map_or(name, |identity| identity)
     }
+}
+
+/// Bytes that decode to just this text, even if it starts with a byte order mark.
+pub(super) fn marked(text: &str) -> Vec<u8> {
+    ["\u{feff}", text].concat().into()
 }
 
 struct Recorder<'a> {
@@ -60,7 +71,7 @@ impl Loader for Replay<'_> {
     fn read(&self, importer: &str, path: &str) -> Result<(String, Vec<u8>), String> {
         let unread = || "it has not been read".to_owned();
         let name = self.imports.answers.get(&(importer.to_owned(), path.to_owned())).ok_or_else(unread)?.clone()?;
-        let bytes = self.texts.get(self.imports.identity(&name)).ok_or_else(unread)?.as_bytes().to_vec();
+        let bytes = marked(self.texts.get(self.imports.identity(&name)).ok_or_else(unread)?);
         Ok((name, bytes))
     }
 

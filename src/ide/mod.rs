@@ -14,27 +14,35 @@
 
 mod complete;
 mod cursor;
+mod highlight;
 mod hover;
 mod imports;
 mod names;
 mod query;
+mod references;
+mod rename;
 mod samples;
 mod signature;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod vocabulary;
 
 use std::sync::OnceLock;
 
 pub use self::complete::{Completion, Completions};
+pub use self::highlight::{Highlight, Lexeme, folds, lexemes};
 pub use self::hover::Hover;
 use self::imports::Imports;
 use self::names::Names;
 pub use self::query::Query;
+pub use self::references::{Reference, imports};
+pub use self::rename::Rename;
 pub use self::signature::Signature;
-pub use self::symbols::Kind;
 use self::symbols::Symbols;
+pub use self::symbols::{Item, Kind};
+pub use self::trial::Trial;
 use crate::check::index::check_for_editor;
 use crate::syntax::ast;
 use crate::{Diagnostic, Limits, LoadOptions, Severity, Source, Span, Story, load, syntax};
@@ -111,8 +119,8 @@ impl Analysis {
             (name, text + self.text(Span { start: done, ..file }))
         });
         let mut source = files.next().map_or_else(|| self.source.clone(), |(name, text)| Source::new(name, text));
-        // A file that does not decode is added all the same.
-        files.for_each(|(name, text)| _ = source.append(name.to_owned(), text.as_bytes()));
+        // A file with a NUL in it is added all the same.
+        files.for_each(|(name, text)| _ = source.append(name.to_owned(), &imports::marked(&text)));
         self.reload(&source, self.limits, Analysis::new)
     }
 

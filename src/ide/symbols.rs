@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::{Analysis, touches};
 use crate::check::keyword;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{self, Definition, DefinitionKind};
@@ -161,5 +162,40 @@ impl Symbols {
             heading.extend([if symbol.kind == Kind::Param { " = " } else { ": " }, slice(text, ty)]);
         }
         heading
+    }
+}
+
+/// A definition, or a member or a value of one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Item {
+    /// Its name.
+    pub name: String,
+    /// What it is.
+    pub kind: Kind,
+    /// A property's type, a function's result or a param's value.
+    pub detail: Option<String>,
+    /// Where its name is.
+    pub span: Span,
+    /// All of it, with its attributes.
+    pub extent: Span,
+    /// Its members or values.
+    pub children: Vec<Item>,
+}
+
+impl Analysis {
+    /// The definitions of the file that holds an offset, in written order.
+    pub fn outline(&self, offset: u32) -> Vec<Item> {
+        let (file, mut items) = (self.source.file_span(offset), Vec::<Item>::new());
+        let written = self.symbols.by_place.iter().map(|&index| &self.symbols.all[index]);
+        for symbol in written.filter(|symbol| touches(file, symbol.span.start)) {
+            let Symbol { ref name, kind, span, extent, .. } = *symbol;
+            let detail = symbol.ty.map(|ty| self.text(ty).to_owned());
+            let item = Item { name: name.clone(), kind, detail, span, extent, children: vec![] };
+            match items.last_mut().filter(|_| symbol.owner.is_some()) {
+                Some(owner) => owner.children.push(item),
+                None => items.push(item),
+            }
+        }
+        items
     }
 }

@@ -5,7 +5,7 @@ use super::{Act, Deed, Explanation, Gap, Step, Subject};
 use crate::history::changes::written;
 use crate::history::index::Position;
 use crate::history::{Cause, Change, Edit, Entity, Firing, Record, World};
-use crate::program::{ExprKind, PropId, RuleKind, Schema, Trigger};
+use crate::program::{ExprKind, PropId, RuleId, RuleKind, Schema, Trigger};
 use crate::world::ledger::{Offset, Origin, Raw};
 use crate::world::table::Row;
 use foldhash::fast::FixedState;
@@ -25,12 +25,31 @@ pub(super) struct Tracer<'a> {
     writes: BTreeMap<Entity, BTreeMap<PropId, Vec<Offset>>>,
 }
 
-/// The entry that a firing's cause names.
-fn cause_of(firing: &Firing) -> Option<Offset> {
-    match firing.cause {
-        Cause::Call(entry) | Cause::Schedule(entry) | Cause::Change(entry) => Some(entry),
-        Cause::Calendar | Cause::Host(_) => None,
+/// The firing that made an entry, the one that led to that, and so on, each with its rule.
+fn chain(world: &World, entry: Offset) -> Vec<(Offset, RuleId)> {
+    let maker = |entry: Offset| world.entry(entry).map(|(position, _)| position.firing);
+    let (mut chain, mut next) = (vec![], maker(entry).filter(|_| entry != 0));
+    while let Some(firing) = next
+        && let Raw::Firing { rule, origin, cause, .. } = world.ledger().at(firing)
+    {
+        chain.push((firing, rule));
+        next = match origin {
+            Origin::Calendar => None,
+            Origin::Call | Origin::Schedule => Some(cause),
+            Origin::Change => maker(cause),
+        };
     }
+    chain
+}
+
+/// Sums up a part of a chain, if it is not empty.
+fn gap<'a>(world: &'a World, after: usize, links: &[(Offset, RuleId)]) -> Option<Gap<'a>> {
+    let years = (world.firing(links.last()?.0)?.year, world.firing(links[0].0)?.year);
+    let mut rules: Vec<_> = world.story.0.program.rules.iter().map(|rule| (rule.name.as_str(), 0)).collect();
+    links.iter().for_each(|(_, rule)| rules[rule.index()].1 += 1);
+    rules.retain(|&(_, steps)| steps > 0);
+    rules.sort_by_key(|&(_, steps)| Reverse(steps));
+    Some(Gap { after, steps: links.len(), years, rules })
 }
 
 impl<'a> Tracer<'a> {
@@ -40,34 +59,22 @@ impl<'a> Tracer<'a> {
 
     /// Explains an entry: a record, a change or a creation. 0 is none.
     pub(super) fn explain(mut self, subject: Subject<'a>, entry: Offset, most_steps: usize) -> Explanation<'a> {
-        let world = self.world;
-        let first = world.firing(entry).filter(|_| entry != 0);
-        let chain = std::iter::successors(first, |firing| world.firing(cause_of(firing)?));
+        let (world, chain) = (self.world, chain(self.world, entry));
         // The near end tells more than the far one.
         let far = (most_steps / 3).max(1);
-        let near = most_steps.saturating_sub(far).max(1);
-        let left_out = near..chain.clone().count().saturating_sub(far);
-        let (mut steps, mut gap, mut rules) = (vec![], None, IndexMap::<_, usize, FixedState>::default());
-        let mut effect = None;
-        for (at, firing) in chain.enumerate() {
-            if left_out.contains(&at) {
-                let fresh = Gap { after: near, steps: left_out.len(), years: (0, firing.year), rules: vec![] };
-                gap.get_or_insert(fresh).years.0 = firing.year;
-                *rules.entry(firing.rule).or_default() += 1;
-            } else {
-                let deeds = match &effect {
-                    None => (Vec::from_iter(self.deed(&firing, entry, entry)), 0),
-                    Some(effect) => self.deeds_behind(&firing, effect),
-                };
-                steps.push(self.step(firing, deeds, entry));
-            }
-            effect = Some(firing);
-        }
-        if let Some(gap) = &mut gap {
-            gap.rules = rules.into_iter().collect();
-            gap.rules.sort_by_key(|&(_, steps)| Reverse(steps));
-        }
-        Explanation { world, subject, steps, gap }
+        let near = most_steps.saturating_sub(far).max(1).min(chain.len());
+        let left_out = near..chain.len().saturating_sub(far).max(near);
+        let firing = |at: usize| world.firing(chain[at].0).expect("the chain is of firings");
+        let step = |at: usize| {
+            let (firing, effect) = (firing(at), at.checked_sub(1).map(firing));
+            let deeds = match effect {
+                None => (Vec::from_iter(self.deed(&firing, entry, entry)), 0),
+                Some(effect) => self.deeds_behind(&firing, &effect),
+            };
+            self.step(firing, deeds, entry)
+        };
+        let steps = (0..near).chain(left_out.end..chain.len()).map(step).collect();
+        Explanation { world, subject, steps, gap: gap(world, near, &chain[left_out]) }
     }
 
     /// The offsets of the changes to one property, in order.

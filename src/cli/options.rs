@@ -119,13 +119,18 @@ impl SourceLimits {
         limits
     }
 
+    /// The stack of a thread that walks a story.
+    pub(super) fn stack_bytes(&self) -> usize {
+        BASE_STACK + self.max_nesting as usize * STACK_PER_LEVEL
+    }
+
     /// Does the work on a stack that suits the limit on nesting. Only a raised limit costs a thread.
     pub(super) fn with_stack(&self, work: impl FnOnce() -> Outcome + Send) -> Outcome {
         let nesting = self.max_nesting as usize;
         if nesting <= Limits::default().nesting {
             return work();
         }
-        let builder = thread::Builder::new().stack_size(BASE_STACK + nesting * STACK_PER_LEVEL);
+        let builder = thread::Builder::new().stack_size(self.stack_bytes());
         thread::scope(|scope| match builder.spawn_scoped(scope, work) {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(error) => Err(Failure::Error(format!("no stack for --max-nesting {nesting}: {}", reason(&error)))),

@@ -97,7 +97,8 @@ impl Sweep {
         let (mut progress, mut done) = (Progress::new(total, bar).counting("seeds"), 0);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.map_or_else(cores, usize::from).min(total.try_into().unwrap_or(usize::MAX));
-        let swept = pool::in_order(self.seeds.clone(), jobs, &|seed, stop| design.run(seed, stop), |trials| {
+        let threads = (jobs, self.load.limits.source.stack_bytes());
+        let swept = pool::in_order(self.seeds.clone(), threads, &|seed, stop| design.run(seed, stop), |trials| {
             for trial in trials {
                 if let Err(fault) = &trial.ending {
                     let is_new = faults.add(trial.seed, fault);

@@ -23,14 +23,14 @@ const MOST_JOBS: usize = 4096;
 /// under way to stop.
 pub(super) fn in_order<T: Send>(
     mut seeds: RangeInclusive<u64>,
-    jobs: usize,
+    (jobs, stack_bytes): (usize, usize),
     work: &(dyn Fn(u64, &AtomicBool) -> T + Sync),
     mut take: impl FnMut(Vec<T>) -> Outcome,
 ) -> Outcome {
     if jobs > MOST_JOBS {
         return Err(Failure::WrongCall(format!("--jobs is at most {MOST_JOBS}")));
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(stack_bytes).build();
     let pool = pool.map_err(|error| Failure::Error(format!("cannot start {jobs} jobs: {error}")))?;
     let stop = &AtomicBool::new(false);
     pool.in_place_scope_fifo(|scope| {

@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
                 let tags: Vec<_> = arguments.iter().filter_map(|tag| self.constant_text(tag, "a tag")).collect();
                 self.rules[rule.index()].tags.extend(tags);
             }
-            ("secret", Target::Type(id)) => self.schema.types[id.index()].secret = true,
+            ("secret", Target::Type(id)) => (self.schema.types[id.index()].secret, self.secrets.exist) = (true, true),
             ("secret", Target::Property(prop)) => (self.props[prop.index()].secret, self.secrets.exist) = (true, true),
             ("display", Target::Type(id)) => self.types[id.index()].displays.push(attribute),
             ("parents", Target::Type(id)) => {

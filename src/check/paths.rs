@@ -265,7 +265,7 @@ impl<'a> Checker<'a> {
         self.note_read(entity, prop);
         let info = &mut self.props[prop.index()];
         info.first_read.get_or_insert(span);
-        if info.secret {
+        if info.secret || self.schema.types[self.schema.props[prop.index()].owner.index()].secret {
             self.secrets.read_property();
         }
         if self.schema.props[prop.index()].is_set { Ty::Set(prop) } else { info.ty }

@@ -21,7 +21,7 @@ pub(super) struct Mark {
 
 #[derive(Default)]
 pub(super) struct Secrets {
-    /// Whether the story has a secret property. If not, nothing is noted.
+    /// Whether the story has a secret type or property. If not, nothing is noted.
     pub exist: bool,
     /// The holders that an earlier pass found to be secret.
     pub known: BTreeSet<Holder>,

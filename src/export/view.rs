@@ -7,7 +7,6 @@ use crate::history::{
 };
 use crate::program::{Schema, TypeId};
 use crate::run::Halt;
-use crate::story::LoadError;
 use crate::world::ledger::Raw;
 
 /// In bytes. A name is cut to this where it is repeated, as in lists and links.
@@ -142,6 +141,11 @@ impl<'w> Export<'w> {
         self.standings[record.id() as usize - 1]
     }
 
+    /// Whether a record that is shown is one to keep from players.
+    pub(super) fn reveals(&self, record: &Record) -> bool {
+        self.options.secrets && record.is_secret()
+    }
+
     pub(super) fn passage(&self, record: Record<'w>) -> Option<Passage<'w>> {
         if let Standing::Shown(id) = self.standing(&record) { Some(Passage { id, record }) } else { None }
     }
@@ -247,8 +251,11 @@ impl<'w> Export<'w> {
     }
 
     pub(super) fn displays(&self) -> Option<Displays> {
-        let note = |error: Box<LoadError>| error.diagnostics.into_iter().next().map(|it| self.display_fault.set(it));
-        self.world.displays().map_err(note).ok()
+        let displays = self.world.displays();
+        if let Some(error) = displays.as_ref().err().and_then(|error| error.diagnostics.first()) {
+            self.display_fault.get_or_init(|| error.clone());
+        }
+        displays.ok()
     }
 
     pub(super) fn lists(&self, displays: &mut Displays, entity: &Entity) -> Vec<DisplayList> {

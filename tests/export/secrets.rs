@@ -45,11 +45,17 @@ fn a_list_whose_format_is_secret_shows_names() {
 }
 
 #[test]
+fn the_game_masters_chronicle_marks_what_is_secret() {
+    let text = Tale::new(SECRETS).export("markdown", "--years 1 --secrets").read("out");
+    assert!(text.contains("Bram says hush. (secret)") && !text.contains("coins. (secret)"), "{text}");
+}
+
+#[test]
 fn a_notice_says_what_was_left_out() {
     let tale = Tale::new(SECRETS);
     let errors = tale.ends(0, "--format json --out a --years 1 --set plots=1");
     assert!(
-        errors.ends_with("Left out as secret: 6 records, 2 types, 9 properties. --secrets includes them.\n"),
+        errors.ends_with("Left out as secret: 8 records, 2 types, 9 properties. --secrets includes them.\n"),
         "{errors}"
     );
     assert!(!tale.ends(0, "--format json --out b --secrets").contains("Left out"));

@@ -59,7 +59,8 @@ impl Site<'_> {
         let mut entities: Vec<_> = entities.map(|entity| (annals.renown(&entity), entity)).collect();
         entities.sort_by(|a, b| b.0.total_cmp(&a.0));
         let entities = entities.into_iter().map(|(_, entity)| {
-            let about = format!("{} {}", caption(entity.type_name()), export.dates(&entity));
+            let about = format!("{}, {}", caption(entity.type_name()), export.dates(&entity));
+            let about = about.trim_end_matches(", ").to_owned();
             let name = match relations.former_names(&entity) {
                 [] => export.heading(&entity),
                 names => format!("{}, formerly {}", export.heading(&entity), names.join(", ")),

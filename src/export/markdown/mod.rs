@@ -9,6 +9,7 @@ pub(super) use escape::{at_line_start, escape};
 use super::Export;
 use super::annals::Annals;
 use super::text::full_stop;
+use crate::history::Record;
 
 /// In bytes of Markdown. A busy year goes on in a new paragraph after this much.
 const PARAGRAPH: usize = 600;
@@ -20,9 +21,12 @@ impl Export<'_> {
     pub fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
         let annals = Annals::new(self);
         let chapters = annals.chapters();
+        let sentence = |record: &Record, text: &str| {
+            escape(text.trim()) + full_stop(text) + if self.reveals(record) { " (secret)" } else { "" }
+        };
         let dated = |out: &mut dyn Write, place| {
-            let text = annals.excerpt(place).text;
-            writeln!(out, "- **{}** {}{}", annals.record(place).year(), escape(text.trim()), full_stop(&text))
+            let record = annals.record(place);
+            writeln!(out, "- **{}** {}", record.year(), sentence(record, &annals.excerpt(place).text))
         };
         writeln!(out, "# {}\n\n*{}*", escape(&self.options.title), annals.summary())?;
         for (at, &place) in chapters.iter().flat_map(|chapter| &chapter.turning_points).enumerate() {
@@ -34,8 +38,7 @@ impl Export<'_> {
             chapter.years.iter().try_for_each(|years| writeln!(out, "\n*{years}*"))?;
             let sentences = chapter.passages.iter().map(|place| {
                 let (record, strong) = (annals.record(*place), chapter.turning_points.contains(place));
-                let text = record.text();
-                Sentence { year: record.year(), markdown: escape(&text) + full_stop(&text), strong }
+                Sentence { year: record.year(), markdown: sentence(record, &record.text()), strong }
             });
             paragraphs(sentences, |paragraph| writeln!(out, "\n{paragraph}"))?;
         }

@@ -81,10 +81,9 @@ impl<'e, 'w> Wiki<'e, 'w> {
         let (record, home) = (self.annals.record(place), self.home_of(place));
         let chapter = &self.chapters[self.homes[place as usize].0 as usize];
         let text = text.retarget(|entity| self.address(Some(entity).filter(|it| Some(it) != on_page_of)?));
-        let secret = self.export.options.secrets && record.is_secret();
         Item {
             text,
-            note: if secret { "secret".into() } else { String::new() },
+            note: if self.export.reveals(record) { "secret".into() } else { String::new() },
             moment: Some(paging::Moment {
                 year: record.year(),
                 home,
@@ -148,11 +147,12 @@ impl<'e, 'w> Wiki<'e, 'w> {
     }
 
     fn index(&self, kind: &Kind) -> Page {
-        let all = self.export.entities(kind).map(|entity| self.dated_mention(&entity));
+        let mut all: Vec<_> = self.export.entities(kind).map(|entity| self.dated_mention(&entity)).collect();
+        all.sort_by_cached_key(|item| super::names::fold(&item.text.text));
         Page {
             above: Some(Linked::link("Index".into(), Subject::Home.into())),
             subtitle: kind.ty.doc().unwrap_or_default().into(),
-            sections: vec![Section::new("Oldest first", Style::Index, all.collect())],
+            sections: vec![Section::new("By name", Style::Index, all)],
             ..Page::new(Subject::Index(kind.ty.id), caption(kind.ty.name()))
         }
     }

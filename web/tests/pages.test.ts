@@ -30,7 +30,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await textsOf(main.locator('.chip.secret')).toEqual(['secret']);
     await page.getByLabel('Hide secrets').check();
     await count().toBe(5);
-    await page.getByLabel('Least weight').fill('2');
+    await page.getByLabel('Min weight').fill('2');
     await count().toBe(4);
     await page.getByLabel('Text').pressSequentially('MARRIES');
     await count().toBe(3);
@@ -131,7 +131,8 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await link('coin').click();
     await textOf(names.first()).toBe('Ada');
 
-    await go('query?q=count Person $p: (alive)');
+    await go('query');
+    await link(/^count Person/).click();
     await textOf(page.getByLabel('Answer')).toBe('9');
     await go('query?q=count Persn $p');
     await textOf(page.getByRole('alert')).toContain('Person');
@@ -160,6 +161,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     const profile = page.getByRole('button', { name: 'Run again with a profile' });
     await profile.evaluateAll((buttons) => buttons.forEach((button) => (button as HTMLElement).click()));
     await textOf(row('market')).toMatch(/^market event 100 100% [\d.]+ ms/);
+    await textOf(page.getByRole('region', { name: 'Findings' })).toContain("No candidate passed name = 'Nobody'.");
     await row('coronation').getByRole('link').last().click();
     await textOf(page.locator('.cm-activeLine')).toContain("name = 'Nobody'");
   });

@@ -34,7 +34,11 @@ class Disk extends Workspace {
     try {
       const { version, files, settings } = await ask(channel, 'files', { known: this.#version });
       this.#version = version;
-      if (files) [this.originals, this.settings] = [files, settings];
+      if (files) {
+        [this.originals, this.settings] = [files, settings];
+        // An edit that the file has caught up with is over, and must not come back when the file moves on.
+        this.drafts = Object.fromEntries(Object.entries(this.drafts).filter(([name]) => this.edited(name)));
+      }
       this.trouble = undefined;
     } catch (error) {
       this.trouble = failureOf(error).message;

@@ -8,7 +8,7 @@ export const look = EditorView.theme({
   '.cm-content': { padding: '0.7rem 0', caretColor: 'var(--ink)' },
   '.cm-line': { padding: '0 0.8rem' },
   '.cm-placeholder': { color: 'var(--soft)' },
-  '.cm-gutters': { background: 'var(--card)', color: 'var(--edge)', border: 'none', paddingLeft: '0.4rem' },
+  '.cm-gutters': { background: 'var(--card)', color: 'var(--soft)', border: 'none', paddingLeft: '0.4rem' },
   '.cm-activeLine': { background: 'color-mix(in srgb, var(--edge) 15%, transparent)' },
   '.cm-tooltip': {
     background: 'var(--card)',

@@ -40,7 +40,7 @@
     >
       <b>{entity.name}</b>
       <small>
-        {life.born === null ? '' : span(life.born, life.died)}
+        {life.born === null ? '' : life.died === null ? `born ${life.born}` : span(life.born, life.died)}
         {#if card.echo}· again{:else}
           {#if moreParents}<span title="Has parents who are not shown">↑</span>{/if}
           {#if moreChildren}<span title="Has children who are not shown">↓</span>{/if}
@@ -78,7 +78,7 @@
     stroke-width: 2;
   }
   .former {
-    stroke-dasharray: 4 3;
+    stroke-dasharray: 3 3;
   }
   .parents {
     stroke-dasharray: 2 3;

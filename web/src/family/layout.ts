@@ -1,8 +1,8 @@
 // Gives the places of a family their coordinates, and draws the lines between them.
 import type { Bond, Branch, Family, Pedigree, Place, Union } from './kin';
 
-export const CARD = { width: 156, height: 54 };
-const GAP = 30;
+export const CARD = { width: 148, height: 54 };
+const GAP = 42;
 const PITCH = CARD.width + GAP;
 const ROW = 132;
 

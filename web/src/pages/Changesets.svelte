@@ -25,7 +25,7 @@
   {#if route.subject}
     <Answered answer={one}>
       {#snippet children({ firing, effects, total })}
-        <Heading title="A changeset of {firing.year}">
+        <Heading title="A changeset of {current().when(firing) === 'start' ? 'the start' : firing.year}">
           {counted(total, 'effect')}.
           <a href={route.to('changesets', { from: firing.year, to: firing.year })}>All of that year</a>
           · <a href={route.to('changesets', { rule: firing.rule })}>All of this rule</a>
@@ -47,7 +47,7 @@
     <Answered answer={all}>
       {#snippet children(list)}
         {#if list.total}
-          <Timeline label="Changesets" items={list.items} year={({ firing }) => firing.year}>
+          <Timeline label="Changesets" items={list.items} year={({ firing }) => current().when(firing)}>
             {#snippet children({ firing, effects, total })}
               <div class="changeset">
                 <Firing {firing} />

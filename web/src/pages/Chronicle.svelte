@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { host } from '$host';
   import Chart from '../chart/Chart.svelte';
   import { counted, figure, span } from '../lib/format';
   import Answered from '../parts/Answered.svelte';
@@ -22,7 +21,7 @@
 <div class="page">
   <header>
     <p class="label">The chronicle of</p>
-    <h1>{host.workspace.title}</h1>
+    <h1>{recipe.title}</h1>
     <p class="prose soft">
       {counted(status.years, 'year')} from {status.firstYear} to {status.year}, told in {counted(
         status.records,

@@ -25,7 +25,7 @@
   </Heading>
   {#if type}
     <nav class="tabs" aria-label="Types">
-      {#each story.types as { name, singleton } (name)}
+      {#each story.types.toSorted((a, b) => +a.singleton - +b.singleton) as { name, singleton } (name)}
         <a href={route.to('entities', { type: name, year: asOf() })} aria-current={name === type.name}>
           {name}
           {#if !singleton}<small>{figure(status.entities[name] ?? 0)}</small>{/if}

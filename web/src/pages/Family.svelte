@@ -41,8 +41,8 @@
           typeName={types.length === 1 ? type?.name : undefined}
           onpick={(id) => (location.hash = link(id))}
         />
-        <Field label="Back" name="up" options={DEPTHS} />
-        <Field label="Onward" name="down" options={DEPTHS} />
+        <Field label="Ancestors" name="up" options={DEPTHS} />
+        <Field label="Descendants" name="down" options={DEPTHS} />
       </div>
     </header>
     <Answered answer={family}>

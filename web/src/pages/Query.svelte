@@ -33,7 +33,7 @@
     const type = current().mainType;
     if (!type) return ['#Time.year'];
     const v = `$${type.name[0].toLowerCase()}`;
-    const [all, living] = [`${type.name} ${v}`, type.alive ? `: (${type.alive})` : ''];
+    const [all, living] = [`${type.name} ${v}`, type.alive ? `: (${type.alive.replaceAll('$it', () => v)})` : ''];
     const single = type.properties.filter(({ set }) => !set);
     const number = single.findLast(({ kind }) => kind === 'number');
     const reference = single.findLast(({ kind }) => kind === 'entity');

@@ -39,7 +39,7 @@
   </Heading>
   <Filters>
     <Field label="Text" name="text" hint="Any words" />
-    <Field label="Least weight" name="weight" type="number" hint="Any" />
+    <Field label="Min weight" name="weight" type="number" hint="Any" />
   </Filters>
   <div class="row apart">
     <nav class="tabs" aria-label="Tags">

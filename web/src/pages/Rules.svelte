@@ -1,6 +1,7 @@
 <script lang="ts">
+  import { host } from '$host';
   import { onMount } from 'svelte';
-  import type { Rule } from '../api/types';
+  import type { Place, Rule } from '../api/types';
   import { counted, figure } from '../lib/format';
   import Answered from '../parts/Answered.svelte';
   import Empty from '../parts/Empty.svelte';
@@ -30,6 +31,11 @@
   const profiled = $derived(report.value?.rules.some(({ cost }) => cost));
   const sort = $derived(Object.keys(ORDERS).find((name) => name === route.get('sort')));
   const flag = (rule: Rule) => (!rule.firings ? 'never ran' : !rule.completed ? 'never completed' : undefined);
+  /** The words at a place, or its line if the story has been edited since it ran. */
+  function quote({ file, line, column, endLine, endColumn, code }: Place) {
+    const text = host.workspace.files.find(({ name }) => name === file)?.text.split('\n')[line - 1];
+    return text?.trim() === code && line === endLine ? text.slice(column - 1, endColumn - 1) : code;
+  }
   const millis = (value = 0) => `${value.toFixed(value < 100 ? 2 : 0)} ms`;
 </script>
 
@@ -60,7 +66,7 @@
           {#each picks as { place, tries, clause }, at (at)}
             <div>
               <span class="chip warn">never matched</span> This pick found nothing in {counted(tries, 'try', 'tries')}.
-              {#if clause}No candidate passed the clause at column {clause.column} of line {clause.line}.{/if}
+              {#if clause}No candidate passed <code>{quote(clause)}</code>.{/if}
               <Source place={clause ?? place} quoted />
             </div>
           {/each}

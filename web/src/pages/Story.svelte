@@ -41,6 +41,7 @@
   const line = $derived(route.whole('line'));
   const column = $derived(route.whole('column') ?? 1);
   $effect(() => {
+    void route.visits;
     if (line) editor?.reveal(line, column);
   });
 

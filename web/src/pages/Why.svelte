@@ -12,6 +12,7 @@
   import Source from '../parts/Source.svelte';
   import Timeline from '../parts/Timeline.svelte';
   import Value from '../parts/Value.svelte';
+  import { changesetLink } from '../state/links';
   import { read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
@@ -44,7 +45,7 @@
         <Timeline
           label="Causes"
           items={steps}
-          year={({ firing }) => firing.year}
+          year={({ firing }) => current().when(firing)}
           weight={(step) => (step === steps[0] ? 3 : 2)}
         >
           {#snippet children(step)}
@@ -56,7 +57,7 @@
                   .join(', ')}
               </p>
             {/if}
-            <p class="label link">{at ? 'Because' : 'It was the work of'}</p>
+            <p class="label link">{at ? 'Which came of' : 'It was the work of'}</p>
             <div class="card">
               <Firing firing={step.firing} />
               {#if step.firing.doc}<p class="soft">{step.firing.doc}</p>{/if}
@@ -72,7 +73,7 @@
               {#each step.records.filter(({ id }) => id !== record?.id) as other (other.id)}<Record
                   record={other}
                 />{/each}
-              {#if step.moreRecords}<p class="soft">and {counted(step.moreRecords, 'more record')}</p>{/if}
+              {#if step.moreRecords}<a class="why" href={changesetLink(step.firing.id)}>Its other records</a>{/if}
             </div>
           {/snippet}
         </Timeline>

@@ -6,6 +6,10 @@
   import Record from './Record.svelte';
 
   let { effects }: { effects: Effect[] } = $props();
+
+  /** A run of changes to one entity names it once. */
+  const subject = (effect?: Effect) =>
+    effect?.kind === 'changed' ? effect.change.entity.id : effect?.kind === 'created' && effect.entity.id;
 </script>
 
 <ul aria-label="Effects">
@@ -15,7 +19,7 @@
       {#if effect.kind === 'created'}
         <span><Name {...effect.entity} /> <small class="soft">{effect.entity.id}</small></span>
       {:else if effect.kind === 'changed'}
-        <Change change={effect.change} />
+        <Change change={effect.change} named={subject(effect) !== subject(effects[at - 1])} />
       {:else}
         <Record record={effect.record} />
       {/if}

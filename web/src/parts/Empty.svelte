@@ -26,7 +26,8 @@
   svg {
     color: var(--thread);
   }
-  h2::first-letter {
+  h2::first-letter,
+  p::first-letter {
     text-transform: uppercase;
   }
 </style>

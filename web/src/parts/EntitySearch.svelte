@@ -78,12 +78,12 @@
     position: relative;
   }
   input {
-    width: 11rem;
+    width: clamp(7rem, 30vw, 11rem);
   }
   .card {
     position: absolute;
     z-index: 10;
-    min-width: 100%;
+    min-width: max(100%, 11rem);
     margin-top: 0.3rem;
     padding: 0.3rem;
     box-shadow: var(--shadow);

@@ -72,6 +72,12 @@
     overflow: hidden;
     text-overflow: ellipsis;
   }
+  tr > :nth-child(2) {
+    position: sticky;
+    left: 0;
+    max-width: 45vw;
+    background: var(--card);
+  }
   th:first-child {
     width: 1%;
   }

@@ -11,7 +11,7 @@
   const { story, status } = $derived(current());
   const entity = $derived(route.get('entity'));
   const about = read('entity', () => (entity ? { entity } : undefined));
-  const rules = $derived(story.rules.filter((rule, at) => story.rules.indexOf(rule) === at).toSorted());
+  const rules = $derived([...new Set(story.rules)].sort());
 </script>
 
 <search class="card row fields">
@@ -38,3 +38,22 @@
     ]}
   />
 </search>
+
+<style>
+  @media (width < 36rem) {
+    search {
+      display: grid;
+      grid-template-columns: repeat(3, minmax(0, 1fr));
+      padding: 0.7rem;
+    }
+    search :global(:is(input, select)) {
+      width: 100%;
+    }
+    search :global(.wide) {
+      grid-column: span 2;
+    }
+    button {
+      overflow: hidden;
+    }
+  }
+</style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { FiringView } from '../api/types';
   import { changesetLink } from '../state/links';
+  import { current } from '../state/session.svelte';
   import Secret from './Secret.svelte';
   import Source from './Source.svelte';
 
@@ -21,7 +22,9 @@
   <span class="chip">{firing.kind === 'block' ? 'schedule' : firing.kind}</span>
   <Secret is={firing.secret} />
   {#if firing.parent === null}
-    <span class="why">{CAUSES[firing.cause]}</span>
+    <span class="why">
+      {firing.cause === 'calendar' && current().when(firing) === 'start' ? 'at the start' : CAUSES[firing.cause]}
+    </span>
   {:else}
     <a class="why cause" href={changesetLink(firing.parent)}>{CAUSES[firing.cause]}</a>
   {/if}

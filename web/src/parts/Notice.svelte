@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import Message from './Message.svelte';
 
   let { title, children }: { title: string; children?: Snippet } = $props();
 </script>
 
 <div class="card stack" role="alert">
-  <b>{title}</b>
+  <b><Message text={title} /></b>
   {@render children?.()}
 </div>
 
@@ -14,8 +15,5 @@
     gap: 0.5rem;
     border-color: color-mix(in srgb, var(--thread) 35%, transparent);
     background: var(--tint);
-  }
-  b::first-letter {
-    text-transform: uppercase;
   }
 </style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Problem } from '../api/types';
+  import Message from './Message.svelte';
   import Source from './Source.svelte';
 
   let { problems, most = 50 }: { problems: Problem[]; most?: number } = $props();
@@ -11,11 +12,11 @@
       <li>
         <p>
           <span class="chip {problem.severity === 'error' ? 'bad' : 'warn'}">{problem.severity}</span>
-          {problem.message}
+          <Message text={problem.message} />
         </p>
         {#if problem.place.code}<Source place={problem.place} quoted />{/if}
-        {#each [problem.label, problem.help, ...problem.notes].filter(Boolean) as line, at (at)}
-          <p class="soft">{line}</p>
+        {#each [problem.label, problem.help, ...problem.notes].filter((line) => line !== null) as line, at (at)}
+          <p class="soft"><Message text={line} /></p>
         {/each}
       </li>
     {/each}
@@ -26,8 +27,5 @@
 <style>
   ul {
     gap: 0.7rem;
-  }
-  p {
-    white-space: pre-wrap;
   }
 </style>

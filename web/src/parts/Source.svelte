@@ -8,7 +8,7 @@
 
 <span class={{ quoted }}>
   {#if place.file !== '<query>'}<a href={sourceLink(place)}>{place.file.replace(/^.*[\\/]/, '')}:{place.line}</a>{/if}
-  {#if quoted}<code title={place.code}>{place.code}</code>{/if}
+  {#if quoted}<code>{place.code}</code>{/if}
 </span>
 
 <style>
@@ -18,7 +18,8 @@
   }
   .quoted {
     display: flex;
-    gap: 0.7rem;
+    flex-wrap: wrap;
+    gap: 0 0.7rem;
     align-items: baseline;
     margin: 0.25rem 0;
     padding: 0.25rem 0.6rem;
@@ -26,8 +27,6 @@
     background: color-mix(in srgb, var(--edge) 17%, transparent);
   }
   code {
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
+    min-width: 0;
   }
 </style>

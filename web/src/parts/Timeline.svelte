@@ -5,7 +5,7 @@
   interface Props {
     label: string;
     items: T[];
-    year: (item: T) => number;
+    year: (item: T) => number | string;
     /** As a record's: the heavier, the larger its bead. */
     weight?: (item: T) => number;
     children: Snippet<[T]>;

@@ -27,7 +27,7 @@
   onkeydown={({ key }) => panel && key === 'Escape' && (panel.open = false)}
 />
 
-<div class="row">
+<div class="row bar">
   <div class="row group">
     <label>
       <span class="label">Seed</span><input value={settings.seed} onchange={(event) => change('seed', event)} />
@@ -128,5 +128,29 @@
   }
   progress {
     accent-color: var(--thread);
+  }
+  @media (width < 36rem) {
+    .bar,
+    .group {
+      flex-wrap: nowrap;
+      gap: 0.35rem;
+      align-items: end;
+    }
+    .group,
+    label:not(.field) {
+      flex: 1;
+      min-width: 0;
+    }
+    label:not(.field) {
+      display: block;
+    }
+    label:not(.field) input {
+      display: block;
+      width: 100%;
+      padding-inline: 0.4rem;
+    }
+    .group button {
+      display: none;
+    }
   }
 </style>

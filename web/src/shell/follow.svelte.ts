@@ -24,7 +24,11 @@ export function followStory() {
     const show = () => {
       shownText = text;
       session.show(
-        { key, request: { ...JSON.parse(options), files: workspace.request(workspace.files), profile } },
+        {
+          key,
+          title: workspace.title,
+          request: { ...JSON.parse(options), files: workspace.request(workspace.files), profile },
+        },
         length,
       );
     };

@@ -24,10 +24,13 @@ class Route {
   readonly subject = $derived(this.#parts.subject);
   readonly #world = $derived(Object.fromEntries(this.entries.filter(([name]) => namesWorld(name))));
   #gesture?: string;
+  /** Goes up with each link that is followed, even to the address that is open. */
+  visits = $state(0);
 
   /** Called when the address has changed from outside: by a link, or by Back. */
   read() {
     this.#gesture = undefined;
+    this.visits++;
     this.#parts = parse(location.hash);
   }
 
@@ -77,7 +80,7 @@ class Route {
   /** Corrects the address, with no step for Back. */
   correct(values: Values) {
     history.replaceState(history.state, '', this.with({ page: this.get('page'), ...values }));
-    this.read();
+    this.#parts = parse(location.hash);
   }
 }
 

@@ -1,5 +1,5 @@
 // A world in an engine, as it stood when a run ended.
-import type { Api, Method, Opened, OpenRequest, Status } from '../api/types';
+import type { Api, FiringView, Method, Opened, OpenRequest, Status } from '../api/types';
 import { ask, type Channel } from '../backend/host';
 
 export type Reading = { [M in Method]: Api[M]['params'] extends { world: number } ? M : never }[Method];
@@ -8,6 +8,7 @@ export type Question<M extends Reading> = Omit<Api[M]['params'], 'world'>;
 /** All that decides a history, but for its length. Equal keys give equal histories. */
 export interface Recipe {
   key: string;
+  title: string;
   request: OpenRequest;
 }
 
@@ -44,6 +45,11 @@ export class World {
 
   property(id: string | null, name: string) {
     return this.type(id)?.properties.find((property) => property.name === name);
+  }
+
+  /** A firing that began before the start had set the clock has no year of the story's. */
+  when({ year }: FiringView) {
+    return year < this.status.firstYear ? 'start' : year;
   }
 
   /** The type to show when none is asked for. */

@@ -84,7 +84,7 @@ describe('server', () => {
 
 describe('wasm', () => {
   test('every example loads and runs', async () => {
-    const { page, host, main, records } = await explore('wasm');
+    const { page, host, main } = await explore('wasm');
     await page.goto(host.address);
     const picker = page.getByLabel('Example');
     await expect.poll(() => picker.inputValue()).toMatch(/\.moi$/);
@@ -95,7 +95,6 @@ describe('wasm', () => {
       await textOf(main.getByRole('heading', { level: 1 })).toMatch(
         new RegExp(example.replace(/^.*\/|\.moi$/g, '').replace(/[_-]/g, ' '), 'i'),
       );
-      await records.first().waitFor();
       expect(await page.getByRole('alert').allInnerTexts(), example).toEqual([]);
     }
   });

@@ -10,6 +10,7 @@
 
   let { file }: { file: Draft } = $props();
 
+  const MOST_TABS = 3;
   const { workspace } = host;
   const short = (name: string) => name.replace(/^.*[\\/]/, '');
   const edited = $derived(workspace.edited(file.name));
@@ -59,14 +60,25 @@
 <svelte:window onkeydown={press} />
 
 <div class="row apart">
-  <nav class="tabs" aria-label="Files">
-    {#each workspace.files as { name } (name)}
-      <a href={route.to('story', { file: name })} title={name} aria-current={name === file.name}>
-        {short(name)}
-        {#if workspace.edited(name)}<small>edited</small>{/if}
-      </a>
-    {/each}
-  </nav>
+  {#if workspace.files.length > MOST_TABS}
+    <select
+      aria-label="File"
+      value={file.name}
+      onchange={(event) => (location.hash = route.to('story', { file: event.currentTarget.value }))}
+    >
+      {#each workspace.files as { name } (name)}
+        <option value={name}>{short(name)}{workspace.edited(name) ? ' (edited)' : ''}</option>
+      {/each}
+    </select>
+  {:else}
+    <nav class="tabs" aria-label="Files">
+      {#each workspace.files as { name } (name)}
+        <a href={route.to('story', { file: name })} title={name} aria-current={name === file.name}>
+          {short(name)}
+          {#if workspace.edited(name)}<small>edited</small>{/if}
+        </a>
+      {/each}
+    </nav>{/if}
   <div class="row">
     <button onclick={format}>Format</button>
     <button disabled={!edited} onclick={() => workspace.revert(file.name)}>Revert</button>

@@ -47,7 +47,8 @@ export interface Family {
 /** The engine's answer, with each couple told from both sides, in the order in which they began. */
 export function people({ people, couples }: api.Family): Person[] {
   const wed = couples.filter(({ unions }) => unions.length).sort((a, b) => a.unions[0].from - b.unions[0].from);
-  return people.map(({ entity: { id }, parents }) => {
+  const eldestFirst = people.toSorted((a, b) => (a.life.born ?? 0) - (b.life.born ?? 0));
+  return eldestFirst.map(({ entity: { id }, parents }) => {
     const own = wed.filter(({ partners }) => partners.includes(id));
     const partners = own.map(({ partners: [a, b], unions }, at) => {
       // Those whom death parted stay a couple, unless this one took another partner.

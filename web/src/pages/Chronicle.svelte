@@ -125,6 +125,9 @@
     padding-bottom: 0.4rem;
     border-bottom: 1px solid var(--line);
   }
+  h2::first-letter {
+    text-transform: uppercase;
+  }
   small {
     font-size: 0.9rem;
     font-weight: 400;
@@ -132,6 +135,8 @@
   aside {
     position: sticky;
     top: 1rem;
+    max-height: calc(100dvh - 2rem);
+    overflow-y: auto;
   }
   li {
     padding-top: 0.3rem;
@@ -139,6 +144,9 @@
   @media (width < 56rem) {
     .columns {
       grid-template-columns: minmax(0, 1fr);
+    }
+    aside {
+      max-height: none;
     }
   }
 </style>

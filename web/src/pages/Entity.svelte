@@ -77,6 +77,9 @@
 </div>
 
 <style>
+  h1::first-letter {
+    text-transform: uppercase;
+  }
   .columns {
     display: grid;
     grid-template-columns: 23rem minmax(0, 1fr);

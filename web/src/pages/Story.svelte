@@ -82,7 +82,7 @@
 
 <style>
   .page {
-    grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+    grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
     grid-template-rows: minmax(0, 1fr);
     max-width: 100rem;
     height: max(26rem, 100dvh - 6.1rem);

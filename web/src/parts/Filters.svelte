@@ -49,7 +49,7 @@
     search :global(:is(input, select)) {
       width: 100%;
     }
-    search :global(.wide) {
+    search > :global(:is(.wide, :last-child)) {
       grid-column: span 2;
     }
     button {

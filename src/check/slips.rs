@@ -22,10 +22,16 @@ impl Checker<'_> {
                 _ => (rest.starts_with('#') && self.names.tables.get(name).is_some())
                     .then(|| (&text[at..at + name.len() + 2], name)),
             }
+            .map(|found| (at, found))
         });
-        if let Some((written, hole)) = found {
+        if let Some((at, (written, hole))) = found {
             let warning = Diagnostic::warning("missing-hole", string, format!("`{written}` is printed as it stands"));
-            self.report(warning.help(format!("to print its value, put it in braces: `{{{hole}}}`")));
+            let warning = warning.help(format!("to print its value, put it in braces: `{{{hole}}}`"));
+            // A place in the text is one in the story only if the string has no escapes and no holes.
+            let is_verbatim = (string.end - string.start) as usize == text.len() + 2;
+            let start = string.start + 1 + at as u32;
+            let place = Span { start, end: start + written.len() as u32 };
+            self.report(if is_verbatim { warning.fix(place, format!("{{{hole}}}")) } else { warning });
         }
     }
 

@@ -58,12 +58,12 @@ impl Level {
 
     fn take(&mut self, token: Token, written: &str) {
         let last = self.item.last().map(|last| last.kind);
-        let comma_ends = match self.inside {
+        let comma_ends = || match self.inside {
             Inside::Story | Inside::Trigger | Inside::Block | Inside::Hole => false,
             Inside::Arms => self.has(Kind::Arrow) && self.owed.is_empty(),
             _ => self.owed.is_empty(),
         };
-        if token.kind == Kind::LineEnd || token.kind == Kind::Comma && comma_ends {
+        if token.kind == Kind::LineEnd || token.kind == Kind::Comma && comma_ends() {
             return self.next_item();
         }
         if last == Some(Kind::CloseBrace) && token.kind.is_keyword() && !matches!(written, "else" | "and" | "or") {

@@ -121,8 +121,10 @@ impl Analysis {
             let span = Span { start: file.start + span.start, end: file.start + span.end };
             let (written, before) = (self.text(span), std::mem::replace(&mut before, self.text(span)));
             let mention = self.names.at(span.start).first().filter(|it| it.span == span);
-            let is_special =
-                || WORDS.iter().any(|word| word.name == written) || (before, written) == ("when", "created");
+            let is_special = || {
+                WORDS.iter().any(|word| word.name == written)
+                    || matches!((before, written), ("when", "created") | (_, "chance"))
+            };
             let kind = match (mention.map(|it| &it.meaning), lexeme) {
                 (Some(&Meaning::Defined(name)), _) => self.symbols.at(name).map(|symbol| symbol.kind),
                 (Some(Meaning::Binding(_)), _) => Some(Kind::Binding),

@@ -109,6 +109,8 @@ impl Analysis {
         let written = self.text(span);
         let hover = if let Some(name) = written.strip_prefix('@') {
             ATTRIBUTES.iter().find(|it| it.name == name).map(|it| builtin(it.signature, it.doc))?
+        } else if written == "chance" && before != Some(Token::Dot) {
+            builtin("chance(percent) { … }", "Runs the block with that probability.")
         } else if before == Some(Token::Bar) {
             vocabulary::modifiers().find(|it| it.0 == written).map(|(name, doc)| builtin(name, doc))?
         } else {

@@ -24,8 +24,6 @@ mod rename;
 mod samples;
 mod signature;
 mod symbols;
-#[cfg(test)]
-mod tests;
 mod trial;
 mod vocabulary;
 

@@ -1,6 +1,6 @@
 //! A few draws from a table, for its hover.
 
-use super::symbols::Symbol;
+use super::symbols::{Kind, Symbol};
 use super::{Analysis, Hover};
 use crate::check::index::Meaning;
 use crate::syntax::ast::{Definition, DefinitionKind};
@@ -29,10 +29,12 @@ impl Analysis {
     }
 
     pub(super) fn sample(&self, table: &Symbol, hover: &mut Hover) {
+        // A draw can be given only entities and text, so any other variable prints as its own name.
+        let is_entity = |ty: &str| self.symbols.of_kinds(&[Kind::Type, Kind::Singleton]).any(|it| it.name == ty);
         let mut with: Vec<(String, String)> = vec![];
         for (_, (name, ty)) in self.names.lent.iter().filter(|lent| lent.0 == table.span) {
             if let Some(ty) = ty.as_ref().filter(|_| with.iter().all(|given| given.0 != *name)) {
-                with.push((name.clone(), if ty == "string" { format!("${name}") } else { format!("{ty}:1") }));
+                with.push((name.clone(), if is_entity(ty) { format!("{ty}:1") } else { format!("${name}") }));
             }
         }
         let options = DrawOptions { table: table.name.clone(), seed: SEED, distinct: false, with, years: YEARS };
@@ -60,7 +62,12 @@ impl Analysis {
                 hover.samples.push(shown);
             }
         }
-        let given: Vec<_> = options.with.iter().map(|(name, value)| format!("`${name}` as `{value}`")).collect();
+        let given: Vec<_> = options
+            .with
+            .iter()
+            .filter(|it| !it.1.starts_with('$'))
+            .map(|(name, value)| format!("`${name}` as `{value}`"))
+            .collect();
         if !given.is_empty() {
             hover.notes.push(format!("Drawn after {YEARS} years, with {}.", given.join(" and ")));
         }

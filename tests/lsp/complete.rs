@@ -1,4 +1,6 @@
-use super::{WORLD, analyse, marked};
+//! Completion, in half-typed stories.
+
+use crate::stories::{WORLD, analyse, marked};
 
 fn labels(text: &str) -> Vec<String> {
     let (analysis, offset) = marked(text);

@@ -1,5 +1,7 @@
-use super::{WORLD, analyse, marked};
-use crate::ide::Hover;
+//! Hovers and signatures.
+
+use crate::stories::{WORLD, analyse, marked};
+use moirai::ide::Hover;
 
 fn hover(text: &str) -> Hover {
     let (analysis, offset) = marked(text);
@@ -57,4 +59,22 @@ fn a_query_shows_its_plan() {
     }
     let notes = analyse(WORLD).query("each Town $t: (size * size = 4)").hover(1).unwrap().notes;
     assert!(notes[1].starts_with("This query scans every Town"), "{notes:?}");
+}
+
+#[test]
+fn a_signature_shows_the_argument_that_is_being_typed() {
+    let active = |text: &str| {
+        let (analysis, offset) = marked(&format!("event e {{ pick Person $p\n {text}"));
+        analysis
+            .signature(offset)
+            .map(|it| it.parameters.get(it.active).map_or(&*it.label, |at| &it.label[at.clone()]).to_owned())
+    };
+    assert_eq!(active("worth($p, ‸").unwrap(), "$bonus: number");
+    assert_eq!(active("worth(worth($p, 1), (1 + ‸").unwrap(), "$bonus: number");
+    assert_eq!(active("record('a, b ‸").unwrap(), "text");
+    assert_eq!(active("record('a', 1, 'b', ‸").unwrap(), "'tag'…");
+    assert_eq!(active("record('{$p.age(‸").unwrap(), "function Person.age(): number");
+    assert_eq!(active("schedule($p, ‸").unwrap(), "year");
+    assert_eq!(active("}\n@frequency(1, PerXYear, ‸").unwrap(), "years");
+    assert_eq!(active("worth($p, 1) ‸"), None);
 }

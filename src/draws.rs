@@ -61,14 +61,23 @@ impl Draws {
     ///
     /// Gives what is wrong with the story, its run or the options.
     pub fn load(source: Source, load: &LoadOptions, options: &DrawOptions) -> Result<Draws, Box<LoadError>> {
-        let (mut story, seed) = (Story::load(source, load)?, Rng::new(options.seed));
+        Draws::new(Story::load(source, load)?, options)
+    }
+
+    /// The same, for a story that is loaded already.
+    ///
+    /// # Errors
+    ///
+    /// Gives what is wrong with the story's run or the options.
+    pub fn new(mut story: Story, options: &DrawOptions) -> Result<Draws, Box<LoadError>> {
+        let seed = Rng::new(options.seed);
         let grammar = &story.0.program.grammar;
         let by = if grammar.find(&options.table).is_some_and(|pool| !grammar.has_context(pool)) {
             By::Generator(Box::new(run::drawer(&story.0, seed)), false)
         } else {
             let (variables, arguments): (Vec<_>, _) = variables(&story, options)?.into_iter().unzip();
             let draw = HostDraw { table: &options.table, variables: &variables };
-            story = Story::load_with(story.source().clone(), load, Some(draw))?;
+            story = story.with_draw(draw)?;
             By::World(simulate(&story, options, false)?, arguments)
         };
         let pool = story.0.program.grammar.find(&options.table).expect("the checker has found the table");

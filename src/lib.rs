@@ -58,7 +58,7 @@ pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Si
 pub use history::{EntityType, EnumType, Property, Roles, ValueType};
 pub use limits::Limits;
 pub use lines::{one_line, suspects};
-pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, seed};
+pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, quote, seed};
 pub use load::Loader;
 pub use plan::QueryPlan;
 pub use run::{Halt, Host};

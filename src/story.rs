@@ -199,6 +199,11 @@ impl Story {
         &self.0.source
     }
 
+    /// The limits that its worlds run under.
+    pub fn limits(&self) -> Limits {
+        self.0.limits
+    }
+
     /// What is legal, and probably a slip.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings

@@ -24,6 +24,15 @@ pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
     bytes.map_err(|error| unreadable(path, &error))
 }
 
+/// The first bytes of an ordinary file. Anything else gives none, since it could give them only once.
+pub(super) fn peek(path: &Path) -> Vec<u8> {
+    let mut start = vec![];
+    if !is_stdin(path) && path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    }
+    start
+}
+
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("cannot read {}: {}", name(path), reason(error))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::Args;
-use moirai::{LoadError, LoadOptions, Source};
+use moirai::{LoadError, LoadOptions, Save, Source};
 
 use super::failure::Failure;
 use super::files;
@@ -38,17 +38,35 @@ impl From<Refusal> for Failure {
     }
 }
 
-/// The text of one file, of at most `limit` bytes.
+/// How many times larger than a story a save may be, with its calls.
+const SAVE_SIZE: usize = 16;
+
+/// The text of one story, of at most `limit` bytes.
 pub(super) fn source(path: &Path, limit: usize) -> Result<Source, Refusal> {
+    match source_or_save(path, limit)? {
+        (source, None) => Ok(source),
+        _ => Err(Refusal::Unreadable(format!("{} is a save, which cannot be edited", files::name(path)))),
+    }
+}
+
+/// A story's text, with the save that it is in, if it is in one.
+pub(super) fn source_or_save(path: &Path, limit: usize) -> Result<(Source, Option<Save>), Refusal> {
+    let limit = if Save::is_save(&files::peek(path)) { limit.saturating_mul(SAVE_SIZE) } else { limit };
     let bytes = files::read(path, limit).map_err(Refusal::Unreadable)?;
-    Source::decode(files::name(path), &bytes).map_err(|error| {
-        let (source, diagnostic) = *error;
-        Refusal::Faulty(Box::new(LoadError { source, diagnostics: vec![diagnostic] }))
-    })
+    let faulty = |source, diagnostic| Refusal::Faulty(Box::new(LoadError { source, diagnostics: vec![diagnostic] }));
+    // Only its name tells a save that has lost all its bytes from an empty story.
+    if !Save::is_save(&bytes) && path.extension().is_none_or(|extension| extension != "moisave") {
+        return Ok((Source::decode(files::name(path), &bytes).map_err(|error| faulty(error.0, error.1))?, None));
+    }
+    let save = Save::read(&bytes).map_err(|mut error| {
+        error.0.message = format!("cannot open {}: {error}", files::name(path));
+        faulty(Source::new(files::name(path), ""), *error.0)
+    })?;
+    Ok((save.source(), Some(save)))
 }
 
 impl LoadArgs {
-    /// Reads a story's file for `load` to load, calling `before_read` with it and with each file that it imports.
+    /// Reads a story or a save for `load` to load, calling `before_read` with it and with each file that it imports.
     pub(super) fn read<T>(
         &self,
         path: &Path,
@@ -59,7 +77,8 @@ impl LoadArgs {
         let limits = self.limits.get();
         let loader = FileLoader::new(path, limits.source_bytes, before_read);
         let (params, calls) = (self.set.clone(), self.call.clone());
-        let options = LoadOptions { params, calls, limits, loader: Some(&loader), ..LoadOptions::default() };
-        load(source(path, limits.source_bytes)?, options).map_err(Refusal::Faulty)
+        let (source, save) = source_or_save(path, limits.source_bytes)?;
+        let (loader, save) = (Some(&loader as _), save.as_ref());
+        load(source, LoadOptions { params, calls, limits, loader, save, ..LoadOptions::default() }).map_err(Refusal::Faulty)
     }
 }

@@ -49,8 +49,9 @@ impl MomentArgs {
     }
 
     fn run(&self, story: &Story, until: Option<i64>) -> Outcome<(World, Option<Box<Diagnostic>>)> {
-        let mut world = World::new(story, self.world.seed, WorldOptions { keep_history: true, profile: None });
-        let fault = Chronicler::silent(self.world.years, None).until(until).run(&mut world)?;
+        let plan = self.world.plan(story.saved())?;
+        let mut world = World::new(story, plan.seed, WorldOptions { keep_history: true, profile: None });
+        let fault = Chronicler::silent(plan.years, None).until(until).run(&mut world)?;
         Ok((world, fault))
     }
 }

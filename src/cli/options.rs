@@ -4,7 +4,7 @@ use std::thread;
 
 use bytesize::ByteSize;
 use clap::{Args, value_parser};
-use moirai::Limits;
+use moirai::{Limits, Save};
 
 use super::failure::{Failure, Outcome, reason};
 
@@ -17,12 +17,30 @@ const MOST_NESTING: i64 = 10_000;
 
 #[derive(Args)]
 pub(super) struct WorldArgs {
-    /// A 64-bit number or any word. The same seed gives the same world
-    #[arg(long, default_value = "42", value_parser = seed, allow_negative_numbers = true)]
+    /// A 64-bit number or any word. The same seed gives the same world [default: 42]
+    #[arg(long, value_parser = seed, allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// How many years to simulate, or to add to a save [default: 100, or 0 for a save]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    years: Option<u64>,
+}
+
+/// Which world to make, and how many years it runs from the start.
+pub(super) struct Plan {
     pub(super) seed: u64,
-    /// How many years to simulate
-    #[arg(long, value_name = "N", default_value = "100", value_parser = count, allow_negative_numbers = true)]
     pub(super) years: u64,
+}
+
+impl WorldArgs {
+    pub(super) fn plan(&self, save: Option<&Save>) -> Outcome<Plan> {
+        match save {
+            None => Ok(Plan { seed: self.seed.unwrap_or(42), years: self.years.unwrap_or(100) }),
+            Some(save) if self.seed.is_some_and(|seed| seed != save.seed()) => {
+                Err(Failure::WrongCall(format!("a save has its own seed, here {}; leave out --seed", save.seed())))
+            }
+            Some(save) => Ok(Plan { seed: save.seed(), years: save.years().saturating_add(self.years.unwrap_or(0)) }),
+        }
+    }
 }
 
 fn seed(text: &str) -> Result<u64, &'static str> {

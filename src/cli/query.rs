@@ -59,7 +59,7 @@ impl Query {
             return Err(Failure::WrongCall("--by-year needs an expression: write `count` in place of `each`".into()));
         }
         let options = WorldOptions { keep_history: self.by_year, ..WorldOptions::default() };
-        let mut world = World::new(query.story(), self.world.seed, options);
+        let mut world = World::new(query.story(), self.world.plan(query.story().saved())?.seed, options);
         let outcome = self.ask(&query, &mut world);
         // The process is about to end, and freeing a large world takes time.
         std::mem::forget(world);
@@ -69,7 +69,8 @@ impl Query {
     /// A run that stops at a year is the state as of that year, and costs less than the whole.
     fn ask(&self, query: &moirai::Query, world: &mut World) -> Outcome {
         let failure = |halt| Failure::halt(query.story(), halt);
-        if let Some(fault) = Chronicler::silent(self.world.years, None).until(self.at).run(world)? {
+        let years = self.world.plan(query.story().saved())?.years;
+        if let Some(fault) = Chronicler::silent(years, None).until(self.at).run(world)? {
             return Err(failure(Halt::Fault(fault)));
         }
         if self.by_year {

@@ -9,7 +9,7 @@ use super::console;
 use super::failure::{Failure, Outcome};
 use super::lines::Lines;
 use super::load::LoadArgs;
-use super::options::{WorldArgs, assignment, count};
+use super::options::{Plan, WorldArgs, assignment, count};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,23 +44,26 @@ pub(super) struct Words {
 
 impl Words {
     pub(super) fn execute(&self) -> Outcome {
-        let options = DrawOptions {
+        let options = |plan: Plan| DrawOptions {
             table: self.table.clone(),
-            seed: self.world.seed,
+            seed: plan.seed,
             distinct: self.distinct,
             with: self.with.clone(),
-            years: self.world.years,
+            years: plan.years,
         };
         if self.capacity {
             let capacity = self.load.read(&self.story, &|_| (), |source, load| {
                 let story = Story::load(source, &load)?;
                 // Asking for a draw explains that there is no such table, and suggests one.
-                let explain = || Draws::load(story.source().clone(), &load, &options).map(|_| 0);
+                let explain = || Draws::new(story.clone(), &options(Plan { seed: 0, years: 0 })).map(|_| 0);
                 story.capacity(&self.table).map_or_else(explain, Ok)
             })?;
             return console::print(format!("{capacity}\n"));
         }
-        let mut draws = self.load.read(&self.story, &|_| (), |source, load| Draws::load(source, &load, &options))?;
+        let mut draws = self.load.read(&self.story, &|_| (), |source, load| match self.world.plan(load.save) {
+            Ok(plan) => Draws::load(source, &load, &options(plan)).map(Ok),
+            Err(failure) => Ok(Err(failure)),
+        })??;
         console::warnings(draws.story());
         let outcome = self.print(&mut draws);
         // The process is about to end, and freeing a large world or cast takes time.

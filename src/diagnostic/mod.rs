@@ -64,7 +64,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    /// An error with no label, help or notes, as a host may need for a failure of its own.
+    pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
         Diagnostic { severity, code, message, span, label: None, related: vec![], help: None, fix: None, notes: vec![] }
     }

@@ -82,14 +82,21 @@ impl World {
     pub fn run_until(&mut self, year: i64, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
         let last = self.last_year(years, host)?;
         check_year(year, self.year(), last).map_err(Halt::Fault)?;
-        self.run(year.abs_diff(self.year()), host)
+        self.run(year.abs_diff(self.year()), host)?;
+        // A save's digest is of its last year, which this world will not reach.
+        if self.journal.is_replaying() {
+            World::restore(&self.story, Default::default(), &mut ())?;
+        }
+        Ok(())
     }
 
     /// Runs the start, which tells where the clock begins, and sees that no call comes after the end.
     fn last_year(&mut self, years: u64, host: &mut dyn Host) -> Result<i64, Halt> {
         self.run(0, host)?;
         let last = self.year().saturating_add_unsigned(years);
-        let mut dates = self.story.0.program.asked.calls.iter().filter_map(|call| call.year);
+        // A save may well plan for years that no one asks to see.
+        let is_saved = |call| self.story.saved().zip(dated(&self.story, call)).is_some_and(|(save, it)| save.plans(&it));
+        let mut dates = self.story.0.program.asked.calls.iter().filter(|call| !is_saved(call)).filter_map(|call| call.year);
         let Some((year, span)) = dates.find(|&(year, _)| year > last) else { return Ok(last) };
         let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
         let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));
@@ -141,7 +148,7 @@ impl World {
     /// The planned calls that are not yet made, as they were given.
     pub(crate) fn calls_to_come(&self) -> impl Iterator<Item = String> {
         let calls = self.story.0.program.asked.calls[self.calls.planned..].iter();
-        calls.filter_map(|call| Some(format!("{}: {}", call.year?.0, written(&self.story, call))))
+        calls.filter_map(|call| dated(&self.story, call))
     }
 
     pub(crate) fn fire(
@@ -163,6 +170,10 @@ impl World {
 
 fn written<'a>(story: &'a Story, call: &PlannedCall) -> &'a str {
     slice(story.source().text(), call.span)
+}
+
+fn dated(story: &Story, call: &PlannedCall) -> Option<String> {
+    Some(format!("{}: {}", call.year?.0, written(story, call)))
 }
 
 /// The value of an argument that is just a literal or an entity, for which no copy of the world is needed.

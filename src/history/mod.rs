@@ -146,6 +146,11 @@ impl World {
         self.start.is_some()
     }
 
+    /// The seed that it was made with.
+    pub fn seed(&self) -> u64 {
+        self.journal.seed
+    }
+
     /// The story that it runs.
     pub fn story(&self) -> &Story {
         &self.story

@@ -24,6 +24,13 @@ impl Cancel {
     }
 }
 
+/// A host that hears nothing, and obeys the switch.
+impl Host for Cancel {
+    fn poll(&mut self, _years_done: u64) -> ControlFlow<()> {
+        if self.0.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
 /// A [`Host`] that keeps the records that it hears, with their links, until it is cleared. It reuses its memory.
 ///
 /// It serves the worlds of one story, and stops a run whose unread records pass that story's limit on memory.
@@ -173,9 +180,8 @@ impl Host for Batch {
         }
     }
 
-    fn poll(&mut self, _years_done: u64) -> ControlFlow<()> {
-        let stop = self.cancel.0.load(Ordering::Relaxed) || self.is_full();
-        if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    fn poll(&mut self, years_done: u64) -> ControlFlow<()> {
+        if self.is_full() { ControlFlow::Break(()) } else { self.cancel.poll(years_done) }
     }
 }
 
@@ -259,7 +265,12 @@ impl<'a> Gathered<'a> {
         u64::from(self.item.rule.0) << 33 | u64::from(self.item.secret_firing) << 32 | u64::from(self.item.template)
     }
 
-    /// Whether it prints a secret entity or property. It is secret if it does, or if it is tagged `secret`.
+    /// Whether it is tagged `secret`, as all of its kind then are.
+    pub fn is_tagged_secret(&self) -> bool {
+        self.tags().any(|tag| tag == "secret")
+    }
+
+    /// Whether it prints a secret entity or property.
     #[inline]
     pub fn prints_secret(&self) -> bool {
         self.item.prints_secret
@@ -267,7 +278,7 @@ impl<'a> Gathered<'a> {
 
     /// Whether it is tagged `secret`, or prints a secret entity or property.
     pub fn is_secret(&self) -> bool {
-        self.item.prints_secret || self.tags().any(|tag| tag == "secret")
+        self.item.prints_secret || self.is_tagged_secret()
     }
 
     /// The links in its text, in the order of their starts. One may lie inside another, and then comes after it.

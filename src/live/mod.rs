@@ -10,6 +10,7 @@ pub use watch::{News, Watcher};
 
 use crate::history::World;
 use crate::story::Story;
+use crate::syntax::push_escaped;
 use crate::words::Rng;
 
 /// The seed that a text stands for: a 64-bit number, or any word. Blank text is none.
@@ -21,6 +22,18 @@ use crate::words::Rng;
 pub fn seed(text: &str) -> Option<u64> {
     let text = Some(text.trim()).filter(|text| !text.is_empty())?;
     Some(text.parse().or_else(|_| text.parse().map(i64::cast_unsigned)).unwrap_or_else(|_| Rng::label(text)))
+}
+
+/// A text as a string in a call or a query, where it stays text whatever it holds. A carriage return, which no string
+/// can be written with, becomes a line feed.
+///
+/// ```
+/// assert_eq!(moirai::quote("Ada's {hat}"), r"'Ada\'s {{hat}}'");
+/// ```
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from("'");
+    text.replace("\r\n", "\n").replace('\r', "\n").chars().for_each(|c| push_escaped(c, '\'', &mut quoted));
+    quoted + "'"
 }
 
 // A game may share a story between threads, and move all else to the one that runs the world.

@@ -30,6 +30,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
         return Err(truncated("it is empty"));
     } else if !is_save(bytes) {
         return Err(SaveError::new("not-a-save", "this is not a Moirai save", "a save starts with `moirai-save`"));
+    } else if !MAGIC.starts_with(bytes) && !bytes.starts_with(MAGIC) {
+        return Err(SaveError::damaged("its first word is wrong"));
     }
     let end = bytes.iter().take(LONGEST_HEADER).position(|&byte| byte == b'\n');
     let (line, body) = bytes.split_at(end.map_or(bytes.len().min(LONGEST_HEADER), |end| end + 1));

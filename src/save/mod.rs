@@ -104,6 +104,8 @@ impl Save {
         let contents: Contents = serde_json::from_slice(envelope::open(bytes)?).map_err(SaveError::damaged)?;
         if contents.files.is_empty() {
             return Err(SaveError::damaged("it holds no story"));
+        } else if contents.years.is_none() && !contents.deeds.is_empty() {
+            return Err(SaveError::damaged("it holds calls or draws, and no start"));
         }
         Ok(Save(Arc::new(contents)))
     }
@@ -135,6 +137,10 @@ impl Save {
     /// Gives what is wrong with the options, or with the story under their limits.
     pub fn story(&self, options: &LoadOptions) -> Result<Story, Box<LoadError>> {
         Story::load(self.source(), &LoadOptions { save: Some(self), ..options.clone() })
+    }
+
+    pub(crate) fn plans(&self, call: &str) -> bool {
+        self.0.planned.iter().any(|planned| planned == call)
     }
 
     /// The options under which its story is loaded.

@@ -136,6 +136,17 @@ pub(crate) fn slice(text: &str, span: Span) -> &str {
     &text[span.start as usize..span.end as usize]
 }
 
+/// Writes a character as a string between such quotes must hold it.
+pub(crate) fn push_escaped(c: char, quote: char, out: &mut String) {
+    match c {
+        '{' | '}' => out.extend([c, c]),
+        '\n' => out.push_str("\\n"),
+        '\t' => out.push_str("\\t"),
+        _ if c == quote || c == '\\' => out.extend(['\\', c]),
+        _ => out.push(c),
+    }
+}
+
 /// Source text in backticks, cut to a length that suits a message.
 pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {

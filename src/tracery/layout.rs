@@ -105,7 +105,7 @@ impl Writer {
         let (mut local, mut bound) = (Names::default(), Map::<Binding, String>::default());
         for piece in pieces {
             match piece {
-                Piece::Text(text) => text.chars().for_each(|c| escape(c, quote, &mut body)),
+                Piece::Text(text) => text.chars().for_each(|c| crate::syntax::push_escaped(c, quote, &mut body)),
                 Piece::Slot(source, modifiers) => {
                     body.push('{');
                     match *source {
@@ -123,15 +123,5 @@ impl Writer {
             }
         }
         format!("{quote}{head}{body}{quote}")
-    }
-}
-
-fn escape(c: char, quote: char, out: &mut String) {
-    match c {
-        '{' | '}' => out.extend([c, c]),
-        '\n' => out.push_str("\\n"),
-        '\t' => out.push_str("\\t"),
-        _ if c == quote || c == '\\' => out.extend(['\\', c]),
-        _ => out.push(c),
     }
 }

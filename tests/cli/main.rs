@@ -14,6 +14,7 @@ mod new;
 mod query;
 mod reports;
 mod run;
+mod saves;
 mod show;
 mod stories;
 mod streams;

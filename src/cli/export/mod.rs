@@ -82,8 +82,9 @@ impl ExportCommand {
         self.check_out()?;
         let story = self.load.read(&self.story, &|_| (), |source, options| Story::load(source, &options))?;
         console::warnings(&story);
-        let mut world = World::new(&story, self.world.seed, WorldOptions { keep_history: true, profile: None });
-        let fault = Chronicler::silent(self.world.years, None).run(&mut world)?;
+        let plan = self.world.plan(story.saved())?;
+        let mut world = World::new(&story, plan.seed, WorldOptions { keep_history: true, profile: None });
+        let fault = Chronicler::silent(plan.years, None).run(&mut world)?;
         let outcome = self.export(&world);
         let Some(fault) = fault else { return outcome };
         match outcome {
@@ -142,7 +143,7 @@ impl ExportCommand {
         let focus: Vec<_> = self.filter.entity.iter().map(|it| entities::find(world, it)).collect::<Outcome<_>>()?;
         let ids: Vec<_> = focus.iter().map(ToString::to_string).collect();
         let mut filter = Filter::new(&self.filter, &ids);
-        let options = ExportOptions { title: self.title(), seed: self.world.seed, secrets: self.secrets, focus };
+        let options = ExportOptions { title: self.title(), seed: world.seed(), secrets: self.secrets, focus };
         let export = Export::new(world, options, |record| filter.as_mut().is_none_or(|filter| filter.passes(record)));
         match self.format {
             Format::Json => self.write_text(|out| export.json(out)),

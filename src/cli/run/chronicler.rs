@@ -18,6 +18,7 @@ pub(crate) struct Chronicler<'a> {
     printer: Option<Printer>,
     filter: Option<Filter<'a>>,
     logs: bool,
+    outlasts_reader: bool,
     progress: Progress,
     watch: Option<&'a Watch>,
     /// What cancelled the run.
@@ -39,6 +40,7 @@ impl<'a> Chronicler<'a> {
             printer,
             filter,
             logs: true,
+            outlasts_reader: false,
             progress: Progress::new(years, bar),
             watch,
             failure: None,
@@ -53,6 +55,11 @@ impl<'a> Chronicler<'a> {
     /// Stops at the end of this year, if one is given.
     pub(crate) fn until(self, until: Option<i64>) -> Self {
         Chronicler { until, ..self }
+    }
+
+    /// Whether to run on in silence once the pipe is closed.
+    pub(crate) fn outlasting_its_reader(self, outlasts_reader: bool) -> Self {
+        Chronicler { outlasts_reader, ..self }
     }
 
     /// Runs the world and writes out all of its history. Gives the fault that ended it, if one did.
@@ -79,8 +86,10 @@ impl<'a> Chronicler<'a> {
 
     #[inline]
     fn go_on(&mut self, outcome: Outcome) -> ControlFlow<()> {
-        if let Err(failure) = outcome {
-            self.failure.get_or_insert(failure);
+        match outcome {
+            Ok(()) => {}
+            Err(Failure::ClosedPipe) if self.outlasts_reader => self.printer = None,
+            Err(failure) => _ = self.failure.get_or_insert(failure),
         }
         if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

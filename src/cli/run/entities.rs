@@ -5,7 +5,7 @@ use moirai::{Entity, Story, World, WorldOptions};
 use super::chronicler::Chronicler;
 use super::watch::Watch;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::options::WorldArgs;
+use crate::cli::options::Plan;
 
 /// How many bearers of an ambiguous name are listed.
 const CANDIDATES_SHOWN: usize = 20;
@@ -42,14 +42,14 @@ pub(crate) fn find(world: &World, wanted: &str) -> Outcome<Entity> {
 pub(crate) fn identify(
     wanted: &[String],
     story: &Story,
-    args: &WorldArgs,
+    plan: &Plan,
     watch: Option<&Watch>,
 ) -> Outcome<Vec<String>> {
     if wanted.iter().all(|text| is_id(text)) {
         return Ok(wanted.to_vec());
     }
-    let mut world = World::new(story, args.seed, WorldOptions { keep_history: true, profile: None });
-    let fault = Chronicler::silent(args.years, watch).run(&mut world)?;
+    let mut world = World::new(story, plan.seed, WorldOptions { keep_history: true, profile: None });
+    let fault = Chronicler::silent(plan.years, watch).run(&mut world)?;
     let ids: Outcome<_> = wanted.iter().map(|text| Ok(find(&world, text)?.to_string())).collect();
     match (ids, fault) {
         (Err(failure), Some(fault)) => {

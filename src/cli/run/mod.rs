@@ -6,6 +6,7 @@ pub(super) mod filter;
 pub(super) mod formats;
 pub(super) mod progress;
 pub(super) mod reports;
+mod saving;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use super::{console, files};
 use chronicler::Chronicler;
 use filter::{Filter, FilterArgs};
 use formats::{Format, Printer};
+use saving::SaveArgs;
 use watch::Watch;
 
 const EXAMPLES: &str = "\
@@ -29,6 +31,7 @@ Examples:
   moirai run tale.moi --min-weight 3              Only the turning points
   moirai run tale.moi --entity Person:12          One life
   moirai run tale.moi --format csv > history.csv  For a spreadsheet
+  moirai run tale.moi --save tale.moisave         To go on from later
   moirai run tale.moi --quiet --coverage          Which rules never happen, and why";
 
 #[derive(Args)]
@@ -57,6 +60,8 @@ pub(super) struct Run {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
+    saving: SaveArgs,
+    #[command(flatten)]
     pub(super) load: LoadArgs,
     #[command(flatten)]
     filter: FilterArgs,
@@ -68,7 +73,8 @@ impl Run {
             return self.watch();
         }
         let story = self.load(&|_| ())?;
-        let mut world = self.new_world(&story);
+        self.saving.check(&story)?;
+        let mut world = self.new_world(&story)?;
         let outcome = self.tell(&story, &mut world, None);
         // The process is about to end, and freeing a large world takes time.
         std::mem::forget((story, world));
@@ -86,7 +92,7 @@ impl Run {
         loop {
             console::clear_screen();
             let story = self.load(&|path| watch.follow(path));
-            match story.and_then(|story| self.tell(&story, &mut self.new_world(&story), Some(&watch))) {
+            match story.and_then(|story| self.tell(&story, &mut self.new_world(&story)?, Some(&watch))) {
                 Err(Failure::Outdated) => {}
                 Err(failure @ (Failure::ClosedPipe | Failure::Output(_))) => return Err(failure),
                 outcome => {
@@ -107,18 +113,17 @@ impl Run {
         Ok(story)
     }
 
-    fn new_world(&self, story: &Story) -> World {
-        World::new(
-            story,
-            self.world.seed,
-            WorldOptions { keep_history: self.stats, profile: self.profile.then_some(reports::clock) },
-        )
+    fn new_world(&self, story: &Story) -> Outcome<World> {
+        let new = if self.saving.save.is_some() { World::savable } else { World::new };
+        let options = WorldOptions { keep_history: self.stats, profile: self.profile.then_some(reports::clock) };
+        Ok(new(story, self.world.plan(story.saved())?.seed, options))
     }
 
     fn tell(&self, story: &Story, world: &mut World, watch: Option<&Watch>) -> Outcome {
-        let ids = entities::identify(&self.filter.entity, story, &self.world, watch)?;
+        let plan = self.world.plan(story.saved())?;
+        let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
         let printer = if self.quiet { None } else { Some(Printer::new(self.format)?) };
-        let chronicler = Chronicler::new(self.world.years, printer, Filter::new(&self.filter, &ids), watch);
+        let chronicler = Chronicler::new(plan.years, printer, Filter::new(&self.filter, &ids), watch).outlasting_its_reader(self.saving.save.is_some());
         let start = Instant::now();
         let fault = chronicler.run(world)?;
         let reports = [
@@ -128,8 +133,13 @@ impl Run {
         ];
         console::tell(&reports.into_iter().flatten().collect::<Vec<_>>().join("\n"));
         if let Some(fault) = fault {
-            return Err(Failure::fault(story, &fault));
+            let failure = Failure::fault(story, &fault);
+            if let Some(path) = &self.saving.save {
+                console::error(&format!("{} is not written, since the run did not reach its end", path.display()));
+            }
+            return Err(failure);
         }
+        self.saving.write(world)?;
         ids.iter().try_for_each(|id| entities::find(world, id).map(drop))
     }
 }

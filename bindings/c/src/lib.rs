@@ -1,0 +1,9 @@
+//! Moirai for C. `include/moirai.h` is made from this crate, and states the rules for errors, ownership and threads.
+
+mod arguments;
+mod data;
+mod guard;
+mod reading;
+mod records;
+mod story;
+mod world;

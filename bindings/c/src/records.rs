@@ -1,0 +1,132 @@
+//! New records, handed over many at a time and without copying their text.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use moirai::{Batch, Cancel, Story};
+
+use crate::arguments::result;
+use crate::data::{Arena, MoiraiEntity, MoiraiText};
+use crate::guard::{MoiraiStatus, guard};
+use crate::world::{MoiraiWorld, lock};
+
+/// A sentence of the history.
+#[repr(C)]
+pub struct MoiraiRecord {
+    /// Its number in the history, from 1.
+    pub id: u64,
+    pub year: i64,
+    /// 0 is noise, 1 is usual, and higher is a turning point.
+    pub weight: f64,
+    pub text: MoiraiText,
+    /// The text with no line breaks or control characters, as `moirai run` prints it.
+    pub line: MoiraiText,
+    pub origin: *const MoiraiOrigin,
+    /// In the order of their starts. One may lie inside another.
+    pub links: *const MoiraiLink,
+    pub link_count: usize,
+    /// Whether it is tagged `secret`, or prints a secret entity or property.
+    pub is_secret: bool,
+}
+
+/// What the records from one place in the story share. It lasts as long as the world.
+#[repr(C)]
+pub struct MoiraiOrigin {
+    /// The event or trigger.
+    pub rule: MoiraiText,
+    pub tags: *const MoiraiText,
+    pub tag_count: usize,
+}
+
+/// The bytes of a record's text, from `start` up to `end`, that stand for an entity.
+#[repr(C)]
+pub struct MoiraiLink {
+    pub start: usize,
+    pub end: usize,
+    /// Its `type_name` lasts as long as the world.
+    pub entity: MoiraiEntity,
+}
+
+/// What a world has told since it was last read.
+#[repr(C)]
+pub struct MoiraiBatch {
+    pub records: *const MoiraiRecord,
+    pub count: usize,
+    /// What the story gave to `debug`.
+    pub logs: *const MoiraiText,
+    pub log_count: usize,
+}
+
+pub(crate) struct Records {
+    pub unread: Batch,
+    /// The one that C is reading, which stays whole while the world runs on.
+    read: Batch,
+    records: Vec<MoiraiRecord>,
+    links: Vec<MoiraiLink>,
+    passing: Arena,
+    type_names: Vec<MoiraiText>,
+    /// By kind of record, with whether its tags make it secret.
+    origins: BTreeMap<u64, (*const MoiraiOrigin, bool)>,
+    lasting: Arena,
+}
+
+impl Records {
+    pub(crate) fn new(story: &Story, cancel: &Cancel) -> Records {
+        let [unread, read] = [(); 2].map(|()| {
+            let mut batch = Batch::new(story);
+            batch.cancel_with(cancel.clone());
+            batch
+        });
+        let (records, links, passing, origins, mut lasting): (_, _, _, _, Arena) = Default::default();
+        let type_names = story.types().map(|ty| lasting.text(ty.name())).collect();
+        Records { unread, read, records, links, passing, type_names, origins, lasting }
+    }
+
+    fn take(&mut self) -> MoiraiBatch {
+        std::mem::swap(&mut self.unread, &mut self.read);
+        self.unread.clear();
+        self.records.clear();
+        self.links.clear();
+        let (logs, log_count) = self.passing.clear().texts(self.read.logs().iter().map(String::as_str));
+        for record in self.read.records() {
+            let &mut (origin, tagged_secret) = self.origins.entry(record.kind()).or_insert_with(|| {
+                let (rule, (tags, tag_count)) = (self.lasting.text(record.rule()), self.lasting.texts(record.tags()));
+                (self.lasting.array(vec![MoiraiOrigin { rule, tags, tag_count }]).0, record.is_tagged_secret())
+            });
+            self.links.extend(record.links().map(|link| MoiraiLink {
+                start: link.range.start,
+                end: link.range.end,
+                entity: MoiraiEntity { type_name: self.type_names[link.type_index], id: link.id },
+            }));
+            let text = MoiraiText::lent(record.text_with_nul());
+            self.records.push(MoiraiRecord {
+                id: record.id(),
+                year: record.year(),
+                weight: record.weight(),
+                text,
+                line: if let Cow::Owned(line) = record.line() { self.passing.text(&line) } else { text },
+                origin,
+                links: std::ptr::null(),
+                link_count: record.links().len(),
+                is_secret: tagged_secret || record.prints_secret(),
+            });
+        }
+        // Only now do the links stay where they are.
+        let mut links = self.links.as_ptr();
+        for record in &mut self.records {
+            (record.links, links) = (links, links.wrapping_add(record.link_count));
+        }
+        MoiraiBatch { records: self.records.as_ptr(), count: self.records.len(), logs, log_count }
+    }
+}
+
+/// Takes the records that have been made since the last time. They gather until they are taken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn moirai_world_records(world: *mut MoiraiWorld, batch: *mut MoiraiBatch) -> MoiraiStatus {
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe {
+        let batch = result(batch, "batch")?;
+        *batch = lock(world)?.records.take();
+        Ok(())
+    })
+}

@@ -1,0 +1,291 @@
+// Uses every function of the library, rightly and wrongly. bindings/test runs it under valgrind.
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "moirai.h"
+
+#define CHECK(condition) check(condition, #condition, __LINE__)
+#define OK(call) CHECK((call) == MOIRAI_STATUS_OK)
+#define FAILS(call, status, part) \
+    CHECK((call) == MOIRAI_STATUS_##status && strstr(moirai_last_error()->text.bytes, part))
+#define NULLS(call, name) FAILS(call, BAD_ARGUMENT, "`" name "` is NULL")
+
+static void check(bool holds, const char *written, int line) {
+    if (holds) return;
+    const MoiraiReport *error = moirai_last_error();
+    fprintf(stderr, "test.c:%d: %s\nThe last error: %s\n", line, written, error ? error->text.bytes : "none");
+    exit(1);
+}
+
+static bool is(MoiraiText text, const char *wanted) {
+    return text.length == strlen(wanted) && strcmp(text.bytes, wanted) == 0;
+}
+
+static const char STORY[] =
+    "import 'kinds.moi'\n"
+    "param realm = 'Mercia'\n"
+    "entity Town { prop size: number\n prop kind: Kind\n prop joy: percentage\n prop wards: [Town] }\n"
+    "@frequency(1, EveryXYear, 1)\n@tag('birth')\n"
+    "event found {\n"
+    "    create Town $t: '{Name} {#Time.year}' { size := random(90), kind := Kind.Port, joy := 12.5 }\n"
+    "    record('In {realm},\\n{$t} rises', 2, 'secret')\n"
+    "}\n"
+    "/// For the host.\n"
+    "event annex($t: Town, $ward: Town, $n: number) {\n"
+    "    debug('annexing')\n add($t.wards, $ward)\n set $t.size = 12 / $n\n var $unused = 1\n"
+    "}\n"
+    "/// For the host.\n"
+    "table Cry { 'For {$t}!' }\n";
+static const char KINDS[] = "enum Kind { Port, Fort }\ntable Name { 'Åby' }";
+static const char *const QUERIES[] = {"count Town $t"};
+
+static void find_import(void *context, const char *importer, const char *path, MoiraiFile *file) {
+    ++*(int *)context;
+    CHECK(strcmp(importer, "towns.moi") == 0);
+    NULLS(moirai_file_provide(file, NULL, "", 0), "name");
+    NULLS(moirai_file_refuse(file, NULL), "reason");
+    if (strcmp(path, "kinds.moi") == 0) OK(moirai_file_provide(file, path, KINDS, strlen(KINDS)));
+    else if (strcmp(path, "lost.moi") == 0) OK(moirai_file_refuse(file, "it sank"));
+}
+
+static MoiraiStatus load(const char *text, const char *param, MoiraiLimits limits, MoiraiStory **story) {
+    int imports = 0;
+    MoiraiLoadOptions options = {&param, param != NULL, QUERIES, text == STORY, find_import, &imports, limits};
+    MoiraiStatus status = moirai_story_load("towns.moi", text, strlen(text), &options, story);
+    CHECK(status || imports == 1);
+    return status;
+}
+
+// A world outlives its story's handle.
+static MoiraiWorld *towns(bool keep_history, MoiraiLimits limits, const MoiraiCancel *cancel) {
+    MoiraiStory *story;
+    MoiraiWorld *world;
+    OK(load(STORY, "realm=Elmet", limits, &story));
+    OK(moirai_world_new(story, 7, keep_history, cancel, &world));
+    moirai_story_free(story);
+    return world;
+}
+
+static const MoiraiLimits USUAL = {0};
+
+static void errors_and_warnings_are_data(void) {
+    MoiraiStory *story;
+    CHECK(moirai_last_error() == NULL);
+    FAILS(load("entity Town {}\nevent e { create Twon $t }", NULL, USUAL, &story), REFUSED, "Twon");
+    const MoiraiDiagnostic *error = moirai_last_error()->diagnostics;
+    CHECK(!story && moirai_last_error()->count == 1 && is(error->code, "unknown-type") && is(error->file, "towns.moi"));
+    CHECK(error->line == 2 && error->column == 18 && error->end_column == 22 && strstr(error->help.bytes, "Town"));
+    FAILS(load("import 'lost.moi'", NULL, USUAL, &story), REFUSED, "it sank");
+    FAILS(load("import 'ignored.moi'", NULL, USUAL, &story), REFUSED, "gave no file");
+    FAILS(load("caf\xe9", NULL, USUAL, &story), REFUSED, "not UTF-8");
+    FAILS(load(STORY, "realm", USUAL, &story), BAD_ARGUMENT, "is not `name=value`");
+    FAILS(load(STORY, "relm=x", USUAL, &story), REFUSED, "relm");
+    FAILS(load(STORY, NULL, (MoiraiLimits){.source_bytes = 9}, &story), REFUSED, "size limit");
+    FAILS(moirai_story_load("s", STORY, strlen(STORY), NULL, &story), REFUSED, "no files can be read");
+
+    const MoiraiReport *warnings;
+    OK(load(STORY, NULL, USUAL, &story));
+    OK(moirai_story_warnings(story, &warnings));
+    CHECK(warnings->count == 1 && warnings->diagnostics->is_warning && strstr(warnings->text.bytes, "$unused"));
+    moirai_story_free(story);
+}
+
+static void records_last_until_more_are_taken(void) {
+    MoiraiWorld *world = towns(false, USUAL, NULL);
+    MoiraiBatch batch;
+    OK(moirai_world_run(world, 2));
+    OK(moirai_world_records(world, &batch));
+    OK(moirai_world_run(world, 300));
+    const MoiraiRecord *second = &batch.records[1];
+    CHECK(batch.count == 2 && second->id == 2 && second->year == 2 && second->weight == 2 && second->is_secret);
+    CHECK(is(second->text, "In Elmet,\nÅby 2 rises") && is(second->line, "In Elmet, Åby 2 rises"));
+    CHECK(second->link_count == 1 && second->links->start == 10 && second->links->end == 16);
+    CHECK(is(second->links->entity.type_name, "Town") && second->links->entity.id == 2);
+    const MoiraiOrigin *origin = second->origin;
+    OK(moirai_world_records(world, &batch));
+    CHECK(batch.count == 300 && batch.records[299].links->entity.id == 302 && batch.records[0].origin == origin);
+    CHECK(is(origin->rule, "found") && origin->tag_count == 2 && is(origin->tags[0], "birth"));
+    OK(moirai_world_records(world, &batch));
+    CHECK(batch.count == 0 && batch.log_count == 0);
+    FAILS(moirai_world_watch(world, NULL, 0), REFUSED, "keeps no history");
+    moirai_world_free(world);
+}
+
+static void a_world_is_read_called_watched_and_drawn_from(void) {
+    MoiraiWorld *world = towns(true, USUAL, NULL);
+    MoiraiValue value;
+    MoiraiText text;
+    MoiraiBatch batch;
+    const MoiraiChange *changes;
+    size_t count;
+    uint32_t entities;
+    int64_t year;
+    OK(moirai_world_run(world, 3));
+    CHECK(!moirai_world_year(world, &year) && year == 3);
+    CHECK(!moirai_world_count(world, "Town", &entities) && entities == 3);
+    CHECK(!moirai_world_types(world, &value) && value.count == 2 && is(value.items[1].text, "Town"));
+    CHECK(!moirai_world_properties(world, "Town", &value) && value.count == 5 && is(value.items[1].text, "size"));
+    CHECK(!moirai_world_get(world, "Town", 3, "name", &value) && is(value.text, "Åby 3"));
+    CHECK(!moirai_world_get(world, "Town", 3, "kind", &value) && value.kind == MOIRAI_KIND_ENUM && is(value.text, "Port"));
+    CHECK(!moirai_world_get(world, "Town", 3, "joy", &value) && value.kind == MOIRAI_KIND_PERCENTAGE && value.real == 12.5);
+    FAILS(moirai_world_get(world, "Town", 4, "joy", &value), BAD_ARGUMENT, "there is no Town:4");
+    FAILS(moirai_world_get(world, "Town", 0, "joy", &value), BAD_ARGUMENT, "there is no Town:0");
+    FAILS(moirai_world_get(world, "Town", 1, "woe", &value), BAD_ARGUMENT, "no property `woe`");
+    FAILS(moirai_world_count(world, "City", &entities), BAD_ARGUMENT, "no type `City`");
+
+    OK(moirai_world_call(world, "annex(Town:1, Town:3, 1)"));
+    OK(moirai_world_watch(world, (const char *[]){"Town"}, 1));
+    OK(moirai_world_call(world, "annex(Town:1, 'Åby 2', 4)"));
+    OK(moirai_world_run(world, 1));
+    OK(moirai_world_changes(world, &changes, &count));
+    CHECK(count > 3 && changes[0].edit == MOIRAI_EDIT_ADDED && changes[0].after.number == 2 && changes[0].year == 3);
+    CHECK(is(changes[1].property, "size") && changes[1].before.number == 12 && changes[1].after.number == 3);
+    CHECK(changes[2].edit == MOIRAI_EDIT_CREATED && changes[2].entity.id == 4 && changes[2].year == 4);
+    CHECK(!moirai_world_records(world, &batch) && batch.log_count == 2 && is(batch.logs[0], "annexing"));
+    CHECK(!moirai_world_get(world, "Town", 1, "wards", &value) && value.kind == MOIRAI_KIND_LIST && value.count == 2);
+    // An argument may be what the same function gave out.
+    CHECK(!moirai_world_get(world, value.items[0].text.bytes, value.items[0].number, "name", &value) && is(value.text, "Åby 3"));
+
+    CHECK(!moirai_world_query(world, QUERIES[0], &value) && value.kind == MOIRAI_KIND_NUMBER && value.number == 4);
+    CHECK(!moirai_world_query(world, "each Town $t: (id > 2)", &value) && value.count == 2 && value.items[1].number == 4);
+    FAILS(moirai_world_query(world, "count City $c", &value), REFUSED, "City");
+    FAILS(moirai_world_query(world, "1 / (Town:1.size - 3)", &value), REFUSED, "Town:1.size - 3");
+    CHECK(!moirai_world_draw(world, "Cry", (const char *[]){"t=Town:2"}, 1, &text) && is(text, "For Åby 2!"));
+    FAILS(moirai_world_draw(world, "Sigh", NULL, 0, &text), REFUSED, "no table `Sigh`");
+    FAILS(moirai_world_call(world, "annex(Town:9, Town:1, 1)"), REFUSED, "Town:9");
+    FAILS(moirai_world_call(world, "annex(Town:2, Town:1, 0)"), FAULT, "12 / $n");
+    FAILS(moirai_world_run(world, 1), FAULT, "12 / $n");
+    CHECK(!moirai_world_year(world, &year) && year == 4);
+    moirai_world_free(world);
+}
+
+static void a_restored_world_goes_on_the_same(void) {
+    MoiraiWorld *worlds[2] = {towns(false, USUAL, NULL)};
+    const uint8_t *saves[2];
+    size_t lengths[2];
+    MoiraiBatch batch;
+    OK(moirai_world_run(worlds[0], 5));
+    OK(moirai_world_call(worlds[0], "annex(Town:1, Town:2, 5)"));
+    OK(moirai_world_save(worlds[0], &saves[0], &lengths[0]));
+    FAILS(moirai_world_restore(saves[0], lengths[0] - 1, NULL, false, NULL, &worlds[1]), REFUSED, "cut short");
+    FAILS(moirai_world_restore(STORY, strlen(STORY), NULL, false, NULL, &worlds[1]), REFUSED, "not a Moirai save");
+    OK(moirai_world_restore(saves[0], lengths[0], NULL, true, NULL, &worlds[1]));
+    CHECK(!moirai_world_records(worlds[1], &batch) && batch.count == 0);
+    for (int at = 0; at < 2; at++) {
+        OK(moirai_world_run(worlds[at], 5));
+        OK(moirai_world_save(worlds[at], &saves[at], &lengths[at]));
+    }
+    CHECK(lengths[0] == lengths[1] && memcmp(saves[0], saves[1], lengths[0]) == 0);
+    moirai_world_free(worlds[0]);
+    moirai_world_free(worlds[1]);
+}
+
+static void *run_for_ever(void *world) {
+    FAILS(moirai_world_run(world, UINT64_MAX), CANCELLED, "cancelled");
+    return NULL;
+}
+
+static void a_run_ends_at_a_limit_or_when_another_thread_cancels_it(void) {
+    MoiraiCancel *cancel;
+    pthread_t thread;
+    const uint8_t *bytes;
+    size_t length;
+    OK(moirai_cancel_new(&cancel));
+    MoiraiWorld *world = towns(false, USUAL, cancel);
+    CHECK(pthread_create(&thread, NULL, run_for_ever, world) == 0);
+    OK(moirai_cancel_set(cancel));
+    moirai_cancel_free(cancel);
+    CHECK(pthread_join(thread, NULL) == 0);
+    FAILS(moirai_world_save(world, &bytes, &length), REFUSED, "has stopped");
+    moirai_world_free(world);
+
+    world = towns(false, (MoiraiLimits){.memory_bytes = 200000}, NULL);
+    FAILS(moirai_world_run(world, UINT64_MAX), FAULT, "memory");
+    moirai_world_free(world);
+}
+
+static void null_and_wrong_arguments_are_errors(void) {
+    MoiraiWorld *world = towns(true, USUAL, NULL), *other;
+    MoiraiStory *story;
+    const MoiraiReport *report;
+    const MoiraiChange *changes;
+    const uint8_t *bytes;
+    MoiraiValue value;
+    MoiraiText text;
+    MoiraiBatch batch;
+    size_t count;
+    uint32_t entities;
+    uint64_t seed;
+    int64_t year;
+    CHECK(!moirai_seed(" 12 ", &seed) && seed == 12);
+    FAILS(moirai_seed(" ", &seed), BAD_ARGUMENT, "a number or a word");
+    FAILS(moirai_world_call(world, "\xff"), BAD_ARGUMENT, "`call` is not UTF-8");
+    FAILS(moirai_story_load("s", "", SIZE_MAX, NULL, &story), BAD_ARGUMENT, "`bytes` cannot be");
+    CHECK(!moirai_quote("it's {x}", &text) && is(text, "'it\\'s {{x}}'"));
+    NULLS(moirai_quote(NULL, &text), "text");
+    NULLS(moirai_seed(NULL, &seed), "text");
+    NULLS(moirai_seed("1", NULL), "seed");
+    NULLS(moirai_story_load(NULL, "", 0, NULL, &story), "name");
+    NULLS(moirai_story_load("s", NULL, 1, NULL, &story), "bytes");
+    NULLS(moirai_story_load("s", "", 0, NULL, NULL), "story");
+    NULLS(moirai_story_load("s", "", 0, &(MoiraiLoadOptions){.param_count = 1}, &story), "params");
+    NULLS(moirai_story_load("s", "", 0, &(MoiraiLoadOptions){.query_count = 1}, &story), "queries");
+    NULLS(moirai_story_warnings(NULL, &report), "story");
+    NULLS(moirai_story_warnings(NULL, NULL), "warnings");
+    NULLS(moirai_file_provide(NULL, "s", "", 0), "file");
+    NULLS(moirai_file_refuse(NULL, "no"), "file");
+    NULLS(moirai_cancel_new(NULL), "cancel");
+    NULLS(moirai_cancel_set(NULL), "cancel");
+    NULLS(moirai_world_new(NULL, 0, false, NULL, &other), "story");
+    NULLS(moirai_world_new(NULL, 0, false, NULL, NULL), "world");
+    NULLS(moirai_world_restore(NULL, 1, NULL, false, NULL, &other), "bytes");
+    NULLS(moirai_world_restore("", 0, NULL, false, NULL, NULL), "world");
+
+    NULLS(moirai_world_run(NULL, 1), "world");
+    NULLS(moirai_world_records(NULL, &batch), "world");
+    NULLS(moirai_world_call(NULL, "e()"), "world");
+    NULLS(moirai_world_draw(NULL, "Name", NULL, 0, &text), "world");
+    NULLS(moirai_world_save(NULL, &bytes, &count), "world");
+    NULLS(moirai_world_year(NULL, &year), "world");
+    NULLS(moirai_world_types(NULL, &value), "world");
+    NULLS(moirai_world_properties(NULL, "Town", &value), "world");
+    NULLS(moirai_world_count(NULL, "Town", &entities), "world");
+    NULLS(moirai_world_get(NULL, "Town", 1, "name", &value), "world");
+    NULLS(moirai_world_query(NULL, "1", &value), "world");
+    NULLS(moirai_world_watch(NULL, NULL, 0), "world");
+    NULLS(moirai_world_changes(NULL, &changes, &count), "world");
+
+    NULLS(moirai_world_records(world, NULL), "batch");
+    NULLS(moirai_world_call(world, NULL), "call");
+    NULLS(moirai_world_draw(world, NULL, NULL, 0, &text), "table");
+    NULLS(moirai_world_draw(world, "Name", (const char *[]){NULL}, 1, &text), "variables[0]");
+    NULLS(moirai_world_draw(world, "Name", NULL, 0, NULL), "text");
+    NULLS(moirai_world_save(world, NULL, &count), "bytes");
+    NULLS(moirai_world_save(world, &bytes, NULL), "length");
+    NULLS(moirai_world_year(world, NULL), "year");
+    NULLS(moirai_world_types(world, NULL), "names");
+    NULLS(moirai_world_properties(world, NULL, &value), "type_name");
+    NULLS(moirai_world_count(world, "Town", NULL), "count");
+    NULLS(moirai_world_get(world, "Town", 1, NULL, &value), "property");
+    NULLS(moirai_world_get(world, "Town", 1, "name", NULL), "value");
+    NULLS(moirai_world_query(world, NULL, &value), "query");
+    NULLS(moirai_world_watch(world, NULL, 1), "what");
+    NULLS(moirai_world_changes(world, NULL, &count), "changes");
+    moirai_story_free(NULL);
+    moirai_world_free(NULL);
+    moirai_cancel_free(NULL);
+    OK(moirai_world_run(world, 1));
+    moirai_world_free(world);
+}
+
+int main(void) {
+    errors_and_warnings_are_data();
+    records_last_until_more_are_taken();
+    a_world_is_read_called_watched_and_drawn_from();
+    a_restored_world_goes_on_the_same();
+    a_run_ends_at_a_limit_or_when_another_thread_cancels_it();
+    null_and_wrong_arguments_are_errors();
+    puts("C: all checks hold");
+}

@@ -1,0 +1,187 @@
+// Runs the wrapper against the real library. bindings/test starts it in the repository's root.
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Threading;
+using System.Threading.Tasks;
+using Moirai;
+using Moirai.Unity;
+using UnityEditor.AssetImporters;
+
+static class Program
+{
+    const string Port = "tests/embedding/world/port.moi", Sailors = "count Sailor $s";
+    static readonly Entity First = new("Sailor", 1);
+
+    static void Main()
+    {
+        // A culture whose numbers no story could read.
+        var culture = (CultureInfo)CultureInfo.InvariantCulture.Clone();
+        (culture.NumberFormat.NumberDecimalSeparator, culture.NumberFormat.NegativeSign) = (",", "−");
+        CultureInfo.CurrentCulture = culture;
+        ErrorsAreExceptionsWithTheirPlaces();
+        LinksCountChars();
+        ArgumentsArriveAsTheyWere();
+        AWorldIsReadWatchedAndDrawnFrom();
+        ARestoredWorldGoesOnTheSame();
+        AFaultOrATokenStopsAWorld();
+        ThreadsShareAStoryAndHandlesOutliveIt();
+        AnImportedAssetRunsInTheSample();
+        Console.WriteLine("C#: all checks hold");
+    }
+
+    static void Equal<T>(T found, T wanted)
+    {
+        if (!Equals(found, wanted)) throw new Exception($"found {found}, wanted {wanted}");
+    }
+
+    static T Throws<T>(Action action) where T : Exception
+    {
+        try { action(); } catch (T exception) { return exception; }
+        throw new Exception($"no {typeof(T).Name}");
+    }
+
+    static string Refusal(Action action) => Throws<MoiraiException>(action).Diagnostics[0].Code;
+    static string Lines(World world) => string.Join("\n", world.TakeRecords().Select(record => $"{record.Id} {record}"));
+
+    static Story Load() =>
+        new(SourceFile.Read(Port), new LoadOptions { Importer = SourceFile.ReadBeside, Params = { ["crew"] = "6" }, Queries = { Sailors } });
+
+    static World Start(ulong years, bool keepHistory = false)
+    {
+        using var story = Load();
+        var world = new World(story, Story.Seed("dragon"), keepHistory);
+        world.Run(years);
+        return world;
+    }
+
+    static void ErrorsAreExceptionsWithTheirPlaces()
+    {
+        var error = Throws<MoiraiException>(() => new Story(new SourceFile("å.moi", "entity Town {}\nevent e { create Twon $t }")));
+        var first = error.Diagnostics.Single();
+        Equal((first.Code, first.File, first.Line, first.Column, first.EndColumn, error.IsFault), ("unknown-type", "å.moi", 2, 18, 22, false));
+        var lost = new IOException("it sank");
+        error = Throws<MoiraiException>(() => new Story(SourceFile.Read(Port), new LoadOptions { Importer = (_, _) => throw lost }));
+        Equal((error.InnerException == lost, error.Message.Contains("it sank")), (true, true));
+        Equal(Refusal(() => new Story(SourceFile.Read(Port), new LoadOptions { Importer = (_, _) => null })), "bad-import");
+        Equal(Refusal(() => new Story(SourceFile.Read(Port), new LoadOptions { Limits = { SourceBytes = 9 } })), "source-limit");
+        Equal(new Story(new SourceFile("s", "event idle {}")).Warnings.Single().IsWarning, true);
+        using var world = Start(0);
+        Throws<ArgumentNullException>(() => world.Query(null));
+        Throws<ArgumentException>(() => world.Query("1\0 + 1"));
+        Equal(Throws<ArgumentException>(() => world.Get(new Entity("Sailor", 99), "fame")).Message, "there is no Sailor:99");
+        Throws<InvalidCastException>(() => world.Get(First, "fame").AsString());
+        world.Dispose();
+        Throws<ObjectDisposedException>(() => world.Run());
+    }
+
+    static void LinksCountChars()
+    {
+        using var world = Start(0);
+        var opening = world.TakeRecords().Last();
+        Equal((opening.Id, opening.Year, opening.Weight, opening.Rule, opening.Tags.Single()), (7ul, 700L, 3.0, "founding", "port"));
+        Equal((opening.Text.Contains("opens\nunder"), opening.Line.Contains("opens under")), (true, true));
+        foreach (var sailor in world.Entities("Sailor")) world.Call("rename", sailor, $"𝔸雪é {sailor.Id}");
+        world.Run(60);
+        var records = world.TakeRecords();
+        foreach (var record in records.Where(record => record.Rule != "voyage"))
+            foreach (var link in record.Links)
+                Equal(record.Text.Substring(link.Start, link.Length), world.Get(link.Entity, "name").AsString());
+        Equal(records.Any(record => record.Text.StartsWith("𝔸") && record.Links.Count > 2), true);
+        Equal(records.Where(record => record.IsSecret).Select(record => record.Rule).Distinct().Single(), "plotting");
+    }
+
+    static void ArgumentsArriveAsTheyWere()
+    {
+        using var world = Start(0);
+        var titles = new[] { "it's {Name} \\ \"x\" '), 1", "a\nb\t\u2028\u0007}", "", null };
+        foreach (var (title, luck) in titles.SelectMany(title => new[] { -1.5, 3.0, 1.25e-9, 6e22 }.Select(luck => (title, luck))))
+        {
+            world.Call("honour", First, title, -3, luck, new Code("40%"), new Code("Trade.Pilot"), true);
+            Equal((world.Get(First, "epithet").AsString() ?? "", world.Get(First, "luck").AsDouble()), (title ?? "", luck));
+        }
+        Equal((world.Get(First, "health").AsDouble(), world.Get(First, "trade").AsString()), (40.0, "Pilot"));
+        Throws<ArgumentException>(() => world.Call("divide", double.NaN));
+        Equal(Refusal(() => world.Call("conquer")), "bad-call");
+    }
+
+    static void AWorldIsReadWatchedAndDrawnFrom()
+    {
+        using var world = Start(0, keepHistory: true);
+        Equal(string.Join(" ", world.Types().Concat(world.Properties("Ship"))), "Time Ship Sailor Plot name afloat master");
+        world.Watch("Ship", "Sailor.name");
+        var name = world.Get(First, "name").AsString();
+        world.Call("rename", First, "Kit");
+        var change = world.TakeChanges().Single();
+        Equal((change.Edit, change.Year, change.Entity, change.Property), (Edit.Set, 700L, First, "name"));
+        Equal((change.Before.AsString(), change.After.AsString()), (name, "Kit"));
+        world.Run(20);
+        var built = world.TakeChanges().Where(it => it.Edit == Edit.Created).Select(it => it.Entity).ToList();
+        Equal((built.Count, built.SequenceEqual(world.Entities("Ship"))), (8, true));
+        Equal(world.Query(Sailors).AsLong(), world.Entities("Sailor").Count());
+        Equal(world.Query("each Sailor $s: (name = 'Kit')").AsList().Single().AsEntity(), First);
+        Equal(world.Draw("Toast", ("s", First)).StartsWith("To Kit, and "), true);
+    }
+
+    static void ARestoredWorldGoesOnTheSame()
+    {
+        using var world = Start(30);
+        world.Call("sign_on");
+        world.Draw("Name");
+        world.TakeRecords();
+        var save = world.Save();
+        using var restored = World.Restore(save, new LoadOptions { Queries = { Sailors } });
+        world.Run(50);
+        restored.Run(50);
+        Equal((Lines(restored), restored.Year, restored.Draw("Name")), (Lines(world), 780L, world.Draw("Name")));
+        Equal(Refusal(() => World.Restore(save[..^1])), "save-truncated");
+        Equal(Refusal(() => World.Restore(new byte[0])), "save-truncated");
+    }
+
+    static void AFaultOrATokenStopsAWorld()
+    {
+        using var world = Start(1);
+        var logs = new List<string>();
+        world.Logged += logs.Add;
+        Equal(Throws<MoiraiException>(() => world.Call("divide", 0)).IsFault, true);
+        world.TakeRecords();
+        Equal((logs.Single(), Refusal(() => world.Save())), ("dividing by 0", "cannot-save"));
+
+        using var endless = new World(new Story(new SourceFile("s", "")), 0);
+        Throws<OperationCanceledException>(() => endless.Run(1, new CancellationToken(true)));
+        endless.Run(1);
+        Throws<OperationCanceledException>(() => endless.Run(ulong.MaxValue, new CancellationTokenSource(20).Token));
+    }
+
+    static void ThreadsShareAStoryAndHandlesOutliveIt()
+    {
+        using var story = Load();
+        var histories = new string[8];
+        Parallel.For(0, histories.Length, at =>
+        {
+            var world = new World(story, 5);
+            world.Run(100);
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            histories[at] = Lines(world);
+        });
+        Equal((histories.Distinct().Count(), histories[0].Length > 1000), (1, true));
+    }
+
+    static void AnImportedAssetRunsInTheSample()
+    {
+        var context = new AssetImportContext { assetPath = Port };
+        new StoryImporter().OnImportAsset(context);
+        Equal((context.Dependencies.Single(), context.Reports.Count), ("tests/embedding/world/names.moi", 0));
+        var sample = new Chronicle { story = (StoryAsset)context.Main };
+        foreach (var message in new[] { "Start", "Update", "OnDestroy" })
+            typeof(Chronicle).GetMethod(message, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(sample, null);
+        Equal(UnityEngine.Debug.Lines[4].StartsWith("700: The port opens"), true);
+        context = new AssetImportContext { assetPath = "Cargo.toml" };
+        new StoryImporter().OnImportAsset(context);
+        Equal(context.Reports[0].StartsWith("Cargo.toml(1,1): "), true);
+    }
+}

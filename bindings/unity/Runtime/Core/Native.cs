@@ -1,0 +1,88 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+// The library fills these structs.
+#pragma warning disable 649
+
+namespace Moirai
+{
+    /// <summary>moirai.h. Every type is blittable, so no runtime has to marshal more than a handle.</summary>
+    internal static unsafe class Native
+    {
+#if (UNITY_IOS || UNITY_TVOS) && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "moirai_c";
+#endif
+        const CallingConvention C = CallingConvention.Cdecl;
+
+        internal struct Text
+        {
+            public byte* Bytes;
+            public nuint Length;
+            public override string ToString() => Length == 0 ? "" : Encoding.UTF8.GetString(Bytes, checked((int)Length));
+        }
+
+        internal struct Entity { public Text TypeName; public uint Id; }
+        internal struct Value { public ValueKind Kind; public long Number; public double Real; public Text Text; public Value* Items; public nuint Count; }
+        internal struct Diagnostic { public Text Code, Message, Help, File; public nuint Line, Column, EndLine, EndColumn; public byte IsWarning; }
+        internal struct Report { public Text Text; public Diagnostic* Diagnostics; public nuint Count; }
+        internal struct Origin { public Text Rule; public Text* Tags; public nuint TagCount; }
+        internal struct Link { public nuint Start, End; public Entity Entity; }
+        internal struct Record { public ulong Id; public long Year; public double Weight; public Text Text, Line; public Origin* Origin; public Link* Links; public nuint LinkCount; public byte IsSecret; }
+        internal struct Batch { public Record* Records; public nuint Count; public Text* Logs; public nuint LogCount; }
+        internal struct Change { public Edit Edit; public long Year; public Entity Entity; public Text Property; public Value Before, After; }
+        internal struct LoadOptions { public byte** Params; public nuint ParamCount; public byte** Queries; public nuint QueryCount; public IntPtr FindImport, Context; public Limits Limits; }
+
+        [UnmanagedFunctionPointer(C)]
+        internal delegate void Import(IntPtr context, byte* importer, byte* path, IntPtr file);
+
+        [DllImport(Library, CallingConvention = C)] internal static extern Report* moirai_last_error();
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_seed(byte* text, out ulong seed);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_quote(byte* text, Text* quoted);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_load(byte* name, byte* bytes, nuint length, LoadOptions* options, out StoryHandle story);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_warnings(StoryHandle story, Report** warnings);
+        [DllImport(Library, CallingConvention = C)] internal static extern void moirai_story_free(IntPtr story);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_file_provide(IntPtr file, byte* name, byte* bytes, nuint length);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_file_refuse(IntPtr file, byte* reason);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_cancel_new(out CancelHandle cancel);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_cancel_set(CancelHandle cancel);
+        [DllImport(Library, CallingConvention = C)] internal static extern void moirai_cancel_free(IntPtr cancel);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_new(StoryHandle story, ulong seed, byte keepHistory, CancelHandle cancel, out WorldHandle world);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_restore(byte* bytes, nuint length, LoadOptions* options, byte keepHistory, CancelHandle cancel, out WorldHandle world);
+        [DllImport(Library, CallingConvention = C)] internal static extern void moirai_world_free(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_run(IntPtr world, ulong years);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_records(IntPtr world, Batch* batch);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_call(IntPtr world, byte* call);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_draw(IntPtr world, byte* table, byte** variables, nuint count, Text* text);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_save(IntPtr world, byte** bytes, nuint* length);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_year(IntPtr world, long* year);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_types(IntPtr world, Value* names);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_properties(IntPtr world, byte* type, Value* names);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_count(IntPtr world, byte* type, uint* count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_get(IntPtr world, byte* type, uint id, byte* property, Value* value);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_query(IntPtr world, byte* query, Value* value);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_watch(IntPtr world, byte** what, nuint count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_changes(IntPtr world, Change** changes, nuint* count);
+
+        /// <summary>Throws what a status stands for.</summary>
+        internal static void Check(Status status)
+        {
+            if (status != Status.Ok) throw Failure(status, null);
+        }
+
+        internal static Exception Failure(Status status, Exception cause)
+        {
+            var report = moirai_last_error();
+            switch (status)
+            {
+                case Status.BadArgument: return new ArgumentException(report->Diagnostics->Message.ToString());
+                case Status.Cancelled: return new OperationCanceledException();
+                default: return new MoiraiException(report, status != Status.Refused, cause);
+            }
+        }
+    }
+
+    internal enum Status { Ok, BadArgument, Refused, Fault, Cancelled, Panic }
+}

@@ -1,0 +1,255 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+namespace Moirai
+{
+    /// <summary>One history of a story. Any thread may use it, and calls wait for one another.</summary>
+    public sealed unsafe class World : IDisposable
+    {
+        readonly WorldHandle handle;
+        readonly CancelHandle cancel;
+        readonly Dictionary<IntPtr, Record.Origin> origins = new Dictionary<IntPtr, Record.Origin>();
+        readonly Names typeNames = new Names();
+
+        /// <summary>Hears what the story gave to <c>debug</c>, when records are taken.</summary>
+        public event Action<string> Logged;
+
+        /// <summary>Texts that last as long as the world, each decoded once.</summary>
+        internal sealed class Names
+        {
+            readonly Dictionary<IntPtr, string> known = new Dictionary<IntPtr, string>();
+            byte* lastBytes;
+            string last;
+
+            public string Of(Native.Text text)
+            {
+                if (text.Bytes != lastBytes && !known.TryGetValue((IntPtr)text.Bytes, out last))
+                    known[(IntPtr)text.Bytes] = last = text.ToString();
+                lastBytes = text.Bytes;
+                return last;
+            }
+        }
+
+        /// <summary>Keeps the world, and so what it has lent, from being changed or freed.</summary>
+        readonly struct Lease : IDisposable
+        {
+            readonly WorldHandle handle;
+
+            public Lease(WorldHandle handle)
+            {
+                bool added = false;
+                handle.DangerousAddRef(ref added);
+                Monitor.Enter(this.handle = handle);
+            }
+
+            public static implicit operator IntPtr(Lease lease) => lease.handle.DangerousGetHandle();
+
+            public void Dispose()
+            {
+                Monitor.Exit(handle);
+                handle.DangerousRelease();
+            }
+        }
+
+        World(WorldHandle handle, CancelHandle cancel) => (this.handle, this.cancel) = (handle, cancel);
+
+        /// <summary>A world in which nothing has run yet. Only one that keeps its history can be watched.</summary>
+        public World(Story story, ulong seed, bool keepHistory = false)
+        {
+            if (story == null) throw new ArgumentNullException(nameof(story));
+            Native.Check(Native.moirai_cancel_new(out cancel));
+            Native.Check(Native.moirai_world_new(story.Handle, seed, Convert.ToByte(keepHistory), cancel, out handle));
+        }
+
+        /// <summary>The world that <see cref="Save"/> saved. It takes as long as the saved years did. Of the options only
+        /// the queries and the limits are used.</summary>
+        public static World Restore(byte[] save, LoadOptions options = null, bool keepHistory = false, CancellationToken token = default)
+        {
+            if (save == null) throw new ArgumentNullException(nameof(save));
+            using var utf8 = new Utf8();
+            var native = options?.ToNative(utf8) ?? default;
+            Native.Check(Native.moirai_cancel_new(out var cancel));
+            WorldHandle handle;
+            using (Obey(token, cancel))
+                fixed (byte* bytes = save)
+                    Native.Check(Native.moirai_world_restore(bytes, (nuint)save.Length, &native, Convert.ToByte(keepHistory), cancel, out handle));
+            return new World(handle, cancel);
+        }
+
+        static CancellationTokenRegistration Obey(CancellationToken token, CancelHandle cancel)
+        {
+            token.ThrowIfCancellationRequested();
+            return token.Register(it => Native.moirai_cancel_set((CancelHandle)it), cancel);
+        }
+
+        /// <summary>Runs the start if it has not run yet, and then that many years.</summary>
+        /// <exception cref="MoiraiException">A fault. The world can still be read, records included.</exception>
+        /// <exception cref="OperationCanceledException">If the run had begun, the world does not run again.</exception>
+        public void Run(ulong years = 1, CancellationToken token = default)
+        {
+            using var world = new Lease(handle);
+            using var obeying = Obey(token, cancel);
+            Native.Check(Native.moirai_world_run(world, years));
+        }
+
+        /// <summary>The records that have been made since the last time. They gather until they are taken.</summary>
+        public Record[] TakeRecords()
+        {
+            Record[] records;
+            string[] logs;
+            using (var world = new Lease(handle))
+            {
+                Native.Batch batch;
+                Native.Check(Native.moirai_world_records(world, &batch));
+                records = new Record[(int)batch.Count];
+                for (int at = 0; at < records.Length; at++)
+                {
+                    var origin = batch.Records[at].Origin;
+                    if (!origins.TryGetValue((IntPtr)origin, out var known))
+                        origins[(IntPtr)origin] = known = new Record.Origin { Rule = origin->Rule.ToString(), Tags = Strings(origin->Tags, origin->TagCount) };
+                    records[at] = new Record(batch.Records + at, known, typeNames);
+                }
+                logs = Strings(batch.Logs, batch.LogCount);
+            }
+            foreach (var log in logs) Logged?.Invoke(log);
+            return records;
+        }
+
+        static string[] Strings(Native.Text* texts, nuint count)
+        {
+            var strings = count == 0 ? Array.Empty<string>() : new string[(int)count];
+            for (int at = 0; at < strings.Length; at++) strings[at] = texts[at].ToString();
+            return strings;
+        }
+
+        static string[] Strings(Native.Value* list) => new Value(list).AsList().Select(name => name.AsString()).ToArray();
+
+        /// <summary>The year on the story's clock.</summary>
+        public long Year
+        {
+            get
+            {
+                using var world = new Lease(handle);
+                long year;
+                Native.Check(Native.moirai_world_year(world, &year));
+                return year;
+            }
+        }
+
+        /// <summary>The names of the story's types.</summary>
+        public string[] Types()
+        {
+            using var world = new Lease(handle);
+            Native.Value names;
+            Native.Check(Native.moirai_world_types(world, &names));
+            return Strings(&names);
+        }
+
+        /// <summary>The names of a type's properties.</summary>
+        public string[] Properties(string type)
+        {
+            using var world = new Lease(handle);
+            using var utf8 = new Utf8();
+            Native.Value names;
+            Native.Check(Native.moirai_world_properties(world, utf8.Of(type, nameof(type)), &names));
+            return Strings(&names);
+        }
+
+        /// <summary>The entities that a type has now, oldest first.</summary>
+        public IEnumerable<Entity> Entities(string type)
+        {
+            using var world = new Lease(handle);
+            using var utf8 = new Utf8();
+            uint count;
+            Native.Check(Native.moirai_world_count(world, utf8.Of(type, nameof(type)), &count));
+            return Enumerable.Range(1, checked((int)count)).Select(id => new Entity(type, (uint)id));
+        }
+
+        /// <summary>A property of an entity. Its <c>name</c> is always text.</summary>
+        public Value Get(Entity entity, string property)
+        {
+            using var world = new Lease(handle);
+            using var utf8 = new Utf8();
+            Native.Value value;
+            Native.Check(Native.moirai_world_get(world, utf8.Of(entity.Type, nameof(entity)), entity.Id, utf8.Of(property, nameof(property)), &value));
+            return new Value(&value);
+        }
+
+        /// <summary>Answers an expression, or lists the matches of an <c>each</c>. One of <see cref="LoadOptions.Queries"/>
+        /// is answered at once. Any other costs a load of the story and a copy of the entities.</summary>
+        public Value Query(string query)
+        {
+            using var world = new Lease(handle);
+            using var utf8 = new Utf8();
+            Native.Value value;
+            Native.Check(Native.moirai_world_query(world, utf8.Of(query, nameof(query)), &value));
+            return new Value(&value);
+        }
+
+        /// <summary>Runs an event now. An argument is an <see cref="Entity"/>, a string, a number, a bool, null, or a
+        /// <see cref="Code"/>. A string stays text, whatever it holds.</summary>
+        public void Call(string eventName, params object[] arguments)
+        {
+            using var world = new Lease(handle);
+            using var utf8 = new Utf8();
+            if (eventName == null) throw new ArgumentNullException(nameof(eventName));
+            var written = string.Join(", ", (arguments ?? new object[] { null }).Select(Code.Of));
+            Native.Check(Native.moirai_world_call(world, utf8.Of($"{eventName}({written})", nameof(arguments))));
+        }
+
+        /// <summary>Draws from a table, with variables for its guards and holes. A value is an entity if it is one's name
+        /// or is like <c>Person:12</c>. What a <c>@distinct</c> table gives is used up in this world.</summary>
+        public string Draw(string table, params (string Name, object Value)[] variables)
+        {
+            using var world = new Lease(handle);
+            using var utf8 = new Utf8();
+            var pairs = utf8.Of(variables?.Select(it => FormattableString.Invariant($"{it.Name}={it.Value}")), nameof(variables), out var count);
+            Native.Text text;
+            Native.Check(Native.moirai_world_draw(world, utf8.Of(table, nameof(table)), pairs, count, &text));
+            return text.ToString();
+        }
+
+        /// <summary>Watches these from now on, in place of what was watched. <c>Person</c> means that type's creations and
+        /// all its properties, and <c>Person.alive</c> one property.</summary>
+        public void Watch(params string[] what)
+        {
+            using var world = new Lease(handle);
+            using var utf8 = new Utf8();
+            Native.Check(Native.moirai_world_watch(world, utf8.Of(what, nameof(what), out var count), count));
+        }
+
+        /// <summary>What has happened to the watched since the last time, in order.</summary>
+        public Change[] TakeChanges()
+        {
+            using var world = new Lease(handle);
+            Native.Change* first;
+            nuint count;
+            Native.Check(Native.moirai_world_changes(world, &first, &count));
+            var changes = new Change[(int)count];
+            for (int at = 0; at < changes.Length; at++) changes[at] = new Change(first + at);
+            return changes;
+        }
+
+        /// <summary>The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved.</summary>
+        public byte[] Save()
+        {
+            using var world = new Lease(handle);
+            byte* bytes;
+            nuint length;
+            Native.Check(Native.moirai_world_save(world, &bytes, &length));
+            var save = new byte[checked((int)length)];
+            Marshal.Copy((IntPtr)bytes, save, 0, save.Length);
+            return save;
+        }
+
+        public void Dispose()
+        {
+            handle.Dispose();
+            // Not while a run's token may still set it.
+            lock (handle) cancel.Dispose();
+        }
+    }
+}

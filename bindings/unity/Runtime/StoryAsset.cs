@@ -1,0 +1,40 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Moirai.Unity
+{
+    /// <summary>A <c>.moi</c> file with all that it imports, so that a player needs no files.</summary>
+    public sealed class StoryAsset : ScriptableObject
+    {
+        [Serializable]
+        public sealed class Part
+        {
+            /// <summary>The file and the path of the <c>import</c> that led here. The story's own has neither.</summary>
+            public string importer, path;
+            public string name;
+            public byte[] bytes;
+        }
+
+        /// <summary>The story's own file first.</summary>
+        [HideInInspector] public List<Part> parts = new List<Part>();
+
+        /// <summary>Loads the story. The asset is its importer, unless the options have one.</summary>
+        public Story Load(LoadOptions options = null)
+        {
+            options ??= new LoadOptions();
+            var own = options.Importer;
+            options.Importer ??= (importer, path) => FileOf(parts.Find(it => it.importer == importer && it.path == path));
+            try
+            {
+                return new Story(FileOf(parts[0]), options);
+            }
+            finally
+            {
+                options.Importer = own;
+            }
+        }
+
+        static SourceFile FileOf(Part part) => part == null ? null : new SourceFile(part.name, part.bytes);
+    }
+}

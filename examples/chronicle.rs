@@ -47,5 +47,7 @@ fn main() -> ExitCode {
         eprintln!("usage: chronicle STORY SEED YEARS");
         return ExitCode::from(2);
     };
-    chronicle(path, seed, years).inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    chronicle(path, seed, years)
+        .inspect_err(|error| eprintln!("{error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

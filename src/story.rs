@@ -91,28 +91,20 @@ impl Story {
     /// # Errors
     ///
     /// Gives all that is wrong with the story.
-    pub fn load(source: Source, options: &LoadOptions) -> Result<Story, Box<LoadError>> {
-        Story::load_with(source, options, None)
-    }
-
-    pub(crate) fn load_with(
-        mut source: Source,
-        options: &LoadOptions,
-        draw: Option<HostDraw>,
-    ) -> Result<Story, Box<LoadError>> {
+    pub fn load(mut source: Source, options: &LoadOptions) -> Result<Story, Box<LoadError>> {
         let saved = options.save.map(|save| save.options(options)).transpose()?;
         let LoadOptions { ref params, limits, loader, examine_picks, plain_scans, ref calls, save } =
             *saved.as_ref().unwrap_or(options);
         let recorder = loader.map(Recorder::new);
         let loader = recorder.as_ref().map(|recorder| recorder as &dyn Loader);
-        let (checked, tree) = load(&mut source, loader, limits.source_bytes, limits.nesting, params, draw);
+        let (checked, tree) = load(&mut source, loader, limits.source_bytes, limits.nesting, params, None);
         let imports = recorder.map_or(vec![], |recorder| recorder.imports(source.file_names()));
         let options = compile::Options { plain: plain_scans, examine_picks, host_draw: None };
         let written = Arc::new(Written { tree, params: params.clone(), imports, save: save.cloned(), options });
         let story = Story::compile(source, checked, limits, written, vec![])?;
         match calls.is_empty() {
             true => Ok(story),
-            false => story.recompile(calls.iter().map(|text| (RequestKind::DatedCall, Call::FILE, &**text)), draw),
+            false => story.recompile(calls.iter().map(|text| (RequestKind::DatedCall, Call::FILE, &**text)), None),
         }
     }
 

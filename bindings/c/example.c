@@ -34,6 +34,15 @@ static void find_import(void *context, const char *importer, const char *path, M
     free(bytes);
 }
 
+// Gathers output, since an fwrite for each piece would cost as much as making the history. NULL flushes it.
+static void put(const char *bytes, size_t length) {
+    static char buffer[1 << 16];
+    static size_t used;
+    if (!bytes || used + length > sizeof buffer) fwrite(buffer, 1, used, stdout), used = 0;
+    if (length > sizeof buffer) fwrite(bytes, 1, length, stdout);
+    else if (bytes) memcpy(buffer + used, bytes, length), used += length;
+}
+
 static void print_records(MoiraiWorld *world) {
     MoiraiBatch batch;
     moirai_world_records(world, &batch);
@@ -42,9 +51,9 @@ static void print_records(MoiraiWorld *world) {
     for (size_t at = 0; at < batch.count; at++) {
         const MoiraiRecord *record = &batch.records[at];
         if (at == 0 || record->year != record[-1].year) digits = sprintf(year, "%" PRId64 ": ", record->year);
-        fwrite(year, 1, digits, stdout);
-        fwrite(record->line.bytes, 1, record->line.length, stdout);
-        putchar_unlocked('\n');
+        put(year, digits);
+        put(record->line.bytes, record->line.length);
+        put("\n", 1);
     }
 }
 
@@ -58,8 +67,6 @@ int main(int argc, char **argv) {
     size_t length;
     char *bytes = realpath(argv[1], name) ? read_file(name, &length) : NULL;
     if (!bytes) return perror(argv[1]), 1;
-    static char buffer[1 << 16];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 
     MoiraiLoadOptions options = {.find_import = find_import};
     MoiraiStory *story = NULL;
@@ -71,10 +78,11 @@ int main(int argc, char **argv) {
         status = moirai_world_run(world, step > 0);
         print_records(world);
     }
+    put(NULL, 0);
     if (status) fputs(moirai_last_error()->text.bytes, stderr);
 
     moirai_world_free(world);
     moirai_story_free(story);
     free(bytes);
-    return fflush(stdout) || status;
+    return fflush(stdout) || ferror(stdout) || status;
 }

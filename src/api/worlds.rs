@@ -101,10 +101,17 @@ impl Session {
         let (settings, profile) = (&self.settings, request.profile == Some(true));
         let seed = crate::seed(request.seed.as_ref().unwrap_or(&settings.seed));
         let seed = seed.ok_or_else(|| Failure::bad_request("a seed is a number or a word"))?;
-        let params = request.params.unwrap_or_else(|| settings.params.clone()).into_iter().collect();
+        let params: Vec<_> = request.params.unwrap_or_else(|| settings.params.clone()).into_iter().collect();
         let calls = request.calls.unwrap_or_else(|| settings.calls.clone());
         let story = self.workspace.load(&request.files, |source, options| {
-            Story::load(source, &LoadOptions { params, calls, examine_picks: profile, ..options })
+            // With another seed, param or text it is another world, which the saved past is no part of.
+            let save = options.save.filter(|save| {
+                let is_unedited = request.files.iter().all(|draft| save.holds(&draft.name, &draft.text));
+                let has_its_params = settings.params.iter().eq(params.iter().map(|(name, value)| (name, value)));
+                save.seed() == seed && is_unedited && has_its_params
+            });
+            let (source, params) = save.map_or((source, params), |save| (save.source(), vec![]));
+            Story::load(source, &LoadOptions { params, calls, save, examine_picks: profile, ..options })
         })??;
         let options = WorldOptions { keep_history: true, profile: profile.then_some(self.clock) };
         self.worlds.opened = self.worlds.opened.wrapping_add(1);

@@ -79,6 +79,7 @@ impl LoadArgs {
         let (params, calls) = (self.set.clone(), self.call.clone());
         let (source, save) = source_or_save(path, limits.source_bytes)?;
         let (loader, save) = (Some(&loader as _), save.as_ref());
-        load(source, LoadOptions { params, calls, limits, loader, save, ..LoadOptions::default() }).map_err(Refusal::Faulty)
+        load(source, LoadOptions { params, calls, limits, loader, save, ..LoadOptions::default() })
+            .map_err(Refusal::Faulty)
     }
 }

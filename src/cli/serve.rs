@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use moirai::api::types::{self, FailureCode, Settings};
 use moirai::api::{Disk, Session, SessionOptions};
-use moirai::{Limits, LoadOptions, Source, Story};
+use moirai::{Limits, LoadOptions, Loader, Save, Source, Story};
 
 use super::failure::{Failure, Outcome, reason};
 use super::imports::FileLoader;
@@ -41,12 +41,17 @@ pub(super) struct Serve {
 impl Serve {
     pub(super) fn execute(&self) -> Outcome {
         let limits = self.load.limits.get();
-        let years = u32::try_from(self.world.years)
+        let (source, save) = load::source_or_save(&self.story, limits.source_bytes)?;
+        let plan = self.world.plan(save.as_ref())?;
+        if save.is_some() && !self.load.set.is_empty() {
+            return Err(Failure::WrongCall("a save's params cannot be changed".into()));
+        }
+        let saved_params = save.iter().flat_map(Save::params).cloned().collect::<Vec<_>>();
+        let years = u32::try_from(plan.years)
             .map_err(|_| Failure::WrongCall(format!("the explorer runs at most {} years", u32::MAX)))?;
-        let source = load::source(&self.story, limits.source_bytes)?;
         // A pipe gives its text only once.
-        let fixed = (files::is_stdin(&self.story) || !self.story.is_file()).then_some(source);
-        let disk = StoryFiles { path: self.story.clone(), limits, fixed };
+        let fixed = (save.is_some() || files::is_stdin(&self.story) || !self.story.is_file()).then_some(source);
+        let disk = StoryFiles { path: self.story.clone(), limits, fixed, save };
         let (params, calls) = (self.load.set.clone(), self.load.call.clone());
         // A broken story is served too, since it can be mended in the page.
         _ = disk.read(&mut |source, options| match Story::load(
@@ -57,7 +62,7 @@ impl Serve {
             Err(error) => console::diagnostics(&error.source, &error.diagnostics),
         });
         let mut options = SessionOptions::new(super::run::reports::clock);
-        let (seed, params) = (self.world.seed.to_string(), params.into_iter().collect());
+        let (seed, params) = (plan.seed.to_string(), saved_params.into_iter().chain(params).collect());
         options.settings = Settings { seed, years, params, calls };
         options.limits = limits;
         options.disk = Some(Box::new(disk));
@@ -85,6 +90,8 @@ struct StoryFiles {
     limits: Limits,
     /// The story, if it is not in a file that can be read again.
     fixed: Option<Source>,
+    /// The save that it is in, which then gives its imports too.
+    save: Option<Save>,
 }
 
 impl StoryFiles {
@@ -100,13 +107,16 @@ impl Disk for StoryFiles {
     fn read(&self, work: &mut dyn FnMut(Source, LoadOptions)) -> Result<(), types::Failure> {
         let source = self.fixed.clone().map_or_else(|| self.source(&self.path), Ok)?;
         let loader = FileLoader::new(&self.path, self.limits.source_bytes, &|_| {});
-        work(source, LoadOptions { limits: self.limits, loader: Some(&loader), ..LoadOptions::default() });
+        let (save, loader): (_, &dyn Loader) = (self.save.as_ref(), &loader);
+        let loader = Some(save.map_or(loader, |save| save));
+        work(source, LoadOptions { limits: self.limits, loader, save, ..LoadOptions::default() });
         Ok(())
     }
 
     fn replace(&self, name: &str, old: &str, new: &str) -> Result<(), types::Failure> {
         let refusal = |code, why: &str| types::Failure::new(code, format!("{name} was not saved: {why}"));
         let path = match name == files::name(&self.path) {
+            _ if self.save.is_some() => return Err(refusal(FailureCode::File, "it is part of a saved world")),
             true if self.fixed.is_some() => return Err(refusal(FailureCode::File, "it is not a story's file")),
             true => &self.path,
             false => Path::new(name),

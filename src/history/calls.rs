@@ -95,8 +95,10 @@ impl World {
         self.run(0, host)?;
         let last = self.year().saturating_add_unsigned(years);
         // A save may well plan for years that no one asks to see.
-        let is_saved = |call| self.story.saved().zip(dated(&self.story, call)).is_some_and(|(save, it)| save.plans(&it));
-        let mut dates = self.story.0.program.asked.calls.iter().filter(|call| !is_saved(call)).filter_map(|call| call.year);
+        let is_saved =
+            |call| self.story.saved().zip(dated(&self.story, call)).is_some_and(|(save, it)| save.plans(&it));
+        let mut dates =
+            self.story.0.program.asked.calls.iter().filter(|call| !is_saved(call)).filter_map(|call| call.year);
         let Some((year, span)) = dates.find(|&(year, _)| year > last) else { return Ok(last) };
         let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
         let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));

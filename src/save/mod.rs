@@ -139,6 +139,11 @@ impl Save {
         Story::load(self.source(), &LoadOptions { save: Some(self), ..options.clone() })
     }
 
+    /// Whether it has a file of this name and, but for line ends, this text.
+    pub(crate) fn holds(&self, name: &str, text: &str) -> bool {
+        self.0.files.iter().any(|file| file.name == name && file.text.lines().eq(text.lines()))
+    }
+
     pub(crate) fn plans(&self, call: &str) -> bool {
         self.0.planned.iter().any(|planned| planned == call)
     }

@@ -61,7 +61,9 @@ fn a_watcher_tells_each_change_once_with_its_year_and_old_value() {
         for year in 0..60 {
             world.run(1, &mut ()).unwrap();
             if year % 17 == 3 {
-                world.call(&format!("honour(Sailor:1, 'x', 9, {year}.5, {year}%, Trade.Pilot, false)"), &mut ()).unwrap();
+                world
+                    .call(&format!("honour(Sailor:1, 'x', 9, {year}.5, {year}%, Trade.Pilot, false)"), &mut ())
+                    .unwrap();
             }
             for news in watcher.news(&world) {
                 match news {

@@ -132,14 +132,3 @@ fn a_save_of_version_1_still_opens_and_goes_on() {
     let records = Vec::from_iter(world.records().map(|record| record.to_string()));
     insta::assert_snapshot!(format!("{} records\n{}", records.len(), records[records.len() - 25..].join("\n")));
 }
-
-#[test]
-fn make_fixture() {
-    let calls = vec!["712: sign_on()".into(), "790: sign_on()".into()];
-    let mut limits = Limits::default();
-    limits.steps = 1_000_000;
-    let story = port_with(LoadOptions { params: vec![("crew".into(), "6".into())], calls, limits, ..LoadOptions::default() });
-    let mut world = World::savable(&story, 7, UNKEPT);
-    (0..MOVES).for_each(|number| drop(play(&mut world, 7, number)));
-    std::fs::write("/tmp/w/version-1.moisave", world.save().unwrap()).unwrap();
-}

@@ -47,11 +47,17 @@ pub(crate) unsafe fn string<'a>(pointer: *const c_char, name: &str) -> Outcome<&
 
 pub(crate) unsafe fn strings<'a>(items: *const *const c_char, count: usize, name: &str) -> Outcome<Vec<&'a str>> {
     // SAFETY: the array and each string are null or valid.
-    unsafe { array(items, count, name)?.iter().zip(0..).map(|(&it, at)| string(it, &format!("{name}[{at}]"))).collect() }
+    unsafe {
+        array(items, count, name)?.iter().zip(0..).map(|(&it, at)| string(it, &format!("{name}[{at}]"))).collect()
+    }
 }
 
 /// Strings of the form `name=value`.
-pub(crate) unsafe fn pairs<'a>(items: *const *const c_char, count: usize, name: &str) -> Outcome<Vec<(&'a str, &'a str)>> {
+pub(crate) unsafe fn pairs<'a>(
+    items: *const *const c_char,
+    count: usize,
+    name: &str,
+) -> Outcome<Vec<(&'a str, &'a str)>> {
     let pair = |text: &'a str| {
         text.split_once('=').ok_or_else(|| Failure::argument(format!("`{text}` in `{name}` is not `name=value`")))
     };

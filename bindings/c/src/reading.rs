@@ -81,7 +81,11 @@ pub unsafe extern "C" fn moirai_world_properties(
 
 /// How many entities a type has. Their ids run from 1 to that.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn moirai_world_count(world: *mut MoiraiWorld, type_name: *const c_char, count: *mut u32) -> MoiraiStatus {
+pub unsafe extern "C" fn moirai_world_count(
+    world: *mut MoiraiWorld,
+    type_name: *const c_char,
+    count: *mut u32,
+) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
         let (count, world) = (result(count, "count")?, &lock(world)?.world);
@@ -101,7 +105,8 @@ pub unsafe extern "C" fn moirai_world_get(
 ) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
-        let (value, ty, name) = (result(value, "value")?, string(type_name, "type_name")?, string(property, "property")?);
+        let (value, ty, name) =
+            (result(value, "value")?, string(type_name, "type_name")?, string(property, "property")?);
         *value = lend(&mut *lock(world)?, "get", |state, arena| {
             let (world, lacks) = (&state.world, Failure::argument);
             let property = entity_type(world, ty)?.property(name);
@@ -120,7 +125,11 @@ pub unsafe extern "C" fn moirai_world_get(
 /// Answers an expression, or lists the matches of an `each`. It changes nothing. A text that was among the `queries`
 /// of the load is answered at once. Any other costs a load of the story and a copy of the entities.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn moirai_world_query(world: *mut MoiraiWorld, query: *const c_char, value: *mut MoiraiValue) -> MoiraiStatus {
+pub unsafe extern "C" fn moirai_world_query(
+    world: *mut MoiraiWorld,
+    query: *const c_char,
+    value: *mut MoiraiValue,
+) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
         let (value, text) = (result(value, "value")?, string(query, "query")?);
@@ -140,7 +149,11 @@ pub unsafe extern "C" fn moirai_world_query(world: *mut MoiraiWorld, query: *con
 /// Watches these from now on, in place of what was watched. `Person` means that type's creations and all its
 /// properties, and `Person.alive` one property. The world must keep its history.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn moirai_world_watch(world: *mut MoiraiWorld, what: *const *const c_char, count: usize) -> MoiraiStatus {
+pub unsafe extern "C" fn moirai_world_watch(
+    world: *mut MoiraiWorld,
+    what: *const *const c_char,
+    count: usize,
+) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
         let mut state = lock(world)?;

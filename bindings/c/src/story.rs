@@ -23,8 +23,9 @@ pub struct MoiraiFile(Result<(String, Vec<u8>), String>);
 
 /// Finds what `import 'path'` means in the file named `importer`, and gives it to `moirai_file_provide`, or else gives
 /// the reason to `moirai_file_refuse`. It is called during the load, on the same thread, and must return normally.
-pub type MoiraiImport =
-    Option<unsafe extern "C" fn(context: *mut c_void, importer: *const c_char, path: *const c_char, file: *mut MoiraiFile)>;
+pub type MoiraiImport = Option<
+    unsafe extern "C" fn(context: *mut c_void, importer: *const c_char, path: *const c_char, file: *mut MoiraiFile),
+>;
 
 /// Bounds that turn a runaway story into a fault. 0 means the default.
 #[repr(C)]
@@ -137,7 +138,10 @@ pub unsafe extern "C" fn moirai_story_load(
 
 /// What is legal in the story, and probably a slip. It lasts as long as the story.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn moirai_story_warnings(story: *const MoiraiStory, warnings: *mut *const MoiraiReport) -> MoiraiStatus {
+pub unsafe extern "C" fn moirai_story_warnings(
+    story: *const MoiraiStory,
+    warnings: *mut *const MoiraiReport,
+) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
         let warnings = result(warnings, "warnings")?;

@@ -28,7 +28,11 @@ pub(crate) struct State {
 }
 
 /// Makes what a function gives out, and keeps it in the world in place of what that function gave before.
-pub(crate) fn lend<T>(state: &mut State, function: &'static str, make: impl FnOnce(&mut State, &mut Arena) -> Outcome<T>) -> Outcome<T> {
+pub(crate) fn lend<T>(
+    state: &mut State,
+    function: &'static str,
+    make: impl FnOnce(&mut State, &mut Arena) -> Outcome<T>,
+) -> Outcome<T> {
     // The old one lives until now, since the arguments may point into it.
     let mut arena = Arena::default();
     let made = make(state, &mut arena)?;
@@ -135,7 +139,9 @@ pub unsafe extern "C" fn moirai_world_free(world: *mut MoiraiWorld) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_world_run(world: *mut MoiraiWorld, years: u64) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
-    guard(|| unsafe { lock(world) }?.act(|world, host| world.run(years, host).map_err(|halt| halted(world.story(), halt))))
+    guard(|| unsafe {
+        lock(world)?.act(|world, host| world.run(years, host).map_err(|halt| halted(world.story(), halt)))
+    })
 }
 
 /// Runs an event now, given as `event(arguments)`: `slay(Person:12, 'a wolf')`.
@@ -171,7 +177,11 @@ pub unsafe extern "C" fn moirai_world_draw(
 
 /// The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn moirai_world_save(world: *mut MoiraiWorld, bytes: *mut *const u8, length: *mut usize) -> MoiraiStatus {
+pub unsafe extern "C" fn moirai_world_save(
+    world: *mut MoiraiWorld,
+    bytes: *mut *const u8,
+    length: *mut usize,
+) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
         let (bytes, length) = (result(bytes, "bytes")?, result(length, "length")?);

@@ -39,12 +39,7 @@ pub(crate) fn find(world: &World, wanted: &str) -> Outcome<Entity> {
 }
 
 /// The id of each entity. A name may be given at any time in a history, so names cost a silent pass over all of it.
-pub(crate) fn identify(
-    wanted: &[String],
-    story: &Story,
-    plan: &Plan,
-    watch: Option<&Watch>,
-) -> Outcome<Vec<String>> {
+pub(crate) fn identify(wanted: &[String], story: &Story, plan: &Plan, watch: Option<&Watch>) -> Outcome<Vec<String>> {
     if wanted.iter().all(|text| is_id(text)) {
         return Ok(wanted.to_vec());
     }

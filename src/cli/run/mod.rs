@@ -123,7 +123,8 @@ impl Run {
         let plan = self.world.plan(story.saved())?;
         let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
         let printer = if self.quiet { None } else { Some(Printer::new(self.format)?) };
-        let chronicler = Chronicler::new(plan.years, printer, Filter::new(&self.filter, &ids), watch).outlasting_its_reader(self.saving.save.is_some());
+        let chronicler = Chronicler::new(plan.years, printer, Filter::new(&self.filter, &ids), watch)
+            .outlasting_its_reader(self.saving.save.is_some());
         let start = Instant::now();
         let fault = chronicler.run(world)?;
         let reports = [

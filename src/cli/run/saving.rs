@@ -24,7 +24,8 @@ impl SaveArgs {
     pub(super) fn check(&self, story: &Story) -> Outcome {
         let Some(path) = &self.save else { return Ok(()) };
         let refuse = |why: &str| Err(failure(path, &io::Error::other(why)));
-        let is_it = |name: &str| Path::new(name).canonicalize().is_ok_and(|it| path.canonicalize().is_ok_and(|to| it == to));
+        let is_it =
+            |name: &str| Path::new(name).canonicalize().is_ok_and(|it| path.canonicalize().is_ok_and(|to| it == to));
         if files::is_stdin(path) {
             Err(Failure::WrongCall("a save cannot go to standard output; give --save a path".into()))
         } else if path.is_dir() {
@@ -40,9 +41,11 @@ impl SaveArgs {
 
     pub(super) fn write(&self, world: &World) -> Outcome {
         let Some(path) = &self.save else { return Ok(()) };
-        let bytes = world.save().map_err(|error| Failure::Error(format!("{} is not written: {error}", path.display())))?;
+        let bytes =
+            world.save().map_err(|error| Failure::Error(format!("{} is not written: {error}", path.display())))?;
         let fill = |draft: &mut tempfile::NamedTempFile| draft.write_all(&bytes);
-        let written = if self.force && path.exists() { files::replace_with(path, fill) } else { files::create_with(path, fill) };
+        let written =
+            if self.force && path.exists() { files::replace_with(path, fill) } else { files::create_with(path, fill) };
         written.map_err(|error| failure(path, &error))
     }
 }

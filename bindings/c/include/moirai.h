@@ -1,0 +1,340 @@
+/* Moirai: world histories from stories. cbindgen makes this file from bindings/c/src.
+ *
+ * Errors. A function that can fail returns a MoiraiStatus. Unless that is MOIRAI_STATUS_OK, its results are zeroed and
+ * moirai_last_error() tells why. NULL is an error wherever it is not said to be allowed. Any other pointer must be
+ * valid: a handle not yet freed, a string that ends in NUL, an array as long as its count.
+ *
+ * Text is UTF-8.
+ *
+ * Ownership. You own each MoiraiStory, MoiraiWorld and MoiraiCancel, and free them in any order with their own
+ * functions. Nothing else is yours to free. What you pass in is not used once the call has returned. What a
+ * moirai_world_ function gives out belongs to that world, and lasts until the same function is called on it again or
+ * the world is freed.
+ *
+ * Threads. A story and a cancel switch may be shared. A world serves one call at a time, on any thread.
+ */
+
+#ifndef MOIRAI_H
+#define MOIRAI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call ended.
+typedef enum MoiraiStatus {
+    MOIRAI_STATUS_OK,
+    // An argument is NULL, is not UTF-8, or names what does not exist. Nothing has changed.
+    MOIRAI_STATUS_BAD_ARGUMENT,
+    // A story, a save, a query, a call or a draw is wrong. A world can still run.
+    MOIRAI_STATUS_REFUSED,
+    // A fault of the story has stopped the world for good. It can still be read.
+    MOIRAI_STATUS_FAULT,
+    // The world was cancelled, and has stopped for good. It can still be read.
+    MOIRAI_STATUS_CANCELLED,
+    // A bug in Moirai. The world that it happened in can only be freed.
+    MOIRAI_STATUS_PANIC,
+} MoiraiStatus;
+
+// Which fields of a `MoiraiValue` hold it.
+typedef enum MoiraiKind {
+    // An unset string, enum or reference.
+    MOIRAI_KIND_NULL,
+    // `number` is 0 or 1.
+    MOIRAI_KIND_BOOL,
+    // `number`.
+    MOIRAI_KIND_NUMBER,
+    // `real`.
+    MOIRAI_KIND_FLOAT,
+    // `real`, from 0 to 100.
+    MOIRAI_KIND_PERCENTAGE,
+    // `text`.
+    MOIRAI_KIND_TEXT,
+    // `text`, as the value prints.
+    MOIRAI_KIND_ENUM,
+    // `text` is its type, and `number` its id.
+    MOIRAI_KIND_ENTITY,
+    // `items` and `count`: the members of a set, or the matches of an `each`.
+    MOIRAI_KIND_LIST,
+} MoiraiKind;
+
+// What a `MoiraiChange` did.
+typedef enum MoiraiEdit {
+    // The entity came to be. `property` is empty.
+    MOIRAI_EDIT_CREATED,
+    // The property went from `before` to `after`.
+    MOIRAI_EDIT_SET,
+    // The set gained `after`.
+    MOIRAI_EDIT_ADDED,
+    // The set lost `before`.
+    MOIRAI_EDIT_REMOVED,
+} MoiraiEdit;
+
+// A switch by which any thread cancels the worlds that were made with it.
+typedef struct MoiraiCancel MoiraiCancel;
+
+// The answer to an `import`.
+typedef struct MoiraiFile MoiraiFile;
+
+// A story that is ready to run.
+typedef struct MoiraiStory MoiraiStory;
+
+// One history of a story.
+typedef struct MoiraiWorld MoiraiWorld;
+
+// Text with its length in bytes. A NUL follows it.
+typedef struct MoiraiText {
+    const char *bytes;
+    size_t length;
+} MoiraiText;
+
+// An error or a warning. Lines and columns count from 1, and columns count characters.
+typedef struct MoiraiDiagnostic {
+    // A stable name for its kind, such as `unknown-type`.
+    struct MoiraiText code;
+    struct MoiraiText message;
+    // What to write instead. It may be empty.
+    struct MoiraiText help;
+    // Empty, with the place 0, for what lies in no file.
+    struct MoiraiText file;
+    size_t line;
+    size_t column;
+    size_t end_line;
+    size_t end_column;
+    bool is_warning;
+} MoiraiDiagnostic;
+
+// Errors or warnings, as the command line prints them and as data.
+typedef struct MoiraiReport {
+    struct MoiraiText text;
+    const struct MoiraiDiagnostic *diagnostics;
+    size_t count;
+} MoiraiReport;
+
+// What a property holds, or a query gives. Fields that its kind does not use are 0 or empty.
+typedef struct MoiraiValue {
+    enum MoiraiKind kind;
+    int64_t number;
+    double real;
+    struct MoiraiText text;
+    const struct MoiraiValue *items;
+    size_t count;
+} MoiraiValue;
+
+// An entity, such as `Person:12`.
+typedef struct MoiraiEntity {
+    struct MoiraiText type_name;
+    // From 1 within its type.
+    uint32_t id;
+} MoiraiEntity;
+
+// Something that has happened to a watched type or property.
+typedef struct MoiraiChange {
+    enum MoiraiEdit edit;
+    int64_t year;
+    struct MoiraiEntity entity;
+    struct MoiraiText property;
+    struct MoiraiValue before;
+    struct MoiraiValue after;
+} MoiraiChange;
+
+// What the records from one place in the story share. It lasts as long as the world.
+typedef struct MoiraiOrigin {
+    // The event or trigger.
+    struct MoiraiText rule;
+    const struct MoiraiText *tags;
+    size_t tag_count;
+} MoiraiOrigin;
+
+// The bytes of a record's text, from `start` up to `end`, that stand for an entity.
+typedef struct MoiraiLink {
+    size_t start;
+    size_t end;
+    // Its `type_name` lasts as long as the world.
+    struct MoiraiEntity entity;
+} MoiraiLink;
+
+// A sentence of the history.
+typedef struct MoiraiRecord {
+    // Its number in the history, from 1.
+    uint64_t id;
+    int64_t year;
+    // 0 is noise, 1 is usual, and higher is a turning point.
+    double weight;
+    struct MoiraiText text;
+    // The text with no line breaks or control characters, as `moirai run` prints it.
+    struct MoiraiText line;
+    const struct MoiraiOrigin *origin;
+    // In the order of their starts. One may lie inside another.
+    const struct MoiraiLink *links;
+    size_t link_count;
+    // Whether it is tagged `secret`, or prints a secret entity or property.
+    bool is_secret;
+} MoiraiRecord;
+
+// What a world has told since it was last read.
+typedef struct MoiraiBatch {
+    const struct MoiraiRecord *records;
+    size_t count;
+    // What the story gave to `debug`.
+    const struct MoiraiText *logs;
+    size_t log_count;
+} MoiraiBatch;
+
+// Finds what `import 'path'` means in the file named `importer`, and gives it to `moirai_file_provide`, or else gives
+// the reason to `moirai_file_refuse`. It is called during the load, on the same thread, and must return normally.
+typedef void (*MoiraiImport)(void *context, const char *importer, const char *path, struct MoiraiFile *file);
+
+// Bounds that turn a runaway story into a fault. 0 means the default.
+typedef struct MoiraiLimits {
+    // The size of the story with its imports.
+    uint64_t source_bytes;
+    // How deep brackets, blocks and strings may nest. Loading recurses this deep on the caller's stack.
+    uint64_t nesting;
+    // How deep calls, and tables, may nest.
+    uint64_t call_depth;
+    // How many triggers may lead to one another.
+    uint64_t cascade_depth;
+    // The work of one year.
+    uint64_t steps;
+    // The length of one text.
+    uint64_t text_bytes;
+    // The memory of a world, and again that of its unread records.
+    uint64_t memory_bytes;
+} MoiraiLimits;
+
+// How to load a story. Start from all zeros.
+typedef struct MoiraiLoadOptions {
+    // Each is `name=value`, and overrides one of the story's params.
+    const char *const *params;
+    size_t param_count;
+    // Queries to prepare for `moirai_world_query`.
+    const char *const *queries;
+    size_t query_count;
+    // If it is NULL, `import` is an error.
+    MoiraiImport find_import;
+    // What `find_import` is given.
+    void *context;
+    struct MoiraiLimits limits;
+} MoiraiLoadOptions;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why this thread's last failed call failed, with at least one diagnostic, or NULL if none has. It lasts until the
+// next one fails.
+const struct MoiraiReport *moirai_last_error(void);
+
+// The year on the story's clock.
+enum MoiraiStatus moirai_world_year(struct MoiraiWorld *world, int64_t *year);
+
+// The names of the story's types, as a list.
+enum MoiraiStatus moirai_world_types(struct MoiraiWorld *world, struct MoiraiValue *names);
+
+// The names of a type's properties, as a list.
+enum MoiraiStatus moirai_world_properties(struct MoiraiWorld *world, const char *type_name, struct MoiraiValue *names);
+
+// How many entities a type has. Their ids run from 1 to that.
+enum MoiraiStatus moirai_world_count(struct MoiraiWorld *world, const char *type_name, uint32_t *count);
+
+// A property of an entity. Its `name` is always text.
+enum MoiraiStatus moirai_world_get(struct MoiraiWorld *world,
+                                   const char *type_name,
+                                   uint32_t id,
+                                   const char *property,
+                                   struct MoiraiValue *value);
+
+// Answers an expression, or lists the matches of an `each`. It changes nothing. A text that was among the `queries`
+// of the load is answered at once. Any other costs a load of the story and a copy of the entities.
+enum MoiraiStatus moirai_world_query(struct MoiraiWorld *world, const char *query, struct MoiraiValue *value);
+
+// Watches these from now on, in place of what was watched. `Person` means that type's creations and all its
+// properties, and `Person.alive` one property. The world must keep its history.
+enum MoiraiStatus moirai_world_watch(struct MoiraiWorld *world, const char *const *what, size_t count);
+
+// Takes what has happened to the watched since the last time, in order.
+enum MoiraiStatus moirai_world_changes(struct MoiraiWorld *world, const struct MoiraiChange **changes, size_t *count);
+
+// Takes the records that have been made since the last time. They gather until they are taken.
+enum MoiraiStatus moirai_world_records(struct MoiraiWorld *world, struct MoiraiBatch *batch);
+
+// Checks and compiles a story, whose bytes are UTF-8, or UTF-16 with a byte order mark. Errors call it `name`.
+// `options` may be NULL.
+enum MoiraiStatus moirai_story_load(const char *name,
+                                    const void *bytes,
+                                    size_t length,
+                                    const struct MoiraiLoadOptions *options,
+                                    struct MoiraiStory **story);
+
+// What is legal in the story, and probably a slip. It lasts as long as the story.
+enum MoiraiStatus moirai_story_warnings(const struct MoiraiStory *story, const struct MoiraiReport **warnings);
+
+// Frees a story. Its worlds live on. It may be NULL.
+void moirai_story_free(struct MoiraiStory *story);
+
+// Answers an import. Errors call the file `name`. A file is brought in once for each name, so always give one file
+// the same name, such as its full path.
+enum MoiraiStatus moirai_file_provide(struct MoiraiFile *file, const char *name, const void *bytes, size_t length);
+
+// Says in a few words why an import cannot be read.
+enum MoiraiStatus moirai_file_refuse(struct MoiraiFile *file, const char *reason);
+
+// The seed that a 64-bit number or a word stands for, as after `--seed`.
+enum MoiraiStatus moirai_seed(const char *text, uint64_t *seed);
+
+// A text as a string for a call or a query, where it stays text whatever it holds. The result lasts until this
+// thread quotes again.
+enum MoiraiStatus moirai_quote(const char *text, struct MoiraiText *quoted);
+
+// A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it cannot
+// be watched, and knows entities only by their present names. `cancel` may be NULL.
+enum MoiraiStatus moirai_world_new(const struct MoiraiStory *story,
+                                   uint64_t seed,
+                                   bool keep_history,
+                                   const struct MoiraiCancel *cancel,
+                                   struct MoiraiWorld **world);
+
+// The world that `moirai_world_save` saved, with no unread records. It takes as long as the saved years did. Of the
+// `options` only the queries and the limits are used, and params are an error. They and `cancel` may be NULL.
+enum MoiraiStatus moirai_world_restore(const void *bytes,
+                                       size_t length,
+                                       const struct MoiraiLoadOptions *options,
+                                       bool keep_history,
+                                       const struct MoiraiCancel *cancel,
+                                       struct MoiraiWorld **world);
+
+// Frees a world, and all that it has given out. It may be NULL.
+void moirai_world_free(struct MoiraiWorld *world);
+
+// Runs the start if it has not run yet, and then that many years. After a fault the records up to it can be read.
+enum MoiraiStatus moirai_world_run(struct MoiraiWorld *world, uint64_t years);
+
+// Runs an event now, given as `event(arguments)`: `slay(Person:12, 'a wolf')`.
+enum MoiraiStatus moirai_world_call(struct MoiraiWorld *world, const char *call);
+
+// Draws from a table. Each of `variables` is `name=value` for its guards and holes, where a value is an entity if it
+// is one's name or is like `Person:12`, and otherwise text. What a `@distinct` table gives is used up in this world.
+enum MoiraiStatus moirai_world_draw(struct MoiraiWorld *world,
+                                    const char *table,
+                                    const char *const *variables,
+                                    size_t variable_count,
+                                    struct MoiraiText *text);
+
+// The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved.
+enum MoiraiStatus moirai_world_save(struct MoiraiWorld *world, const uint8_t **bytes, size_t *length);
+
+// A switch that is not yet set.
+enum MoiraiStatus moirai_cancel_new(struct MoiraiCancel **cancel);
+
+// Sets the switch for good. Its worlds stop within a few thousand steps, and do not run again.
+enum MoiraiStatus moirai_cancel_set(const struct MoiraiCancel *cancel);
+
+// Frees a switch. It may be NULL.
+void moirai_cancel_free(struct MoiraiCancel *cancel);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* MOIRAI_H */

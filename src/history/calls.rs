@@ -12,6 +12,7 @@ use crate::story::{LoadError, Story};
 use crate::syntax::ast::RequestKind;
 use crate::syntax::slice;
 use crate::world::table::Row;
+use crate::world::value::from_float;
 
 /// A call that has been made. It prints as `YEAR: event(arguments)`, which is how
 /// [`LoadOptions::calls`](crate::LoadOptions::calls) takes it to make the same history again.
@@ -181,7 +182,9 @@ fn dated(story: &Story, call: &PlannedCall) -> Option<String> {
 /// The value of an argument that is just a literal or an entity, for which no copy of the world is needed.
 fn plain_value(story: &Story, probe: ProbeId, given: &[(Local, Row)]) -> Option<Loose> {
     let program = &story.0.program;
-    match (&program.routines[program.asked.probes[probe].routine.index()].body.kind, given) {
+    let body = &program.routines[program.asked.probes[probe].routine.index()].body;
+    match (&body.kind, given) {
+        (&ExprKind::Const(bits), []) if body.ty.is_float() => Some(Loose::Bits(from_float(f64::from_bits(bits)))),
         (&ExprKind::Const(bits), []) => Some(Loose::Bits(bits)),
         (ExprKind::Literal(text), []) if text.len() <= story.0.limits.text_bytes => Some(Loose::Text(text.to_string())),
         (ExprKind::Local(local), &[(only, row)]) if *local == only => Some(Loose::Bits(row.into())),

@@ -134,3 +134,16 @@ fn a_draw_reads_the_world_as_it_is_now() {
         assert!(toast.starts_with(&format!("To {name}, and ")), "{toast}");
     }
 }
+
+#[test]
+fn literal_arguments_arrive_as_they_do_in_a_planned_call() {
+    let title = "it's {Name} \\ \"x\"\n'), 1";
+    let call = format!("honour(Sailor:1, {}, -3, -1.5, 40%, Trade.Pilot, true)", moirai::quote(title));
+    let planning = port_with(LoadOptions { calls: vec![format!("700: {call}")], ..LoadOptions::default() });
+    let (mut called, mut planned) = (World::new(&port(), 0, UNKEPT), World::new(&planning, 0, UNKEPT));
+    called.call(&call, &mut ()).unwrap();
+    planned.run(0, &mut ()).unwrap();
+    assert_eq!(state(&called), state(&planned));
+    let values = ["epithet", "luck"].map(|name| called.property(&called.entity("Sailor:1").unwrap(), name));
+    assert_eq!(values, [Some(moirai::Value::Text(title)), Some(moirai::Value::Float(-1.5))]);
+}

@@ -1,6 +1,6 @@
 //! Loading stories, and running the worlds in `worlds/` with their history kept and their records turned into text.
 
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion, Throughput};
 use moirai::{Host, LoadOptions, Record, Source, Story, World, WorldOptions};
 use std::hint::black_box;
 use std::ops::ControlFlow;
@@ -88,5 +88,9 @@ fn loading(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, running, loading);
-criterion_main!(benches);
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    running(&mut criterion);
+    loading(&mut criterion);
+    criterion.final_summary();
+}

@@ -50,7 +50,7 @@ pub struct Draws {
 enum By {
     /// Whether it still holds the last result.
     Generator(Box<Drawer>, bool),
-    World(World, Vec<Argument>),
+    World(Box<World>, Vec<Argument>),
     Failed(Halt),
 }
 
@@ -78,7 +78,7 @@ impl Draws {
             let (variables, arguments): (Vec<_>, _) = variables(&story, options)?.into_iter().unzip();
             let draw = HostDraw { table: &options.table, variables: &variables };
             story = story.with_draw(draw)?;
-            By::World(simulate(&story, options, false)?, arguments)
+            By::World(Box::new(simulate(&story, options, false)?), arguments)
         };
         let pool = story.0.program.grammar.find(&options.table).expect("the checker has found the table");
         Ok(Draws { story, pool, seed, distinct: options.distinct, made: 0, by })

@@ -191,7 +191,7 @@ impl<'a> Planner<'a> {
             rest.extend((!exact).then(|| conjunct.to_expr()));
         }
         let goal = if rest.is_empty() { goal } else { Goal::Rows };
-        let gate = (!gates.is_empty()).then(|| Expr { kind: ExprKind::And(gates), ty: Type::Bool, span: query.span });
+        let gate = (!gates.is_empty()).then_some(Expr { kind: ExprKind::And(gates), ty: Type::Bool, span: query.span });
         let gate = gate.map(|gate| self.operand(&gate));
         let plan = self.ladder(query.ty, &wanted, goal, gate);
         Planned { plan, inputs: std::mem::take(&mut self.inputs), rest, goal }

@@ -8,7 +8,7 @@ use crate::compile::code::Filling;
 use crate::history::Record;
 use crate::program::{PropId, Type, TypeId};
 use crate::story::Loaded;
-use crate::words::{Mark, Modifier, Position, Text};
+use crate::words::{Modifier, Position, Text};
 use crate::world::Store;
 use crate::world::prose::{Page, Piece, Printer, Tag, hold_inline, inline_words, named};
 use crate::world::table::Row;
@@ -39,7 +39,7 @@ fn print(printer: Printer, store: &Store, temps: &Temps<Text>, filling: &Filling
 /// What a text counts for in the limit on its length. Marks with no text must not pile up either.
 #[inline(always)]
 fn length(text: &Text) -> usize {
-    text.len().max(text.marks().len() * size_of::<Mark>())
+    text.len().max(size_of_val(text.marks()))
 }
 
 #[inline(always)]

@@ -35,7 +35,7 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn set(&mut self, field: &Field, row: Row, value: u64) {
-        let old = self.store.tables[usize::from(field.column.table)].replace(row, &field.column, value);
+        let old = self.store.tables[usize::from(field.column.table)].replace(row, field.column, value);
         self.written(field, row, old, value);
     }
 

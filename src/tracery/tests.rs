@@ -12,6 +12,8 @@ fn load(story: &str) -> Program {
     let (tree, mut faults) = syntax::parse(story, syntax::MAX_NESTING);
     let (checked, more) = check::check(&tree, false, &[], None);
     faults.extend(more);
+    // A grammar may escape a `#name#` to print it, which in a story that is typed would be a slip.
+    faults.retain(|fault| fault.code != "missing-hole");
     assert!(faults.is_empty(), "{story}\n{faults:?}");
     checked.unwrap().0
 }

@@ -42,12 +42,6 @@ impl Text {
         self.string.len()
     }
 
-    /// Whether there are no characters. There may still be empty marks.
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.string.is_empty()
-    }
-
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.truncate(Position::default());
@@ -101,17 +95,6 @@ impl Text {
         self.string.push_str(&other.string[from.byte as usize..to.byte as usize]);
         if from.marks < to.marks {
             self.marks.extend_from_slice(&other.marks[from.marks as usize..to.marks as usize]);
-            self.move_marks(copy, |offset| offset.saturating_sub(from.byte) + copy.byte);
-        }
-    }
-
-    /// Appends a copy of what this text gained between two of its positions, with the marks.
-    #[inline]
-    pub(crate) fn repeat_range(&mut self, from: Position, to: Position) {
-        let copy = self.position();
-        self.string.extend_from_within(from.byte as usize..to.byte as usize);
-        if from.marks < to.marks {
-            self.marks.extend_from_within(from.marks as usize..to.marks as usize);
             self.move_marks(copy, |offset| offset.saturating_sub(from.byte) + copy.byte);
         }
     }
@@ -240,7 +223,7 @@ mod tests {
     #[test]
     fn a_repeated_range_is_marked_again() {
         let (mut text, from, to) = greeting();
-        text.repeat_range(from, to);
+        text.push_range(&text.clone(), from, to);
         assert_eq!(text.since(to), "!Ada");
         assert_eq!(text.marks()[2..], [Mark { start: 10, end: 13, tag: 2 }]);
     }
@@ -252,7 +235,7 @@ mod tests {
         text.truncate(from);
         assert_eq!((text.as_str(), marked(&text)), ("Hail, ", vec![("Hail", 1)]));
         text.clear();
-        assert!(text.is_empty() && text.marks().is_empty());
+        assert!(text.as_str().is_empty() && text.marks().is_empty());
         assert_eq!(text.bytes(), held);
     }
 }

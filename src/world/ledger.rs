@@ -332,7 +332,11 @@ mod tests {
     #[test]
     fn changes_of_every_width_come_back_across_chunks() {
         let change = |n: u32| {
-            (PropId(n % 1500), n * 2000, ((1_u64 << (n % 64)) - u64::from(n % 3 == 0)) ^ !0 * u64::from(n % 5 == 0))
+            (
+                PropId(n % 1500),
+                n * 2000,
+                ((1_u64 << (n % 64)) - u64::from(n.is_multiple_of(3))) ^ (!0 * u64::from(n.is_multiple_of(5))),
+            )
         };
         let mut ledger = Ledger::new(true);
         for n in 0..20_000 {

@@ -20,10 +20,10 @@ impl Store {
     #[inline(always)]
     pub(super) fn mark_stale(&mut self, table: usize, row: Row, bits: u64) {
         let (awake, table) = (&self.awake[table], &mut self.tables[table]);
-        let marked = table.get(row, &awake.column);
+        let marked = table.get(row, awake.column);
         let mut fresh = bits & !marked;
         if fresh != 0 {
-            table.replace(row, &awake.column, marked | bits);
+            table.replace(row, awake.column, marked | bits);
             while fresh != 0 {
                 self.indexes[awake.indexes[fresh.trailing_zeros() as usize] as usize].stale.push(row);
                 fresh &= fresh - 1;

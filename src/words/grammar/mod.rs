@@ -10,7 +10,7 @@ mod tests;
 
 use std::ops::Range;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 pub(crate) use definition::{EntryDef, Fix, HoleId, ModifierDef, PieceDef, PoolDef, PoolId, SlotDef};
 pub(crate) use error::{Feature, GrammarError, GrammarErrorKind, Place, Reached};
@@ -201,9 +201,10 @@ impl Grammar {
     }
 
     /// Every text hole, count and guard that a draw can come to, once each.
-    pub(crate) fn holes(&self, pool: PoolId) -> Vec<Reached> {
+    #[cfg(test)]
+    fn holes(&self, pool: PoolId) -> Vec<Reached> {
         let mut found = Vec::new();
-        let mut pools = IndexSet::<PoolId, Hasher>::from_iter([pool]);
+        let mut pools = indexmap::IndexSet::<PoolId, Hasher>::from_iter([pool]);
         let mut next = 0;
         while let Some(info) = pools.get_index(next).map(|&pool| self.info(pool)) {
             found.extend(info.features.iter().filter(|reached| reached.what.is_context()));

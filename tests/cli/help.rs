@@ -2,8 +2,21 @@
 
 use crate::Folder;
 
-const COMMANDS: [&str; 12] =
-    ["run", "query", "sweep", "show", "why", "export", "check", "fmt", "words", "import-tracery", "new", "completions"];
+const COMMANDS: [&str; 13] = [
+    "run",
+    "query",
+    "sweep",
+    "show",
+    "why",
+    "export",
+    "serve",
+    "check",
+    "fmt",
+    "words",
+    "import-tracery",
+    "new",
+    "completions",
+];
 
 fn help(command: &str) -> String {
     Folder::new().moirai(&format!("{command} --help")).clean()

@@ -15,6 +15,7 @@ mod query;
 mod reports;
 mod run;
 mod saves;
+mod serve;
 mod show;
 mod stories;
 mod streams;

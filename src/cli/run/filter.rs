@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use clap::Args;
-use moirai::Record;
+use moirai::{Record, RecordSearch};
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Filters")]
@@ -33,7 +33,7 @@ fn weight(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(crate) struct Filter<'a> {
-    args: &'a FilterArgs,
+    search: RecordSearch,
     /// The entities asked for, as `Person:12`. They need not exist yet.
     ids: &'a [String],
     scratch: String,
@@ -42,18 +42,14 @@ pub(crate) struct Filter<'a> {
 impl<'a> Filter<'a> {
     /// There is none if every record would pass.
     pub(crate) fn new(args: &'a FilterArgs, ids: &'a [String]) -> Option<Self> {
-        (*args != FilterArgs::default()).then_some(Filter { args, ids, scratch: String::new() })
+        let (tags, exclude_tags) = (args.tag.clone(), args.exclude_tag.clone());
+        let FilterArgs { min_weight, from, to, .. } = *args;
+        let search = RecordSearch { tags, exclude_tags, min_weight, from, to, ..RecordSearch::default() };
+        (*args != FilterArgs::default()).then_some(Filter { search, ids, scratch: String::new() })
     }
 
     pub(crate) fn passes(&mut self, record: &Record<'_>) -> bool {
-        let args = self.args;
-        let has_any = |tags: &[String]| record.tags().any(|tag| tags.iter().any(|wanted| wanted == tag));
-        args.from.is_none_or(|from| record.year() >= from)
-            && args.to.is_none_or(|to| record.year() <= to)
-            && args.min_weight.is_none_or(|least| record.weight() >= least)
-            && (args.tag.is_empty() || has_any(&args.tag))
-            && !has_any(&args.exclude_tag)
-            && (self.ids.is_empty() || self.names_an_entity(record))
+        self.search.admits(record) && (self.ids.is_empty() || self.names_an_entity(record))
     }
 
     fn names_an_entity(&mut self, record: &Record<'_>) -> bool {

@@ -1,0 +1,179 @@
+// The WebAssembly module, and the passing of text to and from it. src/lib.rs is the other side.
+
+import { type Diagnostic, type Imports, MoiraiError } from './types.js';
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  buffer(length: number): number;
+  embed(): number;
+  new_session(): number;
+  explore(session: number): number;
+  free_session(session: number): void;
+}
+
+/** What the engine may call during one request. */
+export interface Callbacks {
+  imports?: Imports;
+  cancel?: (yearsDone: number) => boolean;
+  debug?: (text: string) => void;
+}
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+export const content = (text: string | Uint8Array) => (text instanceof Uint8Array ? { bytes: [...text] } : { text });
+
+export class Engine {
+  readonly #exports: Exports;
+  #callbacks: Callbacks | undefined;
+  #thrown: { error: unknown } | undefined;
+  /** After a trap its memory is in no known state. */
+  lost = false;
+
+  constructor(module: WebAssembly.Module) {
+    const host = {
+      milliseconds: () => performance.now(),
+      is_cancelled: (years: number) => !!this.#guard(() => this.#callbacks?.cancel?.(years)) || !!this.#thrown,
+      debug: (length: number) => this.#guard(() => this.#callbacks?.debug?.(this.#read(length))),
+      read_import: (length: number) =>
+        this.#write(this.#import(...(JSON.parse(this.#read(length)) as [string, string]))),
+    };
+    this.#exports = new WebAssembly.Instance(module, { host }).exports as unknown as Exports;
+  }
+
+  /** An exception must not unwind the engine's frames, so it waits until the engine has returned. */
+  #guard<T>(callback: () => T): T | undefined {
+    try {
+      return callback();
+    } catch (error) {
+      this.#thrown ??= { error };
+      return undefined;
+    }
+  }
+
+  #import(importer: string, path: string): string {
+    try {
+      const file = this.#callbacks?.imports?.(importer, path);
+      return JSON.stringify({ Ok: file && [file.name, content(file.text)] });
+    } catch (error) {
+      return JSON.stringify({ Err: error instanceof Error ? error.message : String(error) });
+    }
+  }
+
+  #bytes(length: number): Uint8Array {
+    // First, since the memory may grow. An address past 2 GiB comes as a negative number.
+    const address = this.#exports.buffer(length) >>> 0;
+    return new Uint8Array(this.#exports.memory.buffer, address, length);
+  }
+
+  #write(text: string): void {
+    const bytes = encoder.encode(text);
+    this.#bytes(bytes.length).set(bytes);
+  }
+
+  #read(length: number): string {
+    return decoder.decode(this.#bytes(length >>> 0));
+  }
+
+  enter<T>(work: (exports: Exports) => T, callbacks: Callbacks = {}): T {
+    if (this.lost) throw new MoiraiError('lost', 'this was lost when the engine failed: load the story again');
+    if (this.#callbacks) throw new MoiraiError('busy', 'a callback cannot call the engine');
+    let result: T;
+    this.#callbacks = callbacks;
+    this.#thrown = undefined;
+    try {
+      result = work(this.#exports);
+    } catch (error) {
+      this.lost = true;
+      throw new MoiraiError('lost', `the engine has run out of memory, or has a fault: ${String(error)}`);
+    } finally {
+      this.#callbacks = undefined;
+    }
+    const thrown = this.#thrown as { error: unknown } | undefined;
+    if (thrown) throw thrown.error;
+    return result;
+  }
+
+  exchange(request: string, work: (exports: Exports) => number, callbacks?: Callbacks): string {
+    return this.enter((exports) => {
+      this.#write(request);
+      return this.#read(work(exports));
+    }, callbacks);
+  }
+
+  /** A request of the embedding API, whose answer is plain text. */
+  text(request: unknown, callbacks?: Callbacks): string {
+    return this.exchange(JSON.stringify(request), (exports) => exports.embed(), callbacks);
+  }
+
+  /** A request of the embedding API. */
+  ask<T>(request: unknown, callbacks?: Callbacks): T {
+    type Response = { ok: T } | { error: { code: string; message: string; diagnostics: Diagnostic[] } };
+    const text = this.text(request, callbacks);
+    const revive = (_: string, value: { bigint?: string } | null) => (value?.bigint ? BigInt(value.bigint) : value);
+    // A reviver slows the parser several times over.
+    const response = JSON.parse(text, text.includes('{"bigint":') ? revive : undefined) as Response;
+    if ('ok' in response) return response.ok;
+    throw new MoiraiError(response.error.code, response.error.message, response.error.diagnostics);
+  }
+}
+
+let compiled: WebAssembly.Module | undefined;
+let current: Engine | undefined;
+
+/** The engine for new stories. One that was lost is replaced. */
+export function engine(): Engine {
+  if (!compiled) throw new MoiraiError('not-ready', 'await init() first');
+  if (!current || current.lost) current = new Engine(compiled);
+  return current;
+}
+
+async function download(url: URL | string): Promise<BufferSource> {
+  if (String(url).startsWith('file:') && typeof process === 'object') {
+    // No import, which a bundler for browsers would try to follow.
+    return process.getBuiltinModule('node:fs/promises').readFile(new URL(url));
+  }
+  const response = await fetch(url);
+  if (!response.ok) throw new MoiraiError('not-ready', `cannot load ${String(url)}: ${response.status}`);
+  return response.arrayBuffer();
+}
+
+/** Loads the engine, by default from `moirai.wasm` beside this file. A second call does nothing. */
+export async function init(wasm?: URL | string | BufferSource | WebAssembly.Module): Promise<void> {
+  if (compiled) return;
+  const source = wasm ?? new URL('moirai.wasm', import.meta.url);
+  const found = source instanceof URL || typeof source === 'string' ? await download(source) : source;
+  const module = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(found);
+  compiled ??= module;
+}
+
+const forgotten = new FinalizationRegistry<() => void>((release) => release());
+
+/** Something in the engine's memory. */
+export class Owned {
+  #release: (() => void) | undefined;
+  readonly #engine: Engine;
+
+  /** `release` must not refer to the new object, or that could never be collected. */
+  protected constructor(engine: Engine, release: () => void) {
+    this.#engine = engine;
+    this.#release = () => engine.lost || release();
+    forgotten.register(this, this.#release, this);
+  }
+
+  protected get freed(): boolean {
+    return !this.#release;
+  }
+
+  protected get engine(): Engine {
+    if (!this.#release) throw new MoiraiError('freed', 'this has been freed');
+    return this.#engine;
+  }
+
+  /** Gives its memory back now, which otherwise waits for the garbage collector. */
+  free(): void {
+    this.#release?.();
+    this.#release = undefined;
+    forgotten.unregister(this);
+  }
+}

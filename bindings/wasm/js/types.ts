@@ -1,0 +1,113 @@
+/** An entity of a world. Its id is as `Person:12`, and its name is the one that it had when this was read. */
+export interface Entity {
+  id: string;
+  name: string;
+}
+
+/** An enum's value is a string and a set an array. A `number` is a `bigint` only if a double cannot hold it. */
+export type Value = null | boolean | number | bigint | string | Entity | Value[];
+
+/** A sentence of the history. */
+export interface HistoryRecord {
+  id: number;
+  year: number;
+  text: string;
+  weight: number;
+  rule: string;
+  tags: string[];
+  secret: boolean;
+  /** `text.slice(start, end)` stands for the entity with that id. One link may lie inside another. */
+  links: { start: number; end: number; entity: string }[];
+}
+
+/** What a watcher has seen. For a set, `value` is the member that was added or removed. */
+export type News = { year: number; entity: Entity } & (
+  | { kind: 'created' }
+  | { kind: 'changed'; property: string; old: Value; value: Value }
+  | { kind: 'added' | 'removed'; property: string; value: Value }
+);
+
+export interface EntityType {
+  name: string;
+  singleton: boolean;
+  secret: boolean;
+  properties: { name: string; type: string; set: boolean; secret: boolean }[];
+}
+
+/** Lines and columns count from 1, and columns count characters. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+}
+
+/** An error or a warning, as `moirai check --format json` gives it. */
+export interface Diagnostic extends Place {
+  severity: 'error' | 'warning';
+  code: string;
+  message: string;
+  label: string | null;
+  help: string | null;
+  notes: string[];
+  related: (Place & { label: string })[];
+}
+
+/** What is wrong with a story, a query, a call, a save or an argument, or why a run ended. */
+export class MoiraiError extends Error {
+  override name = 'MoiraiError';
+
+  constructor(
+    /** That of the first diagnostic, or one such as `cancelled`, `bad-argument` or `save-damaged`. */
+    readonly code: string,
+    message: string,
+    readonly diagnostics: Diagnostic[] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** Each has the default of the command line, but for `memoryBytes`, which is 1 GiB. */
+export interface Limits {
+  sourceBytes?: number;
+  callDepth?: number;
+  cascadeDepth?: number;
+  /** In one year. */
+  steps?: number;
+  textBytes?: number;
+  memoryBytes?: number;
+}
+
+export interface CompileOptions {
+  /** Queries to prepare, by the names that `World.ask` takes. */
+  queries?: Record<string, string>;
+  limits?: Limits;
+}
+
+/**
+ * Reads the file that `import 'path'` means in the file named `importer`, or throws why it cannot. A file is brought in
+ * once for each name.
+ */
+export type Imports = (importer: string, path: string) => { name: string; text: string | Uint8Array };
+
+export interface LoadOptions extends CompileOptions {
+  /** What errors call the story. */
+  name?: string;
+  params?: Record<string, string | number | bigint | boolean>;
+  imports?: Imports;
+}
+
+export interface WorldOptions {
+  /** Keeps every change, which `World.watch` needs. */
+  keepHistory?: boolean;
+  /** `false` drops each record, for a host that reads none. */
+  records?: boolean;
+  /** Hears what the story gives to `debug`. */
+  debug?: (text: string) => void;
+}
+
+export interface RunOptions {
+  /** Asked every few thousand steps, with the years that this run has finished. `true` ends the world for good. */
+  cancel?: (yearsDone: number) => boolean;
+}

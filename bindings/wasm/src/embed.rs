@@ -1,0 +1,250 @@
+//! The library's embedding API, one request for each of its calls.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use moirai::{Batch, Diagnostic, Halt, LoadError, LoadOptions, Query, Save, SaveError, Source, Story, Watcher};
+use moirai::{World, WorldOptions};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use crate::host::{Content, Imports, Listener};
+use crate::values;
+
+/// What JavaScript holds by number. It never names one that it has freed.
+pub(crate) struct Handles<T>(BTreeMap<u32, T>, u32);
+
+impl<T> Default for Handles<T> {
+    fn default() -> Self {
+        Handles(BTreeMap::new(), 0)
+    }
+}
+
+impl<T> Handles<T> {
+    pub(crate) fn add(&mut self, item: T) -> u32 {
+        self.1 += 1;
+        self.0.insert(self.1, item);
+        self.1
+    }
+
+    pub(crate) fn get(&mut self, handle: u32) -> &mut T {
+        self.0.get_mut(&handle).expect("the handle is live")
+    }
+
+    pub(crate) fn remove(&mut self, handle: u32) {
+        self.0.remove(&handle);
+    }
+}
+
+/// Each by its name.
+type Queries = BTreeMap<String, Query>;
+
+#[derive(Default)]
+pub(crate) struct Objects {
+    stories: Handles<(Story, Queries)>,
+    worlds: Handles<Live>,
+}
+
+struct Live {
+    world: World,
+    queries: Queries,
+    listener: Listener,
+    watchers: Handles<Watcher>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Request {
+    Load(String, Content, Options),
+    LoadSave(Vec<u8>, Options),
+    FreeStory(u32),
+    /// The story, the seed or else that of its save, and whether to keep the history and to gather records.
+    NewWorld(u32, Option<String>, bool, bool),
+    FreeWorld(u32),
+    World(u32, Call),
+}
+
+#[derive(Deserialize)]
+struct Options {
+    params: BTreeMap<String, String>,
+    queries: BTreeMap<String, String>,
+    limits: BTreeMap<String, u64>,
+    imports: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Call {
+    Year,
+    Run(u64),
+    Event(String),
+    TakeRecords,
+    TakeText,
+    Entities(String),
+    Find(String),
+    Properties(String),
+    Ask(String),
+    Query(String),
+    Draw(String, BTreeMap<String, String>),
+    Watch(Vec<String>),
+    News(u32),
+    Unwatch(u32),
+    Save,
+}
+
+#[derive(Serialize)]
+struct Error {
+    code: &'static str,
+    message: String,
+    diagnostics: Json,
+}
+
+fn error(code: &'static str, message: impl ToString) -> Error {
+    Error { code, message: message.to_string(), diagnostics: json!([]) }
+}
+
+impl From<Box<LoadError>> for Error {
+    fn from(failed: Box<LoadError>) -> Error {
+        let code = failed.diagnostics.first().map_or("error", |first| first.code);
+        Error { diagnostics: values::diagnostics(&failed.source, &failed.diagnostics), ..error(code, failed) }
+    }
+}
+
+impl From<SaveError> for Error {
+    fn from(failed: SaveError) -> Error {
+        error(failed.0.code, failed)
+    }
+}
+
+fn faulty(source: Source, diagnostic: Diagnostic) -> Error {
+    Box::new(LoadError { source, diagnostics: vec![diagnostic] }).into()
+}
+
+fn halted(story: &Story, listener: &Listener, halt: Halt) -> Error {
+    match halt {
+        Halt::Fault(fault) => faulty(story.source().clone(), *fault),
+        Halt::Cancelled if listener.0.as_ref().is_some_and(Batch::is_full) => {
+            error("limit", "the unread records are past the limit on memory: take them between shorter runs")
+        }
+        Halt::Cancelled => error("cancelled", halt),
+    }
+}
+
+impl Objects {
+    /// Gives `{"ok": …}` or `{"error": …}`, or for `takeText` the text alone.
+    pub(crate) fn handle(&mut self, request: &str) -> String {
+        let request = serde_json::from_str(request).map_err(|why| error("bad-argument", why));
+        request.and_then(|it| self.answer(it)).unwrap_or_else(|error| json!({ "error": error }).to_string())
+    }
+
+    fn answer(&mut self, request: Request) -> Result<String, Error> {
+        Ok(ok(match request {
+            Request::Load(name, content, options) => {
+                let source = Source::decode(name, &content.into_bytes()).map_err(|it| faulty(it.0, it.1))?;
+                self.load(source, None, options)?
+            }
+            Request::LoadSave(bytes, options) => {
+                let save = Save::read(&bytes)?;
+                self.load(save.source(), Some(&save), options)?
+            }
+            Request::NewWorld(story, seed, keep_history, records) => {
+                let (story, queries) = self.stories.get(story).clone();
+                let listener = Listener(records.then(|| Batch::new(&story)));
+                let options = WorldOptions { keep_history, ..WorldOptions::default() };
+                let world = match seed.as_deref().map(moirai::seed) {
+                    Some(Some(seed)) => World::savable(&story, seed, options),
+                    Some(None) => return Err(error("bad-argument", "a seed is a number or a word")),
+                    // The records of a save have been read before.
+                    None => World::restore(&story, options, &mut Listener(None))
+                        .map_err(|halt| halted(&story, &listener, halt))?,
+                };
+                json!(self.worlds.add(Live { world, queries, listener, watchers: Handles::default() }))
+            }
+            Request::FreeStory(story) => json!(self.stories.remove(story)),
+            Request::FreeWorld(world) => json!(self.worlds.remove(world)),
+            Request::World(world, call) => return self.worlds.get(world).answer(call),
+        }))
+    }
+
+    fn load(&mut self, source: Source, save: Option<&Save>, options: Options) -> Result<Json, Error> {
+        let mut limits = crate::default_limits();
+        for (name, &value) in &options.limits {
+            let size = usize::try_from(value).unwrap_or(usize::MAX);
+            match &**name {
+                "sourceBytes" => limits.source_bytes = size,
+                "callDepth" => limits.call_depth = size,
+                "cascadeDepth" => limits.cascade_depth = u32::try_from(value).unwrap_or(u32::MAX),
+                "steps" => limits.steps = value,
+                "textBytes" => limits.text_bytes = size,
+                "memoryBytes" => limits.memory_bytes = value,
+                _ => return Err(error("bad-argument", format!("there is no limit `{name}`"))),
+            }
+        }
+        let (params, loader) = (options.params.into_iter().collect(), options.imports.then_some(&Imports as _));
+        let mut story = Story::load(source, &LoadOptions { params, limits, loader, save, ..LoadOptions::default() })?;
+        let texts: Vec<_> = options.queries.iter().map(|(name, text)| (&**name, &**text)).collect();
+        let mut prepared = vec![];
+        if !texts.is_empty() {
+            (story, prepared) = story.queries(&texts)?;
+        }
+        let warnings = values::diagnostics(story.source(), story.warnings());
+        let types: Json = story.types().map(values::entity_type).collect();
+        let handle = self.stories.add((story, options.queries.into_keys().zip(prepared).collect()));
+        Ok(json!({ "handle": handle, "warnings": warnings, "types": types }))
+    }
+}
+
+fn ok(answer: impl Serialize) -> String {
+    format!(r#"{{"ok":{}}}"#, serde_json::to_string(&answer).expect("every key is a string"))
+}
+
+impl Live {
+    fn take(&mut self, read: impl FnOnce(&Batch) -> String) -> String {
+        let batch = self.listener.0.as_mut().expect("JavaScript asks only a world that gathers records");
+        let text = read(batch);
+        batch.clear();
+        text
+    }
+
+    fn answer(&mut self, call: Call) -> Result<String, Error> {
+        let Live { world, queries, listener, watchers } = self;
+        let missing = |what: String| error("bad-argument", format!("there is no {what}"));
+        Ok(ok(match call {
+            Call::Year => json!(world.year()),
+            Call::Run(years) => json!(world.run(years, listener).map_err(|it| halted(world.story(), listener, it))?),
+            Call::Event(text) => json!(world.call(&text, listener)?),
+            Call::TakeRecords => return Ok(self.take(|it| ok(Vec::from_iter(it.records().map(values::record))))),
+            Call::TakeText => {
+                let mut text = String::new();
+                return Ok(self.take(|batch| {
+                    batch.records().for_each(|record| _ = writeln!(text, "{record}"));
+                    text
+                }));
+            }
+            Call::Entities(name) => {
+                let ty = world.story().entity_type(&name).ok_or_else(|| missing(format!("type `{name}`")))?;
+                world.entities(ty).map(|it| values::entity(world, &it)).collect()
+            }
+            Call::Find(name) => world.entities_named(&name).iter().map(|it| values::entity(world, it)).collect(),
+            Call::Properties(id) => {
+                let entity = world.entity(&id).ok_or_else(|| missing(format!("{id} in this world")))?;
+                let properties = world.type_of(&entity).into_iter().flat_map(|ty| ty.properties());
+                properties.map(|it| json!([it.name(), values::value(world, &world.get(&entity, it))])).collect()
+            }
+            Call::Ask(name) => {
+                let query = queries.get(&name).ok_or_else(|| missing(format!("prepared query `{name}`")))?;
+                let answer = world.ask(query, listener).map_err(|it| halted(query.story(), listener, it))?;
+                values::value(world, &answer.value())
+            }
+            Call::Query(text) => values::value(world, &world.query(&text)?.value()),
+            Call::Draw(table, with) => {
+                let with: Vec<_> = with.iter().map(|(name, value)| (&**name, &**value)).collect();
+                json!(world.draw(&table, &with, listener)?)
+            }
+            Call::Watch(what) => json!(watchers.add(world.watch(&Vec::from_iter(what.iter().map(String::as_str)))?)),
+            Call::News(watcher) => watchers.get(watcher).news(world).iter().map(|it| values::news(world, it)).collect(),
+            Call::Unwatch(watcher) => json!(watchers.remove(watcher)),
+            Call::Save => json!(world.save()?),
+        }))
+    }
+}

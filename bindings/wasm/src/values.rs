@@ -1,0 +1,96 @@
+//! The library's values as JSON, in the shapes of `js/types.ts`.
+
+use moirai::{Diagnostic, Edit, Entity, EntityType, Gathered, News, Source, Value, World};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+/// What a double holds exactly.
+const SAFE: u64 = (1 << 53) - 1;
+
+pub(crate) fn entity(world: &World, entity: &Entity) -> Json {
+    json!({ "id": entity.to_string(), "name": world.name(entity) })
+}
+
+pub(crate) fn value(world: &World, of: &Value) -> Json {
+    match of {
+        Value::Null => Json::Null,
+        Value::Bool(truth) => json!(truth),
+        Value::Number(number) if number.unsigned_abs() > SAFE => json!({ "bigint": number.to_string() }),
+        Value::Number(number) => json!(number),
+        Value::Float(number) | Value::Percentage(number) => json!(number),
+        Value::Text(text) | Value::Enum(text) => json!(text),
+        Value::Entity(it) => entity(world, it),
+        Value::Set(members) => members.iter().map(|member| value(world, member)).collect(),
+    }
+}
+
+pub(crate) fn news(world: &World, news: &News) -> Json {
+    let change = match news {
+        News::Created { year, entity: it } => {
+            return json!({ "kind": "created", "year": year, "entity": entity(world, it) });
+        }
+        News::Changed(change) => change,
+    };
+    let mut told = match &change.edit {
+        Edit::Set { old, new } => json!({ "kind": "changed", "old": value(world, old), "value": value(world, new) }),
+        Edit::Added(member) => json!({ "kind": "added", "value": value(world, member) }),
+        Edit::Removed(member) => json!({ "kind": "removed", "value": value(world, member) }),
+    };
+    told["year"] = change.year.into();
+    told["entity"] = entity(world, &change.entity);
+    told["property"] = change.property.name().into();
+    told
+}
+
+pub(crate) fn entity_type(ty: EntityType) -> Json {
+    let properties = ty.properties().map(|it| {
+        json!({ "name": it.name(), "type": it.value_type().to_string(), "set": it.is_set(), "secret": it.is_secret() })
+    });
+    let properties: Json = properties.collect();
+    json!({ "name": ty.name(), "singleton": ty.is_singleton(), "secret": ty.is_secret(), "properties": properties })
+}
+
+pub(crate) fn diagnostics(source: &Source, all: &[Diagnostic]) -> Json {
+    all.iter().map(|it| json!(it.located(source))).collect()
+}
+
+/// There may be millions, so these go straight to text.
+#[derive(Serialize)]
+pub(crate) struct Record<'a> {
+    id: u64,
+    year: i64,
+    text: &'a str,
+    weight: f64,
+    rule: &'a str,
+    tags: Vec<&'a str>,
+    secret: bool,
+    links: Vec<Link>,
+}
+
+/// In UTF-16 units.
+#[derive(Serialize)]
+struct Link {
+    start: usize,
+    end: usize,
+    entity: String,
+}
+
+pub(crate) fn record(record: Gathered) -> Record {
+    let (text, ascii) = (record.text(), record.text().is_ascii());
+    let units = |bytes: usize| if ascii { bytes } else { text[..bytes].encode_utf16().count() };
+    let links = record.links().map(|link| Link {
+        start: units(link.range.start),
+        end: units(link.range.end),
+        entity: format!("{}:{}", link.type_name, link.id),
+    });
+    Record {
+        id: record.id(),
+        year: record.year(),
+        text,
+        weight: record.weight(),
+        rule: record.rule(),
+        tags: record.tags().collect(),
+        secret: record.is_secret(),
+        links: links.collect(),
+    }
+}

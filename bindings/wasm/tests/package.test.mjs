@@ -1,0 +1,35 @@
+// The package as a user gets it.
+
+import assert from 'node:assert/strict';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { atStart, cli, output, root } from './support.mjs';
+
+const home = join(root, 'bindings/wasm');
+
+test('packed and installed in an empty folder, it runs the example and has types', (t) => {
+  const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const archive = output('npm', ['pack', '--silent', '--pack-destination', folder], home).trim();
+  output('npm', ['install', '--offline', '--no-audit', '--prefix', '.', `./${archive}`], folder);
+
+  const story = join(folder, 'tale.moi');
+  writeFileSync(story, `import 'words.moi'\nimport './words.moi'\n${atStart("repeat(9) { record('{Word}') }")}`);
+  writeFileSync(join(folder, 'words.moi'), "\ufefftable Word { 'å', 'b\\nc', '🐉' }", 'utf16le');
+  copyFileSync(join(home, 'example.mjs'), join(folder, 'example.mjs'));
+  assert.equal(output('node', ['example.mjs', story, '7', '2'], folder), cli('run', story, '--seed', '7'));
+
+  const use = "import { Story } from 'moirai';\nexport const year: string = Story.load('').world().year;\n";
+  writeFileSync(join(folder, 'use.mts'), use);
+  const tsc = () =>
+    output(join(home, 'node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', 'use.mts'], folder);
+  assert.throws(tsc, { stdout: /^use.mts\S+ error TS2322: Type 'number' is not assignable to type 'string'.\n$/ });
+});
+
+test('the engine is under 600 KB compressed', () => {
+  const size = gzipSync(readFileSync(join(home, 'dist/moirai.wasm')), { level: 9 }).length;
+  assert.ok(size < 600_000, `${size} bytes`);
+});

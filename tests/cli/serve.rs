@@ -1,0 +1,199 @@
+//! `serve`: who may ask, what it reads and writes, and what it survives.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::{FIXED, Folder, PATIENCE, Running, at_start};
+
+struct Served {
+    _process: Running,
+    host: String,
+}
+
+impl Served {
+    fn start(folder: &Folder, arguments: &str) -> Served {
+        let process = Running::start(folder.command(&format!("serve {arguments} --port 0 --no-open")));
+        let mut lines = std::iter::repeat_with(|| process.lines.recv_timeout(PATIENCE).unwrap());
+        let host = lines.find_map(|line| Some(line.strip_prefix("http://")?.strip_suffix('/')?.to_owned())).unwrap();
+        assert!(host.starts_with("127.0.0.1:"));
+        Served { _process: process, host }
+    }
+
+    /// `HOST` stands for the server's own, and `PORT` for its port.
+    fn raw(&self, head: &str, body: &str) -> String {
+        let head = head.replace("HOST", &self.host).replace("PORT", &self.host[10..]).replace('\n', "\r\n");
+        let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), vec![]);
+        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        String::from_utf8_lossy(&response).into()
+    }
+
+    fn ask(&self, method: &str, params: Value) -> Value {
+        let body = json!({ "method": method, "params": params }).to_string();
+        let head = format!("POST /api HTTP/1.1\nHost: HOST\n{JSON}\nContent-Length: {}", body.len());
+        serde_json::from_str(self.raw(&head, &body).split_once("\r\n\r\n").unwrap().1).unwrap()
+    }
+
+    fn file(&self, at: usize) -> Value {
+        self.ask("files", json!({}))["ok"]["files"][at].clone()
+    }
+
+    fn save(&self, file: &Value, text: &str) -> Value {
+        self.ask("save", json!({ "name": file["name"], "version": file["version"], "text": text }))
+    }
+
+    /// As `run` prints it, with the settings that the server was given.
+    fn history(&self, files: Value) -> String {
+        let settings = &self.ask("files", json!({}))["ok"]["settings"];
+        let opened = self.ask("open", json!({ "files": files, "params": settings["params"] }));
+        let world = &opened["ok"]["status"]["world"];
+        let run = || self.ask("run", json!({ "world": world, "years": settings["years"] }));
+        while run()["ok"]["years"].as_u64().unwrap_or_else(|| panic!("{opened}")) < settings["years"].as_u64().unwrap()
+        {
+            assert_eq!(run()["ok"]["fault"], Value::Null);
+        }
+        let line = |record: &Value| {
+            let texts = record["text"].as_array().unwrap().iter().map(|segment| segment["text"].as_str().unwrap());
+            format!("{}: {}\n", record["year"], String::from_iter(texts))
+        };
+        let page = self.ask("records", json!({ "world": world, "limit": 1000 }));
+        page["ok"]["items"].as_array().unwrap().iter().map(line).collect()
+    }
+}
+
+const JSON: &str = "Content-Type: application/json";
+
+#[test]
+fn it_tells_the_history_that_run_does() {
+    let folder = Folder::of(format!("{FIXED}{}event omen {{ record('An omen') }}", crate::DICE));
+    let options = "tale.moi --seed dragon --years 7 --set realm=Kent --call 2:omen()";
+    let history = folder.moirai(&format!("run {options} --save world.moisave")).clean();
+    assert_eq!(Served::start(&folder, options).history(json!([])), history);
+
+    // The names in a save are no paths.
+    let saved = Served::start(&folder, "world.moisave");
+    let (file, before) = (saved.file(0), folder.read("tale.moi"));
+    assert_eq!(saved.history(json!([{ "name": file["name"], "text": file["text"] }])), history);
+    assert_eq!(saved.history(json!([{ "name": file["name"], "text": FIXED }])).lines().count(), 5);
+    assert_eq!(saved.save(&file, "")["error"]["code"], "file");
+    assert_eq!(folder.read("tale.moi"), before);
+}
+
+#[test]
+fn it_serves_the_app_and_no_other_file() {
+    let folder = Folder::of(FIXED);
+    let served = Served::start(&folder, "tale.moi");
+    let get = |path: &str| served.raw(&format!("GET {path} HTTP/1.1\nHost: localhost:PORT"), "");
+    let page = get("/?a=b");
+    assert!(
+        page.starts_with("HTTP/1.1 200") && page.contains("Content-Security-Policy: default-src 'self';"),
+        "{page}"
+    );
+    let script = page.split("src=\".").nth(1).unwrap().split('"').next().unwrap();
+    assert!(get(script).contains("Content-Type: text/javascript"));
+    for path in ["/tale.moi", "/../tale.moi", "/assets/../../../Cargo.toml", "/assets"] {
+        assert!(get(path).starts_with("HTTP/1.1 404"), "{path}");
+    }
+}
+
+#[test]
+fn foreign_malformed_and_oversized_requests_are_refused() {
+    let folder = Folder::of(FIXED);
+    let served = Served::start(&folder, "tale.moi --max-source 2000");
+    // One that says nothing holds up no other.
+    let _idle = TcpStream::connect(&served.host).unwrap();
+    let post = |headers: &str| format!("POST /api HTTP/1.1\n{JSON}\nContent-Length: 2\n{headers}");
+    for (head, status) in [
+        (post("Host: other.example:PORT"), 403),
+        (post("Host: localhost.example:PORT"), 403),
+        (post("Host: localhost"), 403),
+        (post("Host: HOST\nHost: other.example"), 403),
+        (post("Origin: http://HOST"), 403),
+        (post("Host: HOST\nOrigin: http://other.example"), 403),
+        (post("Host: HOST\nOrigin: http://127.0.0.1"), 403),
+        (post("Host: HOST\nOrigin: null"), 403),
+        ("GET / HTTP/1.1\nHost: other.example:PORT".into(), 403),
+        ("GET /api HTTP/1.1\nHost: HOST".into(), 405),
+        (post("Host: HOST").replace("application/json", "text/plain"), 415),
+        (post("Host: HOST\nTransfer-Encoding: chunked"), 411),
+        (post("Host: HOST").replace("th: 2", "th: 100000"), 413),
+        (post(&format!("Host: HOST\nCookie: {}", "a".repeat(70_000))), 431),
+        ("hello".into(), 400),
+        (post("Host: HOST\nOrigin: http://HOST"), 200),
+    ] {
+        let response = served.raw(&head, "{}");
+        assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{head:.200} gave {response}");
+    }
+}
+
+#[test]
+fn it_follows_the_disk_and_never_overwrites_a_change_made_there() {
+    let folder = Folder::of("param a = 1\r\n");
+    let served = Served::start(&folder, "tale.moi");
+    let (first, known) = (served.file(0), json!({ "known": served.ask("files", json!({}))["ok"]["version"] }));
+    assert_eq!(first["text"], "param a = 1\n");
+    assert_eq!(served.ask("files", known.clone())["ok"]["files"], Value::Null);
+    folder.write("tale.moi", "param a = 2\r\n");
+    assert_eq!(served.ask("files", known)["ok"]["files"][0]["text"], "param a = 2\n");
+    assert_eq!(served.save(&first, "param a = 3\n")["error"]["code"], "conflict");
+    assert_eq!(folder.read("tale.moi"), "param a = 2\r\n");
+    assert_eq!(served.save(&served.file(0), "param a = 3\n")["ok"]["files"][0], served.file(0));
+    assert_eq!((folder.read("tale.moi"), folder.names()), ("param a = 3\r\n".into(), vec!["tale.moi".into()]));
+    std::fs::remove_file(folder.path("tale.moi")).unwrap();
+    assert_eq!(served.ask("files", json!({}))["error"]["code"], "file");
+}
+
+#[test]
+fn only_the_story_on_disk_can_add_an_import() {
+    let tale = format!("import 'lib/words.moi'\n{}", at_start("record('{Word}')"));
+    let folder = Folder::of(&tale);
+    folder.write("lib/words.moi", "table Word { 'one' }");
+    folder.write("diary.moi", "table Diary { 'private' }");
+    let served = Served::start(&folder, "tale.moi");
+    let prying = format!("import 'diary.moi'\n{tale}");
+    let files = json!([{ "name": "tale.moi", "text": prying }]);
+    for method in ["check", "open"] {
+        assert!(
+            served.ask(method, json!({ "files": files })).to_string().contains("reads only what the story on disk")
+        );
+    }
+    assert!(
+        !served.ask("complete", json!({ "files": files, "query": "roll(", "offset": 5 })).to_string().contains("Diary")
+    );
+    assert_eq!(served.save(&served.file(0), &prying)["error"]["code"], "file");
+    assert_eq!(served.save(&served.file(1), "import '../diary.moi'")["error"]["code"], "file");
+    assert_eq!(served.save(&json!({ "name": "diary.moi", "version": "" }), "")["error"]["code"], "notFound");
+    assert_eq!(folder.read("tale.moi"), tale);
+
+    // An import can be edited, taken out and put back.
+    assert!(served.save(&served.file(1), "table Word { 'two' }")["ok"].is_object());
+    assert!(served.save(&served.file(0), "")["ok"].is_object());
+    assert!(served.save(&served.file(0), &tale)["ok"].is_object());
+    assert_eq!(served.history(json!([])), "0: two\n");
+    folder.write("tale.moi", prying);
+    assert_eq!(served.file(1)["name"], "diary.moi");
+}
+
+#[test]
+fn a_broken_or_endless_story_leaves_it_serving() {
+    let folder = Folder::of("event {");
+    let served = Served::start(&folder, "tale.moi --max-steps 100000");
+    assert_eq!(served.ask("open", json!({ "files": [] }))["error"]["code"], "story");
+    for body in ["repeat(1000000000000) { debug(1) }", "only()"] {
+        folder.write("tale.moi", at_start(body));
+        assert!(served.ask("open", json!({ "files": [] }))["ok"]["status"]["fault"].is_object());
+    }
+    folder.write("tale.moi", FIXED);
+    assert_eq!(served.history(json!([])), crate::FIXED_HISTORY);
+}
+
+#[test]
+fn a_port_in_use_or_a_missing_story_ends_it_at_once() {
+    let folder = Folder::of(FIXED);
+    let served = Served::start(&folder, "tale.moi");
+    let port = &served.host[10..];
+    folder.moirai(&format!("serve tale.moi --no-open --port {port}")).refuses(1, &[port, "in use", "--port 0"]);
+    folder.moirai("serve other.moi --no-open --port 0").refuses(1, &["cannot read other.moi"]);
+}

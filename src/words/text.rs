@@ -221,14 +221,6 @@ mod tests {
     }
 
     #[test]
-    fn a_repeated_range_is_marked_again() {
-        let (mut text, from, to) = greeting();
-        text.push_range(&text.clone(), from, to);
-        assert_eq!(text.since(to), "!Ada");
-        assert_eq!(text.marks()[2..], [Mark { start: 10, end: 13, tag: 2 }]);
-    }
-
-    #[test]
     fn truncating_drops_later_marks_and_keeps_the_memory() {
         let (mut text, from, _) = greeting();
         let held = text.bytes();

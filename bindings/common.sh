@@ -37,7 +37,7 @@ build_csharp() {
 # Builds a host's example, and sets `example` to the command that runs it.
 build_example() {
     case $1 in
-    rust) cargo_build --no-default-features --example chronicle; example=("$built/examples/chronicle") ;;
+    rust) cargo_build --example chronicle; example=("$built/examples/chronicle") ;;
     c) cargo_build -p moirai-c; build_c example-c example.c; example=("$built/example-c") ;;
     csharp) cargo_build -p moirai-c; build_csharp Example; example=(dotnet "$built/dotnet/Example/Example.dll") ;;
     node) "$root/bindings/wasm/build" >&2; example=(node "$root/bindings/wasm/example.mjs") ;;

@@ -46,7 +46,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
             Err(SaveError::new("save-newer", message, "open it with a later release"))
         }
         _ if end.is_none() && bytes.len() < LONGEST_HEADER => Err(truncated("it ends within its first line")),
-        (_, Some(length)) if (body.len() as u64) < length => {
+        (_, Some(length)) if end.is_some() && (body.len() as u64) < length => {
             Err(truncated(&format!("{} bytes are missing", length - body.len() as u64)))
         }
         _ if line != header(body).as_bytes() => Err(SaveError::damaged("its checksum does not match")),

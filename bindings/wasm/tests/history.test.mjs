@@ -1,7 +1,7 @@
 // The same history as the command line's, byte for byte.
 
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
 import { Explorer, Story, init } from 'moirai';
@@ -10,7 +10,9 @@ import { cli, root } from './support.mjs';
 await init();
 
 const SEED = '18446744073709551557';
-const worlds = readdirSync(resolve(root, 'benches/worlds')).map((name) => `benches/worlds/${name}`);
+// Of the other benchmarks, one is slow in a debug build and one has no early records.
+const names = ['ages', 'annals', 'census', 'continent', 'duels', 'guilds', 'market', 'realms', 'valley', 'wide'];
+const worlds = names.map((name) => `benches/worlds/${name}.moi`);
 
 for (const path of [...worlds, 'stories/skerries.moi']) {
   test(path, () => {

@@ -259,7 +259,8 @@ impl Analysis {
             _ => {}
         }
         // The body of a rule matters to another place only by the variables that it lends to a table.
-        let needs_rules = matches!(mended.kind, DefinitionKind::Table(_));
+        let needs_rules =
+            matches!(mended.kind, DefinitionKind::Table(_)) && cursor.back(1).is_some_and(|it| it.kind == Kind::Dot);
         let others =
             self.tree.definitions.iter().filter(|it| written.is_none_or(|written| !std::ptr::eq(*it, written)));
         let others = others.map(|it| if needs_rules { it.clone() } else { without_body(it) });
@@ -284,6 +285,8 @@ fn without_body(definition: &Definition) -> Definition {
         DefinitionKind::Event(function) => DefinitionKind::Event(empty(function)),
         DefinitionKind::Function(function) => DefinitionKind::Function(empty(function)),
         DefinitionKind::Trigger(_) => DefinitionKind::Error(ast::DefinitionKeyword::Trigger),
+        // The first few entries tell a table's type.
+        DefinitionKind::Table(entries) => DefinitionKind::Table(entries.iter().take(3).cloned().collect()),
         kind => kind.clone(),
     };
     let name = definition.name.clone();

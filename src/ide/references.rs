@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::highlight::{Lexeme, lexemes};
 use super::{Analysis, touches};
 use crate::check::index::{Meaning, Mention};
 use crate::diagnostic::Span;
 use crate::syntax::ast::DefinitionKind;
+use crate::syntax::token::Kind as Token;
 use crate::syntax::{self, MAX_NESTING};
 
 /// A place that names something.
@@ -23,8 +23,16 @@ pub fn imports(text: &str) -> Vec<(Span, String)> {
     if !text.contains("import") {
         return vec![];
     }
-    let definitions = syntax::parse(text, MAX_NESTING).0.definitions.into_iter();
-    definitions.filter(|it| it.kind == DefinitionKind::Import).map(|it| (it.name.span, it.name.text)).collect()
+    // This is asked at each keystroke, so only the imports themselves are parsed.
+    let (tokens, _) = syntax::partial::tokens(text, 0);
+    let found =
+        tokens.windows(4).filter(|it| it[1].kind == Token::OpenQuote && syntax::slice(text, it[0].span) == "import");
+    let imports = found.filter_map(|tokens| {
+        let import =
+            syntax::parse(syntax::slice(text, tokens[0].span.to(tokens[3].span)), MAX_NESTING).0.definitions.pop()?;
+        (import.kind == DefinitionKind::Import).then(|| (tokens[1].span.to(tokens[3].span), import.name.text))
+    });
+    imports.collect()
 }
 
 impl Meaning {
@@ -79,7 +87,6 @@ impl Analysis {
     fn imported_file(&self, offset: u32) -> Option<Span> {
         let file = self.source.file_span(offset);
         let (text, offset) = (self.text(file), offset - file.start);
-        lexemes(text).iter().find(|&&(span, lexeme)| lexeme == Lexeme::Text && touches(span, offset))?;
         let (_, path) = imports(text).into_iter().find(|(span, _)| touches(*span, offset))?;
         let start = self.imports.find(&self.source, self.source.file_name(file.start), &path)?.start;
         Some(Span { start, end: start })

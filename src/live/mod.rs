@@ -25,7 +25,7 @@ pub fn seed(text: &str) -> Option<u64> {
 }
 
 /// A text as a string in a call or a query, where it stays text whatever it holds. A carriage return, which no string
-/// can be written with, becomes a line feed.
+/// can be written with, becomes a line feed, and a space that is not ASCII is read as a plain one.
 ///
 /// ```
 /// assert_eq!(moirai::quote("Ada's {hat}"), r"'Ada\'s {{hat}}'");

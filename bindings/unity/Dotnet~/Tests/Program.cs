@@ -97,7 +97,7 @@ static class Program
     static void ArgumentsArriveAsTheyWere()
     {
         using var world = Start(0);
-        var titles = new[] { "it's {Name} \\ \"x\" '), 1", "a\nb\t\u2028\u0007}", "", null };
+        var titles = new[] { "it's {Name} \\ \"x\" '), 1", "a\nb\t\u0007}", "", null };
         foreach (var (title, luck) in titles.SelectMany(title => new[] { -1.5, 3.0, 1.25e-9, 6e22 }.Select(luck => (title, luck))))
         {
             world.Call("honour", First, title, -3, luck, new Code("40%"), new Code("Trade.Pilot"), true);

@@ -64,7 +64,9 @@ impl Words {
             Ok(plan) => Draws::load(source, &load, &options(plan)).map(Ok),
             Err(failure) => Ok(Err(failure)),
         })??;
-        console::warnings(draws.story());
+        // A table that no rule uses is just what this command is for.
+        let warnings = draws.story().warnings().iter().filter(|warning| warning.code != "unused-definition");
+        console::diagnostics(draws.story().source(), &warnings.cloned().collect::<Vec<_>>());
         let outcome = self.print(&mut draws);
         // The process is about to end, and freeing a large world or cast takes time.
         std::mem::forget(draws);

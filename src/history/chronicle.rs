@@ -2,6 +2,7 @@
 
 use super::{Entity, EntityType, Record, World};
 use crate::diagnostic::Span;
+use crate::words::{Modifier, Position, Text};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
@@ -89,7 +90,7 @@ impl World {
             let period = begun.peek().map(|period| period.entity.clone());
             let continued = period.as_ref().is_some_and(|period| !told.insert(period.clone()));
             let title = match &period {
-                Some(period) => self.name(period),
+                Some(period) => capitalised(&self.name(period)),
                 None if to < first => format!("Before {}", to + 1),
                 None if from == to => format!("Year {from}"),
                 None => format!("Years {from} to {to}"),
@@ -141,4 +142,12 @@ fn turning_points(heavy: Vec<(f64, Span, u64)>) -> Vec<u64> {
     let mut ids: Vec<_> = ranked.iter().take(TURNING_POINTS).map(|&(.., id)| id).collect();
     ids.sort_unstable();
     ids
+}
+
+/// A name that is written for the middle of a sentence, such as "the Long Peace", as a heading.
+fn capitalised(name: &str) -> String {
+    let mut text = Text::default();
+    text.push_str(name);
+    Modifier::Cap.apply(&mut text, Position::default(), None, &mut String::new());
+    text.as_str().to_owned()
 }

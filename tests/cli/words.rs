@@ -70,3 +70,9 @@ fn an_imported_grammar_can_be_piped_in() {
     let story = folder.piping(r##"{"origin": "#pet.a.capitalize#!", "pet": "owl"}"##, "import-tracery -").clean();
     assert_eq!(folder.piping(story, "words - origin -n 2").clean(), "An owl!\nAn owl!\n");
 }
+
+#[test]
+fn a_table_that_no_rule_uses_is_drawn_without_a_warning() {
+    let folder = Folder::of("table Cry { 'Ho' }\n@start\nevent dawn { record('Dawn') }");
+    assert_eq!(folder.moirai("words tale.moi Cry").clean(), "Ho\n");
+}

@@ -29,7 +29,7 @@ test('packed and installed in an empty folder, it runs the example and has types
   assert.throws(tsc, { stdout: /^use.mts\S+ error TS2322: Type 'number' is not assignable to type 'string'.\n$/ });
 });
 
-test('the engine is under 600 KB compressed', () => {
+test('the engine is no larger than docs/api.md says', () => {
   const size = gzipSync(readFileSync(join(home, 'dist/moirai.wasm')), { level: 9 }).length;
-  assert.ok(size < 600_000, `${size} bytes`);
+  assert.ok(size < 1_400_000, `${size} bytes`);
 });

@@ -134,39 +134,22 @@ impl Source {
 
 /// What can be read of a file's bytes, and the error if that is not all. The text will lie at the offset `start`.
 fn decode(bytes: &[u8], start: usize) -> (Cow<'_, str>, Option<Diagnostic>) {
-    // Not encoding_rs, whose tables would be a large part of the WebAssembly build.
-    let (encoding, (text, first_malformed)) = match bytes {
-        [0xff, 0xfe, rest @ ..] => ("UTF-16LE", utf16(rest, u16::from_le_bytes)),
-        [0xfe, 0xff, rest @ ..] => ("UTF-16BE", utf16(rest, u16::from_be_bytes)),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => ("UTF-8", utf8(rest)),
-    };
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     let error = nul_error(&text, start).or_else(|| {
-        let at = start + first_malformed?;
-        let message = format!("this line holds bytes that are not {encoding}");
+        let at = start + malformed.then(|| first_malformed(encoding, bytes))?;
+        let message = format!("this line holds bytes that are not {}", encoding.name());
         let error = Diagnostic::error("encoding", character_at(at, char::REPLACEMENT_CHARACTER), message);
         Some(error.help("save the file as UTF-8"))
     });
     (text, error)
 }
 
-/// The text, and the offset in it of the first fault. A search for U+FFFD could find one that the author wrote.
-type Decoded<'a> = (Cow<'a, str>, Option<usize>);
-
-fn utf8(bytes: &[u8]) -> Decoded<'_> {
-    match str::from_utf8(bytes) {
-        Ok(text) => (text.into(), None),
-        Err(error) => (String::from_utf8_lossy(bytes), Some(error.valid_up_to())),
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded<'static> {
-    let ((pairs, odd), mut text, mut fault) = (bytes.as_chunks(), String::new(), None);
-    let characters = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok);
-    for character in characters.chain(odd.iter().map(|_| None)) {
-        fault = fault.or(character.is_none().then_some(text.len()));
-        text.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
-    }
-    (text.into(), fault)
+/// The offset in the decoded text of the first fault. A search for U+FFFD could find one that the author wrote.
+fn first_malformed(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> usize {
+    let mut decoder = encoding.new_decoder_with_bom_removal();
+    let mut sound = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+    let _ = decoder.decode_to_string_without_replacement(bytes, &mut sound, true);
+    sound.len()
 }
 
 fn character_at(offset: usize, character: char) -> Span {

@@ -1,5 +1,6 @@
 //! What the printer gives prints as itself, and loads if the story did.
 #![no_main]
+#![allow(clippy::disallowed_methods, reason = "the macro of libFuzzer writes a file")]
 
 use moirai::{LoadOptions, Source, Story};
 

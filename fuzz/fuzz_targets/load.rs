@@ -1,5 +1,6 @@
 //! Any bytes load, or give errors that can be shown.
 #![no_main]
+#![allow(clippy::disallowed_methods, reason = "the macro of libFuzzer writes a file")]
 
 use moirai::{LoadOptions, Source, Story};
 

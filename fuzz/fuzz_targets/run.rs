@@ -1,5 +1,6 @@
 //! A story that loads runs to an end or to a fault, and the planner gives what plain scans give.
 #![no_main]
+#![allow(clippy::disallowed_methods, reason = "the macro of libFuzzer writes a file")]
 
 use libfuzzer_sys::Corpus;
 use moirai::{Halt, Limits, LoadOptions, Source, Story, World, WorldOptions};

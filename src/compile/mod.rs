@@ -19,7 +19,7 @@ mod write;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::plan::Planner;
 use crate::plan::inline::Inliner;
-use crate::program::{ContextId, Expr, Local, Program, RoutineId, RuleId, RuleKind, Type};
+use crate::program::{ContextId, Expr, Local, Program, RoutineId, RuleId, RuleKind, Type, TypeId};
 use crate::words::{PoolId, Rng};
 use crate::world::Blueprint;
 use code::{Capture, Code, Unit, UnitId};
@@ -57,6 +57,8 @@ struct Compiler<'a> {
     code: Code,
     /// By property.
     watches: Vec<Watch>,
+    /// The types in whose changesets the routine being compiled may leave a watched write. `None` if any may be.
+    noted_types: Option<Vec<TypeId>>,
     /// Where each label stands.
     labels: Vec<Pc>,
     /// Each with the label of its entry.
@@ -78,6 +80,7 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
         inliner: Inliner::new(program),
         code: Code { contexts: vec![vec![]], ..Code::default() },
         watches: vec![],
+        noted_types: None,
         labels: vec![],
         jobs: Map::default(),
         blocks: Map::default(),
@@ -173,6 +176,7 @@ impl<'a> Compiler<'a> {
 
     /// Compiles a routine's body, and both ways out of it.
     fn finish(&mut self, body: &Expr, result: Type) {
+        self.noted_types = self.noted_types(body);
         self.give(Some(body).filter(|_| result != Type::Void), Some(body).filter(|_| result == Type::Void), body.span);
         self.bind(self.body.stop);
         let stopped = if self.body.exit == Exit::Firing { Op::End { stopped: true } } else { Op::Unwind };

@@ -74,6 +74,8 @@ pub(crate) enum Op {
     Move { to: Reg, from: Reg },
     Get { to: Reg, entity: Reg, column: Column },
     GetFar { to: Reg, entity: Reg, hop: Column, column: Column },
+    /// A number, times a constant.
+    GetScaled { to: Reg, entity: Reg, column: Column, by: i64 },
     /// From a singleton.
     GetOnly { to: Reg, column: Column },
 
@@ -83,6 +85,7 @@ pub(crate) enum Op {
     Rem { to: Reg, a: Reg, b: Reg },
     AddConst { to: Reg, a: Reg, b: i64 },
     MulConst { to: Reg, a: Reg, b: i64 },
+    AddBoth { to: Reg, a: Reg, b: Reg, c: i64 },
     /// These three serve floats too, which order as numbers do.
     Min { to: Reg, a: Reg, b: Reg },
     Max { to: Reg, a: Reg, b: Reg },
@@ -149,6 +152,7 @@ pub(crate) enum Op {
 
     Random { stream: Stream, to: Reg, low: Reg, high: Reg },
     RandomFixed { stream: Stream, to: Reg, low: i64, span: u64 },
+    AddRandom { stream: Stream, to: Reg, a: Reg, low: i64, span: u64 },
     /// A float from 0 up to but without 1.
     Fraction { stream: Stream, to: Reg },
 

@@ -4,7 +4,8 @@ use super::Compiler;
 use super::code::{Old, TriggerCode, Watchers, prop_bit};
 use super::emit::Exit;
 use super::op::{Op, Stream, Watch};
-use crate::program::{ExprKind, Local, Program, PropId, RuleId, SetRef, Trigger, Type};
+use crate::plan::facts::dedup;
+use crate::program::{Expr, ExprKind, Local, Program, PropId, RuleId, SetRef, Trigger, Type, TypeId};
 
 /// The register of a trigger's entity.
 const CHANGED: Local = Local(0);
@@ -72,6 +73,28 @@ impl Compiler<'_> {
         let watchers = &mut self.code.watchers[trigger.ty.index()];
         let list = if trigger.created { &mut watchers.on_created } else { &mut watchers.on_changed };
         list.push(TriggerCode { rule, mask, watched: trigger.watched.clone(), tests, olds });
+    }
+
+    /// An entity's place in a changeset matters only if the firing also makes a watched write to it. Where the body is
+    /// the whole firing, that can be ruled out for most types.
+    pub(super) fn noted_types(&self, body: &Expr) -> Option<Vec<TypeId>> {
+        let (schema, mut types, mut calls) = (&self.program.schema, vec![], false);
+        body.walk(&mut |e| match e.kind {
+            ExprKind::Set(_, prop, _) | ExprKind::Add(_, prop, _) | ExprKind::Remove(_, prop, _) => {
+                types.extend((self.watches[prop.index()] > Watch::Order).then_some(schema.props[prop.index()].owner));
+            }
+            ExprKind::Create(ty, ..) if schema.types[ty.index()].singleton => types.push(ty),
+            ExprKind::Call { .. } => calls = true,
+            _ => {}
+        });
+        dedup(&mut types);
+        (self.body.exit == Exit::Firing && !calls && !self.options.plain).then_some(types)
+    }
+
+    pub(super) fn watch_here(&self, prop: PropId) -> Watch {
+        let owner = self.program.schema.props[prop.index()].owner;
+        let is_moot = self.noted_types.as_ref().is_some_and(|types| types.binary_search(&owner).is_err());
+        Some(self.watches[prop.index()]).filter(|&watch| watch != Watch::Order || !is_moot).unwrap_or_default()
     }
 
     fn old(&self, prop: PropId) -> Old {

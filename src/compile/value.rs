@@ -135,6 +135,9 @@ impl Compiler<'_> {
     fn binary(&mut self, op: Binary, a: &Expr, b: &Expr, to: Reg) -> Op {
         let is_float = a.ty.is_float();
         let number = |e: &Expr| fixed(e).filter(|_| !is_float).map(|value| value as i64);
+        if !is_float && let Some(op) = self.fused_binary(op, unconverted(a), unconverted(b), to) {
+            return op;
+        }
         match (op, number(a), number(b)) {
             (Binary::Add, _, Some(b)) => return Op::AddConst { to, a: self.operand(a), b },
             (Binary::Add, Some(a), _) => return Op::AddConst { to, a: self.operand(b), b: a },
@@ -153,6 +156,27 @@ impl Compiler<'_> {
             Binary::Rem if !is_float => Op::Rem { to, a, b },
             _ => Op::Float { op, to, a, b },
         }
+    }
+
+    /// One instruction for `$e.p * 2`, `a + b - 5` or `a + random(6)`, on numbers.
+    fn fused_binary(&mut self, op: Binary, a: &Expr, b: &Expr, to: Reg) -> Option<Op> {
+        Some(match (op, &a.kind, &b.kind, fixed(b).map(|value| value as i64)) {
+            (Binary::Mul, ExprKind::Get(entity, prop), _, Some(by)) if a.ty == Type::Number => {
+                Op::GetScaled { to, entity: self.operand(entity), column: self.planner.layout.column(*prop), by }
+            }
+            (Binary::Add | Binary::Sub, ExprKind::Binary(Binary::Add, first, second), _, Some(c))
+                if fixed(second).is_none() =>
+            {
+                let c = if op == Binary::Add { c } else { c.checked_neg()? };
+                let (a, b) = self.operands(first, second);
+                Op::AddBoth { to, a, b, c }
+            }
+            (Binary::Add, _, ExprKind::Random(low, high), _) => {
+                let (low, high) = (fixed(low)? as i64, fixed(high)? as i64);
+                Op::AddRandom { stream: self.body.stream, to, a: self.operand(a), low, span: span(low, high) }
+            }
+            _ => return None,
+        })
     }
 
     fn random(&mut self, low: &Expr, high: &Expr, to: Reg) -> Op {

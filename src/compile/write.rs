@@ -17,7 +17,7 @@ impl Compiler<'_> {
         Field {
             prop,
             column: if is_set { column } else { self.planner.layout.column(prop) },
-            watch: self.watches[prop.index()],
+            watch: self.watch_here(prop),
         }
     }
 

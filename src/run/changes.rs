@@ -200,26 +200,29 @@ impl Changes {
         tables: &[Table],
         meter: &mut Meter,
     ) -> Option<(Touched, &'a TriggerCode)> {
-        let mut tried = self.cursor.trigger as usize;
-        for (at, touched) in self.touched.iter().enumerate().skip(self.cursor.entity as usize) {
-            let skip = std::mem::take(&mut tried);
-            if touched.written == 0 {
-                continue;
-            }
+        let (mut at, mut tried) = (self.cursor.entity as usize, self.cursor.trigger as usize);
+        while let Some(touched) = self.touched.get(at) {
             let (watchers, table) = (&watchers[usize::from(touched.table)], &tables[usize::from(touched.table)]);
             let triggers = if touched.state == State::Created { &watchers.on_created } else { &watchers.on_changed };
-            let is_due = |trigger: &TriggerCode| {
+            let is_due = |trigger: &TriggerCode, touched: &Touched| {
                 trigger.mask & touched.written != 0 && passes(&trigger.tests, table, touched.row)
             };
-            if let Some(ahead) = triggers[skip..].iter().position(is_due) {
+            if let Some(ahead) = triggers[tried..].iter().position(|trigger| is_due(trigger, touched)) {
                 let mut changeset = self.cursor.changeset;
                 while self.changesets[changeset as usize].end as usize <= at {
                     changeset += 1;
                 }
-                self.cursor = Cursor { changeset, entity: at as u32, trigger: (skip + ahead + 1) as u32 };
-                return Some((*touched, &triggers[skip + ahead]));
+                self.cursor = Cursor { changeset, entity: at as u32, trigger: (tried + ahead + 1) as u32 };
+                return Some((*touched, &triggers[tried + ahead]));
             }
-            meter.spend(triggers.len() / 16);
+            // A loop leaves a long run of like entities, of which most set off nothing.
+            let is_idle = |next: &&Touched| {
+                (next.table, next.state) == (touched.table, touched.state)
+                    && !triggers.iter().any(|trigger| is_due(trigger, next))
+            };
+            let passed = 1 + self.touched[at + 1..].iter().take_while(is_idle).count();
+            meter.spend(passed * (triggers.len() / 16));
+            (at, tried) = (at + passed, 0);
         }
         self.cursor.entity = self.touched.len() as u32;
         None

@@ -144,6 +144,10 @@ impl Machine {
                 Op::GetFar { to, entity, ref hop, ref column } => {
                     r!(to) = self.store.get(self.store.get(r!(entity) as Row, hop) as Row, column);
                 }
+                Op::GetScaled { to, entity, ref column, by } => {
+                    let number = self.store.tables[usize::from(column.table)].word(r!(entity) as Row, column.word);
+                    r!(to) = whole!((number as i64).checked_mul(by));
+                }
                 Op::GetOnly { to, ref column } => r!(to) = self.store.get(1, column),
 
                 Op::Add { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_add(r!(b) as i64)),
@@ -152,6 +156,9 @@ impl Machine {
                 Op::Rem { to, a, b } => r!(to) = sure!(arithmetic::remainder(r!(a) as i64, r!(b) as i64)),
                 Op::AddConst { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_add(b)),
                 Op::MulConst { to, a, b } => r!(to) = whole!((r!(a) as i64).checked_mul(b)),
+                Op::AddBoth { to, a, b, c } => {
+                    r!(to) = whole!((r!(a) as i64).checked_add(r!(b) as i64).and_then(|sum| sum.checked_add(c)));
+                }
                 Op::Min { to, a, b } => r!(to) = (r!(a) as i64).min(r!(b) as i64) as u64,
                 Op::Max { to, a, b } => r!(to) = (r!(a) as i64).max(r!(b) as i64) as u64,
                 Op::Clamp { to, a, high } => r!(to) = (r!(a) as i64).min(high).max(0) as u64,
@@ -267,6 +274,10 @@ impl Machine {
                 }
                 Op::RandomFixed { stream, to, low, span } => {
                     r!(to) = (low as u64).wrapping_add(self.firing.rng(stream).below(span));
+                }
+                Op::AddRandom { stream, to, a, low, span } => {
+                    let drawn = low.wrapping_add(self.firing.rng(stream).below(span) as i64);
+                    r!(to) = whole!((r!(a) as i64).checked_add(drawn));
                 }
                 Op::Fraction { stream, to } => r!(to) = self.firing.rng(stream).unit().to_bits(),
 

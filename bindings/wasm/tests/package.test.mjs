@@ -31,5 +31,5 @@ test('packed and installed in an empty folder, it runs the example and has types
 
 test('the engine is no larger than docs/api.md says', () => {
   const size = gzipSync(readFileSync(join(home, 'dist/moirai.wasm')), { level: 9 }).length;
-  assert.ok(size < 1_650_000, `${size} bytes`);
+  assert.ok(size < 1_400_000, `${size} bytes`);
 });

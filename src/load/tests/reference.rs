@@ -76,7 +76,7 @@ fn every_code_in_the_source_is_in_the_reference() {
     let mut found = 0;
     for (path, text) in sources() {
         // The front end hands codes around, so there any literal of that shape counts.
-        let is_front_end = path.components().any(|part| part.as_os_str() == "check" || part.as_os_str() == "syntax");
+        let is_front_end = ["src/check", "src/syntax"].iter().any(|folder| path.starts_with(root().join(folder)));
         for (at, _) in text.match_indices('"') {
             let (before, rest) = (text[..at].trim_end(), &text[at + 1..]);
             let (code, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_lowercase() && c != '-').unwrap_or(0));

@@ -10,6 +10,8 @@ mod help;
 mod imports;
 mod input;
 mod limits;
+#[cfg(unix)]
+mod manual;
 mod new;
 mod query;
 mod reports;

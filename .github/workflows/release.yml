@@ -1,0 +1,55 @@
+# Builds and tries an archive on each platform. For a tag, it also puts them in a draft release.
+name: Release
+
+on:
+  push:
+    tags: ['v*']
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  archive:
+    strategy:
+      fail-fast: false
+      matrix:
+        # A Linux binary needs a glibc as new as the one that it was built with, so that runner is an old one.
+        os: [ubuntu-22.04, macos-latest, macos-15-intel, windows-latest]
+    runs-on: ${{ matrix.os }}
+    env:
+      # So that the binary needs no Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      - run: rustup update stable && rustup default stable
+      - name: Build the archive, and use it
+        run: |
+          archive=$(release/archive)
+          release/try "$archive"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: moirai-${{ matrix.os }}
+          path: target/archives/*
+          if-no-files-found: error
+
+  draft:
+    if: github.ref_type == 'tag'
+    needs: archive
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          path: archives
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" archives/* --draft --verify-tag --notes 'See CHANGELOG.md.'
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}

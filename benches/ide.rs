@@ -1,38 +1,17 @@
 //! What a keystroke costs in a story of 5,000 lines: `cargo bench --bench ide`.
 #![allow(clippy::disallowed_methods, reason = "a benchmark talks to a process")]
 
+#[path = "support/long_story.rs"]
+mod long_story;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use criterion::Criterion;
-use moirai::ide::{Analysis, Kind};
-use moirai::{LoadOptions, Source};
+use long_story::{analyse, long_story};
 use serde_json::{Value, json};
 
 const LINES: usize = 5000;
-
-fn analyse(text: &str) -> Analysis {
-    Analysis::new(Source::new("long.moi", text), &LoadOptions::default())
-}
-
-/// A real story many times over, each copy with names of its own.
-fn long_story() -> String {
-    let text = include_str!("../stories/skerries.moi");
-    let is_global =
-        |kind| !matches!(kind, Kind::Property | Kind::Method | Kind::Value | Kind::Variable | Kind::Binding);
-    let analysis = analyse(text);
-    let names = analysis.highlights(0).into_iter().filter(|it| it.kind.is_some_and(is_global));
-    let ends: Vec<_> =
-        names.filter(|it| !analysis.definitions(it.span.start).is_empty()).map(|it| it.span.end).collect();
-    let copies = (0..LINES.div_ceil(text.lines().count())).map(|copy| {
-        let mut text = text.to_owned();
-        ends.iter().rev().for_each(|&end| text.insert_str(end as usize, &copy.to_string()));
-        text
-    });
-    let story: String = copies.collect();
-    assert_eq!(analyse(&story).diagnostics(), []);
-    story
-}
 
 struct Server(Child, BufReader<ChildStdout>);
 
@@ -95,7 +74,8 @@ fn keystrokes(criterion: &mut Criterion, story: &str) {
 }
 
 fn main() {
-    let story = long_story();
+    let story = long_story(include_str!("../stories/skerries.moi"), LINES);
+    assert_eq!(analyse(&story).diagnostics(), []);
     println!("{} lines, {} bytes", story.lines().count(), story.len());
     let mut criterion = Criterion::default().sample_size(30).configure_from_args();
     criterion.bench_function("diagnostics of a sound story", |bencher| bencher.iter(|| analyse(&story)));

@@ -2,9 +2,11 @@
 
 #[path = "support/counting.rs"]
 mod counting;
+#[path = "support/printer.rs"]
+mod printer;
 
-use moirai::{Host, LoadOptions, Record, Source, Story, World, WorldOptions};
-use std::ops::ControlFlow;
+use moirai::{LoadOptions, Source, Story, World, WorldOptions};
+use printer::Printer;
 
 /// A fixed cast that does some of everything each year.
 const BUSY: &str = "
@@ -41,20 +43,10 @@ const BUSY: &str = "
         set $p.mood = random(Mood)
     }";
 
-struct Printer(Vec<u8>);
-
-impl Host for Printer {
-    fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
-        self.0.clear();
-        record.write_text(&mut self.0);
-        ControlFlow::Continue(())
-    }
-}
-
 fn warmed(text: &str, keep_history: bool, years: u64) -> (World, Printer) {
     let story = Story::load(Source::new("story.moi", text), &LoadOptions::default()).unwrap();
     let mut world = World::new(&story, 1, WorldOptions { keep_history, ..WorldOptions::default() });
-    let mut printer = Printer(Vec::with_capacity(1 << 16));
+    let mut printer = Printer::new();
     world.run(years, &mut printer).unwrap();
     (world, printer)
 }

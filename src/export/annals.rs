@@ -10,6 +10,8 @@ use crate::history::{Entity, Record};
 
 /// In bytes. A record that names a crowd is repeated for each of them, so there it is cut to this.
 const LONGEST_EXCERPT: usize = 800;
+/// In bytes. Few records outgrow a buffer of this size.
+pub(super) const USUAL_RECORD: usize = 240;
 /// A history keeps this many turning points, if it has them, however light they are.
 const FEWEST_TURNING_POINTS: usize = 12;
 /// How many figures stand out in a history.
@@ -57,7 +59,9 @@ pub(super) fn linked(record: &Record) -> Linked<Entity> {
             (link.range, link.entity)
         })
     });
-    Linked { text: record.text(), links: outermost.collect() }
+    let mut text = Vec::with_capacity(USUAL_RECORD);
+    record.write_text(&mut text);
+    Linked { text: String::from_utf8(text).expect("a record is UTF-8"), links: outermost.collect() }
 }
 
 pub(super) struct Chapter {

@@ -2,7 +2,12 @@
 
 use std::borrow::Cow;
 
-pub(super) use crate::lines::one_line;
+use crate::lines;
+
+/// As [`lines::one_line`], with no copy of a text that is one already.
+pub(super) fn one_line(text: &str) -> Cow<'_, str> {
+    if lines::suspects(text.as_bytes()) == 0 { text.into() } else { lines::one_line(text).into() }
+}
 
 /// The most whole characters that fit in that many bytes.
 pub(super) fn head(text: &str, bytes: usize) -> &str {

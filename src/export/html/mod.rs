@@ -8,6 +8,7 @@ use super::names::{Names, file_name};
 use super::text::caption;
 use super::wiki::{Address, Subject, Wiki};
 use super::{Export, Folder};
+use page::View;
 
 const STYLE: &str = include_str!("style.css");
 /// Compiled from `site/search.ts`.
@@ -28,7 +29,11 @@ impl Export<'_> {
         site.search_parts = site.write_search_index(folder)?;
         folder.write("style.css", STYLE)?;
         folder.write("search.js", SEARCH)?;
-        wiki.for_each_page(|page| folder.write(&site.path(&page.address), &site.page(page).into_string()))
+        let (top, below) = (View::new(&site, ""), View::new(&site, "../"));
+        wiki.for_each_page(|page| {
+            let view = if page.address.subject == Subject::Home { &top } else { &below };
+            folder.write(&site.path(&page.address), &view.page(page).into_string())
+        })
     }
 }
 
@@ -40,16 +45,29 @@ struct Site<'a> {
 }
 
 impl Site<'_> {
-    /// From the site's root. Files are named by number, so a page keeps its address when its entity is renamed.
-    fn path(&self, Address { subject, part, anchor }: &Address) -> String {
-        let stem = match subject {
-            Subject::Home => "index".into(),
-            Subject::Chapter(number) => format!("chronicle/{}", number + 1),
-            Subject::Index(ty) => format!("{}/index", self.folders[ty.index()]),
-            Subject::Entity(entity) => format!("{}/{}", self.folders[entity.ty.index()], entity.id()),
-        };
-        let part = if *part == 0 { String::new() } else { format!("-{}", part + 1) };
-        format!("{stem}{part}.html{}", anchor.map(|id| format!("#r{id}")).unwrap_or_default())
+    fn path(&self, address: &Address) -> String {
+        let mut path = String::with_capacity(32);
+        self.write_path(&mut path, address);
+        path
+    }
+
+    /// From the site's root, and with nothing that HTML would need escaped. Files are named by number, so a page keeps
+    /// its address when its entity is renamed.
+    fn write_path(&self, out: &mut String, Address { subject, part, anchor }: &Address) {
+        let mut digits = itoa::Buffer::new();
+        match subject {
+            Subject::Home => *out += "index",
+            Subject::Chapter(number) => out.extend(["chronicle/", digits.format(number + 1)]),
+            Subject::Index(ty) => out.extend([&self.folders[ty.index()], "/index"]),
+            Subject::Entity(entity) => out.extend([&self.folders[entity.ty.index()], "/", digits.format(entity.id())]),
+        }
+        if *part > 0 {
+            out.extend(["-", digits.format(part + 1)]);
+        }
+        *out += ".html";
+        if let Some(id) = *anchor {
+            out.extend(["#r", digits.format(id)]);
+        }
     }
 
     /// Entities by their renown, then chapters, then records. Tells how many scripts that makes.
@@ -59,7 +77,7 @@ impl Site<'_> {
         let mut entities: Vec<_> = entities.map(|entity| (annals.renown(&entity), entity)).collect();
         entities.sort_by(|a, b| b.0.total_cmp(&a.0));
         let entities = entities.into_iter().map(|(_, entity)| {
-            let about = format!("{}, {}", caption(entity.type_name()), export.dates(&entity));
+            let about = format!("{}, {}", caption(entity.type_name()), self.wiki.dates(&entity));
             let about = about.trim_end_matches(", ").to_owned();
             let name = match relations.former_names(&entity) {
                 [] => export.heading(&entity),

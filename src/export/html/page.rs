@@ -1,6 +1,6 @@
-//! The markup of a page. maud escapes all that is put into it.
+//! The markup of a page. maud escapes all the text that is put into it.
 
-use maud::{DOCTYPE, Markup, html};
+use maud::{DOCTYPE, Markup, Render, html};
 
 use super::Site;
 use crate::export::annals::Linked;
@@ -12,35 +12,55 @@ const TYPES_IN_HEADER: usize = 6;
 /// In bytes, for the browser's tab.
 const LONGEST_TITLE: usize = 120;
 
-impl Site<'_> {
-    pub(super) fn page(&self, page: &Page) -> Markup {
-        let root = if page.address.subject == Subject::Home { "" } else { "../" };
-        View { site: self, root }.page(page)
+/// Markup that is appended to the page in place. Each `html!` makes a text of its own, which is too dear for a link.
+struct Inline<F>(F);
+
+impl<F: Fn(&mut String)> Render for Inline<F> {
+    fn render_to(&self, out: &mut String) {
+        self.0(out);
     }
 }
 
-/// The site as seen from one page.
-struct View<'a> {
+/// The site as seen from the pages at one depth.
+pub(super) struct View<'a> {
     site: &'a Site<'a>,
     root: &'static str,
+    header: Markup,
 }
 
-impl View<'_> {
-    fn href(&self, address: &Address) -> String {
-        self.root.to_owned() + &self.site.path(address)
+impl<'a> View<'a> {
+    pub(super) fn new(site: &'a Site<'a>, root: &'static str) -> Self {
+        let view = View { site, root, header: Markup::default() };
+        View { header: view.header(), ..view }
     }
 
-    fn text(&self, text: &Linked<Address>) -> Markup {
-        html! {
-            @for (piece, target) in text.pieces() {
-                @if let Some(target) = target { a href=(self.href(target)) { (piece) } } @else { (piece) }
+    fn href(&self, address: &Address) -> impl Render {
+        Inline(move |out: &mut String| {
+            *out += self.root;
+            self.site.write_path(out, address);
+        })
+    }
+
+    fn text(&self, text: &Linked<Address>) -> impl Render {
+        Inline(move |out: &mut String| {
+            for (piece, target) in text.pieces() {
+                if let Some(target) = target {
+                    *out += "<a href=\"";
+                    self.href(target).render_to(out);
+                    *out += "\">";
+                }
+                piece.render_to(out);
+                out.extend(target.map(|_| "</a>"));
             }
-        }
+        })
     }
 
-    fn page(&self, page: &Page) -> Markup {
+    pub(super) fn page(&self, page: &Page) -> Markup {
         let (side, matter): (Vec<_>, Vec<_>) = page.sections.iter().partition(|section| section.style == Style::Aside);
-        let world = &self.site.wiki.export.options.title;
+        let (wiki, world) = (self.site.wiki, &self.site.wiki.export.options.title);
+        let facts = page.address.entity().map_or(vec![], |entity| wiki.export.facts(entity));
+        let fact = |(label, value): (String, Linked<_>)| (label, value.retarget(|entity| wiki.address(entity)));
+        let facts: Vec<_> = facts.into_iter().map(fact).collect();
         html! {
             (DOCTYPE)
             html {
@@ -52,7 +72,7 @@ impl View<'_> {
                     script src={ (self.root) "search.js" } defer {}
                 }
                 body {
-                    (self.header())
+                    (self.header)
                     section #results aria-live="polite" hidden {}
                     main {
                         header {
@@ -60,8 +80,8 @@ impl View<'_> {
                             h1 { (page.title) }
                             @if !page.subtitle.is_empty() { p.subtitle { (page.subtitle) } }
                         }
-                        @if !page.facts.is_empty() {
-                            dl { @for (label, value) in &page.facts { div { dt { (label) } dd { (self.text(value)) } } } }
+                        @if !facts.is_empty() {
+                            dl { @for (label, value) in &facts { div { dt { (label) } dd { (self.text(value)) } } } }
                         }
                         div.columns {
                             @if !matter.is_empty() { article { @for section in matter { (self.section(section)) } } }
@@ -79,7 +99,7 @@ impl View<'_> {
     }
 
     fn header(&self) -> Markup {
-        let (wiki, to) = (self.site.wiki, |subject: Subject| self.href(&subject.into()));
+        let (wiki, to) = (self.site.wiki, |subject: Subject| self.href(&subject.into()).render());
         html! {
             header.site {
                 a.world href=(to(Subject::Home)) { (wiki.export.options.title) }
@@ -143,6 +163,12 @@ impl View<'_> {
     }
 }
 
-fn note(item: &Item) -> Markup {
-    html! { @if !item.note.is_empty() { " " small { (item.note) } } }
+fn note(item: &Item) -> impl Render {
+    Inline(|out: &mut String| {
+        if !item.note.is_empty() {
+            *out += " <small>";
+            item.note.render_to(out);
+            *out += "</small>";
+        }
+    })
 }

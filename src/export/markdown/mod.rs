@@ -22,7 +22,7 @@ impl Export<'_> {
         let annals = Annals::new(self);
         let chapters = annals.chapters();
         let sentence = |record: &Record, text: &str| {
-            escape(text.trim()) + full_stop(text) + if self.reveals(record) { " (secret)" } else { "" }
+            [&*escape(text.trim()), full_stop(text), if self.reveals(record) { " (secret)" } else { "" }].concat()
         };
         let dated = |out: &mut dyn Write, place| {
             let record = annals.record(place);
@@ -70,13 +70,17 @@ pub(super) fn paragraphs(
     let (mut paragraph, mut current) = (String::new(), None);
     for Sentence { year, markdown, strong } in sentences.filter(|sentence| !sentence.markdown.trim().is_empty()) {
         if !paragraph.is_empty() && (current != Some(year) || paragraph.len() > PARAGRAPH) {
-            write(&std::mem::take(&mut paragraph))?;
+            write(&paragraph)?;
+            paragraph.clear();
         }
         if current.replace(year) != Some(year) {
-            paragraph = format!("**{year}** ·");
+            paragraph.extend(["**", itoa::Buffer::new().format(year), "** ·"]);
         }
         let text = if strong { format!("**{}**", markdown.trim()) } else { markdown };
-        paragraph += &if paragraph.is_empty() { at_line_start(&text) } else { format!(" {}", text.trim()) };
+        match paragraph.is_empty() {
+            true => paragraph += &at_line_start(&text),
+            false => paragraph.extend([" ", text.trim()]),
+        }
     }
     if paragraph.is_empty() { Ok(()) } else { write(&paragraph) }
 }

@@ -4,7 +4,7 @@ mod yaml;
 
 use std::io;
 
-use super::annals::Linked;
+use super::annals::{Linked, USUAL_RECORD};
 use super::markdown::{Sentence, at_line_start, escape, paragraphs};
 use super::names::{Names, file_name};
 use super::text::{self, full_stop};
@@ -23,7 +23,15 @@ impl Export<'_> {
     pub fn vault(&self, folder: &mut dyn Folder) -> io::Result<()> {
         let wiki = Wiki::new(self);
         let vault = Vault::new(&wiki);
-        wiki.for_each_page(|page| folder.write(&(vault.path(&page.address) + ".md"), &vault.note(page)?))
+        let (mut path, mut note) = (String::new(), String::new());
+        wiki.for_each_page(|page| {
+            path.clear();
+            note.clear();
+            vault.path(&mut path, &page.address);
+            path += ".md";
+            vault.note(&mut note, page)?;
+            folder.write(&path, &note)
+        })
     }
 }
 
@@ -37,6 +45,7 @@ struct Shelf {
     keys: Vec<String>,
 }
 
+/// Each method that takes `out` appends to it. A vault can run to millions of links, so they make few texts of their own.
 struct Vault<'a> {
     wiki: &'a Wiki<'a, 'a>,
     home: String,
@@ -62,124 +71,177 @@ impl<'a> Vault<'a> {
         Vault { wiki, home: top.claim(&file_name(&export.options.title).unwrap_or("Home".into())), shelves }
     }
 
+    fn note_name(&self, entity: &Entity) -> &str {
+        &self.shelves[entity.ty.index()].notes[entity.row as usize - 1]
+    }
+
     /// From the vault's root, and without `.md`.
-    fn path(&self, address: &Address) -> String {
-        let path = match &address.subject {
-            Subject::Home => self.home.clone(),
+    fn path(&self, out: &mut String, address: &Address) {
+        match &address.subject {
+            Subject::Home => *out += &self.home,
             Subject::Chapter(number) => {
                 let title = file_name(&self.wiki.chapters[*number].title).unwrap_or("Chapter".into());
-                format!("Chronicle/{:02} {title}", number + 1)
+                *out += &format!("Chronicle/{:02} {title}", number + 1);
             }
-            Subject::Index(ty) => self.shelves[ty.index()].folder.clone(),
+            Subject::Index(ty) => *out += &self.shelves[ty.index()].folder,
             Subject::Entity(entity) => {
-                let shelf = &self.shelves[entity.ty.index()];
-                format!("{}/{}", shelf.folder, shelf.notes[entity.row as usize - 1])
+                out.extend([&self.shelves[entity.ty.index()].folder, "/", self.note_name(entity)])
             }
-        };
-        if address.part == 0 { path } else { format!("{path} (page {})", address.part + 1) }
+        }
+        if address.part > 0 {
+            *out += &format!(" (page {})", address.part + 1);
+        }
+    }
+
+    fn wikilink(&self, out: &mut String, address: &Address, label: &str) {
+        *out += "[[";
+        self.path(out, address);
+        out.extend(["|", label, "]]"]);
     }
 
     /// A wikilink's label has no escapes, so one that needs any becomes a Markdown link.
-    fn text(&self, page: &Page, text: &Linked<Address>) -> String {
-        let piece = |(text, target): (&str, Option<&Address>)| match (escape(text), target.map(|it| self.path(it))) {
-            (label, Some(path)) if label == text && !text.trim().is_empty() => format!("[[{path}|{label}]]"),
-            (label, Some(path)) => {
-                let up = if matches!(page.address.subject, Subject::Home | Subject::Index(_)) { "" } else { "../" };
-                format!("[{label}]({up}{}.md)", path.replace(' ', "%20").replace('(', "%28").replace(')', "%29"))
+    fn text(&self, out: &mut String, page: &Page, text: &Linked<Address>) {
+        for (text, target) in text.pieces() {
+            match (escape(text), target) {
+                (label, Some(target)) if label == text && !text.trim().is_empty() => self.wikilink(out, target, text),
+                (label, Some(target)) => {
+                    let up = if matches!(page.address.subject, Subject::Home | Subject::Index(_)) { "" } else { "../" };
+                    let mut path = String::new();
+                    self.path(&mut path, target);
+                    let path = path.replace(' ', "%20").replace('(', "%28").replace(')', "%29");
+                    *out += &format!("[{label}]({up}{path}.md)");
+                }
+                (label, None) => *out += &label,
             }
-            (label, None) => label,
-        };
-        text.pieces().map(piece).collect()
+        }
     }
 
-    fn note(&self, page: &Page) -> io::Result<String> {
-        let mut note = match &page.address {
-            Address { subject: Subject::Entity(entity), part: 0, .. } => self.front_matter(entity),
-            _ => format!("---\ntitle: {}\n---\n", yaml::text(&page.title)),
-        };
-        let subtitle =
-            Some(escape(page.subtitle.trim())).filter(|text| !text.is_empty()).map(|text| format!("*{text}*"));
-        let line: Vec<_> = page.above.iter().map(|above| self.text(page, above)).chain(subtitle).collect();
-        note += &format!("\n# {}\n\n{}\n", escape(&page.title), line.join(" · "));
+    fn note(&self, out: &mut String, page: &Page) -> io::Result<()> {
+        match page.address.entity() {
+            Some(entity) => self.front_matter(out, entity),
+            None => {
+                *out += "---\ntitle: ";
+                yaml::text(out, &page.title);
+            }
+        }
+        out.extend(["\n---\n\n# ", &escape(&page.title), "\n\n"]);
+        page.above.iter().for_each(|above| self.text(out, page, above));
+        if !page.subtitle.trim().is_empty() {
+            out.extend([if page.above.is_some() { " · *" } else { "*" }, &escape(page.subtitle.trim()), "*"]);
+        }
+        out.push('\n');
         for section in &page.sections {
-            self.section(&mut note, page, section)?;
+            self.section(out, page, section)?;
         }
-        let [before, after] = page.neighbours.each_ref().map(|link| link.as_ref().map(|link| self.text(page, link)));
-        let links: Vec<_> = before.map(|it| format!("← {it}")).into_iter().chain(after.map(|it| it + " →")).collect();
-        Ok(if links.is_empty() { note } else { format!("{note}\n{}\n", links.join(" · ")) })
-    }
-
-    fn section(&self, note: &mut String, page: &Page, section: &Section) -> io::Result<()> {
-        *note += &format!("\n## {}\n", escape(&section.heading));
-        let worded = |item: &Item| {
-            let aside = if item.note.is_empty() { String::new() } else { format!(" ({})", escape(&item.note)) };
-            let stop = if item.moment.is_some() { full_stop(&item.text.text) } else { "" };
-            format!("{}{stop}{aside}", self.text(page, &item.text).trim())
-        };
-        if section.style == Style::Annals {
-            let sentences = section.items.iter().filter_map(|item| {
-                let moment = item.moment.as_ref()?;
-                Some(Sentence { year: moment.year, markdown: worded(item), strong: moment.is_turning_point })
-            });
-            paragraphs(sentences, |paragraph| {
-                note.extend(["\n", paragraph, "\n"]);
-                Ok(())
-            })?;
-        } else {
-            note.push('\n');
-            note.extend(section.items.iter().map(|item| match &item.moment {
-                Some(moment) => format!("- **{}** {}\n", moment.year, worded(item)),
-                None => format!("- {}\n", at_line_start(&worded(item))),
-            }));
-        }
-        if !section.pager.is_empty() {
-            let links: Vec<_> = section.pager.iter().map(|link| self.text(page, link)).collect();
-            *note += &format!("\nPages: {}\n", links.join(" · "));
-        }
+        let marks = page.neighbours.iter().zip([("← ", ""), ("", " →")]);
+        self.row(out, page, "", marks.filter_map(|(link, marks)| Some((link.as_ref()?, marks))));
         Ok(())
     }
 
-    fn front_matter(&self, entity: &Entity) -> String {
-        let (export, shelf) = (self.wiki.export, &self.shelves[entity.ty.index()]);
-        let name = export.name(entity);
-        let mut yaml = format!(
-            "---\ntype: {}\nid: {}\nname: {}\n",
-            yaml::text(entity.type_name()),
-            entity.id(),
-            yaml::text(&name)
-        );
-        let current = Some(name.as_str()).filter(|name| *name != shelf.notes[entity.row as usize - 1]);
+    /// A paragraph of links, each between its two marks, or nothing if there are none.
+    fn row<'l>(
+        &self,
+        out: &mut String,
+        page: &Page,
+        caption: &str,
+        links: impl Iterator<Item = (&'l Linked<Address>, (&'l str, &'l str))>,
+    ) {
+        let start = out.len();
+        for (link, (before, after)) in links {
+            out.extend(if out.len() == start { ["\n", caption, before] } else { [" · ", "", before] });
+            self.text(out, page, link);
+            *out += after;
+        }
+        out.extend((out.len() > start).then_some('\n'));
+    }
+
+    fn item(&self, page: &Page, item: &Item) -> String {
+        let mut line = String::with_capacity(USUAL_RECORD);
+        self.text(&mut line, page, &item.text);
+        line.truncate(line.trim_end().len());
+        line.drain(..line.len() - line.trim_start().len());
+        if item.moment.is_some() {
+            line += full_stop(&item.text.text);
+        }
+        if !item.note.is_empty() {
+            line.extend([" (", &escape(&item.note), ")"]);
+        }
+        line
+    }
+
+    fn section(&self, out: &mut String, page: &Page, section: &Section) -> io::Result<()> {
+        out.extend(["\n## ", &escape(&section.heading), "\n"]);
+        if section.style == Style::Annals {
+            let sentences = section.items.iter().filter_map(|item| {
+                let moment = item.moment.as_ref()?;
+                Some(Sentence { year: moment.year, markdown: self.item(page, item), strong: moment.is_turning_point })
+            });
+            paragraphs(sentences, |paragraph| {
+                out.extend(["\n", paragraph, "\n"]);
+                Ok(())
+            })?;
+        } else {
+            out.push('\n');
+            for item in &section.items {
+                let line = self.item(page, item);
+                match &item.moment {
+                    Some(moment) => out.extend(["- **", itoa::Buffer::new().format(moment.year), "** ", &line, "\n"]),
+                    None => out.extend(["- ", &at_line_start(&line), "\n"]),
+                }
+            }
+        }
+        self.row(out, page, "Pages: ", section.pager.iter().map(|link| (link, ("", ""))));
+        Ok(())
+    }
+
+    /// All but its closing line.
+    fn front_matter(&self, out: &mut String, entity: &Entity) {
+        let (export, name) = (self.wiki.export, self.wiki.export.name(entity));
+        let current = Some(name.as_str()).filter(|name| *name != self.note_name(entity));
         let aliases = current.into_iter().chain(self.wiki.relations.former_names(entity).iter().copied());
         let aliases: Vec<_> = aliases.map(Value::Text).collect();
+        *out += "---";
+        let mut entry = |key: &str, value: Value| {
+            out.extend(["\n", key, ":"]);
+            self.value(out, &value);
+        };
+        entry("type", Value::Text(entity.type_name()));
+        entry("id", Value::Number(entity.id().into()));
+        entry("name", Value::Text(&name));
         if !aliases.is_empty() {
-            yaml += &format!("aliases:{}\n", self.value(&Value::Set(aliases)));
+            entry("aliases", Value::Set(aliases));
         }
-        for (&field, key) in export.kind(entity.ty).into_iter().flat_map(|kind| &kind.fields).zip(&shelf.keys) {
-            yaml += &format!("{key}:{}\n", self.value(&export.value(entity, field)));
+        let fields = export.kind(entity.ty).into_iter().flat_map(|kind| &kind.fields);
+        for (&field, key) in fields.zip(&self.shelves[entity.ty.index()].keys) {
+            entry(key, export.value(entity, field));
         }
-        yaml + "---\n"
     }
 
     /// All that follows the colon or the dash.
-    fn value(&self, value: &Value) -> String {
-        let scalar = match value {
-            Value::Null => return String::new(),
-            Value::Set(members) if members.is_empty() => "[]".into(),
+    fn value(&self, out: &mut String, value: &Value) {
+        let is_bare = matches!(value, Value::Null) || matches!(value, Value::Set(members) if !members.is_empty());
+        out.extend((!is_bare).then_some(' '));
+        match value {
+            Value::Null => {}
+            Value::Set(members) if members.is_empty() => *out += "[]",
             Value::Set(members) => {
-                return members.iter().map(|member| format!("\n  -{}", self.value(member))).collect();
+                for member in members {
+                    *out += "\n  -";
+                    self.value(out, member);
+                }
             }
-            Value::Bool(truth) => truth.to_string(),
-            Value::Number(number) => number.to_string(),
-            Value::Float(number) | Value::Percentage(number) => yaml::float(*number),
-            Value::Text(text) | Value::Enum(text) => yaml::text(text),
+            Value::Bool(truth) => *out += if *truth { "true" } else { "false" },
+            Value::Number(number) => *out += itoa::Buffer::new().format(*number),
+            Value::Float(number) | Value::Percentage(number) => *out += &yaml::float(*number),
+            Value::Text(text) | Value::Enum(text) => yaml::text(out, text),
             Value::Entity(entity) => match self.wiki.address(entity.clone()) {
                 Some(address) => {
-                    let note = &self.shelves[entity.ty.index()].notes[entity.row as usize - 1];
-                    format!("\"[[{}|{note}]]\"", self.path(&address))
+                    out.push('"');
+                    self.wikilink(out, &address, self.note_name(entity));
+                    out.push('"');
                 }
-                None => yaml::text(&self.wiki.export.label(entity)),
+                None => yaml::text(out, &self.wiki.export.label(entity)),
             },
-        };
-        format!(" {scalar}")
+        }
     }
 }

@@ -111,8 +111,7 @@ impl Wiki<'_, '_> {
         sections.extend(lists.into_iter().chain(backlinks));
         Page {
             above: Some(Self::index_link(kind)),
-            subtitle: export.dates(&entity),
-            facts: export.facts(&entity).into_iter().map(|(label, value)| (label, to_page(value))).collect(),
+            subtitle: self.dates(&entity).into(),
             sections,
             ..Page::new(Subject::Entity(entity.clone()), export.heading(&entity))
         }
@@ -121,7 +120,7 @@ impl Wiki<'_, '_> {
     fn display(&self, list: DisplayList) -> Section {
         let item = |(entity, text): (Entity, String)| match text {
             _ if text.trim().is_empty() || text == self.export.name(&entity) => self.dated_mention(&entity),
-            _ => Item::listed(Linked::link(text, entity).retarget(|entity| self.address(entity)), String::new()),
+            _ => Item::listed(self.link(text, entity), String::new()),
         };
         Section::new(list.label, Style::Aside, list.items.into_iter().map(item).collect())
     }
@@ -137,8 +136,8 @@ impl Wiki<'_, '_> {
         let siblings = siblings.into_iter().filter(|&row| row != entity.row);
         let siblings = siblings.map(|row| self.dated_mention(&Entity::new(kind.ty.story, entity.ty, row)));
         let partners = export.partners(entity).into_iter().map(|union| {
-            let when = union.to.map_or(format!("from {}", union.from), |to| years(union.from, to));
-            self.mention(&union.partner, format!("together {when}"))
+            let when = union.to.map_or_else(|| format!("from {}", union.from), |to| years(union.from, to));
+            self.mention(&union.partner, ["together ", &when].concat())
         });
         let list = |entities: &[Entity]| entities.iter().map(|entity| self.dated_mention(entity)).collect();
         vec![

@@ -21,6 +21,8 @@ pub(super) struct Wiki<'e, 'w> {
     pub relations: Relations<'w>,
     /// By passage: its chapter, and its place there.
     homes: Vec<(u32, u32)>,
+    /// By type and row, less 1. They stand beside every mention, and finding them searches the ledger.
+    dates: Vec<Vec<Box<str>>>,
 }
 
 impl<'e, 'w> Wiki<'e, 'w> {
@@ -31,7 +33,13 @@ impl<'e, 'w> Wiki<'e, 'w> {
         for (number, chapter) in (0..).zip(&chapters) {
             (0..).zip(&chapter.passages).for_each(|(at, &place)| homes[place as usize] = (number, at));
         }
-        Wiki { export, annals, chapters, relations: Relations::new(export), homes }
+        let entities = |kind: &'e Option<_>| kind.iter().flat_map(|kind| export.entities(kind));
+        let dates = export.kinds.iter().map(|kind| entities(kind).map(|it| export.dates(&it).into()).collect());
+        Wiki { export, annals, chapters, relations: Relations::new(export), homes, dates: dates.collect() }
+    }
+
+    pub(super) fn dates(&self, entity: &Entity) -> &str {
+        self.dates[entity.ty.index()].get(entity.row as usize - 1).map_or("", |dates| dates)
     }
 
     /// The types whose entities have pages.
@@ -42,7 +50,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
 
     /// Hands over each page as it is made.
     pub(super) fn for_each_page(&self, mut write: impl FnMut(&Page) -> io::Result<()>) -> io::Result<()> {
-        let mut write = |page: Page| page.split().iter().try_for_each(&mut write);
+        let mut write = |page: Page| page.split().try_for_each(|page| write(&page));
         write(self.home())?;
         (0..self.chapters.len()).try_for_each(|number| write(self.chapter(number)))?;
         let mut displays = self.export.displays();
@@ -67,13 +75,20 @@ impl<'e, 'w> Wiki<'e, 'w> {
         self.export.kind(entity.ty).filter(|kind| !kind.is_clock()).map(|_| Subject::Entity(entity).into())
     }
 
+    /// The text is plain if the entity has no page.
+    fn link(&self, text: String, entity: Entity) -> Linked<Address> {
+        match self.address(entity) {
+            Some(address) => Linked::link(text, address),
+            None => Linked::plain(text),
+        }
+    }
+
     fn mention(&self, entity: &Entity, note: String) -> Item {
-        let text = Linked::link(self.export.label(entity), entity.clone()).retarget(|entity| self.address(entity));
-        Item::listed(text, note)
+        Item::listed(self.link(self.export.label(entity), entity.clone()), note)
     }
 
     fn dated_mention(&self, entity: &Entity) -> Item {
-        self.mention(entity, self.export.dates(entity))
+        self.mention(entity, self.dates(entity).into())
     }
 
     /// On an entity's own page, its name is no link.

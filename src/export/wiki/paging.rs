@@ -1,5 +1,7 @@
 //! What a page is made of, and how one with long lists becomes several.
 
+use std::borrow::Cow;
+
 use crate::export::annals::Linked;
 use crate::history::Entity;
 use crate::program::TypeId;
@@ -25,6 +27,13 @@ pub(in crate::export) struct Address {
     pub part: usize,
     /// The id of a record there.
     pub anchor: Option<u32>,
+}
+
+impl Address {
+    /// The entity whose first page this is.
+    pub(in crate::export) fn entity(&self) -> Option<&Entity> {
+        if let (Subject::Entity(entity), 0) = (&self.subject, self.part) { Some(entity) } else { None }
+    }
 }
 
 impl From<Subject> for Address {
@@ -68,7 +77,7 @@ pub(in crate::export) enum Style {
 }
 
 pub(in crate::export) struct Section {
-    pub heading: String,
+    pub heading: Cow<'static, str>,
     pub style: Style,
     pub items: Vec<Item>,
     /// If the list is split: some of its pages by number, each a link but for this one.
@@ -76,7 +85,7 @@ pub(in crate::export) struct Section {
 }
 
 impl Section {
-    pub(super) fn new(heading: impl Into<String>, style: Style, items: Vec<Item>) -> Section {
+    pub(super) fn new(heading: impl Into<Cow<'static, str>>, style: Style, items: Vec<Item>) -> Section {
         Section { heading: heading.into(), style, items, pager: vec![] }
     }
 
@@ -91,7 +100,6 @@ pub(in crate::export) struct Page {
     pub above: Option<Linked<Address>>,
     pub title: String,
     pub subtitle: String,
-    pub facts: Vec<(String, Linked<Address>)>,
     pub sections: Vec<Section>,
     /// The chapters before and after.
     pub neighbours: [Option<Linked<Address>>; 2],
@@ -99,12 +107,12 @@ pub(in crate::export) struct Page {
 
 impl Page {
     pub(super) fn new(subject: Subject, title: String) -> Page {
-        let (above, subtitle, facts, sections, neighbours) = Default::default();
-        Page { address: subject.into(), above, title, subtitle, facts, sections, neighbours }
+        let (above, subtitle, sections, neighbours) = Default::default();
+        Page { address: subject.into(), above, title, subtitle, sections, neighbours }
     }
 
     /// This page without its empty lists and with the start of each long one, and then pages for the rest.
-    pub(super) fn split(mut self) -> Vec<Page> {
+    pub(super) fn split(mut self) -> impl Iterator<Item = Page> {
         self.sections.retain(|section| !section.items.is_empty());
         let (subject, mut pages) = (&self.address.subject, vec![]);
         for section in &mut self.sections {
@@ -126,8 +134,7 @@ impl Page {
             }
             section.pager = if count > 1 { pager(0, count, address) } else { vec![] };
         }
-        pages.insert(0, self);
-        pages
+        std::iter::once(self).chain(pages)
     }
 }
 

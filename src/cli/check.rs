@@ -8,6 +8,7 @@ use moirai::{Diagnostic, Located, Place, Severity, Source, Story};
 use super::failure::{Failure, Outcome, for_each_file};
 use super::lines::Lines;
 use super::load::{LoadArgs, Refusal};
+use super::reports::place;
 use super::{console, files};
 
 const EXAMPLES: &str = "\
@@ -42,8 +43,7 @@ impl Check {
     pub(super) fn execute(&self) -> Outcome {
         match self.format {
             Format::Text => for_each_file(&self.stories, |path| {
-                let story = self.load(path)?;
-                console::warnings(&story);
+                let story = self.load.story(path)?;
                 if self.explain { explain(&story) } else { Ok(()) }
             }),
             Format::Json if self.explain => Err(Failure::WrongCall("--explain has no JSON form".into())),
@@ -59,13 +59,9 @@ impl Check {
         }
     }
 
-    fn load(&self, path: &Path) -> Result<Story, Refusal> {
-        self.load.read(path, &|_| (), |source, options| Story::load(source, &options))
-    }
-
     fn diagnose(&self, path: &Path) -> Vec<Located> {
         let locate = |source: &Source, all: &[Diagnostic]| all.iter().map(|one| one.located(source)).collect();
-        match self.load(path) {
+        match self.load.read(path, &|_| (), |source, options| Story::load(source, &options)) {
             Ok(story) => locate(story.source(), story.warnings()),
             Err(Refusal::Faulty(error)) => locate(&error.source, &error.diagnostics),
             Err(Refusal::Unreadable(message)) => vec![Located {
@@ -85,8 +81,7 @@ impl Check {
 fn explain(story: &Story) -> Outcome {
     let mut lines = Lines::new();
     for plan in story.explain() {
-        let Place { file, line, column, .. } = story.source().place(plan.span);
-        lines.push(|out| out.extend(format!("{file}:{line}:{column}: {plan}").as_bytes()))?;
+        lines.push(|out| out.extend(format!("{}: {plan}", place(plan.span, story.source())).as_bytes()))?;
     }
     lines.flush()
 }

@@ -1,7 +1,7 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use bytesize::ByteSize;
@@ -9,13 +9,16 @@ use tempfile::NamedTempFile;
 
 use super::failure::{Failure, reason};
 
+/// What messages call standard input.
+pub(super) const STDIN: &str = "<stdin>";
+
 pub(super) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 /// What messages call a file.
 pub(super) fn name(path: &Path) -> String {
-    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
+    if is_stdin(path) { STDIN.into() } else { path.display().to_string() }
 }
 
 /// The bytes of a file or of standard input, or a sentence on why there are none.
@@ -34,7 +37,10 @@ pub(super) fn peek(path: &Path) -> Vec<u8> {
 }
 
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> String {
-    format!("cannot read {}: {}", name(path), reason(error))
+    let story = path.with_extension("moi");
+    let is_meant = error.kind() == ErrorKind::NotFound && path.extension().is_none() && story.is_file();
+    let hint = if is_meant { format!("; did you mean {}?", story.display()) } else { String::new() };
+    format!("cannot read {}: {}{hint}", name(path), reason(error))
 }
 
 pub(crate) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -57,7 +63,10 @@ fn too_large(limit: usize) -> io::Error {
 }
 
 pub(super) fn write_failure(path: &Path, error: &io::Error) -> Failure {
-    Failure::Error(format!("cannot write {}: {}", path.display(), reason(error)))
+    Failure::Error(match error.kind() {
+        ErrorKind::AlreadyExists => format!("{} exists already; --force overwrites it", path.display()),
+        _ => format!("cannot write {}: {}", path.display(), reason(error)),
+    })
 }
 
 /// The folder that holds a file.
@@ -88,9 +97,14 @@ pub(super) fn create(path: &Path, text: &str) -> io::Result<()> {
     create_with(path, |draft| draft.as_file_mut().write_all(text.as_bytes()))
 }
 
-pub(super) fn create_with(path: &Path, fill: impl Fill) -> io::Result<()> {
+fn create_with(path: &Path, fill: impl Fill) -> io::Result<()> {
     draft(path, fill, None)?.persist_noclobber(path)?;
     Ok(())
+}
+
+/// Writes a new file, or with `force` rewrites one that is there.
+pub(super) fn write_with(path: &Path, force: bool, fill: impl Fill) -> io::Result<()> {
+    if force && path.symlink_metadata().is_ok() { replace_with(path, fill) } else { create_with(path, fill) }
 }
 
 /// Rewrites a file, whole or not at all. It keeps its permissions and owner, and a symbolic link to it stays a link.

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use clap::Args;
-use moirai::{LoadError, LoadOptions, Save, Source};
+use moirai::{LoadError, LoadOptions, Save, Source, Story};
 
-use super::failure::Failure;
-use super::files;
+use super::failure::{Failure, Outcome};
 use super::imports::FileLoader;
 use super::options::{LimitArgs, assignment};
+use super::{console, files};
 
 #[derive(Args)]
 pub(super) struct LoadArgs {
@@ -66,6 +66,13 @@ pub(super) fn source_or_save(path: &Path, limit: usize) -> Result<(Source, Optio
 }
 
 impl LoadArgs {
+    /// Loads a story or a save, and shows its warnings.
+    pub(super) fn story(&self, path: &Path) -> Outcome<Story> {
+        let story = self.read(path, &|_| (), |source, options| Story::load(source, &options))?;
+        console::warnings(&story);
+        Ok(story)
+    }
+
     /// Reads a story or a save for `load` to load, calling `before_read` with it and with each file that it imports.
     pub(super) fn read<T>(
         &self,

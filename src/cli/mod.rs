@@ -2,11 +2,15 @@
 #![allow(clippy::disallowed_methods, reason = "files and clocks belong to hosts")]
 
 mod check;
+mod chronicler;
 mod console;
+mod entities;
 mod export;
 mod failure;
 pub(crate) mod files;
+mod filter;
 pub(crate) mod fmt;
+mod formats;
 pub(crate) mod imports;
 mod lines;
 mod load;
@@ -14,14 +18,18 @@ mod lsp;
 mod moment;
 mod new;
 mod options;
+mod progress;
 mod query;
+mod reports;
 mod rows;
 mod run;
 mod serve;
 mod show;
 mod sweep;
 mod tracery;
+mod watch;
 mod why;
+mod wording;
 mod words;
 
 use std::process::ExitCode;

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use moirai::{Diagnostic, Entity, Story, World, WorldOptions};
 
-use super::console;
+use super::chronicler::Chronicler;
+use super::entities;
 use super::failure::{Failure, Outcome, is_in_the_arguments};
 use super::load::LoadArgs;
 use super::options::WorldArgs;
-use super::run::chronicler::Chronicler;
-use super::run::entities;
 
 #[derive(Args)]
 pub(super) struct MomentArgs {
@@ -33,8 +32,7 @@ pub(super) struct Moment<'a> {
 impl MomentArgs {
     /// Runs the world as far as the year, and looks at it. After a fault, it looks at all that had happened.
     pub(super) fn look(&self, look: impl FnOnce(&Moment) -> Outcome) -> Outcome {
-        let story = self.load.read(&self.story, &|_| (), |source, options| Story::load(source, &options))?;
-        console::warnings(&story);
+        let story = self.load.story(&self.story)?;
         let (world, fault) = self.run(&story, self.at)?;
         if let Some(fault) = fault.as_ref().filter(|fault| is_in_the_arguments(story.source(), fault)) {
             return Err(Failure::fault(&story, fault));

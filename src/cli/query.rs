@@ -8,14 +8,14 @@ use std::path::PathBuf;
 use clap::Args;
 use moirai::{Answer, Entity, EntityType, Halt, Property, Story, Value, World, WorldOptions};
 
+use super::chronicler::Chronicler;
 use super::console;
 use super::failure::{Failure, Outcome};
+use super::formats::Format;
 use super::lines::Lines;
 use super::load::LoadArgs;
 use super::options::WorldArgs;
 use super::rows::{Cell, Rows};
-use super::run::chronicler::Chronicler;
-use super::run::formats::Format;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Stdout, Write};
 use moirai::Value;
 
 use super::failure::{Failure, Outcome};
+use super::formats::{Format, csv_failure, keep_as_text, write_list};
 use super::lines::BUFFER_BYTES;
-use super::run::formats::{Format, csv_failure, keep_as_text, write_list};
 
 /// What fills one column of a row.
 pub(super) enum Cell<'a> {

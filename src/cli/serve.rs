@@ -61,7 +61,7 @@ impl Serve {
             Ok(story) => console::warnings(&story),
             Err(error) => console::diagnostics(&error.source, &error.diagnostics),
         });
-        let mut options = SessionOptions::new(super::run::reports::clock);
+        let mut options = SessionOptions::new(super::reports::clock);
         let (seed, params) = (plan.seed.to_string(), saved_params.into_iter().chain(params).collect());
         options.settings = Settings { seed, years, params, calls };
         options.limits = limits;

@@ -4,10 +4,10 @@ use clap::Args;
 use moirai::{Change, Edit, Entity, Life, Partnership, Relative, Value, World};
 
 use super::failure::{Failure, Outcome};
+use super::filter::{Filter, FilterArgs};
 use super::lines::Lines;
 use super::load::Refusal;
 use super::moment::MomentArgs;
-use super::run::filter::{Filter, FilterArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +50,9 @@ impl Show {
             if self.changes {
                 sheet.changes()?;
             }
-            sheet.lines.flush().and(lists)
+            sheet.lines.flush()?;
+            self.filter.warn_of_slips(&moment.world);
+            lists
         })
     }
 }
@@ -187,9 +189,9 @@ impl Sheet<'_> {
         self.table("Family", rows.collect())
     }
 
-    fn life(&mut self, mut filter: Option<Filter>) -> Outcome {
+    fn life(&mut self, mut filter: Filter) -> Outcome {
         let records = self.world.records_of(&self.entity);
-        let passing = records.filter(|record| filter.as_mut().is_none_or(|filter| filter.passes(record)));
+        let passing = records.filter(|record| filter.passes(record));
         self.section(
             "Life",
             passing.map(|record| format!("{record} (record {}){}", record.id(), secrecy(record.is_secret()))),

@@ -39,8 +39,22 @@ fn by_entity_id_or_a_name_that_it_has_or_had() {
 fn an_entity_that_never_was_is_a_wrong_call() {
     let folder = Folder::of(FIXED);
     folder.moirai("run tale.moi --entity Cleo").refuses(2, &["`Cleo`", "year 100"]);
-    folder.moirai("run tale.moi --entity Person:3").refuses(2, &["no Person:3"]);
-    folder.moirai("run tale.moi --entity Town:1").refuses(2, &["no Town:1"]);
+    folder.moirai("run tale.moi --entity Person:3").refuses(2, &["no Person:3", "from 1 to 2"]);
+    folder.moirai("run tale.moi --entity Town:1").refuses(2, &["no Town:1", "types are Time, Person"]);
+    folder.moirai("run tale.moi --entity queen").refuses(2, &["`queen`", "Person:1  Queen Ada"]);
+}
+
+#[test]
+fn a_tag_or_a_year_that_the_story_lacks_gets_a_warning() {
+    let folder = Folder::of(FIXED);
+    for command in ["run tale.moi", "show tale.moi Ada", "export tale.moi --format json --out -"] {
+        let warns = |filter, phrase| folder.moirai(&format!("{command} {filter}")).says(0, &["warning", phrase]);
+        warns("--tag curt", "no tag `curt`; it has `birth`, `court`, `love`");
+        warns("--exclude-tag Love", "no tag `Love`");
+        warns("--from 101", "runs from 0 to 100");
+        warns("--to -1", "runs from 0 to 100");
+        warns("--from 2 --to 1", "later than");
+    }
 }
 
 #[test]

@@ -47,3 +47,8 @@ fn an_endless_input_is_refused() {
     let output = command.stdin(std::fs::File::open("/dev/zero").unwrap()).output().unwrap();
     crate::Ran::from(output).refuses(1, &["<stdin>", "--max-source"]);
 }
+
+#[test]
+fn a_story_named_without_its_extension_is_suggested() {
+    Folder::of(FIXED).moirai("run tale").refuses(1, &["cannot read tale", "did you mean tale.moi?"]);
+}

@@ -109,3 +109,10 @@ fn the_save_is_written_even_if_no_one_reads_the_history() {
     assert!(folder.command("run tale.moi --years 20000 --save s").stdout(writer).status().unwrap().success());
     assert_eq!(folder.moirai("query s #Time.year").clean(), "20000\n");
 }
+
+#[test]
+fn the_export_of_a_save_is_named_for_its_story() {
+    let folder = Folder::of(crate::FIXED);
+    folder.moirai("run tale.moi --save tuesday.moisave").clean();
+    assert!(folder.moirai("export tuesday.moisave --format markdown --out -").clean().starts_with("# Tale\n"));
+}

@@ -82,6 +82,17 @@ fn the_summary() {
 }
 
 #[test]
+fn the_summary_tells_where_rules_stopped_and_which_seeds_printed_unknown() {
+    let story = "entity Cat { prop toy: string }\n@start\nevent kitten {\ncreate Cat $c\n\
+        if chance(50%) { set $c.toy = 'wool' }\nrecord('{$c.toy}')\npick Cat $other: (id = 2)\n}";
+    let folder = Folder::of(story);
+    let toyless = seeds_of(&folder.moirai("sweep tale.moi --seeds 1..20 --where Cat:1.toy=null --format csv").clean());
+    let (summary, worlds, first) = (folder.moirai("sweep tale.moi --seeds 1..20").clean(), toyless.len(), toyless[0]);
+    assert!(summary.contains("event kitten\n    stopped at tale.moi:7:"), "{summary}");
+    assert!(summary.ends_with(&format!("$c.toy, in {worlds} worlds, first with the seed {first}\n")), "{summary}");
+}
+
+#[test]
 fn an_extreme_begins_when_its_entity_exists() {
     let story = "entity Town { prop size: number }\n@frequency(1, EveryXYear, 1)\nevent year {\n\
         each Town $t { set $t.size = $t.size + 1 }\ncreate Town $t { size := 10 }\n}";

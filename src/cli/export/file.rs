@@ -13,21 +13,13 @@ use crate::cli::lines::BUFFER_BYTES;
 /// How many of SQLite's steps pass between looks for Ctrl-C.
 const STEPS_BETWEEN_LOOKS: i32 = 10_000;
 
-fn write(path: &Path, force: bool, fill: impl files::Fill) -> io::Result<()> {
-    if force && path.symlink_metadata().is_ok() {
-        files::replace_with(path, fill)
-    } else {
-        files::create_with(path, fill)
-    }
-}
-
 pub(super) fn text(
     path: &Path,
     force: bool,
     interrupt: &Interrupt,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    write(path, force, |draft| {
+    files::write_with(path, force, |draft| {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, Interruptible(draft.as_file_mut(), interrupt));
         fill(&mut out)?;
         out.flush()
@@ -43,7 +35,7 @@ pub(super) fn database(path: &Path, force: bool, interrupt: &Interrupt, export: 
             return Err(io::Error::other(format!("a program has it open, or has left {}", journal.display())));
         }
     }
-    write(path, force, |draft| {
+    files::write_with(path, force, |draft| {
         let interrupt = interrupt.clone();
         let filled = Connection::open(draft.path()).and_then(|database| {
             // The draft is thrown away on any failure, and synced before it is renamed.

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::interrupt::Interrupt;
 use super::manifest::{self, Manifest, Owner};
+use super::scribe;
 use crate::cli::files;
 
 pub(super) struct Draft<'a> {
@@ -20,19 +21,6 @@ pub(super) struct Draft<'a> {
     out: PathBuf,
     manifest: Manifest,
     interrupt: &'a Interrupt,
-}
-
-impl Folder for Draft<'_> {
-    fn write(&mut self, path: &str, text: &str) -> io::Result<()> {
-        self.interrupt.check()?;
-        self.manifest.add(path, text.as_bytes());
-        let path = self.new.join(path);
-        let mut file = File::create_new(&path).or_else(|error| match error.kind() {
-            ErrorKind::NotFound => fs::create_dir_all(files::folder(&path)).and_then(|()| File::create_new(&path)),
-            _ => Err(error),
-        })?;
-        file.write_all(text.as_bytes())
-    }
 }
 
 impl<'a> Draft<'a> {
@@ -48,6 +36,20 @@ impl<'a> Draft<'a> {
         let new = scratch.path().join("new");
         fs::create_dir(&new)?;
         Ok(Draft { scratch, new, out, manifest: Manifest::default(), interrupt })
+    }
+
+    /// Writes the files that `make` gives.
+    pub(super) fn fill(&mut self, make: impl FnOnce(&mut dyn Folder) -> io::Result<()>) -> io::Result<()> {
+        scribe::dictate(make, |path, text| {
+            self.interrupt.check()?;
+            self.manifest.add(path, text.as_bytes());
+            let path = self.new.join(path);
+            let mut file = File::create_new(&path).or_else(|error| match error.kind() {
+                ErrorKind::NotFound => fs::create_dir_all(files::folder(&path)).and_then(|()| File::create_new(&path)),
+                _ => Err(error),
+            })?;
+            file.write_all(text.as_bytes())
+        })
     }
 
     /// Gives the files of an earlier export that this one has no use for, and that stay because someone edited them.

@@ -4,20 +4,22 @@ mod file;
 mod folder;
 mod interrupt;
 mod manifest;
+mod scribe;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use moirai::export::{Export, ExportOptions, Folder, Withheld};
-use moirai::{Story, World, WorldOptions};
+use moirai::{World, WorldOptions};
 
+use super::chronicler::Chronicler;
+use super::entities;
 use super::failure::{Failure, Outcome};
+use super::filter::{Filter, FilterArgs};
 use super::load::LoadArgs;
 use super::options::WorldArgs;
-use super::run::chronicler::Chronicler;
-use super::run::entities;
-use super::run::filter::{Filter, FilterArgs};
+use super::wording::{counted, first_few};
 use super::{console, files};
 use interrupt::Interrupt;
 
@@ -80,8 +82,7 @@ pub(super) struct ExportCommand {
 impl ExportCommand {
     pub(super) fn execute(&self) -> Outcome {
         self.check_out()?;
-        let story = self.load.read(&self.story, &|_| (), |source, options| Story::load(source, &options))?;
-        console::warnings(&story);
+        let story = self.load.story(&self.story)?;
         let plan = self.world.plan(story.saved())?;
         let mut world = World::new(&story, plan.seed, WorldOptions { keep_history: true, profile: None });
         let fault = Chronicler::silent(plan.years, None).run(&mut world)?;
@@ -124,15 +125,14 @@ impl ExportCommand {
             ErrorKind::AlreadyExists if self.is_folder() && !self.force => Failure::Error(format!(
                 "{out} is not empty; --force writes into it, and removes only what an earlier export left"
             )),
-            ErrorKind::AlreadyExists if !self.force => {
-                Failure::Error(format!("{out} exists already; --force overwrites it"))
-            }
             _ => files::write_failure(&self.out, &error),
         }
     }
 
-    fn title(&self) -> String {
-        let stem = self.story.file_stem().filter(|_| !files::is_stdin(&self.story));
+    fn title(&self, world: &World) -> String {
+        // A save holds the name of its story.
+        let name = world.story().source().name();
+        let stem = Path::new(name).file_stem().filter(|_| name != files::STDIN);
         let words = stem.map_or("chronicle".into(), |stem| stem.to_string_lossy().replace(['-', '_'], " "));
         let mut letters = words.chars();
         let from_file = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters);
@@ -143,8 +143,8 @@ impl ExportCommand {
         let focus: Vec<_> = self.filter.entity.iter().map(|it| entities::find(world, it)).collect::<Outcome<_>>()?;
         let ids: Vec<_> = focus.iter().map(ToString::to_string).collect();
         let mut filter = Filter::new(&self.filter, &ids);
-        let options = ExportOptions { title: self.title(), seed: world.seed(), secrets: self.secrets, focus };
-        let export = Export::new(world, options, |record| filter.as_mut().is_none_or(|filter| filter.passes(record)));
+        let options = ExportOptions { title: self.title(world), seed: world.seed(), secrets: self.secrets, focus };
+        let export = Export::new(world, options, |record| filter.passes(record));
         match self.format {
             Format::Json => self.write_text(|out| export.json(out)),
             Format::Dot => self.write_text(|out| export.dot(out)),
@@ -161,6 +161,7 @@ impl ExportCommand {
             Format::Vault => self.write_folder(|folder| export.vault(folder)),
             Format::Html => self.write_folder(|folder| export.html(folder)),
         }?;
+        self.filter.warn_of_slips(world);
         notice(&export.withheld());
         let Some(fault) = export.display_fault() else { return Ok(()) };
         console::warning("pages on which a `@display` failed were written without those lists");
@@ -186,14 +187,11 @@ impl ExportCommand {
     fn write_folder(&self, write: impl FnOnce(&mut dyn Folder) -> io::Result<()>) -> Outcome {
         let edited = self.write(|interrupt| {
             let mut draft = folder::Draft::new(&self.out, interrupt)?;
-            write(&mut draft)?;
+            draft.fill(write)?;
             draft.commit(self.force)
         })?;
         if !edited.is_empty() {
-            let mut list: String = edited.iter().take(EDITED_SHOWN).map(|path| format!("\n  {path}")).collect();
-            if edited.len() > EDITED_SHOWN {
-                list += &format!("\n  and {} more", edited.len() - EDITED_SHOWN);
-            }
+            let list = first_few(&edited, EDITED_SHOWN, String::clone);
             console::warning(&format!(
                 "these files of an earlier export were edited, so they stay, with any secrets that they hold:{list}"
             ));
@@ -203,13 +201,8 @@ impl ExportCommand {
 }
 
 fn notice(withheld: &Withheld) {
-    let counts = [
-        (withheld.records, "record", "records"),
-        (withheld.types, "type", "types"),
-        (withheld.properties, "property", "properties"),
-    ];
-    let counted = |(count, one, many)| (count > 0).then(|| format!("{count} {}", if count == 1 { one } else { many }));
-    let parts: Vec<_> = counts.into_iter().filter_map(counted).collect();
+    let counts = [(withheld.records, "record"), (withheld.types, "type"), (withheld.properties, "property")];
+    let parts: Vec<_> = counts.iter().filter(|it| it.0 > 0).map(|&(count, noun)| counted(count as u64, noun)).collect();
     if !parts.is_empty() {
         console::tell(&format!("Left out as secret: {}. --secrets includes them.", parts.join(", ")));
     }

@@ -1,13 +1,6 @@
 //! `moirai run`.
 
-pub(super) mod chronicler;
-pub(super) mod entities;
-pub(super) mod filter;
-pub(super) mod formats;
-pub(super) mod progress;
-pub(super) mod reports;
 mod saving;
-mod watch;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -15,15 +8,15 @@ use std::time::Instant;
 use clap::Args;
 use moirai::{LoadOptions, Story, World, WorldOptions};
 
+use super::chronicler::Chronicler;
 use super::failure::{Failure, Outcome};
+use super::filter::{Filter, FilterArgs};
+use super::formats::{Format, Printer};
 use super::load::LoadArgs;
 use super::options::WorldArgs;
-use super::{console, files};
-use chronicler::Chronicler;
-use filter::{Filter, FilterArgs};
-use formats::{Format, Printer};
+use super::watch::Watch;
+use super::{console, entities, files, reports};
 use saving::SaveArgs;
-use watch::Watch;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -123,8 +116,9 @@ impl Run {
         let plan = self.world.plan(story.saved())?;
         let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
         let printer = if self.quiet { None } else { Some(Printer::new(self.format)?) };
-        let chronicler = Chronicler::new(plan.years, printer, Filter::new(&self.filter, &ids), watch)
-            .outlasting_its_reader(self.saving.save.is_some());
+        let filter = Filter::new(&self.filter, &ids);
+        let chronicler =
+            Chronicler::new(plan.years, printer, filter, watch).outlasting_its_reader(self.saving.save.is_some());
         let start = Instant::now();
         let fault = chronicler.run(world)?;
         let reports = [
@@ -140,6 +134,7 @@ impl Run {
             }
             return Err(failure);
         }
+        self.filter.warn_of_slips(world);
         self.saving.write(world)?;
         ids.iter().try_for_each(|id| entities::find(world, id).map(drop))
     }

@@ -7,7 +7,7 @@ use clap::Args;
 use moirai::{Story, World};
 
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::files;
+use crate::cli::files::{self, write_failure};
 
 #[derive(Args)]
 pub(super) struct SaveArgs {
@@ -23,7 +23,7 @@ impl SaveArgs {
     /// Refuses before the run what would be refused after it.
     pub(super) fn check(&self, story: &Story) -> Outcome {
         let Some(path) = &self.save else { return Ok(()) };
-        let refuse = |why: &str| Err(failure(path, &io::Error::other(why)));
+        let refuse = |why: &str| Err(write_failure(path, &io::Error::other(why)));
         let is_it =
             |name: &str| Path::new(name).canonicalize().is_ok_and(|it| path.canonicalize().is_ok_and(|to| it == to));
         if files::is_stdin(path) {
@@ -33,9 +33,9 @@ impl SaveArgs {
         } else if story.saved().is_none() && story.source().file_names().any(is_it) {
             refuse("it is a file of the story itself")
         } else if path.symlink_metadata().is_ok() && !self.force {
-            Err(failure(path, &ErrorKind::AlreadyExists.into()))
+            Err(write_failure(path, &ErrorKind::AlreadyExists.into()))
         } else {
-            files::folder(path).metadata().map(drop).map_err(|error| failure(path, &error))
+            files::folder(path).metadata().map(drop).map_err(|error| write_failure(path, &error))
         }
     }
 
@@ -43,16 +43,7 @@ impl SaveArgs {
         let Some(path) = &self.save else { return Ok(()) };
         let bytes =
             world.save().map_err(|error| Failure::Error(format!("{} is not written: {error}", path.display())))?;
-        let fill = |draft: &mut tempfile::NamedTempFile| draft.write_all(&bytes);
-        let written =
-            if self.force && path.exists() { files::replace_with(path, fill) } else { files::create_with(path, fill) };
-        written.map_err(|error| failure(path, &error))
-    }
-}
-
-fn failure(path: &Path, error: &io::Error) -> Failure {
-    match error.kind() {
-        ErrorKind::AlreadyExists => Failure::Error(format!("{} exists already; --force overwrites it", path.display())),
-        _ => files::write_failure(path, error),
+        files::write_with(path, self.force, |draft| draft.write_all(&bytes))
+            .map_err(|error| write_failure(path, &error))
     }
 }

@@ -15,11 +15,11 @@ use moirai::{Diagnostic, LoadOptions, Story};
 
 use super::console;
 use super::failure::{Failure, Outcome};
+use super::formats::Format;
 use super::load::LoadArgs;
 use super::options::{assignment, count};
+use super::progress::Progress;
 use super::rows::{Cell, Rows};
-use super::run::formats::Format;
-use super::run::progress::Progress;
 use summary::{Faults, Summary};
 use trial::{Design, Measure, Reading, Trial};
 

@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use moirai::{Diagnostic, Source, Span, Value, World, WorldOptions};
+use moirai::{Diagnostic, RuleReport, Source, Span, Value, World, WorldOptions};
 
 use super::distribution::Distribution;
 use super::trial::{Design, Reading, Trial, as_float};
 use crate::cli::console;
 use crate::cli::failure::Outcome;
 use crate::cli::lines::one_line;
-use crate::cli::run::reports::{hit_rate, place, table, title};
+use crate::cli::reports::{self, hit_rate, place, quoted_at, section, table, title};
+use crate::cli::wording::counted;
 
 /// The most seeds in one list.
 const SEEDS_LISTED: usize = 100;
@@ -78,36 +79,32 @@ struct Column {
     values: BTreeMap<String, u64>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct RuleTotal {
-    firings: u64,
-    completed: u64,
-    /// The worlds in which it completed at least once.
-    worlds: u64,
-}
-
 pub(super) struct Summary<'a> {
     design: &'a Design,
     worlds: u64,
     kept: Seeds,
     records: Column,
     columns: Vec<Column>,
-    rules: Vec<RuleTotal>,
+    /// Each rule's totals, with the number of worlds in which it completed at least once.
+    rules: Vec<(RuleReport, u64)>,
+    /// The holes that printed `unknown`, each with the first seed that did so and the number of them.
+    unknowns: BTreeMap<Span, (u64, u64)>,
 }
 
 impl<'a> Summary<'a> {
     pub(super) fn new(design: &'a Design) -> Summary<'a> {
         let columns = design.measures.iter().map(|_| Column::default()).collect();
-        Summary { design, worlds: 0, kept: Seeds::default(), records: Column::default(), columns, rules: vec![] }
+        let (worlds, kept, records, rules, unknowns) = Default::default();
+        Summary { design, worlds, kept, records, columns, rules, unknowns }
     }
 
     pub(super) fn add(&mut self, trial: Trial) {
         self.worlds += 1;
-        self.rules.resize(trial.rules.len(), RuleTotal::default());
-        for (total, (firings, completed)) in self.rules.iter_mut().zip(trial.rules) {
-            total.firings += firings;
-            total.completed += completed;
-            total.worlds += u64::from(completed > 0);
+        if let Some(report) = trial.report {
+            for (span, _) in report.unknowns {
+                self.unknowns.entry(span).or_insert((trial.seed, 0)).1 += 1;
+            }
+            report.rules.into_iter().enumerate().for_each(|(at, rule)| self.add_rule(at, rule));
         }
         let Ok(Some(measured)) = trial.ending else { return };
         self.kept.add(trial.seed);
@@ -121,9 +118,18 @@ impl<'a> Summary<'a> {
         }
     }
 
+    fn add_rule(&mut self, at: usize, rule: RuleReport) {
+        let completed = u64::from(rule.completed > 0);
+        let Some((total, worlds)) = self.rules.get_mut(at) else { return self.rules.push((rule, completed)) };
+        total.firings += rule.firings;
+        total.completed += rule.completed;
+        total.stopped_at = total.stopped_at.or(rule.stopped_at);
+        *worlds += completed;
+    }
+
     pub(super) fn print(&self, seeds: &RangeInclusive<u64>, faults: &Faults) -> Outcome {
         let Design { story, years, measures, conditions, .. } = self.design;
-        // Any world of the story can name its rules and print a number.
+        // Any world of the story can print a number.
         let blank = World::new(story, 0, WorldOptions::default());
         let (worlds, years) = (counted(self.worlds, "world"), counted(*years, "year"));
         let mut parts = vec![format!("{worlds} of {years}, from the seeds {} to {}\n", seeds.start(), seeds.end())];
@@ -141,7 +147,7 @@ impl<'a> Summary<'a> {
                 format!("{}{when}\n{}", measure.name, column.describe(&blank, self.kept.count))
             }));
         }
-        parts.push(self.coverage(&blank));
+        parts.push(self.coverage(story.source()));
         if !faults.is_empty() {
             let count = faults.0.values().map(|(_, seeds)| seeds.count).sum();
             parts.push(format!("Faulted: {}\n{}", counted(count, "seed"), faults.listed(story.source())));
@@ -149,18 +155,20 @@ impl<'a> Summary<'a> {
         console::print(parts.join("\n"))
     }
 
-    fn coverage(&self, blank: &World) -> String {
-        let rules = blank.report().rules.into_iter().zip(&self.rules);
-        let rows = rules.map(|(mut rule, total)| {
-            (rule.firings, rule.completed) = (total.firings, total.completed);
-            let note = match (total.firings, total.completed) {
+    fn coverage(&self, source: &Source) -> String {
+        let rows = self.rules.iter().map(|(rule, worlds)| {
+            let note = match (rule.firings, rule.completed) {
                 (0, _) => "never ran".into(),
                 (_, 0) => "never completed".into(),
-                _ => format!("{} of {}", total.worlds, self.worlds),
+                _ => format!("{worlds} of {}", self.worlds),
             };
-            [title(&rule, blank.story().source()), total.firings.to_string(), hit_rate(&rule), note]
+            [title(rule, source), rule.firings.to_string(), hit_rate(rule), note]
         });
         table(["rule", "firings", "hit rate", "completed in worlds"], rows)
+            + &reports::never_completed(self.rules.iter().map(|(rule, _)| rule), source)
+            + &section(reports::UNKNOWNS, &self.unknowns, |(&span, &(seed, worlds))| {
+                format!("{}, in {}, first with the seed {seed}", quoted_at(span, source), counted(worlds, "world"))
+            })
     }
 }
 
@@ -210,8 +218,4 @@ fn bars(rows: Vec<(String, u64)>) -> String {
         format!("  {label:>width$}  {count:>digits$} {bar}").trim_end().to_owned() + "\n"
     };
     rows.into_iter().map(row).collect()
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::sync::atomic::{self, AtomicBool};
 
-use moirai::{Answer, Diagnostic, Gauge, Halt, Host, Query, Story, Value, World, WorldOptions};
+use moirai::{Answer, Diagnostic, Gauge, Halt, Host, Query, Report, Story, Value, World, WorldOptions};
 
 /// When a measure is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,8 +38,8 @@ pub(super) struct Trial {
     pub records: u64,
     /// The measures, unless a condition fails.
     pub ending: Result<Option<Vec<Measured>>, Box<Diagnostic>>,
-    /// For the summary: each rule's firings, and how many of them completed.
-    pub rules: Vec<(u64, u64)>,
+    /// For the summary.
+    pub report: Option<Report>,
 }
 
 struct Stoppable<'a>(&'a AtomicBool);
@@ -57,9 +57,7 @@ impl Design {
             Halt::Fault(fault) => Err(fault),
             Halt::Cancelled => Ok(None),
         });
-        let rules = if self.summarised { world.report().rules } else { vec![] };
-        let rules = rules.iter().map(|rule| (rule.firings, rule.completed)).collect();
-        Trial { seed, records: world.stats().records, ending, rules }
+        Trial { seed, records: world.stats().records, ending, report: self.summarised.then(|| world.report()) }
     }
 
     fn measure(&self, world: &mut World, host: &mut dyn Host) -> Result<Option<Vec<Measured>>, Halt> {

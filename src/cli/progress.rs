@@ -9,8 +9,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// Ticks are counted, not seconds, so that a run that is only waiting on a pager does not draw over it.
 const TICKS_BEFORE_BAR: u64 = 10;
 
-pub(crate) struct Progress {
-    years: u64,
+pub(super) struct Progress {
+    total: u64,
     unit: &'static str,
     wants_bar: bool,
     last_tick: Instant,
@@ -19,17 +19,17 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    pub(crate) fn new(years: u64, wants_bar: bool) -> Progress {
-        Progress { years, unit: "years", wants_bar, last_tick: Instant::now(), ticks: 0, bar: None }
+    pub(super) fn new(total: u64, wants_bar: bool) -> Progress {
+        Progress { total, unit: "years", wants_bar, last_tick: Instant::now(), ticks: 0, bar: None }
     }
 
-    /// For work that is counted in something else than years.
-    pub(crate) fn counting(self, unit: &'static str) -> Progress {
+    /// For work that is counted in something other than years.
+    pub(super) fn counting(self, unit: &'static str) -> Progress {
         Progress { unit, ..self }
     }
 
     /// Whether it is time for another tick. If so, the bar has moved.
-    pub(crate) fn tick(&mut self, years_done: u64) -> bool {
+    pub(super) fn tick(&mut self, done: u64) -> bool {
         let now = Instant::now();
         if now - self.last_tick < TICK {
             return false;
@@ -37,30 +37,30 @@ impl Progress {
         self.last_tick = now;
         self.ticks += 1;
         if self.wants_bar && self.ticks >= TICKS_BEFORE_BAR {
-            self.bar.get_or_insert_with(|| bar(self.years, years_done).with_prefix(self.unit)).set_position(years_done);
+            self.bar.get_or_insert_with(|| bar(self.total, done).with_prefix(self.unit)).set_position(done);
         }
         true
     }
 
     /// Takes the bar off the screen while something else is written.
-    pub(crate) fn suspend(&self, write: impl FnOnce()) {
+    pub(super) fn suspend(&self, write: impl FnOnce()) {
         match &self.bar {
             Some(bar) => bar.suspend(write),
             None => write(),
         }
     }
 
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
     }
 }
 
-fn bar(years: u64, years_done: u64) -> ProgressBar {
+fn bar(total: u64, done: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {prefix}, {eta} left");
-    let bar = ProgressBar::new(years).with_style(style.expect("the template is sound")).with_position(years_done);
-    // The years done so far were not done in no time.
+    let bar = ProgressBar::new(total).with_style(style.expect("the template is sound")).with_position(done);
+    // The work done so far was not done in no time.
     bar.reset_eta();
     bar
 }

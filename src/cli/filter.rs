@@ -3,11 +3,13 @@
 use std::fmt::Write;
 
 use clap::Args;
-use moirai::{Record, RecordSearch};
+use moirai::{Record, RecordSearch, World};
 
-#[derive(Args, Default, PartialEq)]
+use super::console;
+
+#[derive(Args)]
 #[command(next_help_heading = "Filters")]
-pub(crate) struct FilterArgs {
+pub(super) struct FilterArgs {
     /// Only records with this tag (repeat for any of several)
     #[arg(long)]
     tag: Vec<String>,
@@ -19,7 +21,7 @@ pub(crate) struct FilterArgs {
     min_weight: Option<f64>,
     /// Only records about this entity: Person:12, or a name (repeat for any of several)
     #[arg(long)]
-    pub(crate) entity: Vec<String>,
+    pub(super) entity: Vec<String>,
     /// Only records of this year or later
     #[arg(long, value_name = "YEAR", allow_negative_numbers = true)]
     from: Option<i64>,
@@ -28,11 +30,32 @@ pub(crate) struct FilterArgs {
     to: Option<i64>,
 }
 
+impl FilterArgs {
+    /// Tells of a tag or a span of years that no record of this world could have.
+    pub(super) fn warn_of_slips(&self, world: &World) {
+        let known = world.story().tags();
+        for tag in self.tag.iter().chain(&self.exclude_tag).filter(|tag| !known.contains(tag.as_str())) {
+            let all = Vec::from_iter(known.iter().copied()).join("`, `");
+            let others = if known.is_empty() { "it has none".into() } else { format!("it has `{all}`") };
+            console::warning(&format!("the story has no tag `{tag}`; {others}"));
+        }
+        let (first, last) = (world.first_year(), world.year());
+        match (self.from, self.to) {
+            (Some(from), Some(to)) if from > to => console::warning("--from is later than --to"),
+            (from, to) if from.is_some_and(|from| from > last) || to.is_some_and(|to| to < first) => {
+                console::warning(&format!("the history runs from {first} to {last}, and --from or --to is outside it"));
+            }
+            _ => {}
+        }
+    }
+}
+
 fn weight(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|weight: &f64| weight.is_finite()).ok_or("write a number, such as 2 or 0.5")
 }
 
-pub(crate) struct Filter<'a> {
+#[derive(Default)]
+pub(super) struct Filter<'a> {
     search: RecordSearch,
     /// The entities asked for, as `Person:12`. They need not exist yet.
     ids: &'a [String],
@@ -40,15 +63,19 @@ pub(crate) struct Filter<'a> {
 }
 
 impl<'a> Filter<'a> {
-    /// There is none if every record would pass.
-    pub(crate) fn new(args: &'a FilterArgs, ids: &'a [String]) -> Option<Self> {
+    pub(super) fn new(args: &FilterArgs, ids: &'a [String]) -> Self {
         let (tags, exclude_tags) = (args.tag.clone(), args.exclude_tag.clone());
         let FilterArgs { min_weight, from, to, .. } = *args;
         let search = RecordSearch { tags, exclude_tags, min_weight, from, to, ..RecordSearch::default() };
-        (*args != FilterArgs::default()).then_some(Filter { search, ids, scratch: String::new() })
+        Filter { search, ids, scratch: String::new() }
     }
 
-    pub(crate) fn passes(&mut self, record: &Record<'_>) -> bool {
+    /// Whether every record would pass.
+    pub(super) fn is_empty(&self) -> bool {
+        self.ids.is_empty() && self.search == RecordSearch::default()
+    }
+
+    pub(super) fn passes(&mut self, record: &Record<'_>) -> bool {
         self.search.admits(record) && (self.ids.is_empty() || self.names_an_entity(record))
     }
 

@@ -1,4 +1,4 @@
-//! What `--stats`, `--profile` and `--coverage` say after a run.
+//! What `--stats`, `--profile` and `--coverage` say after a run, and the parts of that which a sweep shares.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -9,6 +9,8 @@ use moirai::{FailingPick, Place, Report, RuleKind, RuleReport, Source, Span, Wor
 
 /// How many characters of the story a report quotes at one place.
 const QUOTED: usize = 70;
+
+pub(super) const UNKNOWNS: &str = "Printed `unknown`";
 
 pub(super) fn stats(world: &World, time: Duration) -> String {
     let stats = world.stats();
@@ -27,7 +29,7 @@ pub(super) fn stats(world: &World, time: Duration) -> String {
 }
 
 /// The profiler's clock, in nanoseconds.
-pub(crate) fn clock() -> u64 {
+pub(super) fn clock() -> u64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_nanos() as u64
 }
@@ -48,22 +50,24 @@ pub(super) fn profile(report: &Report, source: &Source) -> String {
 pub(super) fn coverage(report: &Report, source: &Source) -> String {
     let row = |rule| [title(rule, source), rule.firings.to_string(), rule.completed.to_string(), hit_rate(rule)];
     let idle = report.rules.iter().filter(|rule| rule.firings == 0);
-    let stopped = report.rules.iter().filter(|rule| rule.firings > 0 && rule.completed == 0);
     let findings = [
         section("Never ran", idle, |rule| format!("{}  {}", place(rule.span, source), title(rule, source))),
-        section("Never completed", stopped, |rule| {
-            let stop = rule.stopped_at.map(|span| format!("\n    stopped at {}", quoted_at(span, source)));
-            format!("{}  {}{}", place(rule.span, source), title(rule, source), stop.unwrap_or_default())
-        }),
+        never_completed(report.rules.iter(), source),
         section("Never matched", &report.picks, |pick| failing_pick(pick, source)),
-        section("Printed `unknown`", &report.unknowns, |&(span, count)| {
-            format!("{}, {}", quoted_at(span, source), times(count))
-        }),
+        section(UNKNOWNS, &report.unknowns, |&(span, count)| format!("{}, {}", quoted_at(span, source), times(count))),
     ]
     .concat();
     let all_well = "\nEvery rule completed, every pick matched, and nothing printed `unknown`.\n";
     table(["rule", "firings", "completed", "hit rate"], report.rules.iter().map(row))
         + if findings.is_empty() { all_well } else { &findings }
+}
+
+/// The rules that ran and never completed, each with a place where it stopped.
+pub(super) fn never_completed<'a>(rules: impl Iterator<Item = &'a RuleReport>, source: &Source) -> String {
+    section("Never completed", rules.filter(|rule| rule.firings > 0 && rule.completed == 0), |rule| {
+        let stop = rule.stopped_at.map(|span| format!("\n    stopped at {}", quoted_at(span, source)));
+        format!("{}  {}{}", place(rule.span, source), title(rule, source), stop.unwrap_or_default())
+    })
 }
 
 fn failing_pick(pick: &FailingPick, source: &Source) -> String {
@@ -75,13 +79,13 @@ fn failing_pick(pick: &FailingPick, source: &Source) -> String {
     format!("{}\n    tried {}, and{sample} {why}", quoted_at(pick.span, source), times(pick.tries))
 }
 
-fn section<T>(heading: &str, items: impl IntoIterator<Item = T>, describe: impl Fn(T) -> String) -> String {
+pub(super) fn section<T>(heading: &str, items: impl IntoIterator<Item = T>, describe: impl Fn(T) -> String) -> String {
     let lines: String = items.into_iter().map(|item| format!("  {}\n", describe(item))).collect();
     if lines.is_empty() { lines } else { format!("\n{heading}:\n{lines}") }
 }
 
 /// The first column is text, and the others are figures.
-pub(crate) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+pub(super) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = std::iter::once(header.map(String::from)).chain(rows).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count().min(QUOTED)).max().unwrap_or(0);
     let widths: [usize; N] = std::array::from_fn(width);
@@ -92,7 +96,7 @@ pub(crate) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item 
     rows.iter().map(line).collect()
 }
 
-pub(crate) fn title(rule: &RuleReport, source: &Source) -> String {
+pub(super) fn title(rule: &RuleReport, source: &Source) -> String {
     match rule.kind {
         RuleKind::Event => format!("event {}", rule.name),
         RuleKind::Trigger => format!("trigger {}", rule.name),
@@ -101,7 +105,7 @@ pub(crate) fn title(rule: &RuleReport, source: &Source) -> String {
 }
 
 /// Only none is 0%, and only all is 100%.
-pub(crate) fn hit_rate(rule: &RuleReport) -> String {
+pub(super) fn hit_rate(rule: &RuleReport) -> String {
     match (rule.completed, rule.firings) {
         (_, 0) => "-".into(),
         (0, _) => "0%".into(),
@@ -114,7 +118,7 @@ fn times(count: u64) -> String {
     if count == 1 { "once".into() } else { format!("{count} times") }
 }
 
-pub(crate) fn place(span: Span, source: &Source) -> String {
+pub(super) fn place(span: Span, source: &Source) -> String {
     let Place { file, line, column, .. } = source.place(span);
     format!("{file}:{line}:{column}")
 }
@@ -127,6 +131,6 @@ fn quoted(span: Span, source: &Source) -> String {
     if characters.next().is_some() { shown + "…" } else { shown }
 }
 
-fn quoted_at(span: Span, source: &Source) -> String {
+pub(super) fn quoted_at(span: Span, source: &Source) -> String {
     format!("{}  {}", place(span, source), quoted(span, source))
 }

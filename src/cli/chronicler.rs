@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 
 use moirai::{Diagnostic, Halt, Host, Record, World};
 
+use super::console;
+use super::failure::{Failure, Outcome};
 use super::filter::Filter;
 use super::formats::Printer;
 use super::progress::Progress;
 use super::watch::Watch;
-use crate::cli::console;
-use crate::cli::failure::{Failure, Outcome};
 
-pub(crate) struct Chronicler<'a> {
+pub(super) struct Chronicler<'a> {
     years: u64,
     until: Option<i64>,
     printer: Option<Printer>,
@@ -26,19 +26,14 @@ pub(crate) struct Chronicler<'a> {
 }
 
 impl<'a> Chronicler<'a> {
-    pub(crate) fn new(
-        years: u64,
-        printer: Option<Printer>,
-        filter: Option<Filter<'a>>,
-        watch: Option<&'a Watch>,
-    ) -> Self {
+    pub(super) fn new(years: u64, printer: Option<Printer>, filter: Filter<'a>, watch: Option<&'a Watch>) -> Self {
         // Records on the screen show progress themselves, and would tear the bar.
         let bar = io::stderr().is_terminal() && (printer.is_none() || !io::stdout().is_terminal());
         Chronicler {
             years,
             until: None,
             printer,
-            filter,
+            filter: Some(filter).filter(|filter| !filter.is_empty()),
             logs: true,
             outlasts_reader: false,
             progress: Progress::new(years, bar),
@@ -48,22 +43,22 @@ impl<'a> Chronicler<'a> {
     }
 
     /// A host that prints neither records nor the story's `debug` lines.
-    pub(crate) fn silent(years: u64, watch: Option<&'a Watch>) -> Self {
-        Chronicler { logs: false, ..Chronicler::new(years, None, None, watch) }
+    pub(super) fn silent(years: u64, watch: Option<&'a Watch>) -> Self {
+        Chronicler { logs: false, ..Chronicler::new(years, None, Filter::default(), watch) }
     }
 
     /// Stops at the end of this year, if one is given.
-    pub(crate) fn until(self, until: Option<i64>) -> Self {
+    pub(super) fn until(self, until: Option<i64>) -> Self {
         Chronicler { until, ..self }
     }
 
     /// Whether to run on in silence once the pipe is closed.
-    pub(crate) fn outlasting_its_reader(self, outlasts_reader: bool) -> Self {
+    pub(super) fn outlasting_its_reader(self, outlasts_reader: bool) -> Self {
         Chronicler { outlasts_reader, ..self }
     }
 
     /// Runs the world and writes out all of its history. Gives the fault that ended it, if one did.
-    pub(crate) fn run(mut self, world: &mut World) -> Outcome<Option<Box<Diagnostic>>> {
+    pub(super) fn run(mut self, world: &mut World) -> Outcome<Option<Box<Diagnostic>>> {
         let ended = match self.until {
             Some(year) => world.run_until(year, self.years, &mut self),
             None => world.run_to_end(self.years, &mut self),

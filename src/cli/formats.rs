@@ -5,17 +5,17 @@ use std::io::{self, BufWriter, Stdout, Write};
 use clap::ValueEnum;
 use moirai::{Entity, Record};
 
-use crate::cli::failure::{Failure, Outcome};
-use crate::cli::lines::{BUFFER_BYTES, Lines};
+use super::failure::{Failure, Outcome};
+use super::lines::{BUFFER_BYTES, Lines};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Format {
+pub(super) enum Format {
     Text,
     Jsonl,
     Csv,
 }
 
-pub(crate) enum Printer {
+pub(super) enum Printer {
     Text(Text),
     Jsonl(Jsonl),
     Csv(Box<Csv>),
@@ -68,7 +68,7 @@ impl YearPrefix {
     }
 }
 
-pub(crate) struct Text {
+pub(super) struct Text {
     lines: Lines,
     year: YearPrefix,
 }
@@ -104,7 +104,7 @@ fn write_entity(out: &mut impl Write, entity: Entity) -> io::Result<()> {
 }
 
 /// Writes the items with a separator between them.
-pub(crate) fn write_list<W: Write, T>(
+pub(super) fn write_list<W: Write, T>(
     out: &mut W,
     separator: u8,
     items: impl IntoIterator<Item = T>,
@@ -118,7 +118,7 @@ pub(crate) fn write_list<W: Write, T>(
     })
 }
 
-pub(crate) struct Jsonl {
+pub(super) struct Jsonl {
     out: BufWriter<Stdout>,
     text: Vec<u8>,
 }
@@ -152,7 +152,7 @@ impl Jsonl {
     }
 }
 
-pub(crate) struct Csv {
+pub(super) struct Csv {
     out: csv::Writer<Stdout>,
     cell: Vec<u8>,
 }
@@ -193,13 +193,13 @@ impl Csv {
 }
 
 /// A spreadsheet would run a cell that starts like a formula, and takes a leading apostrophe to mean text.
-pub(crate) fn keep_as_text(cell: &mut Vec<u8>) {
+pub(super) fn keep_as_text(cell: &mut Vec<u8>) {
     if let [b'=' | b'+' | b'-' | b'@', ..] = cell.trim_ascii_start() {
         cell.insert(0, b'\'');
     }
 }
 
-pub(crate) fn csv_failure(error: csv::Error) -> Failure {
+pub(super) fn csv_failure(error: csv::Error) -> Failure {
     Failure::output(match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),

@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::cli::failure::{Failure, Outcome};
-use crate::cli::{console, files};
+use super::failure::{Failure, Outcome};
+use super::{console, files};
 
 /// One save can be several events. It is taken to be over after this long without another.
 const SETTLE: Duration = Duration::from_millis(50);
 
-pub(crate) struct Watch {
+pub(super) struct Watch {
     watcher: RefCell<RecommendedWatcher>,
     events: Receiver<notify::Result<Event>>,
     /// Each with its folder resolved, as events name them.

@@ -1,0 +1,87 @@
+//! Writes files on one thread while another makes them. Much of a page's cost is the system's.
+
+use std::io::{self, ErrorKind};
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread;
+
+use moirai::export::Folder;
+
+/// Files are handed over in bundles of about this size, so that the threads seldom wake each other.
+const BUNDLE_BYTES: usize = 128 << 10;
+const BUNDLES_AHEAD: usize = 8;
+
+/// Paths and texts in turn, end to end.
+struct Bundle {
+    text: String,
+    /// Of each path and its text.
+    lengths: Vec<(usize, usize)>,
+}
+
+impl Default for Bundle {
+    fn default() -> Bundle {
+        // The last file takes it past its size.
+        Bundle { text: String::with_capacity(2 * BUNDLE_BYTES), lengths: vec![] }
+    }
+}
+
+struct Dictation {
+    bundle: Bundle,
+    scribe: SyncSender<Bundle>,
+}
+
+impl Dictation {
+    fn hand_over(&mut self) -> io::Result<()> {
+        self.scribe.send(std::mem::take(&mut self.bundle)).map_err(|_| ErrorKind::BrokenPipe.into())
+    }
+}
+
+impl Folder for Dictation {
+    fn write(&mut self, path: &str, text: &str) -> io::Result<()> {
+        self.bundle.text.extend([path, text]);
+        self.bundle.lengths.push((path.len(), text.len()));
+        if self.bundle.text.len() < BUNDLE_BYTES { Ok(()) } else { self.hand_over() }
+    }
+}
+
+/// Gives `write` the path and the text of each file that `make` makes, in order. If either fails, both stop.
+pub(super) fn dictate(
+    make: impl FnOnce(&mut dyn Folder) -> io::Result<()>,
+    mut write: impl FnMut(&str, &str) -> io::Result<()> + Send,
+) -> io::Result<()> {
+    let (scribe, bundles) = sync_channel::<Bundle>(BUNDLES_AHEAD);
+    thread::scope(|scope| {
+        let writing = thread::Builder::new().spawn_scoped(scope, move || {
+            for Bundle { text, lengths } in bundles {
+                let mut rest = text.as_str();
+                for (path_length, text_length) in lengths {
+                    let (file, after) = rest.split_at(path_length + text_length);
+                    write(&file[..path_length], &file[path_length..])?;
+                    rest = after;
+                }
+            }
+            Ok(())
+        })?;
+        let mut dictation = Dictation { bundle: Bundle::default(), scribe };
+        let made = make(&mut dictation).and_then(|()| dictation.hand_over());
+        drop(dictation);
+        // After a failed write, `make` knows only that nobody is listening.
+        writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(made)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_stops_an_endless_export_and_is_the_error() {
+        let mut written = 0;
+        let endless = |folder: &mut dyn Folder| (0..).try_for_each(|n: u64| folder.write(&n.to_string(), "é"));
+        let outcome = dictate(endless, |path, text| {
+            assert_eq!((path, text), (&*written.to_string(), "é"));
+            written += 1;
+            if written < 50_000 { Ok(()) } else { Err(ErrorKind::StorageFull.into()) }
+        });
+        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::StorageFull);
+    }
+}

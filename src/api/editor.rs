@@ -2,7 +2,7 @@
 
 use super::failure::problems;
 use super::types::{CheckRequest, Checked, Completion, Completions, CursorRequest, FormatRequest, Formatted, Hover};
-use super::{Answer, Failure, Session};
+use super::{Answer, Failure, Session, lock};
 use crate::ide::{Analysis, Query};
 use crate::{LoadError, LoadOptions, Source, Span, Story, syntax};
 
@@ -46,10 +46,11 @@ fn bare(options: LoadOptions) -> LoadOptions {
 
 impl Session {
     pub(super) fn check(&mut self, request: CheckRequest) -> Answer<Checked> {
-        let diagnostics = match self.workspace.load(&request.files, |source, it| Story::load(source, &bare(it)))? {
-            Ok(story) => problems(story.source(), story.warnings()),
-            Err(error) => problems(&error.source, &error.diagnostics),
-        };
+        let diagnostics =
+            match lock(&self.workspace).load(&request.files, |source, it| Story::load(source, &bare(it)))? {
+                Ok(story) => problems(story.source(), story.warnings()),
+                Err(error) => problems(&error.source, &error.diagnostics),
+            };
         Ok(Checked { diagnostics })
     }
 
@@ -60,7 +61,7 @@ impl Session {
     }
 
     fn analysis(&self, request: &CursorRequest) -> Answer<Analysis> {
-        self.workspace.load(&request.files, |source, options| Analysis::new(source, &bare(options)))
+        lock(&self.workspace).load(&request.files, |source, options| Analysis::new(source, &bare(options)))
     }
 
     pub(super) fn complete(&mut self, request: CursorRequest) -> Answer<Completions> {

@@ -5,7 +5,7 @@ use super::memo::Memo;
 use super::types::*;
 use super::view::{self, Window};
 use super::worlds::Held;
-use super::{Answer, Session};
+use super::{Answer, Session, lock};
 use crate::{Displays, Entity, EntityType, World};
 
 const ITEMS_DISPLAYED: usize = 200;
@@ -80,7 +80,8 @@ fn display_list(list: crate::DisplayList) -> DisplayList {
 impl Session {
     pub(super) fn entities(&mut self, request: EntitiesRequest) -> Answer<Table> {
         let EntitiesRequest { world, type_name, search, year, sort, offset, limit } = request;
-        let Held { world, memos, .. } = self.worlds.get(world)?;
+        let held = self.world(world)?;
+        let Held { world, memos, .. } = &mut *lock(&held);
         let world = memos.entities.past.at(world, year)?;
         let ty = type_name.as_ref().map(|name| entity_type(world, name)).transpose()?;
         let key = (world.year(), Listed::Named { type_name, search: search.clone() }, sort);
@@ -95,7 +96,8 @@ impl Session {
 
     pub(super) fn query(&mut self, request: QueryRequest) -> Answer<QueryResult> {
         let QueryRequest { world, query, year, sort, offset, limit } = request;
-        let Held { world: now, memos, .. } = self.worlds.get(world)?;
+        let held = self.world(world)?;
+        let Held { world: now, memos, .. } = &mut *lock(&held);
         let Memos { past, answers, lists, .. } = &mut memos.entities;
         let world = past.at(now, year)?;
         let (answer, listed) = answers.get((world.year(), query.clone()), |_| {
@@ -111,7 +113,8 @@ impl Session {
     }
 
     pub(super) fn entity(&mut self, request: EntityRequest) -> Answer<EntityView> {
-        let Held { world: now, memos, .. } = self.worlds.get(request.world)?;
+        let held = self.world(request.world)?;
+        let Held { world: now, memos, .. } = &mut *lock(&held);
         let entity = view::find(now, &request.entity)?;
         let world = memos.entities.past.at(now, request.year)?;
         let ty = world.type_of(&entity);
@@ -136,7 +139,8 @@ impl Session {
     }
 
     pub(super) fn changes(&mut self, request: ChangesRequest) -> Answer<Page<ChangeView>> {
-        let world = &self.worlds.get(request.world)?.world;
+        let held = self.world(request.world)?;
+        let world = &lock(&held).world;
         let entity = view::find(world, &request.entity)?;
         let ty = entity_type(world, entity.type_name())?;
         let only = request.property.map(|name| property(ty, &name)).transpose()?;
@@ -148,7 +152,8 @@ impl Session {
     }
 
     pub(super) fn family(&mut self, request: FamilyRequest) -> Answer<Family> {
-        let world = &self.worlds.get(request.world)?.world;
+        let held = self.world(request.world)?;
+        let world = &lock(&held).world;
         let reach = (request.up.unwrap_or(2), request.down.unwrap_or(2));
         let tree = world.family_tree(&view::find(world, &request.entity)?, reach, MOST_KIN);
         let shown: std::collections::BTreeSet<_> = tree.people.iter().map(|(entity, _)| entity).collect();

@@ -6,7 +6,7 @@ use super::entities::{entity_type, property};
 use super::failure::place;
 use super::types::*;
 use super::worlds::Held;
-use super::{Answer, Session, view};
+use super::{Answer, Session, lock, view};
 use crate::{Census, Value, World};
 
 const MOST_MEASURES: usize = 16;
@@ -14,17 +14,37 @@ const MOST_LINES: usize = 64;
 /// Each query is within the limit on steps, but a chart asks thousands.
 const CHART_SECONDS: u64 = 10;
 
-fn lines(world: &World, measure: &Measure) -> Answer<Vec<Census>> {
+/// A measure's lines, and their values in some years unless it takes their queries to tell.
+fn lines(world: &World, measure: &Measure, years: &[i64]) -> Answer<Vec<Series>> {
     let (aggregate, living) = (measure.aggregate.as_deref().unwrap_or("avg"), measure.living != Some(false));
     if !["avg", "sum", "min", "max"].contains(&aggregate) {
         return Err(Failure::bad_request("an aggregate is `avg`, `sum`, `min` or `max`"));
     }
-    match (&measure.query, &measure.type_name, &measure.property) {
-        (Some(query), None, None) => Ok(vec![Census { label: query.clone(), query: query.clone() }]),
-        (None, Some(ty), None) => Ok(vec![entity_type(world, ty)?.census(living)]),
-        (None, Some(ty), Some(name)) => Ok(property(entity_type(world, ty)?, name)?.census(aggregate, living)),
-        _ => Err(Failure::bad_request("a measure has a query, or a type with or without a property")),
+    let (ty, property) = match (&measure.query, &measure.type_name, &measure.property) {
+        (Some(query), None, None) => {
+            return Ok(vec![Series { label: query.clone(), query: query.clone(), values: vec![] }]);
+        }
+        (None, Some(ty), name) => {
+            let ty = entity_type(world, ty)?;
+            (ty, name.as_ref().map(|name| property(ty, name)).transpose()?)
+        }
+        _ => return Err(Failure::bad_request("a measure has a query, or a type with or without a property")),
+    };
+    let all = property.map_or_else(|| vec![ty.census(living)], |property| property.census(aggregate, living));
+    if all.len() > MOST_LINES {
+        return Err(too_many());
     }
+    let mut tallied = world.tally((ty, property), aggregate, living, years).into_iter().flatten();
+    let line = |Census { label, query }| Series {
+        label,
+        query,
+        values: tallied.next().into_iter().flatten().map(Some).collect(),
+    };
+    Ok(all.into_iter().map(line).collect())
+}
+
+fn too_many() -> Failure {
+    Failure::bad_request(format!("a chart has at most {MOST_MEASURES} measures and {MOST_LINES} lines"))
 }
 
 /// At most `points` years at even steps, of which the last is `to`.
@@ -37,29 +57,34 @@ fn sample(from: i64, to: i64, points: u32) -> Vec<i64> {
 }
 
 fn chart(world: &World, request: &SeriesRequest, clock: fn() -> u64) -> Answer<Chart> {
-    let measures = request.measures.iter().take(MOST_MEASURES).map(|measure| lines(world, measure));
-    let lines = measures.collect::<Answer<Vec<_>>>()?.concat();
-    if request.measures.len() > MOST_MEASURES || lines.len() > MOST_LINES {
-        return Err(Failure::bad_request(format!(
-            "a chart has at most {MOST_MEASURES} measures and {MOST_LINES} lines"
-        )));
-    }
-    let texts: Vec<_> = lines.iter().map(|line| ("<query>", &*line.query)).collect();
-    let (story, queries) = world.story().queries(&texts)?;
-    if let Some((_, line)) = queries.iter().zip(&lines).find(|(query, _)| !query.is_numeric()) {
-        return Err(Failure::new(FailureCode::Story, format!("`{}` does not give a number", line.query)));
-    }
     let (first, last) = (world.first_year(), world.year());
     let (from, to) = (request.from.unwrap_or(first).max(first), request.to.unwrap_or(last).min(last));
     let years = sample(from, to, request.points.unwrap_or(200));
-    let mut series: Vec<_> =
-        lines.into_iter().map(|it| Series { label: it.label, query: it.query, values: vec![] }).collect();
+    let measures = request.measures.iter().take(MOST_MEASURES).map(|measure| lines(world, measure, &years));
+    let mut series = measures.collect::<Answer<Vec<_>>>()?.concat();
+    if request.measures.len() > MOST_MEASURES || series.len() > MOST_LINES {
+        return Err(too_many());
+    }
+    let mut unknown: Vec<_> = series.iter_mut().filter(|line| line.values.is_empty()).collect();
+    if !unknown.is_empty() {
+        ask(world, &mut unknown, &years, clock)?;
+    }
+    Ok(Chart { years, series })
+}
+
+/// Fills in lines by asking their queries in each of the years.
+fn ask(world: &World, lines: &mut [&mut Series], years: &[i64], clock: fn() -> u64) -> Answer<()> {
+    let texts: Vec<_> = lines.iter().map(|line| ("<query>", &*line.query)).collect();
+    let (story, queries) = world.story().queries(&texts)?;
+    if let Some((_, line)) = queries.iter().zip(&*lines).find(|(query, _)| !query.is_numeric()) {
+        return Err(Failure::new(FailureCode::Story, format!("`{}` does not give a number", line.query)));
+    }
     let (fault, begun) = (|halt| Failure::halt(&story, halt), clock());
     let (mut replay, mut done) = (world.by_year(&queries).map_err(fault)?, 0);
-    for passed in years.iter().map(|year| year.abs_diff(first) as usize) {
+    for passed in years.iter().map(|year| year.abs_diff(world.first_year()) as usize) {
         let (_, answers) = replay.nth(passed - done).expect("the year is in the history").map_err(fault)?;
         done = passed + 1;
-        for (line, answer) in series.iter_mut().zip(answers) {
+        for (line, answer) in lines.iter_mut().zip(answers) {
             line.values.push(answer.and_then(|answer| match answer.value() {
                 Value::Number(number) => Some(number as f64),
                 Value::Float(number) | Value::Percentage(number) => Some(number),
@@ -72,17 +97,19 @@ fn chart(world: &World, request: &SeriesRequest, clock: fn() -> u64) -> Answer<C
             )));
         }
     }
-    Ok(Chart { years, series })
+    Ok(())
 }
 
 impl Session {
     pub(super) fn series(&mut self, request: SeriesRequest) -> Answer<Chart> {
-        let Held { world, memos, .. } = self.worlds.get(request.world)?;
+        let held = self.world(request.world)?;
+        let Held { world, memos, .. } = &mut *lock(&held);
         memos.charts.get(request, |request| chart(world, request, self.clock)).cloned()
     }
 
     pub(super) fn rules(&mut self, request: WorldRequest) -> Answer<Rules> {
-        let world = &self.worlds.get(request.world)?.world;
+        let held = self.world(request.world)?;
+        let world = &lock(&held).world;
         let (report, at) = (world.report(), |span| place(world.story().source(), span));
         let millis = |time: Duration| time.as_secs_f64() * 1000.0;
         let rules = report.rules.into_iter().map(|rule| Rule {

@@ -16,6 +16,7 @@ mod failure;
 mod figures;
 mod memo;
 mod records;
+mod shelf;
 pub mod types;
 #[cfg(test)]
 mod typescript;
@@ -23,15 +24,22 @@ mod view;
 mod workspace;
 mod worlds;
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use serde::Deserialize;
 
+use self::shelf::Shelf;
 use self::types::*;
 pub use self::workspace::Disk;
 use self::workspace::Workspace;
-use self::worlds::Worlds;
-use crate::Limits;
+use crate::{Cancel, Limits};
 
 type Answer<T> = Result<T, Failure>;
+
+/// A request that panicked must not take the later ones with it.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// What a host gives a [`Session`].
 #[non_exhaustive]
@@ -58,8 +66,9 @@ impl SessionOptions {
 pub struct Session {
     clock: fn() -> u64,
     settings: Settings,
-    workspace: Workspace,
-    worlds: Worlds,
+    workspace: Arc<Mutex<Workspace>>,
+    worlds: Arc<Mutex<Shelf>>,
+    cancel: Cancel,
 }
 
 #[derive(Deserialize)]
@@ -72,7 +81,17 @@ struct Envelope {
 impl Session {
     /// A session with no worlds yet.
     pub fn new(SessionOptions { clock, limits, settings, disk }: SessionOptions) -> Session {
-        Session { clock, settings, workspace: Workspace::new(disk, limits), worlds: Worlds::new(limits.memory_bytes) }
+        let (workspace, worlds) = (Workspace::new(disk, limits), Shelf::new(limits.memory_bytes));
+        let (workspace, worlds) = (Arc::new(workspace.into()), Arc::new(worlds.into()));
+        Session { clock, settings, workspace, worlds, cancel: Cancel::default() }
+    }
+
+    /// The same files and worlds, for another thread. Only requests about one world wait for each other.
+    ///
+    /// If the switch is set while this session runs a world, that world is closed, even in the middle of a year.
+    pub fn share(&self, cancel: Cancel) -> Session {
+        let (workspace, worlds) = (self.workspace.clone(), self.worlds.clone());
+        Session { clock: self.clock, settings: self.settings.clone(), workspace, worlds, cancel }
     }
 
     /// Answers `{"method": …, "params": …}` with `{"ok": …}` or `{"error": …}`.

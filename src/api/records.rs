@@ -6,7 +6,7 @@ use super::failure::place;
 use super::types::*;
 use super::view::{self, Window};
 use super::worlds::Held;
-use super::{Answer, Session};
+use super::{Answer, Session, lock};
 use crate::{Changesets, Explanation, FiringSearch, RecordSearch, Step, Subject, World};
 
 const OPENING_RECORDS: usize = 3;
@@ -65,7 +65,8 @@ fn explain<'a>(world: &'a World, request: &WhyRequest) -> Answer<Explanation<'a>
 
 impl Session {
     pub(super) fn chronicle(&mut self, request: ChronicleRequest) -> Answer<Page<Chapter>> {
-        let Held { world, memos, .. } = self.worlds.get(request.world)?;
+        let held = self.world(request.world)?;
+        let Held { world, memos, .. } = &mut *lock(&held);
         let secrets = request.secrets != Some(false);
         let chapters = memos.chapters.get(secrets, |_| Ok(world.chronicle(secrets, |_| true)))?;
         let records = |ids: &[u64]| ids.iter().filter_map(|&id| record(world, id)).collect();
@@ -84,7 +85,8 @@ impl Session {
     }
 
     pub(super) fn records(&mut self, request: RecordsRequest) -> Answer<Page<RecordView>> {
-        let Held { world, memos, .. } = self.worlds.get(request.world)?;
+        let held = self.world(request.world)?;
+        let Held { world, memos, .. } = &mut *lock(&held);
         let RecordFilter { tags, exclude_tags, min_weight, from, to, entity, rule, text, secrets } =
             request.filter.unwrap_or_default();
         let search = RecordSearch {
@@ -103,7 +105,8 @@ impl Session {
     }
 
     pub(super) fn firings(&mut self, request: FiringsRequest) -> Answer<Page<Changeset>> {
-        let Held { world, memos, .. } = self.worlds.get(request.world)?;
+        let held = self.world(request.world)?;
+        let Held { world, memos, .. } = &mut *lock(&held);
         let FiringFilter { rule, entity, from, to } = request.filter.unwrap_or_default();
         let entity = entity.map(|id| view::find(world, &id)).transpose()?;
         let ids =
@@ -114,13 +117,15 @@ impl Session {
     }
 
     pub(super) fn firing(&mut self, FiringRequest { world, id, offset, limit }: FiringRequest) -> Answer<Changeset> {
-        let world = &self.worlds.get(world)?.world;
+        let held = self.world(world)?;
+        let world = &lock(&held).world;
         changeset(world, &mut world.changesets(), id, Window::new(offset, limit, None).range())
             .ok_or_else(|| Failure::missing(format_args!("firing {id} in this world")))
     }
 
     pub(super) fn why(&mut self, request: WhyRequest) -> Answer<Why> {
-        let world = &self.worlds.get(request.world)?.world;
+        let held = self.world(request.world)?;
+        let world = &lock(&held).world;
         let explanation = explain(world, &request)?;
         let (record, value, earlier) = match &explanation.subject {
             Subject::Record(record) => (Some(view::record(world, record)), None, &[][..]),

@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use super::types::{Draft, Failure, FailureCode, File, Files, FilesRequest, SaveRequest};
-use super::{Answer, Session};
+use super::{Answer, Session, lock};
 use crate::{Limits, LoadOptions, Loader, Source, load};
 
 const NOT_GRANTED: &str = "the explorer reads only what the story on disk imports; add this import there";
 
 /// A host's story and the files around it.
-pub trait Disk {
+pub trait Disk: Send {
     /// Reads the story as it is now, and calls `work` once with it and with options that find its imports.
     ///
     /// # Errors
@@ -148,7 +148,7 @@ impl Workspace {
 
 impl Session {
     pub(super) fn files(&mut self, request: FilesRequest) -> Answer<Files> {
-        let files = self.workspace.on_disk()?;
+        let files = lock(&self.workspace).on_disk()?;
         let all = version(&files);
         let file = |(name, text): (_, String)| File { name, version: version(&text), text: text.replace("\r\n", "\n") };
         let files = (request.known.as_ref() != Some(&all)).then(|| files.into_iter().map(file).collect());
@@ -156,7 +156,8 @@ impl Session {
     }
 
     pub(super) fn save(&mut self, SaveRequest { name, mut text, version: edited }: SaveRequest) -> Answer<Files> {
-        let (workspace, files) = (&self.workspace, self.workspace.on_disk()?);
+        let workspace = lock(&self.workspace);
+        let files = workspace.on_disk()?;
         let (Some(disk), Some((_, old))) = (&workspace.disk, files.iter().find(|file| file.0 == name)) else {
             return Err(Failure::missing(format_args!("file `{name}` in this story")));
         };
@@ -182,6 +183,7 @@ impl Session {
         if *old != text {
             disk.replace(&name, old, &text)?;
         }
+        drop(workspace);
         self.files(FilesRequest { known: None })
     }
 }

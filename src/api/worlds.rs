@@ -1,13 +1,14 @@
-//! Opening, running and keeping worlds.
+//! Opening and running worlds.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 
 use super::failure::{place, problem, problems};
 use super::memo::Memo;
 use super::types::*;
-use super::{Answer, Session, entities, view};
-use crate::{EntityType, FiringSearch, Halt, LoadOptions, RecordSearch, Story, World, WorldOptions};
+use super::{Answer, Session, entities, lock, view};
+use crate::{Cancel, EntityType, FiringSearch, Halt, Host, LoadOptions, RecordSearch, Story, World, WorldOptions};
 
-/// Enough for two tabs, each with a world in view and one being run.
-const MOST_WORLDS: usize = 4;
 const MILLISECOND: u64 = 1_000_000;
 
 /// A world that requests can name.
@@ -16,6 +17,7 @@ pub(super) struct Held {
     pub world: World,
     nanos: u64,
     fault: Option<Problem>,
+    closed: Cancel,
     pub memos: Memos,
 }
 
@@ -29,52 +31,41 @@ pub(super) struct Memos {
     pub entities: entities::Memos,
 }
 
-/// The most recently used last.
-pub(super) struct Worlds {
-    held: Vec<Held>,
-    opened: u32,
-    most_bytes: u64,
-}
+/// Stops a run when its world is closed, or its request is given up.
+struct Switches([Cancel; 2]);
 
-impl Worlds {
-    pub(super) fn new(most_bytes: u64) -> Worlds {
-        Worlds { held: vec![], opened: 0, most_bytes }
-    }
-
-    pub(super) fn get(&mut self, id: u32) -> Answer<&mut Held> {
-        let at = self.held.iter().position(|held| held.id == id);
-        let at = at.ok_or_else(|| Failure::new(FailureCode::NoWorld, format!("world {id} is not open")))?;
-        self.held[at..].rotate_left(1);
-        Ok(self.held.last_mut().expect("it was found"))
-    }
-
-    /// Drops the least recently used, but never the latest.
-    fn trim(&mut self) {
-        let bytes = |held: &[Held]| held.iter().map(|held| held.world.stats().bytes).sum::<u64>();
-        while self.held.len() > MOST_WORLDS || (self.held.len() > 1 && bytes(&self.held) > self.most_bytes) {
-            self.held.remove(0);
-        }
+impl Host for Switches {
+    fn poll(&mut self, years_done: u64) -> ControlFlow<()> {
+        self.0.iter_mut().try_for_each(|switch| switch.poll(years_done))
     }
 }
 
 impl Held {
+    pub(super) fn new(id: u32, world: World, closed: Cancel) -> Held {
+        Held { id, world, nanos: 0, fault: None, closed, memos: Memos::default() }
+    }
+
     fn years(&self) -> u64 {
         self.world.year().abs_diff(self.world.first_year())
     }
 
     /// Runs the start if need be, and then whole years until the total or the time is reached.
-    fn advance(&mut self, total: u64, nanos: u64, clock: fn() -> u64) {
-        let (begun, mut outcome) = (clock(), self.world.run(0, &mut ()));
+    fn advance(&mut self, total: u64, nanos: u64, session: &Session) {
+        let (clock, mut host) = (session.clock, Switches([self.closed.clone(), session.cancel.clone()]));
+        let (begun, mut outcome) = (clock(), self.world.run(0, &mut host));
         while outcome.is_ok() && self.years() < total {
-            outcome = self.world.run(1, &mut ());
+            outcome = self.world.run(1, &mut host);
             if clock().saturating_sub(begun) >= nanos {
                 break;
             }
         }
         self.nanos += clock().saturating_sub(begun);
         self.memos = Memos::default();
-        if let Err(Halt::Fault(fault)) = outcome {
-            self.fault = Some(problem(self.world.story().source(), &fault));
+        match outcome {
+            Ok(()) => {}
+            Err(Halt::Fault(fault)) => self.fault = Some(problem(self.world.story().source(), &fault)),
+            // It stands in the middle of a year, and can never go on.
+            Err(Halt::Cancelled) => lock(&session.worlds).close(self.id),
         }
     }
 
@@ -97,13 +88,24 @@ impl Held {
 }
 
 impl Session {
+    pub(super) fn world(&self, id: u32) -> Answer<Arc<Mutex<Held>>> {
+        lock(&self.worlds).get(id)
+    }
+
+    /// Fails if the world has been closed while it ran.
+    fn after_run(&self, held: &Held) -> Answer<Status> {
+        let status = held.status();
+        lock(&self.worlds).weigh(held.id, status.bytes)?;
+        Ok(status)
+    }
+
     pub(super) fn open(&mut self, request: OpenRequest) -> Answer<Opened> {
         let (settings, profile) = (&self.settings, request.profile == Some(true));
         let seed = crate::seed(request.seed.as_ref().unwrap_or(&settings.seed));
         let seed = seed.ok_or_else(|| Failure::bad_request("a seed is a number or a word"))?;
         let params: Vec<_> = request.params.unwrap_or_else(|| settings.params.clone()).into_iter().collect();
         let calls = request.calls.unwrap_or_else(|| settings.calls.clone());
-        let story = self.workspace.load(&request.files, |source, options| {
+        let story = lock(&self.workspace).load(&request.files, |source, options| {
             // With another seed, param or text it is another world, which the saved past is no part of.
             let save = options.save.filter(|save| {
                 let is_unedited = request.files.iter().all(|draft| save.holds(&draft.name, &draft.text));
@@ -114,13 +116,11 @@ impl Session {
             Story::load(source, &LoadOptions { params, calls, save, examine_picks: profile, ..options })
         })??;
         let options = WorldOptions { keep_history: true, profile: profile.then_some(self.clock) };
-        self.worlds.opened = self.worlds.opened.wrapping_add(1);
-        let (id, world) = (self.worlds.opened, World::new(&story, seed, options));
-        let mut held = Held { id, world, nanos: 0, fault: None, memos: Memos::default() };
-        held.advance(0, 0, self.clock);
-        let status = held.status();
-        self.worlds.held.push(held);
-        self.worlds.trim();
+        let world = World::new(&story, seed, options);
+        let held = lock(&self.worlds).add(world);
+        let mut held = lock(&held);
+        held.advance(0, 0, self);
+        let status = self.after_run(&held)?;
         let param = |crate::Param { name, doc, default, span }| ParamInfo {
             name: name.into(),
             doc: doc.map(Into::into),
@@ -140,17 +140,16 @@ impl Session {
     }
 
     pub(super) fn run(&mut self, request: RunRequest) -> Answer<Status> {
-        let (held, millis) = (self.worlds.get(request.world)?, request.millis.unwrap_or(50).min(1000));
+        let (held, millis) = (self.world(request.world)?, request.millis.unwrap_or(50).min(1000));
+        let mut held = lock(&held);
         if held.fault.is_none() && held.years() < request.years.into() {
-            held.advance(request.years.into(), u64::from(millis) * MILLISECOND, self.clock);
+            held.advance(request.years.into(), u64::from(millis) * MILLISECOND, self);
         }
-        let status = held.status();
-        self.worlds.trim();
-        Ok(status)
+        self.after_run(&held)
     }
 
     pub(super) fn close(&mut self, request: WorldRequest) -> Answer<()> {
-        self.worlds.held.retain(|held| held.id != request.world);
+        lock(&self.worlds).close(request.world);
         Ok(())
     }
 }

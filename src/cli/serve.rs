@@ -74,7 +74,7 @@ impl Serve {
         }
         // JSON doubles quotes and line ends.
         let most_bytes = limits.source_bytes.saturating_mul(2).saturating_add(64 << 10);
-        let served = server.serve(Session::new(options), most_bytes);
+        let served = server.serve(Session::new(options), most_bytes, self.load.limits.source.stack_bytes());
         served.map_err(|error| Failure::Error(format!("cannot serve: {}", reason(&error))))
     }
 

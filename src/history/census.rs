@@ -35,12 +35,17 @@ impl EntityType<'_> {
 }
 
 impl Property<'_> {
+    /// Among the living, a flag of life says nothing.
+    pub(super) fn tells_of_the_living(self) -> bool {
+        let roles = self.owner().roles();
+        ![roles.alive, roles.dead].contains(&Some(self))
+    }
+
     /// Sums it up over its type. A number, or the size of a set, goes by `aggregate`, which is `avg`, `sum`, `min` or
     /// `max`. An enum gives a count for each value, and anything else a count of those that have it true or set.
     pub fn census(self, aggregate: &str, living: bool) -> Vec<Census> {
         let (owner, name) = (self.owner(), self.name());
-        // Among the living, a flag of life says nothing.
-        let living = living && ![owner.roles().alive, owner.roles().dead].contains(&Some(self));
+        let living = living && self.tells_of_the_living();
         let one = |label, keyword, last| Census { label, query: owner.summary(keyword, living, Some(last)) };
         let label = format!("{}.{name}", owner.name());
         match self.value_type() {

@@ -74,9 +74,9 @@ impl World {
     /// The changes to an entity, in order, if the history is kept.
     pub fn changes_of(&self, entity: &Entity) -> impl Iterator<Item = Change<'_>> + use<'_> {
         let mut values = BTreeMap::new();
-        self.change_offsets(entity).into_iter().filter_map(move |offset| {
-            let (prop, _, value) = written(&self.ledger().at(offset))?;
-            self.change(offset, values.insert(prop, value).unwrap_or(0))
+        self.entries_at(self.change_offsets(entity)).filter_map(move |(position, entry)| {
+            let (prop, _, value) = written(&entry)?;
+            self.change_at(position, &entry, values.insert(prop, value).unwrap_or(0))
         })
     }
 

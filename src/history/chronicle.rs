@@ -46,16 +46,19 @@ impl World {
     /// spans, of which the empty ones are left out. Without `secrets`, secret records are left out too, and a secret
     /// period gives no chapter.
     pub fn chronicle(&self, secrets: bool, mut keep: impl FnMut(&Record) -> bool) -> Vec<Chapter> {
-        let first = self.first_year();
+        let (first, catalogue) = (self.first_year(), self.catalogue());
         // The start may make records before it sets the clock.
-        let earliest = self.records().take_while(|record| record.year() <= first).map(|record| record.year()).min();
+        let earliest = catalogue.roll.years().map(|(year, _)| year).take_while(|&year| year <= first).min();
         let mut chapters = self.chapters(earliest.map_or(first, |year| year.min(first)), first, secrets);
         let mut heavy = vec![vec![]; chapters.len()];
-        for record in self.records().filter(|record| (secrets || !record.is_secret()) && keep(record)) {
-            let at = chapters.partition_point(|chapter| chapter.to < record.year()).min(chapters.len() - 1);
-            chapters[at].records.push(record.id());
-            if record.weight() > 1.0 {
-                heavy[at].push((record.weight(), record.span(), record.id()));
+        for (year, places) in catalogue.roll.years() {
+            let at = chapters.partition_point(|chapter| chapter.to < year).min(chapters.len() - 1);
+            for place in places.filter(|&place| secrets || !catalogue.kind(place).is_secret) {
+                let record = catalogue.record(self, place, year);
+                if keep(&record) {
+                    chapters[at].records.push(record.id());
+                    heavy[at].extend((record.weight() > 1.0).then(|| (record.weight(), record.span(), record.id())));
+                }
             }
         }
         for (chapter, heavy) in chapters.iter_mut().zip(heavy) {

@@ -6,7 +6,7 @@ use crate::story::Loaded;
 use crate::words::Text;
 use crate::world::Store;
 use crate::world::ledger::Raw;
-use crate::world::prose::{Piece, Printer, named, print_float};
+use crate::world::prose::{Page, Piece, Printer, named, print_float};
 use crate::world::table::Row;
 use crate::world::texts::{TextId, Texts, UNKNOWN};
 use crate::world::value::to_float;
@@ -37,15 +37,17 @@ impl Entity {
     }
 
     pub(crate) fn name(&self, story: &Loaded, store: &Store) -> String {
-        let (schema, mut page) = (&story.program.schema, Text::default());
-        let name = store.get(self.row, story.blueprint.layout.column(schema.types[self.ty.index()].name_prop));
-        Printer { schema, texts: &store.texts }.piece(
-            Piece::Value(Type::Entity(self.ty)),
-            named(self.row, name),
-            &mut page,
-        );
+        let mut page = Text::default();
+        print_name(story, store, (self.ty, self.row), &mut page);
         page.as_str().to_owned()
     }
+}
+
+#[inline]
+pub(super) fn print_name(story: &Loaded, store: &Store, (ty, row): (TypeId, Row), page: &mut impl Page) {
+    let schema = &story.program.schema;
+    let name = store.get(row, story.blueprint.layout.column(schema.types[ty.index()].name_prop));
+    Printer { schema, texts: &store.texts }.piece(Piece::Value(Type::Entity(ty)), named(row, name), page);
 }
 
 impl fmt::Display for Entity {
@@ -99,7 +101,8 @@ impl World {
     /// An entity may come from another world.
     #[inline]
     pub(super) fn holds(&self, entity: &Entity) -> bool {
-        self.story.0.type_names.get(entity.ty.index()) == Some(&entity.type_name)
+        let is_it = |name: &Arc<str>| Arc::ptr_eq(name, &entity.type_name) || *name == entity.type_name;
+        self.story.0.type_names.get(entity.ty.index()).is_some_and(is_it)
             && (1..=self.machine.store.tables[entity.ty.index()].count()).contains(&entity.row)
     }
 

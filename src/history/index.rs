@@ -1,19 +1,25 @@
 //! Finding things in a kept history. Each part of the index is built when it is first wanted.
 
+use super::catalogue::{Catalogue, Roll};
 use super::groups::{Groups, Pairs};
+use super::tracks::Tracks;
 use super::{Entity, Record, World};
 use crate::program::{RuleId, TypeId};
 use crate::world::ledger::{Ledger, Offset, Raw};
 use crate::world::table::Row;
-use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 /// The most words between two landmarks, but for the length of one entry.
 const STRIDE: Offset = 128;
+/// The words of a year's entry in the ledger.
+const YEAR_WORDS: Offset = 2;
 
 #[derive(Default)]
 pub(super) struct Index {
     outline: OnceLock<Outline>,
+    catalogue: OnceLock<Catalogue>,
+    firings: OnceLock<Roll>,
+    pub tracks: Tracks,
     mentions: Groups,
     pub changes: Groups,
     pub children: Groups,
@@ -105,14 +111,12 @@ struct Mentions;
 
 impl Pairs for Mentions {
     fn for_each(world: &World, mut visit: impl FnMut(TypeId, Row, u32)) {
-        let (story, store, mut id) = (&*world.story.0, &world.machine.store, 0);
-        for (_, entry) in store.ledger.entries() {
+        let mut id = 0;
+        for (_, entry) in world.ledger().entries() {
             if let Raw::Record { template, values } = entry {
                 id += 1;
-                let (texts, template) = (&store.texts, &story.code.templates[template as usize]);
                 // Its participants depend on its template and its values alone.
-                let record = Record { story, texts, template, values, id: 0, year: 0, rule: RuleId(0), secret: false };
-                record.for_participants(|ty, row| visit(ty, row, id));
+                world.bare_record(template, values, (RuleId(0), false)).for_participants(|ty, row| visit(ty, row, id));
             }
         }
     }
@@ -127,6 +131,19 @@ impl World {
         self.index.outline.get_or_init(|| Outline::new(self))
     }
 
+    pub(super) fn catalogue(&self) -> &Catalogue {
+        self.index.catalogue.get_or_init(|| Catalogue::new(self))
+    }
+
+    pub(super) fn firing_roll(&self) -> &Roll {
+        self.index.firings.get_or_init(|| Roll::of_firings(self))
+    }
+
+    /// How many entities of a type that is no singleton were created before an offset.
+    pub(super) fn created_before(&self, ty: TypeId, end: Offset) -> Row {
+        self.outline().entities[ty.index()][1..].partition_point(|dates| dates.created < end) as Row
+    }
+
     pub(super) fn dates(&self, ty: TypeId, row: Row) -> Dates {
         self.outline().entities[ty.index()].get(row as usize).copied().unwrap_or_default()
     }
@@ -138,15 +155,15 @@ impl World {
         before.read(self.ledger()).skip_while(move |(position, _)| position.offset < offset)
     }
 
-    /// The entries of some years.
-    pub(super) fn read_years(&self, years: RangeInclusive<i64>) -> impl Iterator<Item = (Position, Raw<'_>)> {
-        // The start may set the clock back and forth. After it, the years are in order.
-        let (start_end, landmarks) = (self.start.map_or(Offset::MAX, |(_, end)| end), &self.outline().landmarks);
-        let (from, to) = years.clone().into_inner();
-        let before = landmarks[landmarks.partition_point(|it| it.offset <= start_end || it.year < from) - 1];
-        let start = self.read_from(0).take_while(move |(position, _)| position.offset < start_end);
-        let rest = self.read_from(before.offset.max(start_end)).take_while(move |(position, _)| position.year <= to);
-        start.chain(rest).filter(move |(position, _)| years.contains(&position.year))
+    /// Where the first year after this one begins, or else the end of the ledger. The year is not before the first.
+    pub(super) fn end_of_year(&self, year: i64) -> Offset {
+        // The start may set the clock back and forth, and the first year may have written over its last entry. From
+        // there on, the years are in order.
+        let ordered = self.start.map_or(Offset::MAX, |(_, end)| end.saturating_sub(YEAR_WORDS));
+        let landmarks = &self.outline().landmarks;
+        let before = landmarks[landmarks.partition_point(|it| it.offset <= ordered || it.year <= year) - 1];
+        let is_later = |(at, entry): &(Offset, Raw)| matches!(*entry, Raw::Year(next) if next > year && *at >= ordered);
+        self.ledger().entries_from(before.offset).find(is_later).map_or(self.ledger().end(), |(at, _)| at)
     }
 
     /// The entry that starts at an offset, if one does.
@@ -154,13 +171,39 @@ impl World {
         self.read_from(offset).next().filter(|(position, _)| position.offset == offset)
     }
 
+    /// The entries that start at some rising offsets. Close ones are read in one go.
+    pub(super) fn entries_at(&self, offsets: Vec<Offset>) -> impl Iterator<Item = (Position, Raw<'_>)> {
+        let (mut reader, mut last) = (self.read_from(0), 0);
+        offsets.into_iter().filter_map(move |offset| {
+            if offset - std::mem::replace(&mut last, offset) > STRIDE {
+                reader = self.read_from(offset);
+            }
+            reader.find(|(position, _)| position.offset == offset)
+        })
+    }
+
     /// The entry as a record, if it is one.
     pub(super) fn as_record<'a>(&'a self, position: Position, entry: &Raw<'a>) -> Option<Record<'a>> {
         let &Raw::Record { template, values } = entry else { return None };
         let Raw::Firing { rule, secret, .. } = self.ledger().at(position.firing) else { return None };
-        let (story, texts, id) = (&*self.story.0, &self.machine.store.texts, position.records.into());
-        let template = &story.code.templates[template as usize];
-        Some(Record { story, texts, template, values, id, year: position.year, rule, secret })
+        let id = position.records.into();
+        Some(Record { id, year: position.year, ..self.bare_record(template, values, (rule, secret)) })
+    }
+
+    /// A record with no id or year yet, from its entry and its firing's rule and secrecy.
+    #[inline]
+    pub(super) fn bare_record<'a>(&'a self, template: u32, values: &'a [u64], firing: (RuleId, bool)) -> Record<'a> {
+        let (story, texts, (rule, secret)) = (&*self.story.0, &self.machine.store.texts, firing);
+        Record {
+            story,
+            texts,
+            template: &story.code.templates[template as usize],
+            values,
+            id: 0,
+            year: 0,
+            rule,
+            secret,
+        }
     }
 
     pub(super) fn record_entry(&self, id: u64) -> Option<(Position, Raw<'_>)> {
@@ -176,7 +219,10 @@ impl World {
 
     /// The records in which an entity takes part, in order, if the history is kept.
     pub fn records_of(&self, entity: &Entity) -> impl DoubleEndedIterator<Item = Record<'_>> + use<'_> {
-        let ids = self.holds(entity).then(|| self.index.mentions.of::<Mentions>(self, entity.ty, entity.row));
-        ids.unwrap_or_default().into_iter().filter_map(|id| self.record(id.into()))
+        self.record_ids(entity).into_iter().filter_map(|id| self.record(id.into()))
+    }
+
+    pub(super) fn record_ids(&self, entity: &Entity) -> Vec<u32> {
+        if self.holds(entity) { self.index.mentions.of::<Mentions>(self, entity.ty, entity.row) } else { vec![] }
     }
 }

@@ -1,6 +1,7 @@
 //! A world as a host sees it: running it, and reading its entities, records and past.
 
 mod calls;
+mod catalogue;
 mod census;
 mod changes;
 mod chronicle;
@@ -14,6 +15,7 @@ mod groups;
 mod index;
 mod life;
 mod listing;
+mod needle;
 mod partners;
 mod past;
 mod query;
@@ -22,6 +24,8 @@ mod report;
 mod schema;
 mod search;
 mod statistics;
+mod tally;
+mod tracks;
 mod tree;
 mod why;
 mod wording;

@@ -1,19 +1,16 @@
 //! A world as it was, made by replaying the ledger, and a world under another compilation of its story.
 
-use std::iter::Peekable;
+use std::sync::Arc;
 
 use super::World;
+use super::tracks::{Player, REMOVED};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::plan::facts::read_counts;
-use crate::program::{PropId, Schema, Type, TypeId};
+use crate::plan::facts::{dedup, read_counts, reads};
+use crate::program::{Gives, ProbeId, PropId, Schema, Type, TypeId};
 use crate::run::Halt;
 use crate::story::Story;
-use crate::world::ledger::{Offset, Packing, Raw};
 use crate::world::table::Row;
 use crate::world::texts::{TextId, Texts};
-
-/// The words of a year's entry in the ledger.
-const YEAR_WORDS: Offset = 2;
 
 fn bad_year(message: String) -> Box<Diagnostic> {
     Box::new(Diagnostic::error("bad-year", Span::NOWHERE, message))
@@ -40,35 +37,58 @@ impl World {
     /// If the history is not kept, or the year is not from [`first_year`](World::first_year) to [`year`](World::year).
     pub fn as_of(&self, year: i64) -> Result<World, Box<Diagnostic>> {
         check_year(year, self.first_year(), self.year())?;
-        let mut replay = self.replay(&self.story)?;
+        let mut replay = self.replay(&self.story, &self.stored_props())?;
         replay.advance(year);
         Ok(replay.copy.world)
     }
 
-    pub(super) fn replay(&self, story: &Story) -> Result<Replay<'_>, Box<Diagnostic>> {
-        let ledger = &self.machine.store.ledger;
-        if !ledger.is_kept() {
+    /// Every property but the clock.
+    pub(super) fn stored_props(&self) -> Vec<PropId> {
+        (0..self.story.0.program.schema.props.len() as u32).map(PropId).filter(|&prop| prop != Schema::YEAR).collect()
+    }
+
+    /// Those of them that some probes of a story may read.
+    pub(super) fn props_read(&self, story: &Story, probes: &[ProbeId]) -> Vec<PropId> {
+        let (program, mut props) = (&story.0.program, vec![]);
+        for probe in probes.iter().map(|&probe| &program.asked.probes[probe]) {
+            let Some(reads) = reads(program, &program.routines[probe.routine.index()].body) else {
+                return self.stored_props();
+            };
+            props.extend(reads.props.into_iter().filter(|&prop| prop != Schema::YEAR));
+            if let Gives::Members(set) = probe.gives {
+                props.push(set);
+            }
+        }
+        dedup(&mut props);
+        props
+    }
+
+    /// Only the given properties are played.
+    pub(super) fn replay(&self, story: &Story, props: &[PropId]) -> Result<Replay<'_>, Box<Diagnostic>> {
+        if !self.ledger().is_kept() {
             return Err(bad_year("this world has kept no history, so its past cannot be read".into()));
         }
-        let entries: Box<dyn Iterator<Item = _>> = Box::new(ledger.entries());
-        let start_end = self.start.map_or(Offset::MAX, |(_, end)| end);
-        Ok(Replay { copy: Refill::new(self, story), entries: entries.peekable(), start_end })
+        let tracks = props.iter().zip(self.tracks(props)).map(|(&prop, track)| (prop, Player::new(track))).collect();
+        Ok(Replay { from: self, copy: Refill::new(self, story, props), tracks })
     }
 
     /// The present state, under a story that has more requests.
     pub(crate) fn copy(&self, story: &Story) -> World {
-        let (store, layout) = (&self.machine.store, &self.story.0.blueprint.layout);
-        let (schema, mut copy) = (&self.story.0.program.schema, Refill::new(self, story));
-        for (ty, declared) in (0..).map(TypeId).zip(&schema.types) {
-            for row in 1..=store.tables[ty.index()].count() {
-                copy.create(ty);
-                for &prop in declared.props.iter().filter(|&&prop| prop != Schema::YEAR) {
-                    if schema.props[prop.index()].is_set {
-                        store.sets(prop).members(row).for_each(|member| copy.put(prop, row, member, true));
-                    } else {
-                        copy.write(prop, row, store.get(row, layout.column(prop)));
-                    }
-                }
+        self.copy_of(story, &self.stored_props())
+    }
+
+    /// The same with only some properties.
+    pub(super) fn copy_of(&self, story: &Story, props: &[PropId]) -> World {
+        let (store, own, mut copy) = (&self.machine.store, &*self.story.0, Refill::new(self, story, props));
+        (0..).map(TypeId).zip(&store.tables).for_each(|(ty, table)| copy.create_up_to(ty, table.count()));
+        for &prop in props {
+            let (declared, column) = (&own.program.schema.props[prop.index()], own.blueprint.layout.column(prop));
+            let table = &store.tables[declared.owner.index()];
+            let rows = 1..table.count() + 1;
+            if declared.is_set {
+                rows.for_each(|row| store.sets(prop).members(row).for_each(|member| copy.put(prop, row, member, true)));
+            } else {
+                copy.write(prop, rows.map(|row| (row, table.get(row, column))));
             }
         }
         copy.settle(self.year());
@@ -80,62 +100,86 @@ impl World {
 struct Refill<'a> {
     world: World,
     texts: &'a Texts,
-    /// By the other world's id: the same string here, or 0 if it has not been needed yet.
+    /// By the other world's id: the same string here, or 0 if it has not been needed yet. It is empty if the ids
+    /// are the same.
     text_ids: Vec<TextId>,
     /// By property: whether it is a name that must be stored even if it is the default one.
     needs_name: Vec<bool>,
     /// The entities that may lack such a name.
     unnamed: Vec<(TypeId, Row)>,
+    settled: bool,
 }
 
 impl<'a> Refill<'a> {
-    fn new(from: &'a World, story: &Story) -> Refill<'a> {
+    fn new(from: &'a World, story: &Story, props: &[PropId]) -> Refill<'a> {
         let mut world = World::with_machine(story, from.machine.vessel(&story.0));
         world.halt = Some(Halt::Fault(bad_year("this is a view of a world, and does not run".into())));
         let (program, texts) = (&story.0.program, &from.machine.store.texts);
-        let (reads, mut needs_name) = (read_counts(program), vec![false; program.schema.props.len()]);
-        for name in program.schema.types.iter().map(|ty| ty.name_prop.index()) {
-            needs_name[name] = reads[name] > 0;
+        let (schema, reads) = (&program.schema, read_counts(program));
+        let mut needs_name = vec![false; schema.props.len()];
+        for &prop in props {
+            let is_name = prop == schema.types[schema.props[prop.index()].owner.index()].name_prop;
+            needs_name[prop.index()] = is_name && reads[prop.index()] > 0;
         }
-        Refill { world, texts, text_ids: vec![0; texts.id_count()], needs_name, unnamed: vec![] }
+        let mut text_ids = vec![];
+        if Arc::ptr_eq(&story.0, &from.story.0) {
+            world.machine.store.texts = texts.clone();
+        } else {
+            text_ids = vec![0; texts.id_count()];
+        }
+        Refill { world, texts, text_ids, needs_name, unnamed: vec![], settled: false }
     }
 
-    /// A singleton is there already.
-    fn create(&mut self, ty: TypeId) {
-        let declared = &self.world.story.0.program.schema.types[ty.index()];
-        if !declared.singleton {
-            let row = self.world.machine.store.create(ty, false);
-            self.unnamed.extend(self.needs_name[declared.name_prop.index()].then_some((ty, row)));
+    fn create_up_to(&mut self, ty: TypeId, count: Row) {
+        let store = &mut self.world.machine.store;
+        let needs_name = self.needs_name[self.world.story.0.program.schema.types[ty.index()].name_prop.index()];
+        for _ in store.tables[ty.index()].count()..count {
+            let row = store.create(ty, false);
+            if needs_name {
+                self.unnamed.push((ty, row));
+            }
         }
     }
 
-    /// A value of the other world, as this one holds it.
-    fn own(&mut self, prop: PropId, value: u64) -> u64 {
-        if value == 0 || self.world.story.0.program.schema.props[prop.index()].ty != Type::Text {
-            return value;
-        }
-        let id = &mut self.text_ids[value as usize];
-        if *id == 0 {
-            *id = self.world.machine.store.texts.intern(self.texts.get(value as TextId));
+    fn has_other_ids(&self, prop: PropId) -> bool {
+        !self.text_ids.is_empty() && self.world.story.0.program.schema.props[prop.index()].ty == Type::Text
+    }
+
+    /// A string of the other world, as this one holds it.
+    fn own_text(&mut self, other: u64) -> u64 {
+        let id = &mut self.text_ids[other as usize];
+        if *id == 0 && other != 0 {
+            *id = self.world.machine.store.texts.intern(self.texts.get(other as TextId));
         }
         (*id).into()
     }
 
-    fn write(&mut self, prop: PropId, row: Row, value: u64) {
-        let (value, story) = (self.own(prop, value), &*self.world.story.0);
-        let old = self.world.machine.store.write(prop, story.blueprint.layout.column(prop), row, value);
-        if value == 0 && old != 0 && self.needs_name[prop.index()] {
-            self.unnamed.push((story.program.schema.props[prop.index()].owner, row));
+    fn write(&mut self, prop: PropId, mut values: impl Iterator<Item = (Row, u64)>) {
+        let story = &*self.world.story.0;
+        let (column, owner) = (story.blueprint.layout.column(prop), story.program.schema.props[prop.index()].owner);
+        let (has_other_ids, needs_name) = (self.has_other_ids(prop), self.needs_name[prop.index()]);
+        while let Some((row, value)) = values.next() {
+            let value = if has_other_ids { self.own_text(value) } else { value };
+            let old = self.world.machine.store.write(prop, column, row, value);
+            if needs_name && value == 0 && old != 0 {
+                self.unnamed.push((owner, row));
+            }
+            // A world that has not been read has no index or memo to tell, and need only know that there was a write.
+            if !(self.settled || has_other_ids || needs_name || old == value) {
+                let table = &mut self.world.machine.store.tables[owner.index()];
+                return values.for_each(|(row, value)| _ = table.replace(row, column, value));
+            }
         }
     }
 
     fn put(&mut self, prop: PropId, row: Row, member: u64, add: bool) {
-        let member = self.own(prop, member);
+        let member = if self.has_other_ids(prop) { self.own_text(member) } else { member };
         self.world.machine.store.put_member(prop, row, member, add);
     }
 
     /// Makes the world ready to be read.
     fn settle(&mut self, year: i64) {
+        self.settled = true;
         let (story, machine) = (&*self.world.story.0, &mut self.world.machine);
         machine.store.set_year(story.blueprint.layout.column(Schema::YEAR), year);
         for (ty, row) in self.unnamed.drain(..) {
@@ -151,25 +195,25 @@ impl<'a> Refill<'a> {
 
 /// A history being played again, forwards.
 pub(super) struct Replay<'a> {
+    from: &'a World,
     copy: Refill<'a>,
-    entries: Peekable<Box<dyn Iterator<Item = (Offset, Raw<'a>)> + 'a>>,
-    start_end: Offset,
+    tracks: Vec<(PropId, Player<'a>)>,
 }
 
 impl Replay<'_> {
     /// Goes on to the end of a year.
     pub(super) fn advance(&mut self, year: i64) -> &mut World {
-        // The start may set the clock back and forth, and the first year may have written over its last entry.
-        let is_later = |(at, entry): &(Offset, Raw)| matches!(*entry, Raw::Year(next) if next > year && at + YEAR_WORDS >= self.start_end);
-        let story = self.copy.world.story.clone();
-        let value = |prop: PropId, packed| Packing::of(story.0.program.schema.props[prop.index()].ty).unpack(packed);
-        while let Some((_, entry)) = self.entries.next_if(|entry| !is_later(entry)) {
-            match entry {
-                Raw::Created(ty, _) => self.copy.create(ty),
-                Raw::Changed(prop, row, packed) => self.copy.write(prop, row, value(prop, packed)),
-                Raw::Added(prop, row, packed) => self.copy.put(prop, row, value(prop, packed), true),
-                Raw::Removed(prop, row, packed) => self.copy.put(prop, row, value(prop, packed), false),
-                _ => {}
+        let (schema, end) = (&self.from.story.0.program.schema, self.from.end_of_year(year));
+        for (ty, _) in (0..).map(TypeId).zip(&schema.types).filter(|(_, declared)| !declared.singleton) {
+            self.copy.create_up_to(ty, self.from.created_before(ty, end));
+        }
+        for &mut (prop, ref mut track) in &mut self.tracks {
+            let declared = &schema.props[prop.index()];
+            let changes = track.play(end, self.copy.world.machine.store.tables[declared.owner.index()].count());
+            if declared.is_set {
+                changes.for_each(|(row, member)| self.copy.put(prop, row & !REMOVED, member, row & REMOVED == 0));
+            } else {
+                self.copy.write(prop, changes);
             }
         }
         self.copy.settle(year);

@@ -178,7 +178,7 @@ impl World {
 
     fn ask_copy(&self, query: &Query, host: &mut dyn Host) -> Result<Answer, Halt> {
         let given = self.identify(&query.story, query.probe)?;
-        self.copy(&query.story).answer(query, &given, host)
+        self.copy_of(&query.story, &self.props_read(&query.story, &[query.probe])).answer(query, &given, host)
     }
 
     pub(super) fn look(&mut self, probe: ProbeId, given: &[(Local, Row)], host: &mut dyn Host) -> Result<Seen, Halt> {

@@ -95,7 +95,11 @@ impl<'a> Record<'a> {
 
     /// Whether it is tagged `secret`, or prints a secret entity or property.
     pub fn is_secret(&self) -> bool {
-        let mut secret = self.tags().any(|tag| tag == SECRET);
+        self.tags().any(|tag| tag == SECRET) || self.prints_secret()
+    }
+
+    pub(super) fn prints_secret(&self) -> bool {
+        let mut secret = false;
         self.print(&mut Tags(|tag: Tag| secret |= tag.is_secret(|id| EntityType { story: self.story, id }.secrecy())));
         secret
     }

@@ -1,8 +1,10 @@
 //! Finding the records and the firings that fit a description.
 
+use super::catalogue::Kind;
+use super::needle::Needle;
 use super::{Entity, Record, World};
 use crate::world::ledger::Raw;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// What records to find. The default finds all.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,26 +42,6 @@ pub struct FiringSearch {
     pub to: Option<i64>,
 }
 
-/// A text to look for in either case.
-pub(super) struct Needle {
-    lower: String,
-    pub haystack: Vec<u8>,
-}
-
-impl Needle {
-    pub(super) fn new(text: &str) -> Needle {
-        Needle { lower: text.to_lowercase(), haystack: vec![] }
-    }
-
-    pub(super) fn is_found(&mut self) -> bool {
-        self.haystack.make_ascii_lowercase();
-        match str::from_utf8(&self.haystack) {
-            Ok(text) if text.is_ascii() => text.contains(&self.lower),
-            text => text.is_ok_and(|text| text.to_lowercase().contains(&self.lower)),
-        }
-    }
-}
-
 fn years(from: Option<i64>, to: Option<i64>) -> RangeInclusive<i64> {
     from.unwrap_or(i64::MIN)..=to.unwrap_or(i64::MAX)
 }
@@ -68,10 +50,19 @@ impl RecordSearch {
     /// Whether a record fits, but for the entity and the text.
     #[inline]
     pub fn admits(&self, record: &Record) -> bool {
+        years(self.from, self.to).contains(&record.year()) && self.admits_weight(record) && self.admits_kind(record)
+    }
+
+    #[inline]
+    fn admits_weight(&self, record: &Record) -> bool {
+        self.min_weight.is_none_or(|least| record.weight() >= least)
+    }
+
+    /// The tests on which all the records of a [`Kind`] agree.
+    #[inline]
+    fn admits_kind(&self, record: &Record) -> bool {
         let has_any = |tags: &[String]| record.tags().any(|tag| tags.iter().any(|wanted| wanted == tag));
-        years(self.from, self.to).contains(&record.year())
-            && self.min_weight.is_none_or(|least| record.weight() >= least)
-            && self.rule.as_ref().is_none_or(|rule| rule == record.rule())
+        self.rule.as_ref().is_none_or(|rule| rule == record.rule())
             && (self.tags.is_empty() || has_any(&self.tags))
             && (self.exclude_tags.is_empty() || !has_any(&self.exclude_tags))
             && !(self.public && record.is_secret())
@@ -81,25 +72,36 @@ impl RecordSearch {
 impl World {
     /// The ids of the records that fit, in order, if the history is kept.
     pub fn find_records(&self, search: &RecordSearch) -> Vec<u32> {
-        let mut needle = search.text.as_deref().map(Needle::new);
-        let fitting = |record: Record| {
-            let has_text = |needle: &mut Needle| {
-                needle.haystack.clear();
-                record.write_text(&mut needle.haystack);
-                needle.is_found()
-            };
-            (search.admits(&record) && needle.as_mut().is_none_or(has_text)).then_some(record.id as u32)
+        let (catalogue, years, mut found) = (self.catalogue(), years(search.from, search.to), vec![]);
+        let mut needle = search.text.as_ref().map(|text| Needle::new(text, &self.machine.store.texts));
+        // Whether all of a kind fit or none do, unless each must be read.
+        let verdict = |kind: &Kind| {
+            let record = catalogue.record(self, kind.example, 0);
+            let weighs_each = search.min_weight.is_some() && record.template.weight.is_none();
+            let may_fit = search.admits_kind(&record) && (weighs_each || search.admits_weight(&record));
+            (!may_fit || !weighs_each && search.text.is_none()).then_some(may_fit)
+        };
+        let verdicts: Vec<_> = catalogue.kinds.iter().map(verdict).collect();
+        let mut test = |year: i64, places: Range<usize>| {
+            for place in if years.contains(&year) { places } else { 0..0 } {
+                let fits = verdicts[catalogue.roll.kinds[place] as usize].unwrap_or_else(|| {
+                    let record = catalogue.record(self, place, year);
+                    search.admits_weight(&record)
+                        && needle.as_mut().is_none_or(|it| it.is_in(|page| record.print(page)))
+                });
+                if fits {
+                    found.push(place as u32 + 1);
+                }
+            }
         };
         match &search.entity {
-            Some(entity) => self.records_of(entity).filter_map(fitting).collect(),
-            None if *search == RecordSearch::default() && self.ledger().is_kept() => {
-                (1..=self.machine.records as u32).collect()
+            Some(entity) => {
+                let places = self.record_ids(entity).into_iter().map(|id| id as usize - 1);
+                places.for_each(|place| test(catalogue.roll.year_of(place), place..place + 1));
             }
-            None => (self.read_years(years(search.from, search.to)))
-                .filter_map(|(position, entry)| self.as_record(position, &entry))
-                .filter_map(fitting)
-                .collect(),
+            None => catalogue.roll.years().for_each(|(year, places)| test(year, places)),
         }
+        found
     }
 
     /// The ids of the firings that fit, in order, if the history is kept.
@@ -108,12 +110,17 @@ impl World {
         let wanted: Vec<_> = rules.map(|rule| search.rule.as_ref().is_none_or(|name| *name == rule.name)).collect();
         let fits = |entry: &Raw| matches!(entry, Raw::Firing { rule, .. } if wanted[rule.index()]);
         let Some(entity) = &search.entity else {
-            return self.read_years(years).filter(|(_, entry)| fits(entry)).map(|(at, _)| at.offset).collect();
+            let (roll, mut found) = (self.firing_roll(), vec![]);
+            for (_, places) in roll.years().filter(|(year, _)| years.contains(year)) {
+                found.extend(places.filter(|&at| wanted[roll.kinds[at] as usize]).map(|at| roll.offsets[at]));
+            }
+            return found;
         };
         let created = self.holds(entity).then(|| self.dates(entity.ty, entity.row).created).filter(|&at| at != 0);
-        let changes = created.into_iter().chain(self.change_offsets(entity)).filter_map(|offset| self.entry(offset));
-        let records = self.records_of(entity).filter_map(|record| self.record_entry(record.id));
-        let positions = changes.chain(records).map(|(at, _)| at).filter(|at| years.contains(&at.year));
+        let records = self.record_ids(entity).into_iter().map(|id| self.catalogue().roll.offsets[id as usize - 1]);
+        let lists = [Vec::from_iter(created), self.change_offsets(entity), records.collect()];
+        let entries = lists.into_iter().flat_map(|offsets| self.entries_at(offsets));
+        let positions = entries.map(|(at, _)| at).filter(|at| years.contains(&at.year));
         let mut found: Vec<_> = positions.map(|at| at.firing).filter(|&id| fits(&self.ledger().at(id))).collect();
         found.sort_unstable();
         found.dedup();

@@ -21,12 +21,14 @@ impl World {
     /// If the history is not kept, or a query names an entity that never was.
     pub fn by_year<'a>(&'a self, queries: &'a [Query]) -> Result<ByYear<'a>, Halt> {
         let story = queries.first().map_or(&self.story, Query::story);
+        let probes: Vec<_> = queries.iter().map(|query| query.probe).collect();
         let queries = queries.iter().map(|query| match query.is_in(story) {
             true => Ok((query, self.identify(story, query.probe)?)),
             false => Err(foreign()),
         });
         let queries = queries.collect::<Result<_, _>>()?;
-        Ok(ByYear { replay: self.replay(story).map_err(Halt::Fault)?, queries, years: self.first_year()..=self.year() })
+        let replay = self.replay(story, &self.props_read(story, &probes)).map_err(Halt::Fault)?;
+        Ok(ByYear { replay, queries, years: self.first_year()..=self.year() })
     }
 }
 

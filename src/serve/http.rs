@@ -27,6 +27,7 @@ pub(super) struct Request<'a> {
     pub path: &'a str,
     headers: &'a [httparse::Header<'a>],
     body: &'a mut dyn Read,
+    stream: &'a TcpStream,
 }
 
 impl Request<'_> {
@@ -34,6 +35,13 @@ impl Request<'_> {
     pub(super) fn header(&self, name: &str) -> Vec<&str> {
         let found = self.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
         found.map(|header| str::from_utf8(header.value).unwrap_or_default().trim()).collect()
+    }
+
+    /// Whether the client has closed its end, once the body has been read.
+    pub(super) fn is_abandoned(&self) -> bool {
+        let peeked = self.stream.set_nonblocking(true).and_then(|()| self.stream.peek(&mut [0]));
+        _ = self.stream.set_nonblocking(false);
+        peeked.map_or_else(|error| error.kind() != io::ErrorKind::WouldBlock, |bytes| bytes == 0)
     }
 
     /// The body as text. One that is too large is refused before it is read.
@@ -94,7 +102,10 @@ pub(super) fn exchange(mut stream: TcpStream, respond: impl FnOnce(&mut Request)
             Ok(httparse::Status::Complete(end)) => {
                 let (method, path) = (parsed.method.unwrap_or_default(), parsed.path.unwrap_or_default());
                 let body = &mut head[end..].chain(input);
-                break (respond(&mut Request { method, path, headers: parsed.headers, body }), method != "HEAD");
+                break (
+                    respond(&mut Request { method, path, headers: parsed.headers, body, stream: &stream }),
+                    method != "HEAD",
+                );
             }
             Ok(httparse::Status::Partial) if head.len() < MOST_HEAD_BYTES => continue,
             Ok(_) => Response::refusal("431 Request Header Fields Too Large", "the headers are too long"),

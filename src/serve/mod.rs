@@ -6,22 +6,16 @@ mod routes;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Sender, channel};
 use std::thread;
 use std::time::Duration;
 
 use moirai::api::Session;
-use moirai::api::types::{Failure, FailureCode};
 
 use routes::Site;
 
 /// How many connections are served at once. A browser opens up to six.
 const CONNECTIONS: usize = 32;
-
-/// A request, and where its answer goes.
-type Job = (String, Sender<String>);
 
 pub(crate) struct Server {
     listener: TcpListener,
@@ -38,26 +32,23 @@ impl Server {
         format!("http://127.0.0.1:{}/", self.port)
     }
 
-    /// Answers requests of up to `most_bytes` until the process ends. The session runs on this thread and its stack.
-    pub(crate) fn serve(self, mut session: Session, most_bytes: usize) -> io::Result<()> {
-        let (jobs, queue) = channel::<Job>();
-        let shared = Arc::new((self.listener, Site { port: self.port, most_bytes, jobs }));
-        for shared in std::iter::repeat_n(shared, CONNECTIONS) {
-            thread::Builder::new().spawn(move || {
-                for stream in shared.0.incoming() {
-                    match stream {
-                        // A client that has left needs no answer.
-                        Ok(stream) => _ = http::exchange(stream, |request| shared.1.respond(request)),
-                        Err(_) => thread::sleep(Duration::from_millis(100)),
-                    }
-                }
-            })?;
+    /// Answers requests of up to `most_bytes`, each on a stack of `stack_bytes`, until the process ends.
+    pub(crate) fn serve(self, session: Session, most_bytes: usize, stack_bytes: usize) -> io::Result<()> {
+        let shared = Arc::new((self.listener, Site { port: self.port, most_bytes, stack_bytes, session }));
+        for shared in std::iter::repeat_n(shared.clone(), CONNECTIONS - 1) {
+            thread::Builder::new().spawn(move || accept(&shared.0, &shared.1))?;
         }
-        for (request, reply) in queue {
-            let answer = catch_unwind(AssertUnwindSafe(|| session.handle(&request)));
-            let fault = || Failure::new(FailureCode::Internal, "Moirai failed on this request: see its terminal");
-            _ = reply.send(answer.unwrap_or_else(|_| fault().to_response()));
-        }
+        accept(&shared.0, &shared.1);
         Ok(())
+    }
+}
+
+fn accept(listener: &TcpListener, site: &Site) {
+    for stream in listener.incoming() {
+        match stream {
+            // A client that has left needs no answer.
+            Ok(stream) => _ = http::exchange(stream, |request| site.respond(request)),
+            Err(_) => thread::sleep(Duration::from_millis(100)),
+        }
     }
 }

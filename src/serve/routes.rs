@@ -1,20 +1,27 @@
 //! Who may ask, and what each address gives.
 
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
+use moirai::Cancel;
+use moirai::api::Session;
+use moirai::api::types::{Failure, FailureCode};
 
-use super::Job;
 use super::http::{Request, Response};
 
 static APP: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/dist");
 
 const JSON: &str = "application/json";
+/// How often a slow request looks whether its client is still there.
+const GLANCE: Duration = Duration::from_millis(100);
 
 pub(super) struct Site {
     pub port: u16,
     pub most_bytes: usize,
-    pub jobs: Sender<Job>,
+    pub stack_bytes: usize,
+    pub session: Session,
 }
 
 impl Site {
@@ -45,9 +52,22 @@ impl Site {
         if !matches!(request.header("content-type")[..], [kind] if kind.split(';').next() == Some(JSON)) {
             return Err(Response::refusal("415 Unsupported Media Type", "send application/json"));
         }
-        let (reply, answer) = channel();
-        _ = self.jobs.send((request.text(self.most_bytes)?, reply));
-        let answer = answer.recv().map_err(|_| Response::refusal("503 Service Unavailable", "the server is ending"))?;
+        let (text, cancel, (reply, replies)) = (request.text(self.most_bytes)?, Cancel::default(), channel());
+        let mut session = self.session.share(cancel.clone());
+        let worker =
+            thread::Builder::new().stack_size(self.stack_bytes).spawn(move || reply.send(session.handle(&text)));
+        worker.map_err(|_| Response::refusal("503 Service Unavailable", "the server cannot start a thread"))?;
+        let answer = loop {
+            match replies.recv_timeout(GLANCE) {
+                Ok(answer) => break answer,
+                Err(RecvTimeoutError::Timeout) if request.is_abandoned() => cancel.cancel(),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    let why = "Moirai failed on this request: see its terminal";
+                    break Failure::new(FailureCode::Internal, why).to_response();
+                }
+            }
+        };
         Ok(Response { status: "200 OK", kind: JSON, body: answer.into_bytes().into() })
     }
 }

@@ -2,6 +2,7 @@
 
 mod editor;
 mod entities;
+mod figures;
 mod records;
 mod worlds;
 

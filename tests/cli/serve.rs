@@ -1,7 +1,7 @@
 //! `serve`: who may ask, what it reads and writes, and what it survives.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 
 use serde_json::{Value, json};
 
@@ -22,18 +22,25 @@ impl Served {
     }
 
     /// `HOST` stands for the server's own, and `PORT` for its port.
-    fn raw(&self, head: &str, body: &str) -> String {
+    fn send(&self, head: &str, body: &str) -> TcpStream {
         let head = head.replace("HOST", &self.host).replace("PORT", &self.host[10..]).replace('\n', "\r\n");
-        let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), vec![]);
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
-        stream.read_to_end(&mut response).unwrap();
-        String::from_utf8_lossy(&response).into()
+        stream
+    }
+
+    fn raw(&self, head: &str, body: &str) -> String {
+        response(self.send(head, body))
+    }
+
+    fn post(&self, method: &str, params: Value) -> TcpStream {
+        let body = json!({ "method": method, "params": params }).to_string();
+        self.send(&format!("POST /api HTTP/1.1\nHost: HOST\n{JSON}\nContent-Length: {}", body.len()), &body)
     }
 
     fn ask(&self, method: &str, params: Value) -> Value {
-        let body = json!({ "method": method, "params": params }).to_string();
-        let head = format!("POST /api HTTP/1.1\nHost: HOST\n{JSON}\nContent-Length: {}", body.len());
-        serde_json::from_str(self.raw(&head, &body).split_once("\r\n\r\n").unwrap().1).unwrap()
+        answer(self.post(method, params))
     }
 
     fn file(&self, at: usize) -> Value {
@@ -61,6 +68,16 @@ impl Served {
         let page = self.ask("records", json!({ "world": world, "limit": 1000 }));
         page["ok"]["items"].as_array().unwrap().iter().map(line).collect()
     }
+}
+
+fn response(mut stream: TcpStream) -> String {
+    let mut bytes = vec![];
+    stream.read_to_end(&mut bytes).unwrap();
+    String::from_utf8_lossy(&bytes).into()
+}
+
+fn answer(stream: TcpStream) -> Value {
+    serde_json::from_str(response(stream).split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
 const JSON: &str = "Content-Type: application/json";
@@ -187,6 +204,30 @@ fn a_broken_or_endless_story_leaves_it_serving() {
     }
     folder.write("tale.moi", FIXED);
     assert_eq!(served.history(json!([])), crate::FIXED_HISTORY);
+}
+
+#[test]
+fn an_endless_year_holds_up_no_other_request_and_ends_when_it_is_given_up() {
+    let endless = "event spin { repeat(1000000000000000) { var $x = random(9) } }";
+    let folder = Folder::of(FIXED);
+    let served = Served::start(&folder, "tale.moi --max-steps 1000000000000000");
+    let files = |when: &str| json!({ "files": [{ "name": "tale.moi", "text": format!("{when}\n{endless}") }] });
+    let open = || served.ask("open", files("@frequency(1, EveryXYear, 1)"))["ok"]["status"]["world"].clone();
+
+    let world = open();
+    let running = served.post("run", json!({ "world": world, "years": 1 }));
+    assert_eq!(served.history(json!([])), crate::FIXED_HISTORY);
+    served.ask("close", json!({ "world": world }));
+    assert_eq!(answer(running)["error"]["code"], "noWorld");
+
+    // A client that closes only its sending half still hears how its request ended.
+    let world = open();
+    for (method, params) in [("run", json!({ "world": world, "years": 1 })), ("open", files("@start"))] {
+        let stream = served.post(method, params);
+        stream.shutdown(Shutdown::Write).unwrap();
+        assert_eq!(answer(stream)["error"]["code"], "noWorld");
+    }
+    assert_eq!(served.ask("rules", json!({ "world": world }))["error"]["code"], "noWorld");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod index;
 mod past;
 mod query;
 mod schema;
+mod search;
 mod why;
 
 use moirai::{LoadOptions, Source, Story, World, WorldOptions};

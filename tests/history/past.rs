@@ -51,6 +51,27 @@ event shuffle {
     chance(10%) { set $b.parent1 = $other }
 }";
 
+/// Far more changes than entities, so that past years are reached from snapshots, of which some lack later entities.
+const RESTLESS: &str = "
+singleton Court { prop mood: number }
+entity Cat { prop naps: number, prop lap: Cat, prop cry: string, prop weight: float }
+@frequency(1, EveryXYear, 9)
+event stray { create Cat $c }
+@frequency(3, PerXYear, 2)
+event fidget {
+    repeat(random(25)) {
+        set #Court.mood = random(3)
+        set #Court.name = 'Court {random(4)}'
+        pick Cat $c
+        pick Cat $other
+        set $c.naps = random(5)
+        set $c.lap = $other
+        set $c.weight = random(9) / -4
+        set $c.cry = 'mew {random(9)}'
+        set $c.name = if $c.naps < 2 { 'Tom {$c.naps}' } else { null }
+    }
+}";
+
 /// Every property of every entity.
 pub(super) fn state(world: &World) -> Vec<String> {
     let entities = world.story().types().flat_map(|ty| world.entities(ty).map(move |entity| (ty, entity)));
@@ -67,7 +88,7 @@ fn unrun(story: &Story) -> World {
 
 #[test]
 fn the_state_as_of_a_year_is_that_of_a_run_stopped_there() {
-    for (text, years) in [(CHURN, 80), (SKERRIES, 60), (VALLEY, 25)] {
+    for (text, years) in [(CHURN, 80), (RESTLESS, 80), (SKERRIES, 60), (VALLEY, 25)] {
         let whole = lived(text, years);
         let mut stopped = unrun(whole.story());
         for passed in 0..=years {
@@ -106,6 +127,29 @@ fn a_query_answers_alike_on_the_live_world_a_copy_and_the_past() {
         }
     }
     assert_eq!(live.year(), 50);
+}
+
+#[test]
+fn a_query_that_is_played_alone_and_skips_years_answers_as_the_live_world_did() {
+    let texts = [
+        "#Court.mood",
+        "#Court.name",
+        "sum Cat $c: ($c.lap.naps + $c.weight)",
+        "count Cat $c: (naps = 1, cry != 'mew 3')",
+        "each Cat $c: (name = 'Cat 2' or name = 'Tom 1')",
+    ];
+    for (text, stride) in texts.into_iter().flat_map(|text| [(text, 1), (text, 17)]) {
+        let whole = lived(RESTLESS, 85);
+        let query = [whole.story().query(text).unwrap()];
+        let mut live = unrun(query[0].story());
+        for (turn, replayed) in whole.by_year(&query).unwrap().step_by(stride).enumerate() {
+            live.run((turn.min(1) * stride) as u64, &mut ()).unwrap();
+            let ((year, replayed), wanted) = (replayed.unwrap(), live.ask(&query[0], &mut ()).unwrap());
+            assert_eq!(replayed[0].as_ref().unwrap().value(), wanted.value(), "{text} in {year}");
+            assert_eq!(whole.as_of(year).unwrap().query(text).unwrap().value(), wanted.value(), "{text} in {year}");
+        }
+        assert_eq!(live.year(), 85);
+    }
 }
 
 #[test]

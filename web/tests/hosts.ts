@@ -26,7 +26,8 @@ export function launch() {
 }
 
 export async function serve(story: string): Promise<Running> {
-  const child = spawn(moirai, ['serve', story, '--port', '0', '--no-open']);
+  // With so many steps, only a cancel ends an endless year.
+  const child = spawn(moirai, ['serve', story, '--port', '0', '--no-open', '--max-steps', '1000000000000000']);
   let complaints = '';
   child.stderr.on('data', (text) => (complaints += text));
   await once(child, 'spawn');

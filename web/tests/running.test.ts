@@ -6,6 +6,7 @@ import { moirai } from './hosts';
 
 /** Each year is much work and keeps nothing, so a million of them outlast any test. */
 const SLOW = '@frequency(1, EveryXYear, 1)\nevent toil {\n    repeat(200000) { var $x = random(9) }\n}\n';
+const YEARLY = '@frequency(1, EveryXYear, 1)';
 const ENDLESS = (when: string) =>
   `${when}\nevent spin {\n    repeat(1000000000) { repeat(1000000000) { var $x = random(9) } }\n}\n`;
 
@@ -60,6 +61,20 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await page.getByRole('progressbar').waitFor({ state: 'detached' });
   });
 
+  test.each(['@start', YEARLY])('an endless %s gives way to the next edit', async (when) => {
+    const { page, records, button, write } = await explore(backEnd, 'story');
+    await write(saying('Before'));
+    await textsOf(records).toEqual(['Before']);
+    await write(ENDLESS(when));
+    // In a worker, the limit on steps may end it before its progress shows.
+    await button('Cancel')
+      .or(page.getByText(/^stopped in/))
+      .first()
+      .waitFor();
+    await write(saying('After'));
+    await textsOf(records).toEqual(['After']);
+  });
+
   test('a fault shows its place, and keeps the history before it', async () => {
     const { page, records, link, write } = await explore(backEnd, 'story');
     await write(`${saying('Begun')}@frequency(1, EveryXYear, 1)\nevent doom { assert(#Time.year < 7) }`);
@@ -70,22 +85,17 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
   });
 });
 
-test.each(['@start', '@frequency(1, EveryXYear, 1)'])(
-  'an endless %s takes neither the tab nor the editor down',
-  async (when) => {
-    const { page, records, button, write } = await explore('wasm', 'story');
-    await write(saying('Before'));
-    await textsOf(records).toEqual(['Before']);
-    await write(ENDLESS(when));
-    // On a quick machine the limit on steps may end it before its progress shows.
-    await button('Cancel')
-      .or(page.getByText(/^stopped in/))
-      .first()
-      .waitFor();
-    await write(saying('After'));
-    await textsOf(records).toEqual(['After']);
-  },
-);
+test('the server gives up an endless year on Cancel, and the years before it can be read', async () => {
+  const { page, records, button, enter, link, write } = await explore('server', 'story?years=3');
+  await write(`${saying('Begun')}${YEARLY}\nevent late { if #Time.year = 4 { spin() } }\n${ENDLESS('')}`);
+  await textsOf(records).toEqual(['Begun']);
+  await enter('Years', '9');
+  await button('Cancel').click();
+  await page.getByRole('progressbar').waitFor({ state: 'detached' });
+  await link('Records').click();
+  await textOf(page.getByRole('main')).toMatch(/1 record.*Begun/);
+  await expect.poll(() => page.getByLabel('Years', { exact: true }).inputValue()).toBe('3');
+});
 
 test('a world that the server has let go is made again', async () => {
   const { page, host, main, link } = await explore('server');

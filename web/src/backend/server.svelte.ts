@@ -1,23 +1,35 @@
 // The back end of `moirai serve`: requests go over HTTP, and the story is a file on disk.
-import type { Draft } from '../api/types';
+import type { Draft, Request, Response } from '../api/types';
 import { Workspace } from '../state/workspace.svelte';
 import { ask, type Channel, failure, failureOf, type Host } from './host';
 
 const POLL_MILLIS = 700;
 
-const channel: Channel = {
-  async send(request) {
+/** The server stops a run whose request has been given up, so closing a line ends even a year that never would. */
+class Line implements Channel {
+  #requests = new AbortController();
+
+  async send(request: Request): Promise<Response> {
+    // A world is closed along with its line, and that request must still arrive.
+    const signal = request.method === 'close' ? undefined : this.#requests.signal;
     try {
       const headers = { 'Content-Type': 'application/json' };
-      const response = await fetch('api', { method: 'POST', headers, body: JSON.stringify(request) });
+      const response = await fetch('api', { method: 'POST', headers, body: JSON.stringify(request), signal });
       if (response.headers.get('Content-Type')?.includes('json')) return await response.json();
       return { error: failure('badRequest', await response.text()) };
     } catch {
+      if (signal?.aborted) return { error: failure('noWorld', 'The world was closed.') };
       return { error: failure('internal', 'The server does not answer. Is `moirai serve` still running?') };
     }
-  },
-  close() {},
-};
+  }
+
+  close() {
+    this.#requests.abort();
+    this.#requests = new AbortController();
+  }
+}
+
+const channel = new Line();
 
 class Disk extends Workspace {
   #version?: string;
@@ -81,4 +93,4 @@ class Disk extends Workspace {
     });
 }
 
-export const host: Host = { connect: () => channel, workspace: new Disk() };
+export const host: Host = { connect: () => new Line(), workspace: new Disk() };

@@ -1,0 +1,75 @@
+// Times each page on two long histories, from a change of address until its answer has been drawn. It sets no bound.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { pack } from '../src/backend/link';
+import { hostSite, launch, serve } from './hosts';
+
+const read = (name: string) => readFileSync(join(import.meta.dirname, `../../benches/worlds/${name}.moi`), 'utf8');
+const WORLDS = [
+  { name: 'valley', text: read('valley'), years: 10_000, past: 10_090 },
+  {
+    name: 'continent',
+    text: read('continent').replace(/(towns\(\): number \{\s+)100/, '$11000'),
+    years: 100,
+    past: 1090,
+  },
+];
+
+/** No view of one round asks what one of another does, so that no answer comes from memory. */
+function views(round: number, past: number) {
+  const [person, year] = [`Person:${20_000 + round}`, past - 5 * round];
+  return [
+    `records?text=${['born', 'dies', 'mourns', 'holt'][round]}`,
+    `records?weight=${2 - round / 10}&secrets=no`,
+    `why?record=${200_000 + round}`,
+    `changesets?to=${year}&order=down`,
+    `entities?type=Person&sort=${['partner', 'name', 'birthdate', 'parent1'][round]}`,
+    `family/${person}`,
+    `entity/${person}`,
+    `entity/${person}?year=${year}`,
+    `query?q=each+Person+$p:+(alive)&year=${year - 1}`,
+    `statistics?type=Person&property=stage&to=${year}`,
+    '?',
+  ];
+}
+
+/** Runs in the page. */
+async function visit(hash: string) {
+  const frame = () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+  const begun = performance.now();
+  await new Promise((changed) => (addEventListener('hashchange', changed, { once: true }), (location.hash = hash)));
+  do await frame();
+  while (document.querySelector('main')!.ariaBusy === 'true');
+  return performance.now() - begun;
+}
+
+describe.each(['server', 'wasm'])('%s', (backEnd) => {
+  test.each(WORLDS)('$name', async ({ name, text, years, past }) => {
+    const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
+    const file = `${name}.moi`;
+    writeFileSync(join(folder, file), text);
+    const [browser, host] = [await launch(), await (backEnd === 'server' ? serve(join(folder, file)) : hostSite())];
+    onTestFinished(async () => {
+      await browser.close();
+      host.stop();
+      rmSync(folder, { recursive: true });
+    });
+    const world = `years=${years}${backEnd === 'wasm' ? `&story=${await pack([{ name: file, text }])}` : ''}`;
+    const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    await page.goto(`${host.address}#/?${world}`);
+    await page.locator('main[aria-busy=false] .prose').first().waitFor({ timeout: 0 });
+
+    // The first round builds the indexes.
+    const times = views(0, past).map((): number[] => []);
+    for (const round of [0, 1, 2, 3]) {
+      for (const [at, view] of views(round, past).entries()) {
+        times[at].push(await page.evaluate(visit, `#/${view}${view.includes('?') ? '&' : '?'}${world}`));
+        expect(await page.getByRole('alert').allInnerTexts(), view).toEqual([]);
+      }
+    }
+    const line = (view: string, at: number) => times[at].map((it) => it.toFixed(0).padStart(6)).join('') + `  ${view}`;
+    console.log([`${backEnd}, ${name}: ms in each round`, ...views(1, past).map(line)].join('\n'));
+  });
+});

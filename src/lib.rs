@@ -33,6 +33,7 @@ mod limits;
 mod lines;
 mod live;
 mod load;
+mod order;
 mod plan;
 mod program;
 mod run;
@@ -57,7 +58,7 @@ pub use history::{Census, Changesets, Effect, FamilyTree, FiringSearch, Param, R
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling};
 pub use history::{EntityType, EnumType, Property, Roles, ValueType};
 pub use limits::Limits;
-pub use lines::{one_line, suspects};
+pub use lines::{line_starts, one_line, suspects};
 pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, quote, seed};
 pub use load::Loader;
 pub use plan::QueryPlan;

@@ -1,4 +1,12 @@
-//! A story's text as one line that steers no terminal.
+//! Where a text's lines start, and a story's text as one line that steers no terminal.
+
+/// The offset of each line. Lines end in LF, CRLF or CR.
+#[doc(hidden)]
+pub fn line_starts(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+    std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
+}
 
 /// The text with a space for each line break, and U+FFFD for every other control character but the tab.
 pub fn one_line(text: &str) -> String {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::check::{self, Checked, HostDraw};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::order::Order;
 use crate::source::Source;
 use crate::syntax::ast::{self, DefinitionKind};
 use crate::syntax::{self, MAX_ERRORS};
@@ -71,7 +72,7 @@ pub(crate) fn merge(source: &Source, mut errors: Vec<Diagnostic>, diagnostics: V
     let is_spare =
         |it: &Diagnostic| it.span.start as usize > size && matches!(it.code, "unused-definition" | "never-run");
     errors.extend(diagnostics.into_iter().filter(|diagnostic| !is_spare(diagnostic)));
-    errors.sort_by_key(|error| error.span.start);
+    errors.order_by_key(|error| error.span.start);
     syntax::cut_report(&mut errors);
     errors
 }

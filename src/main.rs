@@ -1,5 +1,6 @@
 //! The `moirai` command.
 
+mod allocator;
 mod cli;
 mod lsp;
 mod serve;

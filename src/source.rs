@@ -28,7 +28,7 @@ impl Source {
         Source { files: vec![(name.into(), 0)], text: text.into(), line_starts: OnceLock::new() }
     }
 
-    /// A source from a file's bytes, which are UTF-8, or UTF-8 or UTF-16 with a byte order mark.
+    /// A source from a file's bytes, which are UTF-8, or UTF-8 or UTF-16 with a byte order mark. WebAssembly reads no UTF-16.
     ///
     /// # Errors
     ///
@@ -123,33 +123,41 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends_line =
-                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
-        })
+        self.line_starts.get_or_init(|| crate::line_starts(&self.text))
     }
 }
 
 /// What can be read of a file's bytes, and the error if that is not all. The text will lie at the offset `start`.
 fn decode(bytes: &[u8], start: usize) -> (Cow<'_, str>, Option<Diagnostic>) {
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, malformed) = to_text(bytes);
     let error = nul_error(&text, start).or_else(|| {
-        let at = start + malformed.then(|| first_malformed(encoding, bytes))?;
-        let message = format!("this line holds bytes that are not {}", encoding.name());
-        let error = Diagnostic::error("encoding", character_at(at, char::REPLACEMENT_CHARACTER), message);
+        let (at, encoding) = malformed?;
+        let message = format!("this line holds bytes that are not {encoding}");
+        let error = Diagnostic::error("encoding", character_at(start + at, char::REPLACEMENT_CHARACTER), message);
         Some(error.help("save the file as UTF-8"))
     });
     (text, error)
 }
 
-/// The offset in the decoded text of the first fault. A search for U+FFFD could find one that the author wrote.
-fn first_malformed(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> usize {
-    let mut decoder = encoding.new_decoder_with_bom_removal();
-    let mut sound = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-    let _ = decoder.decode_to_string_without_replacement(bytes, &mut sound, true);
-    sound.len()
+/// The text, and where in it the first fault is, with the name of the encoding.
+#[cfg(not(target_family = "wasm"))]
+fn to_text(bytes: &[u8]) -> (Cow<'_, str>, Option<(usize, &'static str)>) {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    // A search for U+FFFD could find one that the author wrote.
+    let first_fault = || {
+        let mut decoder = encoding.new_decoder_with_bom_removal();
+        let mut sound = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let _ = decoder.decode_to_string_without_replacement(bytes, &mut sound, true);
+        (sound.len(), encoding.name())
+    };
+    (text, malformed.then(first_fault))
+}
+
+/// UTF-8 alone, since encoding_rs brings the tables of all its encodings, which would be a sixth of the download.
+#[cfg(target_family = "wasm")]
+fn to_text(bytes: &[u8]) -> (Cow<'_, str>, Option<(usize, &'static str)>) {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    (String::from_utf8_lossy(bytes), str::from_utf8(bytes).err().map(|fault| (fault.valid_up_to(), "UTF-8")))
 }
 
 fn character_at(offset: usize, character: char) -> Span {
@@ -160,7 +168,8 @@ fn character_at(offset: usize, character: char) -> Span {
 /// The error for text with a NUL in it, as UTF-16 has when it is read as UTF-8. The text lies at `start`.
 pub(crate) fn nul_error(text: &str, start: usize) -> Option<Diagnostic> {
     let span = character_at(start + text.find('\0')?, '\0');
-    let message = "this file holds NUL characters, so it is probably UTF-16 without a byte order mark, or not text";
+    let unread = if cfg!(target_family = "wasm") { "UTF-16" } else { "UTF-16 without a byte order mark" };
+    let message = format!("this file holds NUL characters, so it is probably {unread}, or not text");
     Some(Diagnostic::error("encoding", span, message).help("save the file as UTF-8"))
 }
 

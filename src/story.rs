@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::history::Call;
 use crate::limits::Limits;
 use crate::load::{Loader, load, too_large};
+use crate::order::Order;
 use crate::plan::QueryPlan;
 use crate::program::Program;
 use crate::run::{Halt, Trap};
@@ -173,7 +174,7 @@ impl Story {
             diagnostics.retain(|it| it.span.start as usize > old_end || known.contains(&(it.span, it.code)));
         }
         diagnostics.extend(errors);
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics.order_by_key(|diagnostic| diagnostic.span.start);
         Story::compile(source, (checked, diagnostics), *limits, written.clone(), requests)
     }
 
@@ -210,7 +211,7 @@ impl Story {
         });
         let mut plans: Vec<_> = plans.collect();
         // A query in a function is planned for each place that calls it, and the worst plan is the one to know of.
-        plans.sort_by_key(|plan| (plan.span, !plan.scans));
+        plans.order_by_key(|plan| (plan.span, !plan.scans));
         plans.dedup_by_key(|plan| plan.span);
         plans
     }

@@ -12,6 +12,7 @@ use super::strings::text;
 use super::types::Ty;
 use super::{Checker, HostDraw, Map};
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::order::Order;
 use crate::program::{Context, ContextId, Expr, Routine, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, Name};
 use crate::words::{Fix, HoleId, Modifier};
@@ -171,7 +172,7 @@ impl<'a> Checker<'a> {
     fn gather_needs(&mut self, table: usize) -> Option<Rc<Needs<'a>>> {
         let mut reach = std::mem::take(&mut self.tables.all[table].reach);
         reach.slots.retain(|&slot| self.tables.all[slot].reach.needs.is_some());
-        reach.slots.sort_unstable();
+        reach.slots.order();
         reach.slots.dedup();
         let mut needs = std::mem::take(&mut reach.variables);
         let slots = reach.slots.iter().map(|&slot| (slot, &[][..]));
@@ -195,7 +196,7 @@ impl<'a> Checker<'a> {
         if self.contexts.survey.is_some() {
             let mut declared =
                 Vec::from_iter(self.spend(self.scope.len() * STEP_WORK, span).then(|| self.scope.names())?);
-            declared.sort_unstable();
+            declared.order();
             self.contexts.survey.as_mut()?.draws.push((table, declared));
             return None;
         }
@@ -275,7 +276,7 @@ impl<'a> Checker<'a> {
                 }
             }
             let locals = self.end().finish(&[], holes.iter_mut().map(|(_, expr)| expr));
-            holes.sort_unstable_by_key(|hole| hole.0);
+            holes.order_by_key(|hole| hole.0);
             self.contexts.typed.push(Context { params: types.len() as u32, locals, holes });
             // In a cycle of tables, which is reported as that, what each needs is not known.
             let found = self.diagnostics.split_off(reported).into_iter();

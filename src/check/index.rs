@@ -7,6 +7,7 @@ use super::names::{BASIC_TYPES, Namespace};
 use super::types::Ty;
 use super::{Checked, Checker, check_with};
 use crate::diagnostic::Span;
+use crate::order::Order;
 use crate::program::{EnumId, Type, TypeId};
 use crate::syntax::ast::{self, Name};
 
@@ -199,7 +200,7 @@ impl Checker<'_> {
             Some(candidate) => vec![candidate],
             None => self.scope.entities().map(|(_, at)| at).collect(),
         };
-        owners.sort_unstable();
+        owners.order();
         let owners = owners.iter().rev().filter_map(|&at| self.spelling(self.scope.get(at).ty)).collect();
         let wanted = if let Want::Value(ty) = want { self.spelling(ty) } else { None };
         let bindings = self.holes.binding_names().map(str::to_owned).collect();

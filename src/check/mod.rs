@@ -40,6 +40,7 @@ pub(crate) use self::names::{BASIC_TYPES, keyword};
 pub(crate) use self::slots::SLOT_MODIFIERS;
 pub(crate) use self::suggest::counted;
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::order::Order;
 use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
 use crate::syntax::ast;
 
@@ -182,7 +183,7 @@ impl<'a> Checker<'a> {
         }
         let Checker { mut diagnostics, schema, rules, routines, contexts, tables, requests, .. } = self;
         // A table's holes are checked once for each kind of place that draws it.
-        diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
+        diagnostics.order_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
         diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::NOWHERE);
         let program = || Program {
             schema,

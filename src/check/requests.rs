@@ -9,6 +9,7 @@ use super::scope::Frame;
 use super::types::{Ty, Typed, node, nothing, statement};
 use super::{Checker, builtins};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::order::Order;
 use crate::program::{
     Asked, Display, Expr, ExprKind, Gives, Local, Part, PlannedCall, Probe, ProbeId, PropId, Query, Reference, Routine,
     RoutineId, RuleKind, SetRef, Type, TypeId,
@@ -40,7 +41,7 @@ impl<'a> Checker<'a> {
                 Request::Displays => {}
             }
         }
-        self.requests.asked.calls.sort_by_key(|call| call.year.map(|(year, _)| year));
+        self.requests.asked.calls.order_by_key(|call| call.year.map(|(year, _)| year));
     }
 
     fn probe(&mut self, place: &'static str, check: impl FnOnce(&mut Self) -> (Expr, Gives)) -> ProbeId {

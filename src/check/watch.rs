@@ -4,6 +4,7 @@
 //! entity may have flowed into it, and so in the end to the triggers.
 
 use super::{Checker, Map};
+use crate::order::Order;
 use crate::program::{Expr, ExprKind, Local, PropId, RoutineId, RuleKind, Type};
 
 type Node = (RoutineId, Local);
@@ -70,8 +71,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn find_watched(&mut self) {
-        let Watches { sources, mut readers } = std::mem::take(&mut self.watches);
-        readers.sort_unstable_keys();
+        let Watches { sources, readers } = std::mem::take(&mut self.watches);
+        let mut readers = Vec::from_iter(readers);
+        readers.order_by_key(|(prop, _)| *prop);
         let mut last_seen = vec![None; sources.len()];
         for (prop, mut pending) in readers {
             while let Some(node) = pending.pop() {

@@ -54,12 +54,10 @@ impl Compiler<'_> {
         let routine = &self.program.routines[id.index()];
         let mut locals = routine.locals.clone();
         let body = self.inlined(&routine.body, &mut locals, Some(CHANGED));
-        let mut clauses = trigger.clauses.clone();
-        let mut tests = vec![];
-        if !self.options.plain {
-            clauses.iter_mut().for_each(|clause| self.inliner.rewrite(clause, &mut locals, Some(CHANGED)));
-            (tests, clauses) = self.planner.prefilter(&clauses, CHANGED);
-        }
+        let clauses = trigger.clauses.iter().map(|it| self.inlined(it, &mut locals, Some(CHANGED)).into_owned());
+        let clauses: Vec<_> = clauses.collect();
+        let (tests, clauses) =
+            if self.options.plain { (vec![], clauses) } else { self.planner.prefilter(&clauses, CHANGED) };
         self.begin(Some(id), &locals, routine.params, Exit::Firing, Stream::Fate);
         let reject = self.label();
         clauses.iter().for_each(|clause| self.branch(clause, false, reject));

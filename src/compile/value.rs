@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::op::{Op, Reg, Watch};
 use crate::plan::facts::{constant, unconverted};
+use crate::plan::inline::assigns;
 use crate::program::{Binary, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
 use crate::world::value::from_float;
 
@@ -22,10 +23,6 @@ pub(super) fn fixed(e: &Expr) -> Option<u64> {
         ExprKind::Convert(from) if e.ty.is_float() => constant(from).map(|number| from_float(number as i64 as f64)),
         _ => constant(e),
     }
-}
-
-fn assigns(e: &Expr) -> bool {
-    e.any(&|e| matches!(e.kind, ExprKind::Assign(..)))
 }
 
 impl Compiler<'_> {

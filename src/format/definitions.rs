@@ -5,6 +5,7 @@ use pretty::DocAllocator;
 use super::comments::Before;
 use super::lists::{Item, Style};
 use super::{Doc, Printer};
+use crate::order::Order;
 use crate::syntax::ast::{
     Attribute, Definition, DefinitionKind, Entry, Expr, ExprKind, Function, Name, Parameter, Property, Type, TypeKind,
     When,
@@ -30,7 +31,7 @@ impl<'a> Printer<'a> {
             DefinitionKind::Entity(entity) => {
                 let properties = entity.properties.iter().map(Item::Property);
                 let mut members: Vec<_> = properties.chain(entity.methods.iter().map(Item::Definition)).collect();
-                members.sort_by_key(|member| member.start());
+                members.order_by_key(|member| member.start());
                 (Style::Lines, members)
             }
             DefinitionKind::Enum(values) => (Style::Values, values.iter().map(Item::Value).collect()),

@@ -11,6 +11,7 @@ use super::vocabulary::{self, Use, WORDS};
 use crate::check::index::{Meaning, Reach, Variable};
 use crate::check::{ATTRIBUTES, BASIC_TYPES, BUILTINS, MODES, keyword};
 use crate::diagnostic::Span;
+use crate::order::Order;
 use crate::syntax::token::Kind as Token;
 
 /// What may be written at a place.
@@ -205,7 +206,7 @@ impl Analysis {
         let Reach { mut bases, bound_table, .. } = self.reach(cursor);
         if let Some(table) = bound_table.and_then(|table| self.symbols.at(table)) {
             let inside = self
-                .names
+                .names()
                 .mentions
                 .iter()
                 .filter(|it| table.span.end < it.span.start && it.span.end <= table.extent.end);
@@ -222,7 +223,7 @@ impl Analysis {
     }
 
     fn all_variables(&self) -> BTreeSet<Variable> {
-        let typed = self.names.mentions.iter().filter_map(|mention| match &mention.meaning {
+        let typed = self.names().mentions.iter().filter_map(|mention| match &mention.meaning {
             Meaning::Variable { declared, ty: Some(ty) } if *declared == mention.span => {
                 Some((self.text(mention.span)[1..].to_owned(), Some(ty.clone())))
             }
@@ -289,7 +290,7 @@ impl Analysis {
             items.extend(self.offer_all(&[Kind::Table]));
         }
         items.extend(owners.iter().flat_map(|ty| self.members(ty)).filter(|item| item.kind == Kind::Property));
-        variables.sort_by_key(|(_, ty)| *ty != wanted);
+        variables.order_by_key(|(_, ty)| *ty != wanted);
         items.extend(
             variables
                 .into_iter()

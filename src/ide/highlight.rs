@@ -8,6 +8,7 @@ use super::vocabulary::WORDS;
 use crate::check::MODES;
 use crate::check::index::Meaning;
 use crate::diagnostic::Span;
+use crate::order::Order;
 use crate::syntax::token::Kind as Token;
 use crate::syntax::{partial, slice};
 
@@ -63,7 +64,7 @@ pub fn lexemes(text: &str) -> Vec<(Span, Lexeme)> {
         Some((token.span, lexeme))
     });
     let mut all: Vec<_> = comments.iter().map(|comment| (comment.span, Lexeme::Comment)).chain(tokens).collect();
-    all.sort_by_key(|(span, _)| span.start);
+    all.order_by_key(|(span, _)| span.start);
     // The start of a comment that is never closed is a token too.
     all.dedup_by_key(|(span, _)| span.start);
     all
@@ -93,7 +94,7 @@ pub fn folds(text: &str) -> Vec<(Span, Lexeme)> {
             _ => {}
         }
     }
-    folds.sort_by_key(|(span, _)| span.start);
+    folds.order_by_key(|(span, _)| span.start);
     folds
 }
 
@@ -120,7 +121,7 @@ impl Analysis {
         let highlight = |(span, lexeme): (Span, Lexeme)| {
             let span = Span { start: file.start + span.start, end: file.start + span.end };
             let (written, before) = (self.text(span), std::mem::replace(&mut before, self.text(span)));
-            let mention = self.names.at(span.start).first().filter(|it| it.span == span);
+            let mention = self.names().at(span.start).first().filter(|it| it.span == span);
             let is_special = || {
                 WORDS.iter().any(|word| word.name == written)
                     || matches!((before, written), ("when", "created") | (_, "chance"))

@@ -37,11 +37,11 @@ impl Analysis {
     /// Tells about the word at an offset. On a query's keyword, type or variable it adds the plan.
     pub fn hover(&self, offset: u32) -> Option<Hover> {
         let offset = self.boundary(offset);
-        let (mut hover, query) = match self.names.at(offset) {
+        let (mut hover, query) = match self.names().at(offset) {
             [] => self.hover_word(offset)?,
             mentions => (self.hover_name(mentions)?, None),
         };
-        let is_subject = self.names.at(offset).iter().any(|it| match &it.meaning {
+        let is_subject = self.names().at(offset).iter().any(|it| match &it.meaning {
             Meaning::Variable { declared, .. } => *declared == it.span,
             Meaning::Defined(name) => self.symbols.at(*name).is_some_and(|it| it.kind == Kind::Type),
             _ => false,

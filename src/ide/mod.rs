@@ -27,7 +27,7 @@ mod symbols;
 mod trial;
 mod vocabulary;
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 pub use self::complete::{Completion, Completions};
 pub use self::highlight::{Highlight, Lexeme, folds, lexemes};
@@ -41,7 +41,7 @@ pub use self::signature::Signature;
 use self::symbols::Symbols;
 pub use self::symbols::{Item, Kind};
 pub use self::trial::Trial;
-use crate::check::index::check_for_editor;
+use crate::check::index::{Index, check_for_editor};
 use crate::syntax::ast;
 use crate::{Diagnostic, Limits, LoadOptions, Severity, Source, Span, Story, load, syntax};
 
@@ -56,7 +56,9 @@ pub struct Analysis {
     tree: ast::Story,
     diagnostics: Vec<Diagnostic>,
     symbols: Symbols,
-    names: Names,
+    /// Sorted into `names` when a name is first asked about, which most keystrokes never do.
+    index: Mutex<Index>,
+    names: OnceLock<Names>,
     /// Compiled when a plan is first asked for.
     story: OnceLock<Option<Story>>,
 }
@@ -72,8 +74,8 @@ impl Analysis {
         let ((_, diagnostics), index) = check_for_editor(&tree, !errors.is_empty(), &params, None);
         let diagnostics = load::merge(&source, errors, diagnostics);
         let symbols = Symbols::new(&tree);
-        let names = Names::new(index, &symbols, source.text());
-        Analysis { source, imports, params, limits, tree, diagnostics, symbols, names, story: OnceLock::new() }
+        let (index, names, story) = (Mutex::new(index), OnceLock::new(), OnceLock::new());
+        Analysis { source, imports, params, limits, tree, diagnostics, symbols, index, names, story }
     }
 
     /// The text of the story and of all that it imports.
@@ -84,6 +86,13 @@ impl Analysis {
     /// What `moirai check` would report.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    fn names(&self) -> &Names {
+        self.names.get_or_init(|| {
+            let index = std::mem::take(&mut *self.index.lock().expect("it is locked only to be taken"));
+            Names::new(index, &self.symbols, self.source.text())
+        })
     }
 
     fn is_sound(&self) -> bool {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::symbols::{Kind, Symbols};
 use crate::check::index::{Index, Meaning, Mention, Variable};
 use crate::diagnostic::Span;
+use crate::order::Order;
 use crate::syntax::{name_length, slice};
 
 pub(super) struct Names {
@@ -20,7 +21,7 @@ impl Names {
         // `$self` and its kin are declared by something other than their name.
         mentions.retain(|it| !matches!(it.meaning, Meaning::Variable { .. }) || is_variable(slice(text, it.span)));
         mentions.extend(symbols.all.iter().map(|it| Mention { span: it.span, meaning: Meaning::Defined(it.span) }));
-        mentions.sort();
+        mentions.order();
         mentions
             .dedup_by(|this, before| this == before || this.span == before.span && this.meaning == Meaning::SomeMember);
         guess_members(&mut mentions, symbols, text);

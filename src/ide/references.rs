@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Analysis, touches};
 use crate::check::index::{Meaning, Mention};
 use crate::diagnostic::Span;
+use crate::order::Order;
 use crate::syntax::ast::DefinitionKind;
 use crate::syntax::token::Kind as Token;
 use crate::syntax::{self, MAX_NESTING};
@@ -58,7 +59,7 @@ impl Analysis {
     /// path of an `import` leads to the start of its file.
     pub fn definitions(&self, offset: u32) -> Vec<Span> {
         let offset = self.boundary(offset);
-        let mut pending: Vec<_> = self.names.at(offset).iter().filter_map(|it| it.meaning.place()).collect();
+        let mut pending: Vec<_> = self.names().at(offset).iter().filter_map(|it| it.meaning.place()).collect();
         if pending.is_empty() {
             return self.imported_file(offset).into_iter().collect();
         }
@@ -75,7 +76,7 @@ impl Analysis {
 
     /// A table's first use of a variable stands in for a declaration. These are the ones behind it.
     fn lenders(&self, place: Span) -> impl Iterator<Item = Span> {
-        let mentions = self.names.at(place.start).iter().filter(move |it| it.span == place);
+        let mentions = self.names().at(place.start).iter().filter(move |it| it.span == place);
         mentions.filter_map(|it| it.meaning.place()).filter(move |&other| other != place)
     }
 
@@ -104,20 +105,20 @@ impl Analysis {
     /// the variables of all that draw it, and the properties of their types.
     pub(super) fn kin(&self, offset: u32) -> Vec<&Mention> {
         let name = |mention: &Mention| self.text(mention.span).trim_start_matches('#');
-        let start = self.names.at(self.boundary(offset));
+        let start = self.names().at(self.boundary(offset));
         let Some(written) = start.first().map(name) else { return vec![] };
         let mut namesakes = BTreeMap::<_, Vec<_>>::new();
-        for mention in self.names.mentions.iter().filter(|it| name(it) == written) {
+        for mention in self.names().mentions.iter().filter(|it| name(it) == written) {
             namesakes.entry(mention.meaning.identity()).or_default().push(mention);
         }
         let (mut pending, mut kin) = (Vec::from_iter(start), vec![]);
         while let Some(mention) = pending.pop() {
             for other in namesakes.remove(&mention.meaning.identity()).unwrap_or_default() {
-                pending.extend(self.names.at(other.span.start));
+                pending.extend(self.names().at(other.span.start));
                 kin.push(other);
             }
         }
-        kin.sort();
+        kin.order();
         kin
     }
 }

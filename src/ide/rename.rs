@@ -36,7 +36,7 @@ impl Analysis {
     ///
     /// Says why it cannot be renamed.
     pub fn renamable(&self, offset: u32) -> Result<Option<Span>, String> {
-        let Some(mention) = self.names.at(self.boundary(offset)).first() else { return Ok(None) };
+        let Some(mention) = self.names().at(self.boundary(offset)).first() else { return Ok(None) };
         let (written, name) = (self.text(mention.span), self.unmarked(mention.span));
         let is_fixed = |meaning: &Meaning| match *meaning {
             Meaning::Variable { declared, .. } => self.text(declared) != written,
@@ -98,12 +98,12 @@ impl Analysis {
 
     /// Where each name starts, with where its definition does.
     fn meanings(&self, moved: impl Fn(u32) -> i64) -> BTreeSet<(i64, Option<i64>)> {
-        let mentions = self.names.mentions.iter();
+        let mentions = self.names().mentions.iter();
         mentions.map(|it| (moved(it.span.start), it.meaning.place().map(|place| moved(place.start)))).collect()
     }
 
     fn notice(&self, name: Span, new_name: &str) -> Option<String> {
-        let symbol = self.symbols.at(self.names.at(name.start).first()?.meaning.place()?)?;
+        let symbol = self.symbols.at(self.names().at(name.start).first()?.meaning.place()?)?;
         let old_name = &symbol.name;
         let role = |name: &str| ROLES.iter().find(|role| role.0 == name).map(|role| role.1);
         Some(match symbol.kind {

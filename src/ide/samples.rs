@@ -3,6 +3,7 @@
 use super::symbols::{Kind, Symbol};
 use super::{Analysis, Hover};
 use crate::check::index::Meaning;
+use crate::order::Order;
 use crate::syntax::ast::{Definition, DefinitionKind};
 use crate::{DrawOptions, Draws, Limits, Severity, Source, Span};
 
@@ -32,7 +33,7 @@ impl Analysis {
         // A draw can be given only entities and text, so any other variable prints as its own name.
         let is_entity = |ty: &str| self.symbols.of_kinds(&[Kind::Type, Kind::Singleton]).any(|it| it.name == ty);
         let mut with: Vec<(String, String)> = vec![];
-        for (_, (name, ty)) in self.names.lent.iter().filter(|lent| lent.0 == table.span) {
+        for (_, (name, ty)) in self.names().lent.iter().filter(|lent| lent.0 == table.span) {
             if let Some(ty) = ty.as_ref().filter(|_| with.iter().all(|given| given.0 != *name)) {
                 with.push((name.clone(), if is_entity(ty) { format!("{ty}:1") } else { format!("${name}") }));
             }
@@ -82,7 +83,7 @@ impl Analysis {
                 && errors.clone().all(|error| !(it.span.start..it.span.end).contains(&error.span.start))
         };
         let mut kept: Vec<_> = self.tree.definitions.iter().filter(is_kept).map(|it| it.span).collect();
-        kept.sort();
+        kept.order();
         Source::new(
             self.source.name(),
             self.self_contained(kept).map(|span| self.text(span)).collect::<Vec<_>>().join("\n"),
@@ -96,7 +97,7 @@ impl Analysis {
             (at < definitions[index].end).then_some(index)
         };
         let (mut users, mut dropped) = (vec![vec![]; definitions.len()], vec![]);
-        for mention in &self.names.mentions {
+        for mention in &self.names().mentions {
             if let (Some(user), Meaning::Defined(name)) = (holder(mention.span.start), &mention.meaning) {
                 holder(name.start).map_or(&mut dropped, |used| &mut users[used]).push(user);
             }

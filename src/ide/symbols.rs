@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Analysis, touches};
 use crate::check::keyword;
 use crate::diagnostic::Span;
+use crate::order::Order;
 use crate::syntax::ast::{self, Definition, DefinitionKind};
 use crate::syntax::slice;
 
@@ -77,7 +78,7 @@ impl Symbols {
         let mut symbols = Symbols::default();
         story.definitions.iter().for_each(|definition| symbols.define(definition, None));
         symbols.by_place = (0..symbols.all.len()).collect();
-        symbols.by_place.sort_by_key(|&index| symbols.all[index].span);
+        symbols.by_place.order_by_key(|&index| symbols.all[index].span);
         symbols
     }
 

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::Analysis;
 use super::samples::SEED;
 use super::symbols::{Item, Kind};
+use crate::order::Order;
 use crate::{Halt, Host, RuleKind, Story, World, WorldOptions};
 
 const YEARS: u64 = 100;
@@ -77,7 +78,7 @@ impl Analysis {
             Some(Tally { name: rule.name, kind, runs: rule.firings, completed: rule.completed, stopped_at })
         });
         let mut rules: Vec<_> = rules.collect();
-        rules.sort_by(|a, b| a.key().cmp(&b.key()));
+        rules.order_by(|a, b| a.key().cmp(&b.key()));
         Some(Trial { rules, length })
     }
 }

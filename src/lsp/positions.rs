@@ -21,10 +21,7 @@ pub(super) fn utf16_length(text: &str) -> u32 {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str, base: u32) -> Self {
-        let bytes = text.as_bytes();
-        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        let starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect();
-        Lines { text, base, starts, last: Cell::default() }
+        Lines { text, base, starts: moirai::line_starts(text), last: Cell::default() }
     }
 
     /// A line without its end.

@@ -1,5 +1,6 @@
 //! What can be told of an expression without running it.
 
+use crate::order::Order;
 use crate::program::{Binary, Expr, ExprKind, Local, Program, PropId, RoutineId, RuleKind, SetRef, Type, TypeId};
 use crate::world::value::from_float;
 
@@ -98,7 +99,7 @@ pub(crate) fn reads(program: &Program, e: &Expr) -> Option<Reads> {
 }
 
 pub(crate) fn dedup<T: Ord>(items: &mut Vec<T>) {
-    items.sort_unstable();
+    items.order();
     items.dedup();
 }
 

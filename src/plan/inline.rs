@@ -53,7 +53,7 @@ pub(crate) fn may_write(e: &Expr) -> bool {
     e.any(&|e| matches!(e.kind, Set(..) | Assign(..) | Create(..) | Fire(..) | Call { .. }))
 }
 
-fn assigns(e: &Expr) -> bool {
+pub(crate) fn assigns(e: &Expr) -> bool {
     e.any(&|e| matches!(e.kind, ExprKind::Assign(..)))
 }
 
@@ -69,11 +69,10 @@ impl<'a> Inliner<'a> {
         let mut sizes = vec![None; small.len()];
         for _ in 0..DEPTH {
             let waits = |e: &Expr| matches!(e.kind, ExprKind::Call { routine, .. } if small[routine.index()] != sizes[routine.index()]);
-            sizes = small
-                .iter()
-                .zip(&program.routines)
-                .map(|(size, routine)| size.filter(|_| !routine.body.any(&waits)))
-                .collect();
+            let admit = |(at, routine): (usize, &Routine)| {
+                sizes[at].or_else(|| small[at].filter(|_| !routine.body.any(&waits)))
+            };
+            sizes = program.routines.iter().enumerate().map(admit).collect();
         }
         Inliner { program, sizes }
     }
@@ -109,7 +108,7 @@ impl<'a> Inliner<'a> {
         if depth == 0 {
             caller.budget = if caller.locals.len() < MOST_LOCALS { GROWTH } else { 0 };
         }
-        let Some(size) = self.sizes[routine.index()].filter(|&size| depth < DEPTH && size <= caller.budget) else {
+        let Some(size) = self.sizes[routine.index()].filter(|&size| size <= caller.budget) else {
             return;
         };
         caller.budget -= size;
@@ -159,19 +158,11 @@ impl<'a> Inliner<'a> {
 
 /// Moves a callee's locals up by `first`, and puts the arguments in place of its parameters.
 fn renumber(e: &mut Expr, first: u32, args: &[Expr]) {
-    match &mut e.kind {
-        ExprKind::Local(local) if local.index() < args.len() => return e.kind = args[local.index()].kind.clone(),
-        ExprKind::Local(local)
-        | ExprKind::Let(local, _)
-        | ExprKind::Assign(local, _)
-        | ExprKind::Create(_, local, _) => {
-            local.0 += first;
-        }
-        ExprKind::Each(query, _) | ExprKind::Pick(query, _) | ExprKind::Count(query) | ExprKind::Fold(_, query, _) => {
-            query.var.0 += first;
-        }
-        ExprKind::Draw(draw) => draw.forms.iter_mut().for_each(|(_, local)| local.0 += first),
-        _ => {}
+    if let ExprKind::Local(local) = e.kind
+        && let Some(arg) = args.get(local.index())
+    {
+        return e.kind = arg.kind.clone();
     }
+    e.for_own_locals(&mut |local| local.0 += first);
     e.for_children_mut(&mut |child| renumber(child, first, args));
 }

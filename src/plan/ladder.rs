@@ -3,6 +3,7 @@
 use super::facts::{constant, dedup};
 use super::terms::{Atom, Choice, Term};
 use super::{Check, Filter, Goal, Operand, Plan, PlanId, Planner, Source, Way};
+use crate::order::Order;
 use crate::program::{Comparison, Expr, PropId, Type, TypeId};
 use crate::world::filter::Test;
 use crate::world::index::{IndexId, IndexSpec, Shape};
@@ -161,7 +162,7 @@ impl Planner<'_> {
     fn approaches<'w>(&self, wanted: &'w Wanted, goal: Goal) -> Vec<Approach<'w>> {
         let mut all = vec![];
         let mut keys: Vec<_> = wanted.single_atoms().filter(|(_, atom)| is_key(atom)).collect();
-        keys.sort_by_key(|(_, atom)| self.coarseness(atom));
+        keys.order_by_key(|(_, atom)| self.coarseness(atom));
         keys.truncate(MOST_KEYS);
         if let Some((_, finest)) = keys.first() {
             all.push((self.coarseness(finest), Approach::Keys(keys)));
@@ -189,7 +190,7 @@ impl Planner<'_> {
                 ordered.push(atom.path[0]);
             }
         }
-        all.sort_by_key(|(rank, _)| *rank);
+        all.order_by_key(|(rank, _)| *rank);
         all.into_iter().map(|(_, approach)| approach).collect()
     }
 
@@ -228,7 +229,7 @@ impl Planner<'_> {
 
     fn index(&mut self, rung: &Rung, shape: Shape, mut props: Vec<PropId>, tally: Option<PropId>) -> IndexId {
         let mut held = rung.held.clone();
-        held.sort_by_key(|clause| (clause[0].path[0], clause[0].comparison as u8, constant(&clause[0].value)));
+        held.order_by_key(|clause| (clause[0].path[0], clause[0].comparison as u8, constant(&clause[0].value)));
         props.extend(held.iter().flatten().map(|atom| atom.path[0]).chain(tally));
         dedup(&mut props);
         let (filter, tally) = (self.tests(&held), tally.map(|prop| self.layout.column(prop)));

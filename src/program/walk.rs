@@ -101,6 +101,17 @@ impl Expr {
         found
     }
 
+    /// Visits the locals that this expression itself reads, writes or declares, and not those inside it.
+    pub(crate) fn for_own_locals(&mut self, visit: &mut dyn FnMut(&mut Local)) {
+        use ExprKind::*;
+        match &mut self.kind {
+            Local(local) | Let(local, _) | Assign(local, _) | Create(_, local, _) => visit(local),
+            Each(query, _) | Pick(query, _) | Count(query) | Fold(_, query, _) => visit(&mut query.var),
+            Draw(draw) => draw.forms.iter_mut().for_each(|(_, local)| visit(local)),
+            _ => {}
+        }
+    }
+
     pub(crate) fn mentions(&self, local: Local) -> bool {
         self.any(&|e| matches!(e.kind, ExprKind::Local(read) if read == local))
     }

@@ -148,7 +148,8 @@ impl<'a> Search<'a> {
         }
         if pick.stage == Stage::Filtered && pick.tries >= TRIES_BEFORE_SORTING {
             retain(&mut self.finder.rows, from, |rank| rank >= floor);
-            self.finder.rows[from..].sort_unstable_by(|a, b| b.cmp(a));
+            self.finder.rows[from..].sort_unstable();
+            self.finder.rows[from..].reverse();
             pick.stage = Stage::Sorted;
         }
         if pick.stage != Stage::Sorted {

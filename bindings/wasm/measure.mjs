@@ -6,7 +6,8 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Explorer, Story, init } from 'moirai';
+import { Story, init } from 'moirai';
+import { Explorer, init as initExplorer } from 'moirai/explorer';
 
 const binary = process.argv[2];
 const read = (/** @type {string} */ name) =>
@@ -96,7 +97,7 @@ async function explore(path, { years, place, rule, figures }) {
   }
 }
 
-await init();
+await Promise.all([init(), initExplorer()]);
 const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
 const continent = read('continent').replace(/(towns\(\): number \{\s+)100/, '$11000');
 // Each has an entity with a long history, a rule whose firings are large, and more properties to chart.

@@ -1,7 +1,8 @@
-// The WebAssembly module, and the passing of text to and from it. src/lib.rs is the other side.
+// A WebAssembly module, and the passing of text to and from it. src/ is the other side.
 
 import { type Diagnostic, type Imports, MoiraiError } from './types.js';
 
+/** A module has either `embed` or the functions of sessions. */
 interface Exports {
   memory: WebAssembly.Memory;
   buffer(length: number): number;
@@ -118,16 +119,6 @@ export class Engine {
   }
 }
 
-let compiled: WebAssembly.Module | undefined;
-let current: Engine | undefined;
-
-/** The engine for new stories. One that was lost is replaced. */
-export function engine(): Engine {
-  if (!compiled) throw new MoiraiError('not-ready', 'await init() first');
-  if (!current || current.lost) current = new Engine(compiled);
-  return current;
-}
-
 async function download(url: URL | string): Promise<BufferSource> {
   if (String(url).startsWith('file:') && typeof process === 'object') {
     // No import, which a bundler for browsers would try to follow.
@@ -138,13 +129,27 @@ async function download(url: URL | string): Promise<BufferSource> {
   return response.arrayBuffer();
 }
 
-/** Loads the engine, by default from `moirai.wasm` beside this file. A second call does nothing. */
-export async function init(wasm?: URL | string | BufferSource | WebAssembly.Module): Promise<void> {
-  if (compiled) return;
-  const source = wasm ?? new URL('moirai.wasm', import.meta.url);
-  const found = source instanceof URL || typeof source === 'string' ? await download(source) : source;
-  const module = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(found);
-  compiled ??= module;
+/** A `.wasm` file in any form. */
+export type Wasm = URL | string | BufferSource | WebAssembly.Module;
+
+/** One of the package's `.wasm` files. */
+export class Binary {
+  #compiled: WebAssembly.Module | undefined;
+  #current: Engine | undefined;
+
+  async load(source: Wasm): Promise<void> {
+    if (this.#compiled) return;
+    const found = source instanceof URL || typeof source === 'string' ? await download(source) : source;
+    const module = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(found);
+    this.#compiled ??= module;
+  }
+
+  /** The engine for new stories. One that was lost is replaced. */
+  engine(): Engine {
+    if (!this.#compiled) throw new MoiraiError('not-ready', 'await init() first');
+    if (!this.#current || this.#current.lost) this.#current = new Engine(this.#compiled);
+    return this.#current;
+  }
 }
 
 const forgotten = new FinalizationRegistry<() => void>((release) => release());

@@ -1,11 +1,13 @@
-import type { Api, Method, Response } from './api.js';
-import { type Callbacks, type Engine, Owned, content, engine } from './engine.js';
+import { Binary, type Callbacks, type Engine, Owned, type Wasm, content } from './engine.js';
 import type { CompileOptions, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions, News } from './types.js';
 import { MoiraiError, type RunOptions, type Value, type WorldOptions } from './types.js';
 
-export type * as api from './api.js';
-export { init } from './engine.js';
 export * from './types.js';
+
+const binary = new Binary();
+
+/** Loads the engine, by default from `moirai.wasm` beside this file. A second call does nothing. */
+export const init = (wasm?: Wasm) => binary.load(wasm ?? new URL('moirai.wasm', import.meta.url));
 
 interface Loaded {
   handle: number;
@@ -28,7 +30,7 @@ export class Story extends Owned {
   readonly types: EntityType[];
 
   private constructor(request: unknown, callbacks?: Callbacks) {
-    const own = engine();
+    const own = binary.engine();
     const { handle, warnings, types } = own.ask<Loaded>(request, callbacks);
     super(own, releaser(own, { freeStory: handle }));
     this.#handle = handle;
@@ -169,26 +171,3 @@ class World extends Owned {
 }
 
 export type { World };
-
-const sessionReleaser = (own: Engine, handle: number) => () => own.enter((exports) => exports.free_session(handle));
-
-/** The explorer's API: the one that `moirai serve` answers. */
-export class Explorer extends Owned {
-  readonly #handle: number;
-
-  constructor() {
-    const own = engine();
-    const handle = own.enter((exports) => exports.new_session());
-    super(own, sessionReleaser(own, handle));
-    this.#handle = handle;
-  }
-
-  /** Answers a request in JSON with a response in JSON. */
-  handle(request: string): string {
-    return this.engine.exchange(request, (exports) => exports.explore(this.#handle));
-  }
-
-  request<M extends Method>(method: M, params: Api[M]['params']): Response<M> {
-    return JSON.parse(this.handle(JSON.stringify({ method, params }))) as Response<M>;
-  }
-}

@@ -156,3 +156,12 @@ test('stories as deep as the limits allow fit the stack', () => {
   world.run(0);
   assert.equal(world.takeText(), '0: 9000 end\n');
 });
+
+test('bytes are UTF-8, and any others get an error that says so', () => {
+  const text = "\ufeff@start\nevent only { record('å') }";
+  const world = Story.load(Buffer.from(text)).world();
+  world.run(1);
+  assert.match(world.takeText(), /: å\n$/);
+  assert.throws(() => Story.load(Buffer.from(text, 'utf16le')), { code: 'encoding', message: /probably UTF-16,/ });
+  assert.throws(() => Story.load(Buffer.from(text.slice(1), 'latin1')), { code: 'encoding', message: /:2:22/ });
+});

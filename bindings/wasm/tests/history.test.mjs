@@ -4,10 +4,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
-import { Explorer, Story, init } from 'moirai';
+import { Story, init } from 'moirai';
+import { Explorer, init as initExplorer } from 'moirai/explorer';
 import { cli, root } from './support.mjs';
 
-await init();
+await Promise.all([init(), initExplorer()]);
 
 const SEED = '18446744073709551557';
 // Of the other benchmarks, one is slow in a debug build and one has no early records.

@@ -5,7 +5,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { atStart, cli, output, root } from './support.mjs';
 
 const home = join(root, 'bindings/wasm');
@@ -18,7 +18,7 @@ test('packed and installed in an empty folder, it runs the example and has types
 
   const story = join(folder, 'tale.moi');
   writeFileSync(story, `import 'words.moi'\nimport './words.moi'\n${atStart("repeat(9) { record('{Word}') }")}`);
-  writeFileSync(join(folder, 'words.moi'), "\ufefftable Word { 'å', 'b\\nc', '🐉' }", 'utf16le');
+  writeFileSync(join(folder, 'words.moi'), "\ufefftable Word { 'å', 'b\\nc', '🐉' }");
   copyFileSync(join(home, 'example.mjs'), join(folder, 'example.mjs'));
   assert.equal(output('node', ['example.mjs', story, '7', '2'], folder), cli('run', story, '--seed', '7'));
 
@@ -29,7 +29,8 @@ test('packed and installed in an empty folder, it runs the example and has types
   assert.throws(tsc, { stdout: /^use.mts\S+ error TS2322: Type 'number' is not assignable to type 'string'.\n$/ });
 });
 
-test('the engine is no larger than docs/api.md says', () => {
-  const size = gzipSync(readFileSync(join(home, 'dist/moirai.wasm')), { level: 9 }).length;
-  assert.ok(size < 1_400_000, `${size} bytes`);
+test('each module is under 600 KB compressed', () => {
+  const read = (/** @type {string} */ name) => readFileSync(join(home, 'dist', name));
+  const sizes = [gzipSync(read('moirai.wasm'), { level: 9 }).length, brotliCompressSync(read('explorer.wasm')).length];
+  assert.ok(Math.max(...sizes) < 600_000, `${sizes.join(' and ')} bytes`);
 });

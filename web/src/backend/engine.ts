@@ -1,6 +1,6 @@
 // A channel to a worker of its own. Each world has one, so a story that runs for ever holds up nothing else, and
 // closing a world gives all its memory back.
-import wasm from '$wasm/moirai.wasm?url';
+import wasm from '$wasm/explorer.wasm?url';
 import type { Request, Response } from '../api/types';
 import { message } from '../lib/format';
 import { type Channel, failure } from './host';

@@ -1,5 +1,5 @@
 // The engine, off the page's thread. The first message is its compiled module, and each later one a request.
-import { Explorer, init } from '$wasm/index.js';
+import { Explorer, init } from '$wasm/explorer.js';
 
 let explorer: Promise<Explorer> | undefined;
 

@@ -8,18 +8,13 @@ use serde_json::json;
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    safe fn milliseconds() -> f64;
     safe fn is_cancelled(years_done: f64) -> bool;
     /// Each of these reads that many bytes of the buffer, and the first leaves its answer there.
     safe fn read_import(length: usize);
     safe fn debug(length: usize);
 }
 
-pub(crate) fn clock() -> u64 {
-    (milliseconds() * 1e6) as u64
-}
-
-/// A file as a string, or as bytes in any encoding that the command line reads.
+/// A file as a string, or as bytes in UTF-8.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Content {
@@ -40,8 +35,8 @@ pub(crate) struct Imports;
 
 impl Loader for Imports {
     fn read(&self, importer: &str, path: &str) -> Result<(String, Vec<u8>), String> {
-        read_import(crate::give(json!([importer, path]).to_string()));
-        let answer: Result<(String, Content), String> = serde_json::from_str(&crate::take())
+        read_import(moirai_wasm::give(json!([importer, path]).to_string()));
+        let answer: Result<(String, Content), String> = serde_json::from_str(&moirai_wasm::take())
             .map_err(|_| "`imports` must give a name and a text, and cannot be async")?;
         answer.map(|(name, content)| (name, content.into_bytes()))
     }
@@ -56,7 +51,7 @@ impl Host for Listener {
     }
 
     fn debug(&mut self, text: &str) {
-        debug(crate::give(text.to_owned()));
+        debug(moirai_wasm::give(text.to_owned()));
     }
 
     fn poll(&mut self, years_done: u64) -> ControlFlow<()> {

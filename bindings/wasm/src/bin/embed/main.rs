@@ -1,5 +1,9 @@
 //! The library's embedding API, one request for each of its calls.
 
+mod host;
+mod values;
+
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -8,39 +12,27 @@ use moirai::{World, WorldOptions};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use crate::host::{Content, Imports, Listener};
-use crate::values;
+use self::host::{Content, Imports, Listener};
+use moirai_wasm::Handles;
 
-/// What JavaScript holds by number. It never names one that it has freed.
-pub(crate) struct Handles<T>(BTreeMap<u32, T>, u32);
+/// JavaScript calls only the exports.
+fn main() {}
 
-impl<T> Default for Handles<T> {
-    fn default() -> Self {
-        Handles(BTreeMap::new(), 0)
-    }
+thread_local! {
+    static OBJECTS: RefCell<Objects> = RefCell::default();
 }
 
-impl<T> Handles<T> {
-    pub(crate) fn add(&mut self, item: T) -> u32 {
-        self.1 += 1;
-        self.0.insert(self.1, item);
-        self.1
-    }
-
-    pub(crate) fn get(&mut self, handle: u32) -> &mut T {
-        self.0.get_mut(&handle).expect("the handle is live")
-    }
-
-    pub(crate) fn remove(&mut self, handle: u32) {
-        self.0.remove(&handle);
-    }
+/// Answers the request that is in the buffer, and gives the answer's length.
+#[unsafe(no_mangle)]
+extern "C" fn embed() -> usize {
+    moirai_wasm::give(OBJECTS.with_borrow_mut(|objects| objects.handle(&moirai_wasm::take())))
 }
 
 /// Each by its name.
 type Queries = BTreeMap<String, Query>;
 
 #[derive(Default)]
-pub(crate) struct Objects {
+struct Objects {
     stories: Handles<(Story, Queries)>,
     worlds: Handles<Live>,
 }
@@ -132,7 +124,7 @@ fn halted(story: &Story, listener: &Listener, halt: Halt) -> Error {
 
 impl Objects {
     /// Gives `{"ok": …}` or `{"error": …}`, or for `takeText` the text alone.
-    pub(crate) fn handle(&mut self, request: &str) -> String {
+    fn handle(&mut self, request: &str) -> String {
         let request = serde_json::from_str(request).map_err(|why| error("bad-argument", why));
         request.and_then(|it| self.answer(it)).unwrap_or_else(|error| json!({ "error": error }).to_string())
     }
@@ -167,7 +159,7 @@ impl Objects {
     }
 
     fn load(&mut self, source: Source, save: Option<&Save>, options: Options) -> Result<Json, Error> {
-        let mut limits = crate::default_limits();
+        let mut limits = moirai_wasm::default_limits();
         for (name, &value) in &options.limits {
             let size = usize::try_from(value).unwrap_or(usize::MAX);
             match &**name {

@@ -33,6 +33,7 @@ mod limits;
 mod lines;
 mod live;
 mod load;
+mod maps;
 mod order;
 mod plan;
 mod program;

@@ -1,9 +1,8 @@
 //! From a story's text to its typed program: parses it, brings in its imports, and checks the whole.
 
-use std::collections::BTreeSet;
-
 use crate::check::{self, Checked, HostDraw};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::maps::Set;
 use crate::order::Order;
 use crate::source::Source;
 use crate::syntax::ast::{self, DefinitionKind};
@@ -91,7 +90,7 @@ struct Reader<'a> {
     /// The bytes of all files so far.
     size: usize,
     /// The identities of those files.
-    seen: BTreeSet<String>,
+    seen: Set<String>,
     story: ast::Story,
     errors: Vec<Diagnostic>,
 }

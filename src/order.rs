@@ -29,6 +29,12 @@ impl<T> Order<T> for [T] {
     }
 }
 
+/// Sorts a list, and keeps one of each item.
+pub(crate) fn dedup<T: Ord>(items: &mut Vec<T>) {
+    items.order();
+    items.dedup();
+}
+
 /// For each position in turn, the one to swap it with so that the list ends up in order.
 #[inline(never)]
 fn swaps(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {

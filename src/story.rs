@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::history::Call;
 use crate::limits::Limits;
 use crate::load::{Loader, load, too_large};
+use crate::maps::Set;
 use crate::order::Order;
 use crate::plan::QueryPlan;
 use crate::program::Program;
@@ -16,7 +17,6 @@ use crate::source::Source;
 use crate::syntax::ast::{self, Request, RequestKind};
 use crate::syntax::parse_request;
 use crate::world::Blueprint;
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -170,7 +170,7 @@ impl Story {
             check_with(&written.tree, !errors.is_empty(), &written.params, draw, &requests, None);
         if checked.is_some() {
             // An event that is called from outside is no longer unused, and what was spared before still is.
-            let known: BTreeSet<_> = warnings.iter().map(|warning| (warning.span, warning.code)).collect();
+            let known: Set<_> = warnings.iter().map(|warning| (warning.span, warning.code)).collect();
             diagnostics.retain(|it| it.span.start as usize > old_end || known.contains(&(it.span, it.code)));
         }
         diagnostics.extend(errors);

@@ -145,3 +145,11 @@ fn a_result_that_would_pass_a_limit_is_refused() {
     let (_, message) = deepen(|n| format!("param p = {}random 1{}", "(".repeat(n), ")".repeat(n)));
     assert!(message.starts_with("this story cannot be formatted"), "{message}");
 }
+
+#[test]
+fn a_predicate_wraps_before_the_call_that_ranks_it() {
+    let clauses = "alive, calling = Calling.Knight, $p.hale(), $p.at_large(), home = $town";
+    let text = format!("event e {{\npick Person $p: ({clauses}) by prowess($p)\n}}");
+    let formatted = format(&Source::new("story.moi", text)).unwrap();
+    assert!(formatted.contains("$p: (\n") && formatted.contains("\n    ) by prowess($p)\n"), "{formatted}");
+}

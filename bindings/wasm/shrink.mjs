@@ -9,9 +9,11 @@ module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPTo
 
 // A panic ends in a trap, and its message goes nowhere. With the trap first, the code that makes messages is dropped.
 const panics = /(4core|5alloc|3std).*(panicking|_fail|handle_alloc_error|raw_vec.*(handle_error|capacity_overflow))/;
+// Binaryen's types leave out `Function`.
+const functions = Reflect.get(binaryen, 'Function');
 for (let index = 0; index < module.getNumFunctions(); index++) {
   const found = module.getFunctionByIndex(index);
-  if (panics.test(binaryen.getFunctionInfo(found).name)) binaryen.Function.setBody(found, module.unreachable());
+  if (panics.test(binaryen.getFunctionInfo(found).name)) functions.setBody(found, module.unreachable());
 }
 
 binaryen.setShrinkLevel(2);

@@ -27,7 +27,7 @@ pub(crate) struct Mention {
     pub meaning: Meaning,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Meaning {
     /// A definition, property or enum value, by the place of its name.
     Defined(Span),

@@ -40,11 +40,10 @@ pub(crate) use self::names::{BASIC_TYPES, keyword};
 pub(crate) use self::slots::SLOT_MODIFIERS;
 pub(crate) use self::suggest::counted;
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::maps::Map;
 use crate::order::Order;
 use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
 use crate::syntax::ast;
-
-type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
 
 /// A story is checked again when that tells the type of a variable that starts as `null`, up to this many times in all.
 const MAX_PASSES: usize = 4;

@@ -114,7 +114,8 @@ impl<'a> Checker<'a> {
             .or_else(|| {
                 self.speller.suggest("", text, drawn.chain(properties).chain(params).chain(["true", "false", "null"]))
             })
-            .or_else(|| self.speller.suggest("$", text, self.scope.names()));
+            .or_else(|| self.speller.suggest("$", text, self.scope.names()))
+            .or_else(|| self.entity_name_help(text));
         if let (Some(ty @ Ty::Is(Type::Entity(id))), true) = (candidate, is_property) {
             let help = Some(help.unwrap_or_else(|| match self.types[id.index()].methods.get(text) {
                 // A method has no bare form.

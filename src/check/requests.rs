@@ -1,14 +1,13 @@
 //! Queries and calls that a host gives, and the probes of `@display`.
 
-use std::collections::BTreeSet;
-
 use super::constants::bare_name;
 use super::expressions::Want;
 use super::names::Item;
 use super::scope::Frame;
 use super::types::{Ty, Typed, node, nothing, statement};
 use super::{Checker, builtins};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::maps::Set;
 use crate::order::Order;
 use crate::program::{
     Asked, Display, Expr, ExprKind, Gives, Local, Part, PlannedCall, Probe, ProbeId, PropId, Query, Reference, Routine,
@@ -128,6 +127,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// In a request, an unknown word with a capital is most likely an entity's name.
+    pub(super) fn entity_name_help(&self, word: &str) -> Option<Help> {
+        let is_likely = self.requests.references.is_some() && word.starts_with(char::is_uppercase);
+        is_likely.then(|| Help::write("an entity's name goes in quotes", format!("\"{word}\"")))
+    }
+
     fn reference(&mut self, ty: TypeId, identity: Identity, span: Span) -> Typed {
         let local = self.frame.local(Type::Entity(ty));
         self.requests.references.get_or_insert_default().push(Reference { local, ty, identity, span });
@@ -168,7 +173,7 @@ impl<'a> Checker<'a> {
 
     /// Every expression that a routine may evaluate, through calls and tables.
     fn reach(&self, routine: RoutineId) -> Vec<&Expr> {
-        let (mut routines, mut contexts) = (BTreeSet::from([routine]), BTreeSet::new());
+        let (mut routines, mut contexts) = (Set::from_iter([routine]), Set::default());
         let (mut pending, mut all) = (vec![&self.routines[routine.index()].body], vec![]);
         while let Some(root) = pending.pop() {
             root.walk(&mut |e| {

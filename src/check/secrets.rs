@@ -2,11 +2,11 @@
 //!
 //! A pass notes where each value flows. If a secret reaches anything new, the story is checked again with that known.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Checker, Map};
 use crate::diagnostic::Span;
+use crate::maps::Set;
 use crate::program::Part;
 
 /// What can hold a secret, a variable or a function's result, by the place of its name.
@@ -24,7 +24,7 @@ pub(super) struct Secrets {
     /// Whether the story has a secret type or property. If not, nothing is noted.
     pub exist: bool,
     /// The holders that an earlier pass found to be secret.
-    pub known: BTreeSet<Holder>,
+    pub known: Set<Holder>,
     /// Each read of a holder or, as `None`, of a secret property.
     reads: Vec<Option<Holder>>,
     /// How many of those are known to be secret.
@@ -33,7 +33,7 @@ pub(super) struct Secrets {
 }
 
 impl Secrets {
-    pub(super) fn knowing(known: BTreeSet<Holder>) -> Secrets {
+    pub(super) fn knowing(known: Set<Holder>) -> Secrets {
         Secrets { known, ..Secrets::default() }
     }
 

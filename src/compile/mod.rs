@@ -17,6 +17,7 @@ mod value;
 mod write;
 
 use crate::diagnostic::{Diagnostic, Span};
+use crate::maps::Map;
 use crate::plan::Planner;
 use crate::plan::inline::Inliner;
 use crate::program::{ContextId, Expr, Local, Program, RoutineId, RuleId, RuleKind, Type, TypeId};
@@ -28,8 +29,6 @@ use op::{Op, Pc, REGISTERS, Stream, Watch};
 use std::borrow::Cow;
 
 pub(crate) use value::span;
-
-type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Options {

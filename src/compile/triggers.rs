@@ -4,7 +4,7 @@ use super::Compiler;
 use super::code::{Old, TriggerCode, Watchers, prop_bit};
 use super::emit::Exit;
 use super::op::{Op, Stream, Watch};
-use crate::plan::facts::dedup;
+use crate::order::dedup;
 use crate::program::{Expr, ExprKind, Local, Program, PropId, RuleId, SetRef, Trigger, Type, TypeId};
 
 /// The register of a trigger's entity.

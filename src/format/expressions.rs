@@ -148,18 +148,28 @@ impl<'a> Printer<'a> {
         self.text(word) + self.subject(query) + self.predicate(query.predicate.as_ref(), Some(value), query.span.end)
     }
 
-    fn subject(&mut self, query: &'a Query) -> Doc<'a> {
+    pub(super) fn subject(&mut self, query: &'a Query) -> Doc<'a> {
         self.name(&query.ty) + " " + self.name(&query.variable)
     }
 
     /// `: (clause, …)`, with a fold's value last, or nothing if that list would be empty.
     pub(super) fn predicate(&mut self, predicate: Option<&'a Expr>, value: Option<&'a Expr>, end: u32) -> Doc<'a> {
+        self.loose_predicate(predicate, value, end).group()
+    }
+
+    /// The same, to wrap with the group around it.
+    pub(super) fn loose_predicate(
+        &mut self,
+        predicate: Option<&'a Expr>,
+        value: Option<&'a Expr>,
+        end: u32,
+    ) -> Doc<'a> {
         let mut items = clauses(predicate);
         items.extend(value.map(Item::Expr));
         if items.is_empty() {
             return self.arena.nil();
         }
-        self.text(": ") + self.list(Style::Arguments, &items, end).group()
+        self.text(": ") + self.list(Style::Arguments, &items, end)
     }
 }
 

@@ -66,10 +66,12 @@ impl<'a> Printer<'a> {
     }
 
     fn pick(&mut self, pick: &'a Pick) -> Doc<'a> {
-        self.inline_comments(pick.span.start)
-            + "pick "
-            + self.query(&pick.query)
-            + pick.by.as_ref().map(|value| self.text(" by ") + self.expr(value))
+        let (start, query) = (self.inline_comments(pick.span.start) + "pick ", &pick.query);
+        let Some(by) = &pick.by else { return start + self.query(query) };
+        // In one group, so that the predicate wraps before a call after `by` does.
+        start
+            + self.subject(query)
+            + (self.loose_predicate(query.predicate.as_ref(), None, query.span.end) + " by " + self.expr(by)).group()
     }
 
     /// An `if`, all of whose blocks are spread if any is.

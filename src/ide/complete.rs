@@ -1,7 +1,5 @@
 //! What may be written at the cursor.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
 use super::Analysis;
@@ -11,7 +9,8 @@ use super::vocabulary::{self, Use, WORDS};
 use crate::check::index::{Meaning, Reach, Variable};
 use crate::check::{ATTRIBUTES, BASIC_TYPES, BUILTINS, MODES, keyword};
 use crate::diagnostic::Span;
-use crate::order::Order;
+use crate::maps::Set;
+use crate::order::{Order, dedup};
 use crate::syntax::token::Kind as Token;
 
 /// What may be written at a place.
@@ -88,7 +87,7 @@ impl Analysis {
         let cursor = self.cursor(offset);
         let mut items = if cursor.in_code { self.offers(&cursor) } else { vec![] };
         let mark = self.text(cursor.word).chars().next().filter(|mark| matches!(mark, '$' | '#' | '@'));
-        let mut seen = BTreeSet::new();
+        let mut seen = Set::default();
         items.retain(|item| {
             mark.is_none_or(|mark| item.label.starts_with(mark))
                 && seen.insert((item.label.clone(), item.kind == Kind::Snippet))
@@ -222,14 +221,16 @@ impl Analysis {
         bases.iter().flat_map(|ty| self.members(ty)).collect()
     }
 
-    fn all_variables(&self) -> BTreeSet<Variable> {
+    fn all_variables(&self) -> Vec<Variable> {
         let typed = self.names().mentions.iter().filter_map(|mention| match &mention.meaning {
             Meaning::Variable { declared, ty: Some(ty) } if *declared == mention.span => {
                 Some((self.text(mention.span)[1..].to_owned(), Some(ty.clone())))
             }
             _ => None,
         });
-        typed.collect()
+        let mut all = typed.collect();
+        dedup(&mut all);
+        all
     }
 
     /// For an argument that is a name, and no value.

@@ -3,6 +3,7 @@
 use super::Analysis;
 use crate::check::index::{Reach, check_for_editor};
 use crate::diagnostic::Span;
+use crate::maps::Set;
 use crate::syntax::ast::{self, Definition, DefinitionKind};
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::{self, name_length, partial, slice};
@@ -271,7 +272,7 @@ impl Analysis {
 }
 
 fn add_missing<T: Clone>(cut: &mut Vec<T>, whole: &[T], name: fn(&T) -> &ast::Name) {
-    let present: std::collections::BTreeSet<_> = cut.iter().map(|it| name(it).text.clone()).collect();
+    let present: Set<_> = cut.iter().map(|it| name(it).text.clone()).collect();
     cut.extend(whole.iter().filter(|it| !present.contains(&name(it).text)).cloned());
 }
 

@@ -8,6 +8,7 @@ use super::{Analysis, touches};
 use crate::check::index::{Meaning, Mention};
 use crate::check::{ATTRIBUTES, BUILTINS};
 use crate::diagnostic::Span;
+use crate::order::dedup;
 use crate::syntax::partial;
 use crate::syntax::token::Kind as Token;
 
@@ -60,7 +61,8 @@ impl Analysis {
                     Meaning::Variable { ty, .. } => ty.as_deref(),
                     _ => None,
                 });
-                let types = Vec::from_iter(types.collect::<std::collections::BTreeSet<_>>());
+                let mut types = Vec::from_iter(types);
+                dedup(&mut types);
                 let code = if types.is_empty() { written.into() } else { format!("{written}: {}", types.join(" or ")) };
                 Hover { code, ..Hover::default() }
             }

@@ -1,15 +1,15 @@
 //! Remembers what the host's loader answered, so that a story can be loaded again without it.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
+use crate::maps::Map;
 use crate::{Loader, Source, Span, syntax};
 
 #[derive(Default)]
 pub(super) struct Imports {
     /// By importer and path: the name of the file, or why it could not be read.
-    answers: BTreeMap<(String, String), Result<String, String>>,
-    identities: BTreeMap<String, String>,
+    answers: Map<(String, String), Result<String, String>>,
+    identities: Map<String, String>,
 }
 
 impl Imports {
@@ -64,7 +64,7 @@ impl Loader for Recorder<'_> {
 struct Replay<'a> {
     imports: &'a Imports,
     /// By identity.
-    texts: BTreeMap<&'a str, &'a str>,
+    texts: Map<&'a str, &'a str>,
 }
 
 impl Loader for Replay<'_> {

@@ -1,10 +1,9 @@
 //! Every name in a story's text, with what it stands for.
 
-use std::collections::BTreeMap;
-
 use super::symbols::{Kind, Symbols};
 use crate::check::index::{Index, Meaning, Mention, Variable};
 use crate::diagnostic::Span;
+use crate::maps::Map;
 use crate::order::Order;
 use crate::syntax::{name_length, slice};
 
@@ -45,7 +44,7 @@ fn guess_members(mentions: &mut Vec<Mention>, symbols: &Symbols, text: &str) {
     if mentions.iter().all(|it| it.meaning != Meaning::SomeMember) {
         return;
     }
-    let mut members = BTreeMap::new();
+    let mut members = Map::default();
     for member in symbols.of_kinds(&[Kind::Property, Kind::Method]) {
         members.entry(&*member.name).and_modify(|only| *only = None).or_insert(Some(member.span));
     }

@@ -1,10 +1,9 @@
 //! Where a name is defined, and where it is used.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Analysis, touches};
 use crate::check::index::{Meaning, Mention};
 use crate::diagnostic::Span;
+use crate::maps::{Map, Set};
 use crate::order::Order;
 use crate::syntax::ast::DefinitionKind;
 use crate::syntax::token::Kind as Token;
@@ -63,7 +62,7 @@ impl Analysis {
         if pending.is_empty() {
             return self.imported_file(offset).into_iter().collect();
         }
-        let (mut seen, mut found) = (BTreeSet::new(), BTreeSet::new());
+        let (mut seen, mut found) = (Set::default(), vec![]);
         while let Some(place) = pending.pop() {
             if seen.insert(place) {
                 let known = pending.len();
@@ -71,7 +70,8 @@ impl Analysis {
                 found.extend((pending.len() == known).then_some(place));
             }
         }
-        found.into_iter().collect()
+        found.order();
+        found
     }
 
     /// A table's first use of a variable stands in for a declaration. These are the ones behind it.
@@ -107,13 +107,13 @@ impl Analysis {
         let name = |mention: &Mention| self.text(mention.span).trim_start_matches('#');
         let start = self.names().at(self.boundary(offset));
         let Some(written) = start.first().map(name) else { return vec![] };
-        let mut namesakes = BTreeMap::<_, Vec<_>>::new();
+        let mut namesakes = Map::<_, Vec<_>>::default();
         for mention in self.names().mentions.iter().filter(|it| name(it) == written) {
             namesakes.entry(mention.meaning.identity()).or_default().push(mention);
         }
         let (mut pending, mut kin) = (Vec::from_iter(start), vec![]);
         while let Some(mention) = pending.pop() {
-            for other in namesakes.remove(&mention.meaning.identity()).unwrap_or_default() {
+            for other in namesakes.swap_remove(&mention.meaning.identity()).unwrap_or_default() {
                 pending.extend(self.names().at(other.span.start));
                 kin.push(other);
             }

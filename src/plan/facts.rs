@@ -1,6 +1,6 @@
 //! What can be told of an expression without running it.
 
-use crate::order::Order;
+use crate::order::dedup;
 use crate::program::{Binary, Expr, ExprKind, Local, Program, PropId, RoutineId, RuleKind, SetRef, Type, TypeId};
 use crate::world::value::from_float;
 
@@ -96,11 +96,6 @@ pub(crate) fn reads(program: &Program, e: &Expr) -> Option<Reads> {
     dedup(&mut reads.types);
     dedup(&mut reads.locals);
     Some(reads)
-}
-
-pub(crate) fn dedup<T: Ord>(items: &mut Vec<T>) {
-    items.order();
-    items.dedup();
 }
 
 /// By property: the number of places in the story that read it.

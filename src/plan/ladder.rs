@@ -1,9 +1,10 @@
 //! Choosing the ways to answer a query, and the indexes for each.
 
-use super::facts::{constant, dedup};
+use super::facts::constant;
 use super::terms::{Atom, Choice, Term};
 use super::{Check, Filter, Goal, Operand, Plan, PlanId, Planner, Source, Way};
 use crate::order::Order;
+use crate::order::dedup;
 use crate::program::{Comparison, Expr, PropId, Type, TypeId};
 use crate::world::filter::Test;
 use crate::world::index::{IndexId, IndexSpec, Shape};

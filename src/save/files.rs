@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Save;
 use crate::load::Loader;
+use crate::maps::Map;
 use crate::story::Loaded;
 use crate::syntax::slice;
 
@@ -42,7 +43,7 @@ impl<'a> Recorder<'a> {
     /// `names` are those of the files that were brought in. One file may have been read under others too.
     pub(crate) fn imports<'n>(self, names: impl Iterator<Item = &'n str>) -> Vec<Import> {
         let identities = self.identities.into_inner();
-        let places: BTreeMap<_, _> = names.zip(0..).map(|(name, place)| (identities.get(name), place)).collect();
+        let places: Map<_, _> = names.zip(0..).map(|(name, place)| (identities.get(name), place)).collect();
         let place = |name: &str| places.get(&identities.get(name)).copied();
         let import = |[importer, path, name]: [String; 3]| {
             Some(Import { importer: place(&importer)?, path, file: place(&name)? })

@@ -2,11 +2,10 @@
 //!
 //! Afterwards every opening bracket has its partner. Only a `}` outside all definitions can be left over.
 
-use std::collections::BTreeSet;
-
 use super::token::{Kind, Token};
 use super::{Errors, slice};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::maps::Set;
 
 /// The places where braces were added.
 #[derive(Default)]
@@ -32,7 +31,7 @@ struct Balancer {
     line: usize,
     indent: u32,
     /// The lines that hold a reported fault. Their brackets may be off for that reason alone.
-    faulty_lines: BTreeSet<usize>,
+    faulty_lines: Set<usize>,
     open_strings: usize,
     /// The keyword of the definition being read.
     definition: Option<Kind>,

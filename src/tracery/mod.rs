@@ -14,6 +14,7 @@ mod rule;
 #[cfg(test)]
 mod tests;
 
+use crate::maps::{Map, Set};
 use std::fmt;
 
 /// How deep symbols and actions may nest.
@@ -87,9 +88,6 @@ struct Report {
     errors: Set<ImportProblem>,
     warnings: Set<ImportProblem>,
 }
-
-type Set<T> = indexmap::IndexSet<T, foldhash::fast::FixedState>;
-type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
 
 impl Report {
     fn error(&mut self, symbol: &str, message: impl Into<String>) {

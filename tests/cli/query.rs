@@ -63,6 +63,7 @@ fn what_cannot_be_answered_is_an_error() {
     let folder = Folder::of(FIXED);
     folder.moirai("query tale.moi count~Person~$p:~(crownd)").refuses(1, &["<query>:1:19", "did you mean `crowned`?"]);
     folder.moirai("query tale.moi set~Person:1.name~=~'X'").refuses(1, &["cannot change the world"]);
+    folder.moirai("query tale.moi Person:1~=~Ada").refuses(1, &["name goes in quotes", "`\"Ada\"`"]);
     folder.moirai("query tale.moi 1/0").refuses(1, &["division by zero", "in year 100"]);
     folder.moirai("query tale.moi Person:3").refuses(2, &["there is no Person:3"]);
     folder.moirai("query tale.moi 1 --at 101").refuses(2, &["no year 101: it runs from 0 to 100"]);

@@ -1,6 +1,6 @@
 //! The engine for `js/engine.ts`. All that crosses the boundary is text in one buffer, so no generator of glue is needed.
 //!
-//! Each file in `bin` is a module of its own, so that neither a game nor the explorer downloads the other's code.
+//! `embed` and `explore` are each a module of their own, so that neither a game nor the explorer downloads the other's code.
 
 mod handles;
 

@@ -183,6 +183,9 @@ impl State<'_> {
             return Some(error.help("write `trigger name { when … }` to react to a change, or `if` to test something"));
         }
         let help = match foreign_statement(word) {
+            Some(_) if word.starts_with("for") && self.goes_over_set(first + 1) => {
+                "loop over a set's members with `each Person $f: (contains($p.friends, $f)) { … }`".into()
+            }
             Some(help) => help,
             None => Help::write("", nearest(word, STATEMENT_WORDS).filter(|&meant| meant != word)?),
         };
@@ -239,6 +242,12 @@ impl State<'_> {
         }
     }
 
+    /// Whether `$p.friends` or `$f in $p.friends` starts here.
+    fn goes_over_set(&self, at: usize) -> bool {
+        let at = if self.is_word(at + 1, "in") { at + 2 } else { at };
+        self.kind(at) == Kind::Variable && self.kind(at + 1) == Kind::Dot
+    }
+
     /// Help that fits the tokens around the fault better than the grammar's own.
     fn better_help(&self, start: usize, at: usize, want: &Want) -> Option<&'static str> {
         let (first, before, found) = (self.kind(start), self.kind_before(at), self.kind(at));
@@ -281,7 +290,7 @@ impl State<'_> {
                 "the `when` line goes inside the braces: `trigger name { when … }`"
             }
             (Kind::Variable, Kind::Word) if follows_query && word == "in" => SET_QUERY_HELP,
-            (Kind::Each, Kind::Variable) if self.kind(at + 1) == Kind::Dot => SET_QUERY_HELP,
+            (Kind::Each | Kind::Pick, Kind::Variable) if self.goes_over_set(at) => SET_QUERY_HELP,
             (Kind::Percentage, _) if found.starts_value() || found == Kind::OpenParen => {
                 "a `%` that touches digits makes a percentage; for a remainder, put a space before it, as in `7 % 2`"
             }

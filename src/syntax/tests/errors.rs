@@ -73,6 +73,8 @@ fn a_slip_in_a_statement_gives_one_error() {
         "schedule($p) { }",
         "while (a) { }",
         "for $i in 3 { }",
+        "for $k in $p.kids { }",
+        "each $k in $p.kids { }",
         "match a { 1 -> f() }",
         "match a, b { 1 2, 3 => f(), _, _ => f() }",
         "match a { 1 => f()\n    else => f() }",

@@ -79,10 +79,10 @@ impl Builder {
             info.features.push(Reached { place, what: Feature::Distinct });
             info.components = self.components(components, place);
         }
-        let mut live: Vec<_> = (definition.entries.iter().enumerate())
+        let (mut live, guarded): (Vec<_>, Vec<_>) = (definition.entries.iter().enumerate())
             .filter_map(|(index, entry)| self.entry(Place { entry: Some(index), ..place }, entry, &mut info))
-            .collect();
-        live.sort_by_key(|(_, entry)| entry.guard.is_some());
+            .partition(|(_, entry)| entry.guard.is_none());
+        live.extend(guarded);
 
         if definition.entries.is_empty() {
             self.report(place, GrammarErrorKind::EmptyPool);

@@ -15,9 +15,6 @@ use serde_json::{Value as Json, json};
 use self::host::{Content, Imports, Listener};
 use moirai_wasm::Handles;
 
-/// JavaScript calls only the exports.
-fn main() {}
-
 thread_local! {
     static OBJECTS: RefCell<Objects> = RefCell::default();
 }

@@ -12,9 +12,6 @@ unsafe extern "C" {
     safe fn milliseconds() -> f64;
 }
 
-/// JavaScript calls only the exports.
-fn main() {}
-
 thread_local! {
     static SESSIONS: RefCell<Handles<Session>> = RefCell::default();
 }

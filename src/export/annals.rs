@@ -125,7 +125,9 @@ impl<'e, 'w> Annals<'e, 'w> {
         let chapters = export.world.chronicle(export.options.secrets, shown).into_iter();
         let chapters = chapters.filter(|chapter| !chapter.records.is_empty()).map(|chapter| Chapter {
             title: match &chapter.period {
-                Some(period) => export.label(period) + if chapter.continued { ", continued" } else { "" },
+                Some(period) => {
+                    text::capitalised(&export.label(period)) + if chapter.continued { ", continued" } else { "" }
+                }
                 None => chapter.title,
             },
             years: chapter.period.is_some().then(|| years(chapter.from, chapter.to)),

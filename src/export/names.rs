@@ -26,7 +26,7 @@ impl Names {
     }
 
     /// The name, or else `name (12)` with its bearer's id, so that a thousand namesakes cost no search.
-    pub(super) fn claim_for(&mut self, name: &str, id: u32) -> String {
+    pub(super) fn claim_for(&mut self, name: &str, id: &dyn std::fmt::Display) -> String {
         if self.take(name) { name.to_owned() } else { self.claim(&format!("{name} ({id})")) }
     }
 }

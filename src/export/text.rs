@@ -31,8 +31,12 @@ pub(super) fn years(from: i64, to: i64) -> String {
 /// A name from a story's source, as words: `feud_began` is `Feud began`.
 pub(super) fn caption(name: &str) -> String {
     let words = name.replace('_', " ");
-    let mut letters = words.trim().chars();
-    letters.next().map_or(name.to_owned(), |first| first.to_uppercase().chain(letters).collect())
+    if words.trim().is_empty() { name.to_owned() } else { capitalised(words.trim()) }
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// What a record lacks to be a sentence among others.

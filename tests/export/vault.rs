@@ -98,3 +98,13 @@ fn front_matter_keeps_its_keys_apart_and_its_numbers_whole() {
     });
     assert_eq!(read(&Tale::new(CLASHES), "")["Records/Records 1.md"]["front"], wanted);
 }
+
+#[test]
+fn the_home_note_gives_way_to_a_type_and_a_chapter_starts_with_a_capital() {
+    let tale = Tale::new(
+        "entity Tale { prop start_year: number, prop end_year: number }
+        @start event dawn { create Tale $t: 'the long night' { start_year := 0 }\n record('It begins') }",
+    );
+    let home = tale.export("vault", "").read("out/Tale (home).md");
+    assert!(home.contains("[[Chronicle/01 The long night|The long night]]"), "{home}");
+}

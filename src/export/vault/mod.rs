@@ -62,13 +62,14 @@ impl<'a> Vault<'a> {
             let (mut notes, mut keys) = (Names::besides(&[]), Names::besides(&OUR_KEYS));
             let note = |entity: Entity| {
                 let name = file_name(&export.label(&entity)).unwrap_or_else(|| format!("{folder} {}", entity.id()));
-                notes.claim_for(&name, entity.id())
+                notes.claim_for(&name, &entity.id())
             };
             let notes = export.entities(kind).map(note).collect();
             let keys = kind.fields.iter().map(|field| yaml::key(&keys.claim(text::head(field.name(), LONGEST_KEY))));
             shelves[kind.ty.index()] = Shelf { folder, notes, keys: keys.collect() };
         }
-        Vault { wiki, home: top.claim(&file_name(&export.options.title).unwrap_or("Home".into())), shelves }
+        let home = top.claim_for(&file_name(&export.options.title).unwrap_or("Home".into()), &"home");
+        Vault { wiki, home, shelves }
     }
 
     fn note_name(&self, entity: &Entity) -> &str {

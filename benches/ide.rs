@@ -51,12 +51,13 @@ fn keystrokes(criterion: &mut Criterion, story: &str) {
         ("after a dot", "event e {\n", "debug(#Time.", "year"),
         ("in a hole of a rule", "event e {\n", "record('{", "#Time"),
         ("in a hole of a table", "table T {\n", "'{", "#Time"),
+        ("after a dot in a table", "event e { pick Time $t\nrecord('{T}') }\ntable T {\n", "'{$t.", "year"),
     ] {
         let document = json!({ "uri": "untitled:long", "version": "VERSION" });
         let changes = json!([{ "text": format!("{story}{before}{line}") }]);
         let change =
             message(None, "textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
-        let position = json!({ "line": story.lines().count() + 1, "character": line.len() });
+        let position = json!({ "line": story.lines().count() + before.lines().count(), "character": line.len() });
         let complete =
             message(Some(1), "textDocument/completion", json!({ "textDocument": document, "position": position }));
         criterion.bench_function(&format!("keystroke {name}"), |bencher| {

@@ -1,9 +1,9 @@
 //! Where the cursor stands, told by the tokens before it alone, since what follows may not be written yet.
 
 use super::Analysis;
-use crate::check::index::{Reach, check_for_editor};
+use crate::check::index::{Meaning, Reach, check_for_editor};
 use crate::diagnostic::Span;
-use crate::maps::Set;
+use crate::maps::{Map, Set};
 use crate::syntax::ast::{self, Definition, DefinitionKind};
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::{self, name_length, partial, slice};
@@ -262,12 +262,32 @@ impl Analysis {
         // The body of a rule matters to another place only by the variables that it lends to a table.
         let needs_rules =
             matches!(mended.kind, DefinitionKind::Table(_)) && cursor.back(1).is_some_and(|it| it.kind == Kind::Dot);
+        let drawers = written.filter(|_| needs_rules).map(|table| self.drawers(table)).unwrap_or_default();
         let others =
             self.tree.definitions.iter().filter(|it| written.is_none_or(|written| !std::ptr::eq(*it, written)));
-        let others = others.map(|it| if needs_rules { it.clone() } else { without_body(it) });
+        let others = others.map(|it| if drawers.contains(&it.name.span) { it.clone() } else { without_body(it) });
         let story = ast::Story { definitions: others.chain([mended]).collect(), comments: vec![], incomplete: true };
         let at = base + cursor.text.len() - STAND_IN.len();
         check_for_editor(&story, true, &[], Some(at as u32)).1.reach
+    }
+
+    /// The names of the definitions that draw a table, directly or through other tables.
+    fn drawers(&self, table: &Definition) -> Set<Span> {
+        let (mentions, mut users) = (&self.names().mentions, Map::<_, Vec<_>>::default());
+        for definition in &self.tree.definitions {
+            let inside = &mentions[mentions.partition_point(|it| it.span.start < definition.span.start)..];
+            for mention in inside.iter().take_while(|it| it.span.start < definition.span.end) {
+                if let Meaning::Defined(used) = mention.meaning {
+                    users.entry(used).or_default().push(definition);
+                }
+            }
+        }
+        let (mut found, mut pending) = (Set::default(), vec![table]);
+        while let Some(table) = pending.pop() {
+            let fresh = users.get(&table.name.span).into_iter().flatten().filter(|user| found.insert(user.name.span));
+            pending.extend(fresh.filter(|user| matches!(user.kind, DefinitionKind::Table(_))));
+        }
+        found
     }
 }
 

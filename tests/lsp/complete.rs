@@ -83,6 +83,8 @@ fn holes_offer_tables_bindings_forms_and_modifiers() {
 #[test]
 fn a_table_knows_the_variables_of_those_who_draw_it() {
     is("table T { '{$p.‸}' }\nevent e { pick Town $p\n record('{T}') }\nevent f { pick Person $p }", "size name id");
+    let others = "table U { '{T}' }\nevent e { pick Town $p\n record(roll(U)) }\nevent f { pick Person $p }\n";
+    is(&format!("{others}table T {{ '{{$p.‸"), "size name id");
     is("table T { 'x' if $who.‸", PERSON);
 }
 

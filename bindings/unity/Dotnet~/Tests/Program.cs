@@ -24,6 +24,7 @@ static class Program
         CultureInfo.CurrentCulture = culture;
         ErrorsAreExceptionsWithTheirPlaces();
         LinksCountChars();
+        ReusedRecordsAreTheSameAndMakeNoGarbage();
         ArgumentsArriveAsTheyWere();
         AWorldIsReadWatchedAndDrawnFrom();
         ARestoredWorldGoesOnTheSame();
@@ -92,6 +93,33 @@ static class Program
                 Equal(record.Text.Substring(link.Start, link.Length), world.Get(link.Entity, "name").AsString());
         Equal(records.Any(record => record.Text.StartsWith("𝔸") && record.Links.Count > 2), true);
         Equal(records.Where(record => record.IsSecret).Select(record => record.Rule).Distinct().Single(), "plotting");
+    }
+
+    static void ReusedRecordsAreTheSameAndMakeNoGarbage()
+    {
+        static string Told(Record it) =>
+            $"{it.Id} {it} {it.Text} {it.Rule} {it.Weight} {it.IsSecret} {string.Join(",", it.Links.Select(link => (link.Start, link.Length, link.Entity)))}";
+        using World fresh = Start(0), reusing = Start(0);
+        var (kept, told, records) = (new List<Record>(), new List<string>(), new Records());
+        foreach (var years in new ulong[] { 0, 1, 0, 300, 2, 40 })
+        {
+            fresh.Run(years);
+            reusing.Run(years);
+            kept.AddRange(fresh.TakeRecords());
+            told.AddRange(reusing.TakeRecords(records).Select(Told));
+        }
+        fresh.Dispose();
+        Equal(string.Join("\n", kept.Select(Told)), string.Join("\n", told));
+        var first = kept.First(record => record.Text != record.Line);
+        Equal((new string(first.TextChars), new string(first.LineChars)), (first.Text, first.Line));
+
+        var stale = records[0];
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        reusing.Run(20);
+        reusing.TakeRecords(records);
+        Equal((GC.GetAllocatedBytesForCurrentThread() - before, records.Count > 0), (0L, true));
+        Throws<InvalidOperationException>(() => _ = stale.Text);
+        Throws<ArgumentOutOfRangeException>(() => _ = records[records.Count]);
     }
 
     static void ArgumentsArriveAsTheyWere()

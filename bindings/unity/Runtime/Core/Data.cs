@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
-using System.Text;
 
 namespace Moirai
 {
@@ -20,67 +19,6 @@ namespace Moirai
         public static bool operator ==(Entity a, Entity b) => a.Equals(b);
         public static bool operator !=(Entity a, Entity b) => !a.Equals(b);
         public override string ToString() => Type + ":" + Id.ToString(CultureInfo.InvariantCulture);
-    }
-
-    /// <summary>The chars of a record's text that stand for an entity.</summary>
-    public readonly struct Link
-    {
-        public int Start { get; }
-        public int Length { get; }
-        public Entity Entity { get; }
-
-        internal Link(int start, int length, Entity entity) => (Start, Length, Entity) = (start, length, entity);
-    }
-
-    /// <summary>A sentence of the history.</summary>
-    public sealed class Record
-    {
-        internal sealed class Origin
-        {
-            public string Rule;
-            public string[] Tags;
-        }
-
-        readonly Origin origin;
-
-        /// <summary>Its number in the history, from 1.</summary>
-        public ulong Id { get; }
-        public long Year { get; }
-        /// <summary>0 is noise, 1 is usual, and higher is a turning point.</summary>
-        public double Weight { get; }
-        public string Text { get; }
-        /// <summary>The text with no line breaks or control characters, as <c>moirai run</c> prints it.</summary>
-        public string Line { get; }
-        /// <summary>In the order of their starts. One may lie inside another.</summary>
-        public IReadOnlyList<Link> Links { get; }
-        /// <summary>Whether it is tagged <c>secret</c>, or prints a secret entity or property.</summary>
-        public bool IsSecret { get; }
-        /// <summary>The event or trigger that made it.</summary>
-        public string Rule => origin.Rule;
-        public IReadOnlyList<string> Tags => origin.Tags;
-
-        internal unsafe Record(Native.Record* record, Origin origin, World.Names names)
-        {
-            (Id, Year, Weight, IsSecret) = (record->Id, record->Year, record->Weight, record->IsSecret != 0);
-            this.origin = origin;
-            Text = record->Text.ToString();
-            Line = record->Line.Bytes == record->Text.Bytes ? Text : record->Line.ToString();
-            var links = record->LinkCount == 0 ? Array.Empty<Link>() : new Link[(int)record->LinkCount];
-            bool ascii = Text.Length == (int)record->Text.Length;
-            byte* bytes = record->Text.Bytes;
-            for (int at = 0, passed = 0, chars = 0; at < links.Length; at++)
-            {
-                var link = record->Links + at;
-                int start = (int)link->Start, length = (int)link->End - start;
-                chars = ascii ? start : chars + Encoding.UTF8.GetCharCount(bytes + passed, start - passed);
-                passed = start;
-                if (!ascii) length = Encoding.UTF8.GetCharCount(bytes + start, length);
-                links[at] = new Link(chars, length, new Entity(names.Of(link->Entity.TypeName), link->Entity.Id));
-            }
-            Links = links;
-        }
-
-        public override string ToString() => Year.ToString(CultureInfo.InvariantCulture) + ": " + Line;
     }
 
     public enum ValueKind { Null, Bool, Number, Float, Percentage, Text, Enum, Entity, List }

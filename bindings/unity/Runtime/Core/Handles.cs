@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -42,12 +41,15 @@ namespace Moirai
     /// <summary>Strings as C wants them, until this is disposed.</summary>
     internal sealed unsafe class Utf8 : IDisposable
     {
-        readonly List<IntPtr> blocks = new List<IntPtr>();
+        /// <summary>Each block starts with the address of the one before.</summary>
+        void** last;
 
         byte* Allocate(int bytes)
         {
-            blocks.Add(Marshal.AllocHGlobal(bytes + 1));
-            return (byte*)blocks[blocks.Count - 1];
+            var block = (void**)Marshal.AllocHGlobal(checked(sizeof(void*) + bytes + 1));
+            *block = last;
+            last = block;
+            return (byte*)(block + 1);
         }
 
         public byte* Of(string text, string name)
@@ -61,17 +63,13 @@ namespace Moirai
             return bytes;
         }
 
-        public byte** Of(IEnumerable<string> texts, string name, out nuint count)
+        public byte** Of(IReadOnlyList<string> texts, string name, out nuint count)
         {
-            var all = texts?.ToArray() ?? Array.Empty<string>();
-            var array = (byte**)Allocate(all.Length * sizeof(byte*));
-            for (int at = 0; at < all.Length; at++) array[at] = Of(all[at], name);
-            count = (nuint)all.Length;
+            count = (nuint)(texts?.Count ?? 0);
+            var array = (byte**)Allocate((int)count * sizeof(byte*));
+            for (int at = 0; at < (int)count; at++) array[at] = Of(texts[at], name);
             return array;
         }
-
-        public byte** Of(IEnumerable<KeyValuePair<string, string>> pairs, string name, out nuint count) =>
-            Of(pairs?.Select(pair => pair.Key + "=" + pair.Value), name, out count);
 
         public static string Read(byte* bytes)
         {
@@ -80,6 +78,14 @@ namespace Moirai
             return new Native.Text { Bytes = bytes, Length = length }.ToString();
         }
 
-        public void Dispose() => blocks.ForEach(Marshal.FreeHGlobal);
+        public void Dispose()
+        {
+            while (last != null)
+            {
+                var block = last;
+                last = (void**)*block;
+                Marshal.FreeHGlobal((IntPtr)block);
+            }
+        }
     }
 }

@@ -66,6 +66,13 @@ namespace Moirai
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_watch(IntPtr world, byte** what, nuint count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_changes(IntPtr world, Change** changes, nuint* count);
 
+        internal static string[] Strings(Text* texts, nuint count)
+        {
+            var strings = count == 0 ? Array.Empty<string>() : new string[(int)count];
+            for (int at = 0; at < strings.Length; at++) strings[at] = texts[at].ToString();
+            return strings;
+        }
+
         /// <summary>Throws what a status stands for.</summary>
         internal static void Check(Status status)
         {

@@ -52,7 +52,9 @@ namespace Moirai
         internal Native.LoadOptions ToNative(Utf8 utf8)
         {
             var native = new Native.LoadOptions { Limits = Limits };
-            native.Params = utf8.Of(Params, nameof(Params), out native.ParamCount);
+            var pairs = new List<string>();
+            foreach (var name in Params.Keys) pairs.Add(name + "=" + Params[name]);
+            native.Params = utf8.Of(pairs, nameof(Params), out native.ParamCount);
             native.Queries = utf8.Of(Queries, nameof(Queries), out native.QueryCount);
             return native;
         }

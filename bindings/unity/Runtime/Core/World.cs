@@ -11,27 +11,10 @@ namespace Moirai
     {
         readonly WorldHandle handle;
         readonly CancelHandle cancel;
-        readonly Dictionary<IntPtr, Record.Origin> origins = new Dictionary<IntPtr, Record.Origin>();
-        readonly Names typeNames = new Names();
+        readonly Records.Names names = new Records.Names();
 
         /// <summary>Hears what the story gave to <c>debug</c>, when records are taken.</summary>
         public event Action<string> Logged;
-
-        /// <summary>Texts that last as long as the world, each decoded once.</summary>
-        internal sealed class Names
-        {
-            readonly Dictionary<IntPtr, string> known = new Dictionary<IntPtr, string>();
-            byte* lastBytes;
-            string last;
-
-            public string Of(Native.Text text)
-            {
-                if (text.Bytes != lastBytes && !known.TryGetValue((IntPtr)text.Bytes, out last))
-                    known[(IntPtr)text.Bytes] = last = text.ToString();
-                lastBytes = text.Bytes;
-                return last;
-            }
-        }
 
         /// <summary>Keeps the world, and so what it has lent, from being changed or freed.</summary>
         readonly struct Lease : IDisposable
@@ -91,38 +74,25 @@ namespace Moirai
         public void Run(ulong years = 1, CancellationToken token = default)
         {
             using var world = new Lease(handle);
-            using var obeying = Obey(token, cancel);
+            using var obeying = token.CanBeCanceled ? Obey(token, cancel) : default;
             Native.Check(Native.moirai_world_run(world, years));
         }
 
         /// <summary>The records that have been made since the last time. They gather until they are taken.</summary>
-        public Record[] TakeRecords()
+        /// <param name="reused">Records that are no longer needed, to be filled again. That leaves no garbage.</param>
+        public Records TakeRecords(Records reused = null)
         {
-            Record[] records;
+            var records = reused ?? new Records();
             string[] logs;
             using (var world = new Lease(handle))
             {
                 Native.Batch batch;
                 Native.Check(Native.moirai_world_records(world, &batch));
-                records = new Record[(int)batch.Count];
-                for (int at = 0; at < records.Length; at++)
-                {
-                    var origin = batch.Records[at].Origin;
-                    if (!origins.TryGetValue((IntPtr)origin, out var known))
-                        origins[(IntPtr)origin] = known = new Record.Origin { Rule = origin->Rule.ToString(), Tags = Strings(origin->Tags, origin->TagCount) };
-                    records[at] = new Record(batch.Records + at, known, typeNames);
-                }
-                logs = Strings(batch.Logs, batch.LogCount);
+                records.Fill(batch.Records, checked((int)batch.Count), names);
+                logs = Native.Strings(batch.Logs, batch.LogCount);
             }
             foreach (var log in logs) Logged?.Invoke(log);
             return records;
-        }
-
-        static string[] Strings(Native.Text* texts, nuint count)
-        {
-            var strings = count == 0 ? Array.Empty<string>() : new string[(int)count];
-            for (int at = 0; at < strings.Length; at++) strings[at] = texts[at].ToString();
-            return strings;
         }
 
         static string[] Strings(Native.Value* list) => new Value(list).AsList().Select(name => name.AsString()).ToArray();
@@ -143,9 +113,9 @@ namespace Moirai
         public string[] Types()
         {
             using var world = new Lease(handle);
-            Native.Value names;
-            Native.Check(Native.moirai_world_types(world, &names));
-            return Strings(&names);
+            Native.Value list;
+            Native.Check(Native.moirai_world_types(world, &list));
+            return Strings(&list);
         }
 
         /// <summary>The names of a type's properties.</summary>
@@ -153,9 +123,9 @@ namespace Moirai
         {
             using var world = new Lease(handle);
             using var utf8 = new Utf8();
-            Native.Value names;
-            Native.Check(Native.moirai_world_properties(world, utf8.Of(type, nameof(type)), &names));
-            return Strings(&names);
+            Native.Value list;
+            Native.Check(Native.moirai_world_properties(world, utf8.Of(type, nameof(type)), &list));
+            return Strings(&list);
         }
 
         /// <summary>The entities that a type has now, oldest first.</summary>
@@ -206,7 +176,7 @@ namespace Moirai
         {
             using var world = new Lease(handle);
             using var utf8 = new Utf8();
-            var pairs = utf8.Of(variables?.Select(it => FormattableString.Invariant($"{it.Name}={it.Value}")), nameof(variables), out var count);
+            var pairs = utf8.Of(variables?.Select(it => FormattableString.Invariant($"{it.Name}={it.Value}")).ToArray(), nameof(variables), out var count);
             Native.Text text;
             Native.Check(Native.moirai_world_draw(world, utf8.Of(table, nameof(table)), pairs, count, &text));
             return text.ToString();

@@ -9,6 +9,7 @@ public sealed class Chronicle : MonoBehaviour
     public string seed = "42";
     public float secondsPerYear = 1;
 
+    readonly Records records = new Records();
     World world;
     float due;
 
@@ -31,7 +32,7 @@ public sealed class Chronicle : MonoBehaviour
             Debug.LogError(fault.Message);
             enabled = false;
         }
-        foreach (var record in world.TakeRecords()) Debug.Log(record.ToString());
+        foreach (var record in world.TakeRecords(records)) Debug.Log(record.ToString());
     }
 
     void OnDestroy() => world?.Dispose();

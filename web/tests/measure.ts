@@ -61,15 +61,27 @@ describe.each(['server', 'wasm'])('%s', (backEnd) => {
     await page.goto(`${host.address}#/?${world}`);
     await page.locator('main[aria-busy=false] .prose').first().waitFor({ timeout: 0 });
 
-    // The first round builds the indexes.
-    const times = views(0, past).map((): number[] => []);
+    const tools = await page.context().newCDPSession(page);
+    await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const busy = async () =>
+      1000 * (await tools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!.value;
+
+    const times = views(0, past).map(() => ({ whole: [] as number[], own: [] as number[] }));
     for (const round of [0, 1, 2, 3]) {
       for (const [at, view] of views(round, past).entries()) {
-        times[at].push(await page.evaluate(visit, `#/${view}${view.includes('?') ? '&' : '?'}${world}`));
+        const before = await busy();
+        times[at].whole.push(await page.evaluate(visit, `#/${view}${view.includes('?') ? '&' : '?'}${world}`));
+        times[at].own.push((await busy()) - before);
         expect(await page.getByRole('alert').allInnerTexts(), view).toEqual([]);
       }
     }
-    const line = (view: string, at: number) => times[at].map((it) => it.toFixed(0).padStart(6)).join('') + `  ${view}`;
-    console.log([`${backEnd}, ${name}: ms in each round`, ...views(1, past).map(line)].join('\n'));
+    // The first round builds the indexes.
+    const median = (all: number[]) => all.slice(1).sort((a, b) => a - b)[1];
+    const line = (view: string, at: number) => {
+      const { whole, own } = times[at];
+      return [whole[0], median(whole), median(own)].map((it) => it.toFixed(0).padStart(6)).join('') + `  ${view}`;
+    };
+    const head = `${backEnd}, ${name}: ms at first, the median of three later, and the page's processor time in that`;
+    console.log([head, ...views(1, past).map(line)].join('\n'));
   });
 });

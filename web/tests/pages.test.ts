@@ -21,7 +21,8 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
   test('records are filtered by tag, weight, years, entity and text, and Back undoes each', async () => {
     const { page, main, records, link, button, enter } = await explore(backEnd, 'records');
     const count = () => expect.poll(() => records.count());
-    await count().toBe(100);
+    await count().toBe(50);
+    await button('Next').click();
     await button('Next').click();
     await count().toBe(7);
 
@@ -42,7 +43,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await enter('To', '1006');
     await textOf(main).toContain('No record fits');
 
-    for (const before of [1, 2, 3, 4, 5, 6, 7, 100]) {
+    for (const before of [1, 2, 3, 4, 5, 6, 7, 50]) {
       await page.goBack();
       await count().toBe(before);
     }
@@ -190,7 +191,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
 
   test('the keyboard finds an entity, the theme is kept, and Back returns to the same place', async () => {
     const { page, main, records, button, link } = await explore(backEnd, 'records');
-    await expect.poll(() => records.count()).toBe(100);
+    await expect.poll(() => records.count()).toBe(50);
     await page.keyboard.press('/');
     await page.keyboard.type('dora');
     await textsOf(page.getByRole('listbox').getByRole('option')).toEqual([expect.stringContaining('Dora')]);
@@ -205,11 +206,11 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     expect(await paper()).not.toBe(light);
 
     await link('Records').click();
-    await expect.poll(() => records.count()).toBe(100);
-    await page.evaluate(() => new Promise((done) => (addEventListener('scroll', () => done(0)), scrollTo(0, 1500))));
-    await records.nth(45).getByRole('link').dispatchEvent('click');
+    await expect.poll(() => records.count()).toBe(50);
+    await page.evaluate(() => new Promise((done) => (addEventListener('scroll', () => done(0)), scrollTo(0, 700))));
+    await records.nth(25).getByRole('link').dispatchEvent('click');
     await textOf(main.getByRole('heading', { level: 1 })).toBe('Ada');
     await page.goBack();
-    await expect.poll(() => page.evaluate(() => scrollY)).toBe(1500);
+    await expect.poll(() => page.evaluate(() => scrollY)).toBe(700);
   });
 });

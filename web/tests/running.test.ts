@@ -1,5 +1,6 @@
 // Choosing and running a world, on both back ends.
 import { execFileSync } from 'node:child_process';
+import type { Route } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { BACK_ENDS, explore, saying, textOf, textsOf } from './explorer';
 import { moirai } from './hosts';
@@ -108,4 +109,21 @@ test('a world that the server has let go is made again', async () => {
   await textOf(main).toContain('Bram is mourned');
   host.stop();
   await textOf(page.getByRole('alert').first()).toContain('The server does not answer');
+});
+
+test("a large world's chart of an expression is sketched before it is drawn in full", async () => {
+  const { page, records, go, write } = await explore('server', 'story');
+  await write(`entity Ant {}\n${saying('Swarm')}@start\nevent hatch { repeat(50001) { create Ant $a } }`);
+  await textsOf(records).toEqual(['Swarm']);
+  const held: Route[] = [];
+  await page.route('**/api', (route) => {
+    const { params } = route.request().postDataJSON();
+    return params.measures?.[0].query && !params.points ? held.push(route) : route.continue();
+  });
+  await go('statistics?q=count+Ant+$a');
+  await textOf(page.getByRole('region', { name: 'Chart' }).getByRole('figure')).toMatch(/In 100 .* 50,001$/);
+  expect(await page.getByRole('main').getAttribute('aria-busy')).toBe('true');
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].continue();
+  await page.locator('main[aria-busy=false]').waitFor();
 });

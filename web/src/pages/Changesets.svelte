@@ -14,7 +14,7 @@
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
 
-  const [FIRINGS, EFFECTS] = [30, 200];
+  const [FIRINGS, EFFECTS] = [20, 100];
   const all = read('firings', () =>
     route.subject ? undefined : { filter: filtering(), newestFirst: route.get('order') === 'down', ...paging(FIRINGS) },
   );

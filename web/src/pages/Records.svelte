@@ -11,7 +11,7 @@
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
 
-  const SIZE = 100;
+  const SIZE = 50;
   const { story, status } = $derived(current());
   const tag = $derived(route.get('tag'));
   const hidden = $derived(route.get('secrets') === 'no');

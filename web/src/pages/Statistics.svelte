@@ -20,6 +20,9 @@
   const query = $derived(route.get('q'));
   const years = $derived({ from: route.whole('from'), to: route.whole('to') });
 
+  /** An expression may read every entity in every year, so in a large world a few years are drawn first. */
+  const large = $derived(Object.values(status.entities).some((count = 0) => count > 50_000));
+  const sketch = read('series', () => (query && large ? { measures: [{ query }], ...years, points: 12 } : undefined));
   const chart = read('series', () => {
     const aggregate = numeric ? route.get('aggregate') : undefined;
     const own = type && {
@@ -31,6 +34,8 @@
     const measure = query ? { query } : own;
     return measure && { measures: [measure], ...years };
   });
+  const fits = (answer: typeof chart) => answer.value?.series[0]?.query === query;
+  const shown = $derived(query && fits(sketch) && !fits(chart) && !chart.failure ? sketch : chart);
   const counted = $derived(types.filter(({ singleton }) => !singleton).slice(0, 16));
   const counts = read('series', () =>
     counted.length ? { measures: counted.map(({ name }) => ({ typeName: name })), ...years, points: 80 } : undefined,
@@ -85,7 +90,7 @@
           <Field label="To" name="to" type="number" hint={status.year} />
         </div>
       </div>
-      <Answered answer={chart}>
+      <Answered answer={shown}>
         {#snippet children({ years, series })}
           {#if years.length}
             <Chart {title} {years} lines={series} height={280} />

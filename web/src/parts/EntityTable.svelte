@@ -1,6 +1,6 @@
 <!-- Entities with their properties. The engine sorts and pages them, as the address says. -->
 <script module lang="ts">
-  export const ROWS = 50;
+  export const ROWS = 30;
 </script>
 
 <script lang="ts">

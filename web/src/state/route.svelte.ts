@@ -12,10 +12,15 @@ function parse(hash: string) {
   return { page, subject: read(`s=${subject}`).s, values: read(query) };
 }
 
-function write(path: string, values: Values) {
+function encode(values: Values) {
   const given = Object.entries(values).filter(([, value]) => value != null && value !== '');
-  const query = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
-  return `#/${path}${query && '?'}${query.replaceAll('%3A', ':')}`;
+  if (!given.length) return '';
+  return String(new URLSearchParams(given.map(([name, value]) => [name, String(value)]))).replaceAll('%3A', ':');
+}
+
+function write(path: string, ...queries: string[]) {
+  const query = queries.filter(Boolean).join('&');
+  return `#/${path}${query && '?'}${query}`;
 }
 
 class Route {
@@ -23,6 +28,8 @@ class Route {
   readonly page = $derived(this.#parts.page);
   readonly subject = $derived(this.#parts.subject);
   readonly #world = $derived(Object.fromEntries(this.entries.filter(([name]) => namesWorld(name))));
+  /** A page has hundreds of links, and a whole story may be in each. */
+  readonly #worldQuery = $derived(encode(this.#world));
   #gesture?: string;
   /** Goes up with each link that is followed, even to the address that is open. */
   visits = $state(0);
@@ -54,13 +61,14 @@ class Route {
 
   /** A link to another view of this world. */
   to(path: string, values: Values = {}) {
-    return write(path, { ...values, ...this.#world, ...values });
+    if (Object.keys(values).some(namesWorld)) return write(path, encode({ ...values, ...this.#world, ...values }));
+    return write(path, encode(values), this.#worldQuery);
   }
 
   /** A link to this view with some changes. A changed list starts again at its first page. */
   with(values: Values) {
     const path = this.subject ? `${this.page}/${this.subject}` : this.page;
-    return write(path, { ...this.#parts.values, page: null, ...values });
+    return write(path, encode({ ...this.#parts.values, page: null, ...values }));
   }
 
   /** Goes there. The steps of one `gesture`, such as typing or dragging, are one step for Back. */

@@ -91,6 +91,12 @@ async function explore(path, { years, place, rule, figures }) {
       await ask('series', { measures: [{ typeName, property }] });
     }
     await ask('series', { measures: [{ typeName, property: 'birthdate', aggregate: 'min' }] });
+    for (const query of [
+      'count Person $p: (alive, partner = null)',
+      'avg Person $p: (alive, #Time.year - birthdate)',
+    ]) {
+      await ask('series', { measures: [{ query }] });
+    }
     await ask('rules');
   } finally {
     end();

@@ -15,7 +15,8 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await textOf(page.getByRole('figure', { name: 'Population' })).toMatch(/In 1100 .* 9$/);
     await link('Read all 52 records').click();
     await textOf(records).toContain('Ada goes to market');
-    await expect.poll(() => records.count()).toBe(52);
+    await page.getByRole('button', { name: 'Next' }).click();
+    await expect.poll(() => records.count()).toBe(2);
   });
 
   test('records are filtered by tag, weight, years, entity and text, and Back undoes each', async () => {

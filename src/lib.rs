@@ -48,7 +48,7 @@ mod world;
 
 pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, Located, Place, Related, Severity, Span};
 pub use draws::{DrawOptions, Draws};
-pub use format::format;
+pub use format::{format, format_nested};
 pub use history::{Act, Deed, Explanation, Gap, Step, Subject};
 pub use history::{Answer, ByYear, Call, DisplayList, Displays, Gauge, Query};
 pub use history::{

@@ -70,6 +70,10 @@ impl<'a> Filter<'a> {
         Filter { search, ids, scratch: String::new() }
     }
 
+    pub(super) fn without_secrets(self, public: bool) -> Self {
+        Filter { search: RecordSearch { public, ..self.search }, ..self }
+    }
+
     /// Whether every record would pass.
     pub(super) fn is_empty(&self) -> bool {
         self.ids.is_empty() && self.search == RecordSearch::default()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::failure::{Failure, Outcome, for_each_file};
-use super::options::SourceSize;
+use super::options::SourceLimits;
 use super::{console, files, load};
 
 const EXAMPLES: &str = "\
@@ -24,13 +24,13 @@ pub(super) struct Fmt {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    limit: SourceSize,
+    pub(super) limits: SourceLimits,
 }
 
 /// A file keeps the line ends of Windows, or it could never pass `--check` there.
-pub(crate) fn formatted(source: &moirai::Source) -> Result<String, Vec<moirai::Diagnostic>> {
+pub(crate) fn formatted(source: &moirai::Source, nesting: usize) -> Result<String, Vec<moirai::Diagnostic>> {
     let is_windows = source.text().split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
-    moirai::format(source).map(|text| if is_windows { text.replace('\n', "\r\n") } else { text })
+    moirai::format_nested(source, nesting).map(|text| if is_windows { text.replace('\n', "\r\n") } else { text })
 }
 
 impl Fmt {
@@ -39,8 +39,9 @@ impl Fmt {
     }
 
     fn format(&self, path: &Path) -> Outcome {
-        let source = load::source(path, self.limit.get())?;
-        let text = formatted(&source).map_err(|errors| {
+        let limits = self.limits.get();
+        let source = load::source(path, limits.source_bytes)?;
+        let text = formatted(&source, limits.nesting).map_err(|errors| {
             console::diagnostics(&source, &errors);
             Failure::Reported
         })?;

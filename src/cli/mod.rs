@@ -105,7 +105,7 @@ impl Command {
             Command::Serve(serve) => serve.load.limits.source.with_stack(|| serve.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
             Command::Export(export) => export.load.limits.source.with_stack(|| export.execute()),
-            Command::Fmt(fmt) => fmt.execute(),
+            Command::Fmt(fmt) => fmt.limits.with_stack(|| fmt.execute()),
             Command::Words(words) => words.load.limits.source.with_stack(|| words.execute()),
             Command::ImportTracery(import) => import.execute(),
             Command::New(new) => new.execute(),

@@ -39,10 +39,19 @@ type Doc<'a> = DocBuilder<'a, Arena<'a>>;
 ///
 /// Gives the syntax errors of a story that does not parse.
 pub fn format(source: &Source) -> Result<String, Vec<Diagnostic>> {
-    let text = print(source.text(), &sound(source.text())?);
+    format_nested(source, MAX_NESTING)
+}
+
+/// As [`format()`], with another [limit on nesting](crate::Limits::nesting).
+///
+/// # Errors
+///
+/// Gives the syntax errors of a story that does not parse.
+pub fn format_nested(source: &Source, nesting: usize) -> Result<String, Vec<Diagnostic>> {
+    let text = print(source.text(), &parsed(source.text(), nesting)?);
     // The result will replace the author's file. Added parentheses can take a story that was at a limit past it.
     if text != source.text()
-        && let Err(errors) = sound(&text)
+        && let Err(errors) = parsed(&text, nesting)
     {
         let message = format!("this story cannot be formatted, since the result would not load: {}", errors[0].message);
         let error = Diagnostic::error(errors[0].code, Span::default(), message);
@@ -51,8 +60,8 @@ pub fn format(source: &Source) -> Result<String, Vec<Diagnostic>> {
     Ok(text)
 }
 
-fn sound(text: &str) -> Result<ast::Story, Vec<Diagnostic>> {
-    let (story, errors) = parse(text, MAX_NESTING);
+fn parsed(text: &str, nesting: usize) -> Result<ast::Story, Vec<Diagnostic>> {
+    let (story, errors) = parse(text, nesting);
     if errors.is_empty() { Ok(story) } else { Err(errors) }
 }
 

@@ -149,7 +149,7 @@ impl Server {
     /// A story that does not parse is left alone. Its errors are on show already.
     pub(super) fn format(&self, params: &DocumentFormattingParams) -> Option<Vec<TextEdit>> {
         let old = &self.workspace.find(&params.text_document.uri)?.1.text;
-        let new = crate::cli::fmt::formatted(&Source::new("", old)).ok()?;
+        let new = crate::cli::fmt::formatted(&Source::new("", old), moirai::Limits::default().nesting).ok()?;
         // Lines that stay as they are at either end are left out, so that a cursor in them does not move.
         let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());
         let head: usize = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();

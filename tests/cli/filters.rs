@@ -58,6 +58,14 @@ fn a_tag_or_a_year_that_the_story_lacks_gets_a_warning() {
 }
 
 #[test]
+fn no_secrets_drops_what_is_tagged_and_what_prints_one() {
+    let body = "create Cat $c: 'Tom' { lives := 9 }\nrecord('{$c} naps')\nrecord('{$c.lives} lives')\nrecord('Hush', 1, 'secret')";
+    let folder = Folder::of(format!("entity Cat {{ @secret prop lives: number }}\n{}", at_start(body)));
+    assert_eq!(folder.moirai("run tale.moi --no-secrets").clean(), "0: Tom naps\n");
+    assert_eq!(folder.moirai("run tale.moi").clean().lines().count(), 3);
+}
+
+#[test]
 fn an_ambiguous_name_lists_the_candidates() {
     let folder = Folder::of(format!("entity Cat {{}}\n{}", at_start("repeat(25) { create Cat $c: 'Tom' }")));
     folder.moirai("run tale.moi --entity Tom").refuses(2, &["25 entities", "Cat:1 ", "Cat:20 ", "and 5 more"]);

@@ -58,3 +58,11 @@ fn a_raised_limit_on_nesting_gets_the_stack_that_it_needs() {
     assert_eq!(folder.moirai("run tale.moi --max-nesting 3010").clean(), "0: deep\n");
     folder.moirai("check tale.moi --max-nesting 3010").clean();
 }
+
+#[test]
+fn fmt_takes_the_limit_on_nesting() {
+    let folder = Folder::of(at_start(&format!("debug({}1{})", "abs(".repeat(1000), ")".repeat(1000))));
+    folder.moirai("fmt tale.moi").refuses(1, &["nest"]);
+    folder.moirai("fmt tale.moi --max-nesting 1010").clean();
+    assert!(folder.read("tale.moi").contains("\n    debug("));
+}

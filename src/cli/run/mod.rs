@@ -58,6 +58,9 @@ pub(super) struct Run {
     pub(super) load: LoadArgs,
     #[command(flatten)]
     filter: FilterArgs,
+    /// No records that are secret, so that the history is fit for players
+    #[arg(long, help_heading = "Filters")]
+    no_secrets: bool,
 }
 
 impl Run {
@@ -116,7 +119,7 @@ impl Run {
         let plan = self.world.plan(story.saved())?;
         let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
         let printer = if self.quiet { None } else { Some(Printer::new(self.format)?) };
-        let filter = Filter::new(&self.filter, &ids);
+        let filter = Filter::new(&self.filter, &ids).without_secrets(self.no_secrets);
         let chronicler =
             Chronicler::new(plan.years, printer, filter, watch).outlasting_its_reader(self.saving.save.is_some());
         let start = Instant::now();

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::strategy::Union;
 
-use crate::format::sound;
+use super::sound;
 
 type Text = BoxedStrategy<String>;
 

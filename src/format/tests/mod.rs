@@ -11,9 +11,13 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use self::shape::shape;
-use super::{format, sound};
+use super::format;
 use crate::Source;
 use crate::syntax::{ast, slice};
+
+fn sound(text: &str) -> Result<crate::syntax::ast::Story, Vec<crate::Diagnostic>> {
+    super::parsed(text, crate::syntax::MAX_NESTING)
+}
 
 /// Formats a story, and checks that the tree and the comments are the same, and that formatting again changes nothing.
 fn round_trip(text: &str) -> String {

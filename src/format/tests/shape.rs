@@ -83,7 +83,7 @@ fn clauses(expr: &Shape) -> Vec<Shape> {
 
 #[test]
 fn a_shape_hides_spelling_and_nothing_else() {
-    let of = |statement: &str| shape(&crate::format::sound(&format!("event e {{ {statement} }}")).unwrap());
+    let of = |statement: &str| shape(&super::sound(&format!("event e {{ {statement} }}")).unwrap());
     assert_eq!(of("pick T $v: not(a) and (b, c)"), of("pick T $v: (not a, b, c)"));
     for (one, other) in [
         ("pick T $v: (a, b)", "pick T $v: (b, a)"),

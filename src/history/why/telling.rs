@@ -2,6 +2,7 @@
 
 use super::places::writers;
 use super::{Act, Explanation, Gap, Step, Subject};
+use crate::check::counted;
 use crate::diagnostic::Span;
 use crate::history::entity::listed;
 use crate::history::{Cause, Change, Entity, Firing, Property, RuleKind, Value};
@@ -14,10 +15,6 @@ const QUOTED: usize = 100;
 const LISTED: usize = 5;
 /// A larger set is only counted.
 const MEMBERS_NAMED: usize = 20;
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 /// What ran, as the subject of a sentence.
 fn doer(firing: &Firing) -> String {

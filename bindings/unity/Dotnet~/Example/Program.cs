@@ -10,7 +10,7 @@ if (args.Length != 3 || !ulong.TryParse(args[2], out var years))
     Console.Error.WriteLine("usage: Example STORY SEED YEARS");
     return 2;
 }
-using var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false), 1 << 16);
+using var output = new Printer();
 try
 {
     using var story = new Story(SourceFile.Read(args[0]), new LoadOptions { Importer = SourceFile.ReadBeside });
@@ -25,7 +25,7 @@ try
         }
         finally
         {
-            Print(world.TakeRecords(records), output);
+            output.Print(world.TakeRecords(records));
         }
     }
     return 0;
@@ -36,16 +36,48 @@ catch (Exception error) when (error is MoiraiException or IOException or Argumen
     return 1;
 }
 
-static void Print(Records records, TextWriter output)
+// Gathers output, since a call to a stream for each piece would cost more than reading the record.
+sealed class Printer : IDisposable
 {
-    string year = null;
-    for (int at = 0; at < records.Count; at++)
+    readonly Stream output = Console.OpenStandardOutput();
+    readonly byte[] buffer = new byte[1 << 16];
+    int used;
+
+    public void Print(Records records)
     {
-        var record = records[at];
-        if (at == 0 || record.Year != records[at - 1].Year) year = record.Year.ToString(CultureInfo.InvariantCulture) + ": ";
-        var line = record.LineChars;
-        output.Write(year);
-        output.Write(line.Array, line.Offset, line.Count);
-        output.Write('\n');
+        byte[] prefix = null;
+        long year = 0;
+        for (int at = 0; at < records.Count; at++)
+        {
+            var record = records[at];
+            if (at == 0 || record.Year != year)
+            {
+                year = record.Year;
+                prefix = Encoding.UTF8.GetBytes(year.ToString(CultureInfo.InvariantCulture) + ": ");
+            }
+            ReadOnlySpan<byte> line = record.LineUtf8;
+            if (prefix.Length + line.Length >= buffer.Length - used) Flush();
+            prefix.CopyTo(buffer.AsSpan(used));
+            used += prefix.Length;
+            if (line.Length < buffer.Length - used)
+            {
+                line.CopyTo(buffer.AsSpan(used));
+                used += line.Length;
+            }
+            else
+            {
+                Flush();
+                output.Write(line);
+            }
+            buffer[used++] = (byte)'\n';
+        }
     }
+
+    void Flush()
+    {
+        output.Write(buffer, 0, used);
+        used = 0;
+    }
+
+    public void Dispose() => Flush();
 }

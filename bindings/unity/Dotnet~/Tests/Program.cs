@@ -5,6 +5,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
 using Moirai;
@@ -24,6 +25,7 @@ static class Program
         CultureInfo.CurrentCulture = culture;
         ErrorsAreExceptionsWithTheirPlaces();
         LinksCountChars();
+        ManyRulesAndTypesKeepTheirNames();
         ReusedRecordsAreTheSameAndMakeNoGarbage();
         ArgumentsArriveAsTheyWere();
         AWorldIsReadWatchedAndDrawnFrom();
@@ -89,16 +91,32 @@ static class Program
         world.Run(60);
         var records = world.TakeRecords();
         foreach (var record in records.Where(record => record.Rule != "voyage"))
-            foreach (var link in record.Links)
+            foreach (var link in record.GetLinks())
                 Equal(record.Text.Substring(link.Start, link.Length), world.Get(link.Entity, "name").AsString());
-        Equal(records.Any(record => record.Text.StartsWith("𝔸") && record.Links.Count > 2), true);
+        Equal(records.Any(record => record.Text.StartsWith("𝔸") && record.GetLinks().Length > 2), true);
         Equal(records.Where(record => record.IsSecret).Select(record => record.Rule).Distinct().Single(), "plotting");
+    }
+
+    static void ManyRulesAndTypesKeepTheirNames()
+    {
+        var rules = Enumerable.Range(0, 300).Select(n =>
+            $"entity T{n} {{}}\n@frequency(1, EveryXYear, 1)\nevent e{n} {{\ncreate T{n} $it\nrecord('{n} {{$it}}', 1, 'tag{n}')\n}}\n");
+        using var story = new Story(new SourceFile("many.moi", string.Concat(rules)));
+        using var world = new World(story, 1);
+        world.Run(2);
+        var records = world.TakeRecords();
+        Equal(records.Count, 600);
+        foreach (var record in records)
+        {
+            var n = record.Text.Split(' ')[0];
+            Equal((record.Rule, record.Tags.Single(), record.GetLinks().Single().Entity.Type), ("e" + n, "tag" + n, "T" + n));
+        }
     }
 
     static void ReusedRecordsAreTheSameAndMakeNoGarbage()
     {
         static string Told(Record it) =>
-            $"{it.Id} {it} {it.Text} {it.Rule} {it.Weight} {it.IsSecret} {string.Join(",", it.Links.Select(link => (link.Start, link.Length, link.Entity)))}";
+            $"{it.Id} {it} {it.Text} {it.Rule} {it.Weight} {it.IsSecret} {string.Join(",", it.GetLinks().Select(link => (link.Start, link.Length, link.Entity)))}";
         using World fresh = Start(0), reusing = Start(0);
         var (kept, told, records) = (new List<Record>(), new List<string>(), new Records());
         foreach (var years in new ulong[] { 0, 1, 0, 300, 2, 40 })
@@ -111,7 +129,7 @@ static class Program
         fresh.Dispose();
         Equal(string.Join("\n", kept.Select(Told)), string.Join("\n", told));
         var first = kept.First(record => record.Text != record.Line);
-        Equal((new string(first.TextChars), new string(first.LineChars)), (first.Text, first.Line));
+        Equal((Encoding.UTF8.GetString(first.TextUtf8), Encoding.UTF8.GetString(first.LineUtf8)), (first.Text, first.Line));
 
         var stale = records[0];
         long before = GC.GetAllocatedBytesForCurrentThread();

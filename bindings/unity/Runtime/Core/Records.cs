@@ -43,18 +43,31 @@ namespace Moirai
         /// <summary>Whether it is tagged <c>secret</c>, or prints a secret entity or property.</summary>
         public bool IsSecret => Item.IsSecret;
         /// <summary>The event or trigger that made it.</summary>
-        public string Rule => Item.Origin.Rule;
-        public IReadOnlyList<string> Tags => Item.Origin.Tags;
-        /// <summary>In the order of their starts. One may lie inside another.</summary>
-        public ArraySegment<Link> Links => new ArraySegment<Link>(all.Links, Item.FirstLink, Item.LinkCount);
+        public string Rule => all.Names[Item.Origin].Text;
+        public IReadOnlyList<string> Tags => all.Names[Item.Origin].Tags;
         /// <summary>A new string each time.</summary>
-        public string Text => new string(all.Chars, Item.Text, Item.TextLength);
+        public string Text => Encoding.UTF8.GetString(all.Bytes, Item.Text, Item.TextLength);
         /// <summary>The text with no line breaks or control characters, as <c>moirai run</c> prints it.</summary>
-        public string Line => new string(all.Chars, Item.Line, Item.LineLength);
+        public string Line => Encoding.UTF8.GetString(all.Bytes, Item.Line, Item.LineLength);
         /// <summary><see cref="Text"/>, with no string made.</summary>
-        public ArraySegment<char> TextChars => new ArraySegment<char>(all.Chars, Item.Text, Item.TextLength);
+        public ArraySegment<byte> TextUtf8 => new ArraySegment<byte>(all.Bytes, Item.Text, Item.TextLength);
         /// <summary><see cref="Line"/>, with no string made.</summary>
-        public ArraySegment<char> LineChars => new ArraySegment<char>(all.Chars, Item.Line, Item.LineLength);
+        public ArraySegment<byte> LineUtf8 => new ArraySegment<byte>(all.Bytes, Item.Line, Item.LineLength);
+
+        /// <summary>The links in <see cref="Text"/>, in the order of their starts. One may lie inside another.</summary>
+        public Link[] GetLinks()
+        {
+            var links = new Link[Item.LinkCount];
+            for (int at = 0, passed = 0, chars = 0; at < links.Length; at++)
+            {
+                var link = all.Links[Item.FirstLink + at];
+                chars += Encoding.UTF8.GetCharCount(all.Bytes, Item.Text + passed, link.Start - passed);
+                passed = link.Start;
+                int length = Encoding.UTF8.GetCharCount(all.Bytes, Item.Text + passed, link.End - passed);
+                links[at] = new Link(chars, length, new Entity(all.Names[link.Type].Text, link.Id));
+            }
+            return links;
+        }
 
         public override string ToString() => Year.ToString(CultureInfo.InvariantCulture) + ": " + Line;
     }
@@ -62,28 +75,29 @@ namespace Moirai
     /// <summary>Records that a world has made, in order. They outlive it.</summary>
     public sealed unsafe class Records : IReadOnlyList<Record>
     {
-        internal sealed class Origin
-        {
-            public string Rule;
-            public string[] Tags;
-        }
-
         internal struct Fields
         {
             public ulong Id;
             public long Year;
             public double Weight;
-            public Origin Origin;
-            public int Text, TextLength, Line, LineLength, FirstLink, LinkCount;
+            public int Origin, Text, TextLength, Line, LineLength, FirstLink, LinkCount;
             public bool IsSecret;
+        }
+
+        /// <summary>A link that counts bytes, since only a text that is read is decoded.</summary>
+        internal struct RawLink
+        {
+            public int Start, End, Type;
+            public uint Id;
         }
 
         /// <summary>.NET's AggressiveOptimization, without which a short run ends before it is optimised. Unity ignores it.</summary>
         const MethodImplOptions OptimiseAtOnce = (MethodImplOptions)512;
 
         internal Fields[] Items = new Fields[0];
-        internal char[] Chars = new char[1];
-        internal Link[] Links = new Link[0];
+        internal byte[] Bytes = new byte[1];
+        internal RawLink[] Links = new RawLink[0];
+        internal Names Names;
         internal int Filling;
 
         public int Count { get; private set; }
@@ -96,14 +110,13 @@ namespace Moirai
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-        /// <summary>Makes room for a batch. No text has more chars than bytes.</summary>
-        void Reserve(int items, long chars, long links)
+        void Reserve(int items, long bytes, long links)
         {
             // An array that grows at least doubles, so that one which is used again soon stops growing.
             static int Room(long needed, int now) => Math.Max(checked((int)needed), now < 1 << 28 ? 2 * now : 0);
             if (Items.Length < items) Items = new Fields[Room(items, Items.Length)];
-            if (Chars.Length < chars) Chars = new char[Room(chars, Chars.Length)];
-            if (Links.Length < links) Links = new Link[Room(links, Links.Length)];
+            if (Bytes.Length < bytes) Bytes = new byte[Room(bytes, Bytes.Length)];
+            if (Links.Length < links) Links = new RawLink[Room(links, Links.Length)];
         }
 
         [MethodImpl(OptimiseAtOnce)]
@@ -117,10 +130,10 @@ namespace Moirai
             }
             Filling++;
             Count = 0;
+            Names = names;
             Reserve(count, bytes, linkCount);
-            var utf8 = Encoding.UTF8;
             int used = 0, links = 0;
-            fixed (char* chars = Chars)
+            fixed (byte* copy = Bytes)
                 for (int at = 0; at < count; at++)
                 {
                     var record = first + at;
@@ -130,53 +143,26 @@ namespace Moirai
                     item.Weight = record->Weight;
                     item.IsSecret = record->IsSecret != 0;
                     item.Origin = names.Of(record->Origin);
-                    byte* text = record->Text.Bytes;
                     item.Text = item.Line = used;
-                    used += item.TextLength = item.LineLength = utf8.GetChars(text, (int)record->Text.Length, chars + used, Chars.Length - used);
-                    if (record->Line.Bytes != text)
+                    used += item.TextLength = item.LineLength = Copy(&record->Text, copy + used);
+                    if (record->Line.Bytes != record->Text.Bytes)
                     {
                         item.Line = used;
-                        used += item.LineLength = utf8.GetChars(record->Line.Bytes, (int)record->Line.Length, chars + used, Chars.Length - used);
+                        used += item.LineLength = Copy(&record->Line, copy + used);
                     }
                     item.FirstLink = links;
                     item.LinkCount = (int)record->LinkCount;
-                    bool ascii = item.TextLength == (int)record->Text.Length;
-                    int passed = 0, before = 0;
                     for (var link = record->Links; link < record->Links + record->LinkCount; link++)
-                    {
-                        int start = (int)link->Start, length = (int)link->End - start;
-                        before = ascii ? start : before + utf8.GetCharCount(text + passed, start - passed);
-                        passed = start;
-                        if (!ascii) length = utf8.GetCharCount(text + start, length);
-                        Links[links++] = new Link(before, length, new Entity(names.Of(&link->Entity.TypeName), link->Entity.Id));
-                    }
+                        Links[links++] = new RawLink { Start = (int)link->Start, End = (int)link->End, Type = names.Of(&link->Entity.TypeName), Id = link->Entity.Id };
                 }
             Count = count;
         }
 
-        /// <summary>What lasts as long as a world, each decoded once and then known by its address.</summary>
-        internal sealed class Names
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        static int Copy(Native.Text* text, byte* to)
         {
-            readonly Dictionary<IntPtr, object> known = new Dictionary<IntPtr, object>();
-            byte* lastBytes;
-            string last;
-
-            public Origin Of(Native.Origin* origin)
-            {
-                if (!known.TryGetValue((IntPtr)origin, out var found))
-                    known[(IntPtr)origin] = found = new Origin { Rule = origin->Rule.ToString(), Tags = Native.Strings(origin->Tags, origin->TagCount) };
-                return (Origin)found;
-            }
-
-            [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            public string Of(Native.Text* typeName) => typeName->Bytes == lastBytes ? last : Find(typeName);
-
-            string Find(Native.Text* text)
-            {
-                if (!known.TryGetValue((IntPtr)text->Bytes, out var found)) known[(IntPtr)text->Bytes] = found = text->ToString();
-                lastBytes = text->Bytes;
-                return last = (string)found;
-            }
+            Buffer.MemoryCopy(text->Bytes, to, (ulong)text->Length, (ulong)text->Length);
+            return (int)text->Length;
         }
     }
 }

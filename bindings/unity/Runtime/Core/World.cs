@@ -11,7 +11,7 @@ namespace Moirai
     {
         readonly WorldHandle handle;
         readonly CancelHandle cancel;
-        readonly Records.Names names = new Records.Names();
+        readonly Names names = new Names();
 
         /// <summary>Hears what the story gave to <c>debug</c>, when records are taken.</summary>
         public event Action<string> Logged;

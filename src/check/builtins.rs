@@ -174,6 +174,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn chance(&mut self, odds: &'a ast::Expr, span: Span) -> Expr {
         self.deed(Deed::Draw, span, "draws at random");
+        self.warn_of_fraction_as_odds(odds);
         let odds = self.value_as(odds, Ty::FLOAT, format_args!("`chance` needs a percentage or"));
         node(ExprKind::Chance(Box::new(odds)), Type::Bool, span)
     }

@@ -1,10 +1,10 @@
-//! Warnings about single expressions that load, and then do not do what they seem to say.
+//! Warnings about expressions that load, and then do not do what they seem to say.
 
 use super::Checker;
 use super::constants::{bare_name, unwrapped};
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::program::ExprKind;
+use crate::program::{Expr, ExprKind, Schema};
 use crate::syntax::ast::{self, ExprKind as Ast};
 use crate::syntax::name_length;
 
@@ -52,6 +52,43 @@ impl Checker<'_> {
                 format!("to test your luck, write `chance({odds}%)`"),
                 format!("chance({odds}%)"),
             )));
+        }
+    }
+
+    /// Warns of `chance(0.5)`.
+    pub(super) fn warn_of_fraction_as_odds(&mut self, written: &ast::Expr) {
+        if let Ast::Float(odds @ f64::MIN_POSITIVE..1.0) = written.kind {
+            // Rounded, since 0.07 times 100 is not quite 7.
+            let percent = (odds * 1e12).round() / 1e10;
+            let message = format!("`chance` counts out of 100, so this is {odds}%");
+            let help = format!("write `{percent}%`, or `{odds}%` if it is meant to be so rare");
+            let warning = Diagnostic::warning("fraction-as-odds", written.span, message);
+            self.report(warning.help(Help::replacing(help, format!("{percent}%"))));
+        }
+    }
+
+    /// Warns of `schedule($p, 20)`, meant as "in 20 years", in a story that starts in 1200.
+    pub(super) fn warn_of_delays_as_years(&mut self) {
+        let literal = |e: &Expr| if let ExprKind::Const(number) = e.kind { Some(number as i64) } else { None };
+        let (mut starts, mut years) = (vec![], vec![]);
+        for routine in &self.routines {
+            routine.body.walk(&mut |e| match &e.kind {
+                ExprKind::Set(_, Schema::YEAR, year) => starts.push(literal(year)),
+                ExprKind::Schedule { year, .. } => {
+                    let latest = if let ExprKind::Random(_, high) = &year.kind { high } else { year };
+                    years.extend(literal(latest).map(|latest| (latest, year.span)));
+                }
+                _ => {}
+            });
+        }
+        let Some(start) = starts.into_iter().min().flatten() else { return };
+        // A year that is past means the next one, which is what 0 and 1 ask for either way.
+        for (_, span) in years.into_iter().filter(|(latest, _)| (2..start).contains(latest)) {
+            let message = format!("this year is before the story starts in {start}, so the block runs next year");
+            let warning = Diagnostic::warning("past-year", span, message);
+            let warning =
+                warning.help("`schedule` takes a year on the calendar: to wait, add `#Time.year +` before this");
+            self.report(warning.fix(Span { end: span.start, ..span }, "#Time.year + "));
         }
     }
 

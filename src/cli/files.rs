@@ -92,19 +92,17 @@ fn draft(path: &Path, fill: impl Fill, permissions: Option<Permissions>) -> io::
     Ok(draft)
 }
 
-/// Writes a new file, whole or not at all. It fails with `AlreadyExists` rather than overwrite anything.
-pub(super) fn create(path: &Path, text: &str) -> io::Result<()> {
-    create_with(path, |draft| draft.as_file_mut().write_all(text.as_bytes()))
+/// Writes a new file, whole or not at all. One that is there is rewritten with `force`, and else gives `AlreadyExists`.
+pub(super) fn write(path: &Path, force: bool, text: &str) -> io::Result<()> {
+    write_with(path, force, |draft| draft.as_file_mut().write_all(text.as_bytes()))
 }
 
-fn create_with(path: &Path, fill: impl Fill) -> io::Result<()> {
+pub(super) fn write_with(path: &Path, force: bool, fill: impl Fill) -> io::Result<()> {
+    if force && path.symlink_metadata().is_ok() {
+        return replace_with(path, fill);
+    }
     draft(path, fill, None)?.persist_noclobber(path)?;
     Ok(())
-}
-
-/// Writes a new file, or with `force` rewrites one that is there.
-pub(super) fn write_with(path: &Path, force: bool, fill: impl Fill) -> io::Result<()> {
-    if force && path.symlink_metadata().is_ok() { replace_with(path, fill) } else { create_with(path, fill) }
 }
 
 /// Rewrites a file, whole or not at all. It keeps its permissions and owner, and a symbolic link to it stays a link.

@@ -99,11 +99,13 @@ const LIMITS: &[(&str, &str)] = &[
 
 const WARNINGS: &[(&str, &str)] = &[
     ("constant-condition", "A literal stands as a condition, as in `if 25%` or `job = Job.Smith or Job.Bard`."),
+    ("fraction-as-odds", "`chance` is given a number between 0 and 1, which is less than 1%."),
     ("hidden-param", "In a predicate, a bare name reads the candidate's property and not the param of that name."),
     ("missing-hole", "A string holds `$p.name`, `#Time.year` or `#Table#` outside any hole."),
     ("never-null", "The left side of `??` is a bool or a numeric value, so the right side is never used."),
     ("never-run", "Nothing runs an event, or a trigger waits for the year to change."),
     ("never-written", "A property is read and never written."),
+    ("past-year", "The year of `schedule` is before the story starts."),
     ("text-as-tag", "A tag of `record` looks like a piece of its sentence."),
     ("unreachable-arm", "An arm of `match` or `random_weighted` is never taken."),
     ("unused-definition", "Nothing uses a type, enum, table, function, method or param."),

@@ -3,7 +3,7 @@
 mod examples;
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -74,11 +74,7 @@ impl New {
     }
 
     fn write(&self, path: &Path, text: &str) -> Outcome {
-        match files::create(path, text) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists && self.force => files::replace(path, text),
-            written => written,
-        }
-        .map_err(|error| files::write_failure(path, &error))
+        files::write(path, self.force, text).map_err(|error| files::write_failure(path, &error))
     }
 
     /// The first file comes last, so that a story that is there is complete.
@@ -103,6 +99,6 @@ fn folder_name(story: &Path) -> String {
 /// Writes a new folder, whole or not at all.
 fn create_folder(folder: &Path, parts: &[Part]) -> io::Result<()> {
     let draft = tempfile::Builder::new().prefix(files::DRAFT_PREFIX).tempdir_in(files::folder(folder))?;
-    parts.iter().try_for_each(|part| files::create(&draft.path().join(part.name), part.text))?;
+    parts.iter().try_for_each(|part| files::write(&draft.path().join(part.name), false, part.text))?;
     fs::rename(draft.path(), folder)
 }

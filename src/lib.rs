@@ -59,7 +59,7 @@ pub use history::{Census, Changesets, Effect, FamilyTree, FiringSearch, Param, R
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling};
 pub use history::{EntityType, EnumType, Property, Roles, ValueType};
 pub use limits::Limits;
-pub use lines::{line_starts, one_line, suspects};
+pub use lines::{excerpt, line_starts, one_line, suspects};
 pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, quote, seed};
 pub use load::Loader;
 pub use plan::QueryPlan;

@@ -19,6 +19,19 @@ pub fn one_line(text: &str) -> String {
     text.chars().map(plain).collect()
 }
 
+/// The first `most` characters, and `…` if there are more.
+pub(crate) fn shortened(mut characters: impl Iterator<Item = char>, most: usize) -> String {
+    let mut shown: String = characters.by_ref().take(most).collect();
+    shown.extend(characters.next().map(|_| '…'));
+    shown
+}
+
+/// The start of a text, with one space between its words.
+#[doc(hidden)]
+pub fn excerpt(text: &str, most: usize) -> String {
+    shortened(text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars), most)
+}
+
 /// Counts the bytes that could start a character that [`one_line`] changes. It is written so as to vectorise.
 #[doc(hidden)]
 pub fn suspects(bytes: &[u8]) -> usize {

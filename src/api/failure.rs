@@ -1,6 +1,7 @@
 //! Making failures, and putting diagnostics in an editor's terms.
 
 use super::types::{Failure, FailureCode, Place, Problem, Related, Severity};
+use crate::lines::shortened;
 use crate::{Diagnostic, Halt, LoadError, Source, Span, Story};
 
 /// The most characters of a line that a place quotes.
@@ -59,9 +60,7 @@ pub(super) fn place(source: &Source, span: Span) -> Place {
         let start = source.line_around(offset).start;
         1 + text[start..source.boundary(offset)].encode_utf16().count() as u32
     };
-    let mut rest = text[source.line_around(span.start)].trim().chars();
-    let mut code: String = rest.by_ref().take(QUOTED).collect();
-    code.extend(rest.next().map(|_| '…'));
+    let code = shortened(text[source.line_around(span.start)].trim().chars(), QUOTED);
     let (line, end_line) = (line as u32, end_line as u32);
     Place { file, line, column: column(span.start), end_line, end_column: column(span.end), code }
 }

@@ -12,7 +12,7 @@ use super::strings::text;
 use super::types::Ty;
 use super::{Checker, HostDraw, Map};
 use crate::diagnostic::{Diagnostic, Severity, Span};
-use crate::order::Order;
+use crate::order::{Order, dedup};
 use crate::program::{Context, ContextId, Expr, Routine, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, Name};
 use crate::words::{Fix, HoleId, Modifier};
@@ -172,8 +172,7 @@ impl<'a> Checker<'a> {
     fn gather_needs(&mut self, table: usize) -> Option<Rc<Needs<'a>>> {
         let mut reach = std::mem::take(&mut self.tables.all[table].reach);
         reach.slots.retain(|&slot| self.tables.all[slot].reach.needs.is_some());
-        reach.slots.order();
-        reach.slots.dedup();
+        dedup(&mut reach.slots);
         let mut needs = std::mem::take(&mut reach.variables);
         let slots = reach.slots.iter().map(|&slot| (slot, &[][..]));
         for (drawn, declared) in slots.chain(reach.draws.iter().map(|(drawn, declared)| (*drawn, &declared[..]))) {

@@ -126,9 +126,7 @@ pub(super) fn place(span: Span, source: &Source) -> String {
 /// The text at a place, on one short line.
 fn quoted(span: Span, source: &Source) -> String {
     let text = source.text().get(span.start as usize..span.end as usize).unwrap_or_default();
-    let mut characters = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
-    let shown: String = characters.by_ref().take(QUOTED).collect();
-    if characters.next().is_some() { shown + "…" } else { shown }
+    moirai::excerpt(text, QUOTED)
 }
 
 pub(super) fn quoted_at(span: Span, source: &Source) -> String {

@@ -2,6 +2,7 @@
 
 use super::op::{Op, Pc, Reg, Watch};
 use crate::diagnostic::Span;
+use crate::maps::Set;
 use crate::plan::facts::Reads;
 use crate::plan::{Plan, PlanId};
 use crate::program::{PropId, RoutineId, RuleId, Type, TypeId};
@@ -9,8 +10,6 @@ use crate::words::HoleId;
 use crate::world::filter::Test;
 use crate::world::prose::{Piece, Template};
 use crate::world::table::Column;
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
 
 /// What runs as a firing: a rule by its id, or after all the rules a schedule block.
 pub(crate) type UnitId = u32;
@@ -45,8 +44,8 @@ pub(crate) struct Code {
     /// For each context, where its holes start, sorted. The first is empty.
     pub contexts: Vec<Vec<(HoleId, Pc)>>,
     /// The queries of picks, and the holes that can print `unknown`.
-    pub picks: IndexSet<Span, FixedState>,
-    pub nullable_holes: IndexSet<Span, FixedState>,
+    pub picks: Set<Span>,
+    pub nullable_holes: Set<Span>,
 }
 
 /// Where an instruction comes from.

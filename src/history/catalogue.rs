@@ -1,10 +1,9 @@
 //! Lists of all the records and all the firings, by kind and by year, so that a search tests each kind only once.
 
 use super::{Record, World};
+use crate::maps::Map;
 use crate::program::RuleId;
 use crate::world::ledger::{Offset, Raw};
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 use std::ops::Range;
 
 /// Entries of the ledger, in order.
@@ -69,7 +68,7 @@ pub(super) struct Catalogue {
 impl Catalogue {
     pub(super) fn new(world: &World) -> Catalogue {
         let (mut roll, mut kinds) = (Roll::default(), vec![]);
-        let mut known = IndexMap::<(u32, u64), u32, FixedState>::default();
+        let mut known = Map::<(u32, u64), u32>::default();
         let (mut year, mut firing) = (0, (RuleId(0), false));
         for (offset, entry) in world.ledger().entries() {
             match entry {

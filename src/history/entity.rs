@@ -1,6 +1,7 @@
 //! Entities and their properties, as they are now.
 
 use super::{EntityType, Property, World};
+use crate::order::dedup;
 use crate::program::{PropId, Type, TypeId};
 use crate::story::Loaded;
 use crate::words::Text;
@@ -129,8 +130,7 @@ impl World {
                 }
             }
         }
-        found.sort();
-        found.dedup();
+        dedup(&mut found);
         found
     }
 

@@ -2,10 +2,10 @@
 
 use super::groups::Pairs;
 use super::{Entity, World};
+use crate::maps::Map;
+use crate::order::dedup;
 use crate::program::TypeId;
 use crate::world::table::Row;
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 
 /// An ancestor or a descendant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,8 +69,7 @@ impl World {
     pub fn siblings(&self, entity: &Entity) -> Vec<Sibling> {
         let parents = self.parents(entity);
         let mut all: Vec<_> = parents.iter().flat_map(|parent| self.children(parent)).collect();
-        all.sort();
-        all.dedup();
+        dedup(&mut all);
         let sibling = |entity: Entity| {
             let half = parents.len() == 2 && self.parents(&entity).iter().any(|parent| !parents.contains(parent));
             Sibling { entity, half }
@@ -95,7 +94,7 @@ impl World {
         most: u32,
         next: impl Fn(Row) -> I,
     ) -> Vec<Relative> {
-        let mut found = IndexMap::<Row, u32, FixedState>::default();
+        let mut found = Map::<Row, u32>::default();
         let (mut current, mut done) = (self.holds(entity).then_some((entity.row, 0)), 0);
         while let Some((row, generation)) = current.filter(|&(_, generation)| generation < most) {
             next(row).into_iter().for_each(|kin| _ = found.entry(kin).or_insert(generation + 1));

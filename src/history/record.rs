@@ -2,6 +2,7 @@
 
 use super::{Entity, EntityType};
 use crate::diagnostic::Span;
+use crate::maps::Set;
 use crate::program::{RuleId, TypeId};
 use crate::story::Loaded;
 use crate::words::Text;
@@ -9,8 +10,6 @@ use crate::world::prose::{Page, Printer, Tag, Template};
 use crate::world::table::Row;
 use crate::world::texts::Texts;
 use crate::world::value::to_float;
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
 use std::fmt;
 use std::ops::Range;
 
@@ -129,7 +128,7 @@ impl<'a> Record<'a> {
 
     /// Its participants, each once, in the order in which the text comes to them.
     pub fn entities(&self) -> Vec<Entity> {
-        let mut found = IndexSet::<(TypeId, Row), FixedState>::default();
+        let mut found = Set::<(TypeId, Row)>::default();
         self.for_participants(|ty, row| _ = found.insert((ty, row)));
         found.into_iter().map(|(ty, row)| Entity::new(self.story, ty, row)).collect()
     }

@@ -1,8 +1,7 @@
 //! The part of a family that is drawn around one entity.
 
 use super::{Entity, Partnership, World};
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
+use crate::maps::Map;
 use std::collections::BTreeMap;
 
 /// An entity with its ancestors, siblings and descendants, and the partners and other parents that go with them.
@@ -21,7 +20,7 @@ pub struct FamilyTree {
 impl World {
     /// The tree from `up` generations above an entity to `down` below it, with at most `most` people, nearest first.
     pub fn family_tree(&self, entity: &Entity, (up, down): (u32, u32), most: usize) -> FamilyTree {
-        let (mut people, mut truncated) = (IndexMap::<Entity, i32, FixedState>::default(), false);
+        let (mut people, mut truncated) = (Map::<Entity, i32>::default(), false);
         // Tells whether someone is new in the tree.
         let mut add = |person: &Entity, generation: i32| {
             let (new, room) = (!people.contains_key(person), people.len() < most);

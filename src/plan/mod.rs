@@ -12,14 +12,13 @@ mod terms;
 
 pub use explain::QueryPlan;
 
+use crate::maps::Set;
 use crate::program::{Comparison, Expr, ExprKind, Local, Program, PropId, Query, Type, TypeId};
 use crate::world::Blueprint;
 use crate::world::filter::Test;
 use crate::world::index::{IndexId, IndexSpec};
 use crate::world::table::{Column, Layout};
 use crate::world::texts::Texts;
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
 use ladder::Wanted;
 use terms::{Signed, Term};
 
@@ -157,7 +156,7 @@ pub(crate) struct Planner<'a> {
     pub plans: Vec<Plan>,
     /// Whether the queries being planned are a host's.
     pub for_host: bool,
-    indexes: IndexSet<IndexSpec, FixedState>,
+    indexes: Set<IndexSpec>,
     reversed: Vec<PropId>,
     /// Those of the query being planned.
     inputs: Vec<Expr>,
@@ -172,7 +171,7 @@ impl<'a> Planner<'a> {
             read_counts: facts::read_counts(program),
             plans: vec![],
             for_host: false,
-            indexes: IndexSet::default(),
+            indexes: Set::default(),
             reversed: vec![],
             inputs: vec![],
         }

@@ -1,17 +1,16 @@
 //! `related`.
 
 use super::meter::Meter;
+use crate::maps::Map;
 use crate::program::TypeId;
 use crate::story::Loaded;
 use crate::world::table::{Column, Row, Table};
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 
 /// Up to this distance, trying every line of descent is quicker than remembering who was visited.
 const NEAR: i64 = 8;
 
 /// Ancestors with their distances, nearest first.
-type Ancestors = IndexMap<Row, i64, FixedState>;
+type Ancestors = Map<Row, i64>;
 
 pub(super) struct Kin {
     /// By type.

@@ -1,9 +1,8 @@
 //! Which firing led to which, within the current cascade.
 
 use crate::compile::code::UnitId;
+use crate::maps::Set;
 use crate::world::table::Row;
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
 
 /// A line of causes up to this long is simply walked.
 const SHORT: usize = 16;
@@ -23,7 +22,7 @@ pub(super) struct Node {
 pub(super) struct Lineage {
     nodes: Vec<Node>,
     /// At least the triggers and entities of the nodes that are `filed`. It spares most walks along a long line.
-    known: IndexSet<(UnitId, Row), FixedState>,
+    known: Set<(UnitId, Row)>,
     filed: Vec<bool>,
 }
 
@@ -33,7 +32,7 @@ impl Lineage {
         self.truncate(0);
         self.nodes.push(Node { unit, row: 0, parent: 0, depth: 0 });
         if !self.known.is_empty() {
-            self.known = IndexSet::default();
+            self.known = Set::default();
         }
     }
 

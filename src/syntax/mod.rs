@@ -18,6 +18,7 @@ pub(crate) use self::lexer::is_space;
 pub(crate) use self::lexer::name_length;
 pub(crate) use self::parser::precedence;
 use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::lines::shortened;
 use crate::order::Order;
 
 /// The default limit on blocks and expressions inside each other. In a debug build a level takes up to 22 KB
@@ -150,8 +151,5 @@ pub(crate) fn push_escaped(c: char, quote: char, out: &mut String) {
 
 /// Source text in backticks, cut to a length that suits a message.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
-    }
+    format!("`{}`", shortened(text.chars(), 40))
 }

@@ -2,9 +2,8 @@
 
 use super::lists::{List, Lists, slot};
 use super::table::Row;
+use crate::maps::Map;
 use crate::words::Rng;
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 
 /// A set up to this long is searched in order. A longer one is hashed.
 const SHORT: usize = 16;
@@ -26,7 +25,7 @@ pub(crate) struct Sets {
     heads: Vec<Head>,
     lists: Lists<u64>,
     /// Where each member of a hashed set stands in its list.
-    places: IndexMap<(Row, u64), u32, FixedState>,
+    places: Map<(Row, u64), u32>,
     /// Whether [`GONE`] was ever a member.
     holds_gone: bool,
 }

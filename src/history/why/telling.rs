@@ -6,6 +6,7 @@ use crate::check::counted;
 use crate::diagnostic::Span;
 use crate::history::entity::listed;
 use crate::history::{Cause, Change, Entity, Firing, Property, RuleKind, Value};
+use crate::lines::excerpt;
 use crate::program::{self, Frequency, Schema};
 use std::fmt;
 
@@ -83,10 +84,8 @@ impl<'a> Teller<'a> {
         if text.ends_with('(') || text.chars().nth(QUOTED).is_some() {
             text = &source.text()[span.start as usize..span.end as usize];
         }
-        let mut words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
-        let text: String = words.by_ref().take(QUOTED).collect();
-        let cut = if words.next().is_some() { "…" } else { "" };
-        format!("{}:{}: {text}{cut}", source.file_name(span.start), source.line_column(span.start).0)
+        let text = excerpt(text, QUOTED);
+        format!("{}:{}: {text}", source.file_name(span.start), source.line_column(span.start).0)
     }
 
     /// Quotes statements, under a heading if they are on several lines.

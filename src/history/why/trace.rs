@@ -5,11 +5,10 @@ use super::{Act, Deed, Explanation, Gap, Step, Subject};
 use crate::history::changes::written;
 use crate::history::index::Position;
 use crate::history::{Cause, Change, Edit, Entity, Firing, Record, World};
+use crate::maps::Map;
 use crate::program::{ExprKind, PropId, RuleId, RuleKind, Schema, Trigger};
 use crate::world::ledger::{Offset, Origin, Raw};
 use crate::world::table::Row;
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -144,7 +143,7 @@ impl<'a> Tracer<'a> {
             return (Vec::from_iter(self.deed(firing, first, world.dates(trigger.ty, row).created)), 0);
         }
         // For each property, or each member of a set: the first write, the last, and whether their number is odd.
-        let mut net = IndexMap::<_, (Offset, Offset, bool), FixedState>::default();
+        let mut net = Map::<_, (Offset, Offset, bool)>::default();
         for (Position { offset, .. }, entry) in own_entries(world, firing.id, first) {
             if let Some((prop, of, value)) = written(&entry)
                 && let declared = &story.program.schema.props[prop.index()]

@@ -62,6 +62,7 @@ mod error;
 mod fold;
 mod generator;
 mod grammar;
+mod kept;
 mod modifiers;
 mod rng;
 mod spec;
@@ -77,6 +78,7 @@ pub(crate) use grammar::{
     EntryDef, Feature, Fix, Grammar, GrammarError, GrammarErrorKind, HoleId, ModifierDef, PieceDef, Place, PoolDef,
     PoolId, Reached, SlotDef,
 };
+pub(crate) use kept::Kept;
 pub(crate) use modifiers::Modifier;
 pub use rng::Rng;
 pub use spec::PoolSpec;

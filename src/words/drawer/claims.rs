@@ -64,6 +64,10 @@ impl Claims {
         (claim.pool, &self.texts[self.start(index)..claim.end])
     }
 
+    pub(super) fn owner(&self, index: usize) -> Owner {
+        self.stack[index].owner
+    }
+
     /// Takes back all but the first `len` claims.
     pub(super) fn truncate(&mut self, len: usize) {
         self.texts.truncate(self.start(len));

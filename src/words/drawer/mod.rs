@@ -7,6 +7,7 @@
 mod claims;
 mod expand;
 mod frame;
+mod keeping;
 mod limits;
 mod memo;
 mod search;
@@ -17,7 +18,7 @@ mod tests;
 pub use limits::{Limit, Limits};
 
 use super::grammar::Source;
-use super::{Fix, Grammar, HoleId, PoolId, Position, Rng, Text};
+use super::{Fix, Grammar, HoleId, Kept, PoolId, Position, Rng, Text};
 use claims::{Claims, Owner};
 use frame::{Form, Frame, Phase, Role, Setting, label};
 use limits::{BYTES_PER_STEP, MAX_TEXT};
@@ -52,6 +53,8 @@ pub(crate) struct Drawer {
     limits: Limits,
     steps: u64,
     claims: Claims,
+    /// What was restored for pools that the grammar lacks.
+    dormant: Kept,
     /// The components of the cast being drawn, sorted.
     components: Vec<PoolId>,
     /// The entry that each `sticky` pool keeps to, where finding it took a probe.
@@ -84,6 +87,7 @@ impl Drawer {
             limits,
             steps: 0,
             claims: Claims::default(),
+            dormant: Kept::default(),
             components: Vec::new(),
             sticky: Memo::default(),
             frames: Vec::new(),

@@ -1,3 +1,4 @@
+mod keeping;
 mod oracle;
 
 use std::collections::BTreeSet;

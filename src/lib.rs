@@ -25,6 +25,7 @@ mod check;
 mod compile;
 mod diagnostic;
 mod draws;
+mod edition;
 pub mod export;
 mod format;
 mod history;

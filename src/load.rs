@@ -2,6 +2,7 @@
 
 use crate::check::{self, Checked, HostDraw};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::edition::Edition;
 use crate::maps::Set;
 use crate::order::Order;
 use crate::source::Source;
@@ -34,10 +35,11 @@ pub(crate) fn load(
     loader: Option<&dyn Loader>,
     source_bytes: usize,
     nesting: usize,
+    edition: Edition,
     overrides: &[(String, String)],
     draw: Option<HostDraw>,
 ) -> (Checked, ast::Story) {
-    let (story, errors) = read(source, loader, source_bytes, nesting);
+    let (story, errors) = read_as(edition, source, loader, source_bytes, nesting);
     let Some(story) = story else { return ((None, errors), ast::Story::default()) };
     let (checked, diagnostics) = check::check(&story, !errors.is_empty(), overrides, draw);
     ((checked, merge(source, errors, diagnostics)), story)
@@ -45,6 +47,16 @@ pub(crate) fn load(
 
 /// Parses a story and its imports. There is no tree only if the story's own file is too large.
 pub(crate) fn read(
+    source: &mut Source,
+    loader: Option<&dyn Loader>,
+    source_bytes: usize,
+    nesting: usize,
+) -> (Option<ast::Story>, Vec<Diagnostic>) {
+    read_as(Edition::Current, source, loader, source_bytes, nesting)
+}
+
+fn read_as(
+    edition: Edition,
     source: &mut Source,
     loader: Option<&dyn Loader>,
     source_bytes: usize,
@@ -58,8 +70,8 @@ pub(crate) fn read(
         return (None, vec![too_large(Span::NOWHERE, limit)]);
     }
     let seen = loader.iter().map(|loader| loader.identity(source.name())).collect();
-    let mut reader =
-        Reader { source, loader, nesting, limit, size, seen, story: ast::Story::default(), errors: vec![] };
+    let story = ast::Story { edition, ..ast::Story::default() };
+    let mut reader = Reader { source, loader, nesting, limit, size, seen, story, errors: vec![] };
     reader.read_all();
     (Some(reader.story), reader.errors)
 }
@@ -125,7 +137,7 @@ impl Reader<'_> {
 
     /// The definitions of the newest file, which starts at this offset, last first.
     fn parse(&mut self, start: usize) -> Vec<ast::Definition> {
-        let (mut file, errors) = syntax::parse_from(self.source.text(), start, self.nesting);
+        let (mut file, errors) = syntax::parse_as(self.story.edition, self.source.text(), start, self.nesting);
         self.errors.extend(errors);
         self.story.incomplete |= file.incomplete;
         file.definitions.reverse();

@@ -4,6 +4,7 @@ use crate::check::{Checked, HostDraw, check_with};
 use crate::compile::code::Code;
 use crate::compile::{self, compile};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::edition::Edition;
 use crate::history::Call;
 use crate::limits::Limits;
 use crate::load::{Loader, load, too_large};
@@ -98,7 +99,8 @@ impl Story {
             *saved.as_ref().unwrap_or(options);
         let recorder = loader.map(Recorder::new);
         let loader = recorder.as_ref().map(|recorder| recorder as &dyn Loader);
-        let (checked, tree) = load(&mut source, loader, limits.source_bytes, limits.nesting, params, None);
+        let edition = if save.is_some() { Edition::First } else { Edition::Current };
+        let (checked, tree) = load(&mut source, loader, limits.source_bytes, limits.nesting, edition, params, None);
         let imports = recorder.map_or(vec![], |recorder| recorder.imports(source.file_names()));
         let options = compile::Options { plain: plain_scans, examine_picks, host_draw: None };
         let written = Arc::new(Written { tree, params: params.clone(), imports, save: save.cloned(), options });
@@ -162,7 +164,7 @@ impl Story {
                 RequestKind::Displays => Ok(Request::Displays),
                 _ if source.text().len() - old_end + text.len() > limit => Err(vec![too_large(Span::NOWHERE, limit)]),
                 _ => (source.append(name.to_owned(), text.as_bytes()).map_err(|error| vec![*error]))
-                    .and_then(|start| parse_request(source.text(), start, kind, limits.nesting)),
+                    .and_then(|start| parse_request(source.text(), start, kind, limits.nesting, written.tree.edition)),
             };
             request.map_or_else(|more| errors.extend(more), |request| requests.push(request));
         }

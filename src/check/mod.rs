@@ -40,6 +40,7 @@ pub(crate) use self::names::{BASIC_TYPES, keyword};
 pub(crate) use self::slots::SLOT_MODIFIERS;
 pub(crate) use self::suggest::counted;
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::edition::Edition;
 use crate::maps::Map;
 use crate::order::Order;
 use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
@@ -84,8 +85,14 @@ pub(crate) fn check_with(
     let (mut null_variables, mut secrets) = Default::default();
     let mut passes = 1;
     loop {
-        let mut checker =
-            Checker { null_variables, secrets, broken, incomplete: story.incomplete, ..Checker::default() };
+        let mut checker = Checker {
+            null_variables,
+            secrets,
+            broken,
+            incomplete: story.incomplete,
+            edition: story.edition,
+            ..Checker::default()
+        };
         checker.index = index.as_ref().map(|index| index::Index { cursor: index.cursor, ..Default::default() });
         let known = checker.null_variables.len();
         let routine = checker.run(story, overrides, draw, requests);
@@ -109,6 +116,7 @@ struct Checker<'a> {
     broken: bool,
     /// Definitions may be missing, so an unknown name is no fault of its own.
     incomplete: bool,
+    edition: Edition,
     speller: suggest::Speller,
     /// Only for an editor.
     index: Option<index::Index>,
@@ -180,11 +188,12 @@ impl<'a> Checker<'a> {
         } else {
             self.lint();
         }
-        let Checker { mut diagnostics, schema, rules, routines, contexts, tables, requests, .. } = self;
+        let Checker { mut diagnostics, schema, rules, routines, contexts, tables, requests, edition, .. } = self;
         // A table's holes are checked once for each kind of place that draws it.
         diagnostics.order_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
         diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::NOWHERE);
         let program = || Program {
+            edition,
             schema,
             rules,
             routines,

@@ -266,7 +266,12 @@ impl Analysis {
         let others =
             self.tree.definitions.iter().filter(|it| written.is_none_or(|written| !std::ptr::eq(*it, written)));
         let others = others.map(|it| if drawers.contains(&it.name.span) { it.clone() } else { without_body(it) });
-        let story = ast::Story { definitions: others.chain([mended]).collect(), comments: vec![], incomplete: true };
+        let story = ast::Story {
+            definitions: others.chain([mended]).collect(),
+            comments: vec![],
+            incomplete: true,
+            edition: Default::default(),
+        };
         let at = base + cursor.text.len() - STAND_IN.len();
         check_for_editor(&story, true, &[], Some(at as u32)).1.reach
     }

@@ -24,8 +24,8 @@ pub fn seed(text: &str) -> Option<u64> {
     Some(text.parse().or_else(|_| text.parse().map(i64::cast_unsigned)).unwrap_or_else(|_| Rng::label(text)))
 }
 
-/// A text as a string in a call or a query, where it stays text whatever it holds. A carriage return, which no string
-/// can be written with, becomes a line feed, and a space that is not ASCII is read as a plain one.
+/// A text as a string in a call or a query, where it stays text whatever it holds. A carriage return becomes a
+/// line feed.
 ///
 /// ```
 /// assert_eq!(moirai::quote("Ada's {hat}"), r"'Ada\'s {{hat}}'");

@@ -8,6 +8,7 @@ mod reference;
 
 use super::{Loader, load};
 use crate::diagnostic::Diagnostic;
+use crate::edition::Edition;
 use crate::program::Program;
 use crate::source::Source;
 use crate::syntax::MAX_NESTING;
@@ -25,7 +26,8 @@ impl Loaded {
 
     fn with(text: &str, loader: Option<&dyn Loader>, source_bytes: usize, overrides: &[(String, String)]) -> Loaded {
         let mut source = Source::new("story.moi", text);
-        let ((checked, diagnostics), _) = load(&mut source, loader, source_bytes, MAX_NESTING, overrides, None);
+        let ((checked, diagnostics), _) =
+            load(&mut source, loader, source_bytes, MAX_NESTING, Edition::Current, overrides, None);
         Loaded { source, program: checked.map(|(program, _)| program), diagnostics }
     }
 

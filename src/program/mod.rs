@@ -10,6 +10,7 @@ pub(crate) use expr::*;
 pub(crate) use schema::*;
 
 use crate::diagnostic::Span;
+use crate::edition::Edition;
 use crate::words::{Grammar, HoleId};
 
 macro_rules! ids {
@@ -45,6 +46,7 @@ ids! {
 
 /// A story that has passed every check.
 pub(crate) struct Program {
+    pub edition: Edition,
     pub schema: Schema,
     /// Events and triggers, in written order.
     pub rules: Vec<Rule>,

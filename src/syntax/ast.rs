@@ -6,6 +6,7 @@
 //! `if` among them, are flat and of any length.
 
 use crate::diagnostic::Span;
+use crate::edition::Edition;
 
 /// One file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +17,7 @@ pub(crate) struct Story {
     pub comments: Vec<Comment>,
     /// Text was lost that may have held definitions, so a name that seems unknown may not be.
     pub incomplete: bool,
+    pub edition: Edition,
 }
 
 /// A comment, whose span includes its marks.

@@ -18,6 +18,7 @@ pub(crate) use self::lexer::is_space;
 pub(crate) use self::lexer::name_length;
 pub(crate) use self::parser::precedence;
 use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::edition::Edition;
 use crate::lines::shortened;
 use crate::order::Order;
 
@@ -45,8 +46,18 @@ pub(crate) fn parse(text: &str, max_nesting: usize) -> (ast::Story, Vec<Diagnost
 
 /// Reads the file that runs from `start`, which begins a line, to the end of the text.
 pub(crate) fn parse_from(text: &str, start: usize, max_nesting: usize) -> (ast::Story, Vec<Diagnostic>) {
+    parse_as(Edition::Current, text, start, max_nesting)
+}
+
+/// Does so by the rules of an edition.
+pub(crate) fn parse_as(
+    edition: Edition,
+    text: &str,
+    start: usize,
+    max_nesting: usize,
+) -> (ast::Story, Vec<Diagnostic>) {
     let mut errors = Errors::default();
-    let mut story = ast::Story { incomplete: true, ..ast::Story::default() };
+    let mut story = ast::Story { incomplete: true, edition, ..ast::Story::default() };
     if let Some(error) = unreadable(text, start) {
         return (story, vec![error]);
     }
@@ -54,7 +65,7 @@ pub(crate) fn parse_from(text: &str, start: usize, max_nesting: usize) -> (ast::
     if !errors.is_full() {
         let (mut tokens, mended) = brackets::balance(text, start, &lexed.tokens, &mut errors);
         lines::join(&mut tokens);
-        story = parser::parse(text, &tokens, &lexed.comments, &mended, max_nesting, &mut errors);
+        story = parser::parse((text, edition), &tokens, &lexed.comments, &mended, max_nesting, &mut errors);
         story.incomplete |= lexed.cut_short;
         story.comments = lexed.comments;
     }
@@ -67,6 +78,7 @@ pub(crate) fn parse_request(
     start: usize,
     kind: ast::RequestKind,
     max_nesting: usize,
+    edition: Edition,
 ) -> Result<ast::Request, Vec<Diagnostic>> {
     let mut errors = Errors::default();
     let lexed = lexer::lex(text, start, &mut errors);
@@ -74,7 +86,7 @@ pub(crate) fn parse_request(
     if !errors.is_full() {
         let (mut tokens, mended) = brackets::balance(text, start, &lexed.tokens, &mut errors);
         lines::join(&mut tokens);
-        request = parser::parse_request((text, kind), &tokens, &mended, max_nesting, &mut errors);
+        request = parser::parse_request((text, edition), kind, &tokens, &mended, max_nesting, &mut errors);
     }
     request.filter(|_| errors.0.is_empty()).ok_or_else(|| errors.finish())
 }
@@ -144,6 +156,8 @@ pub(crate) fn push_escaped(c: char, quote: char, out: &mut String) {
         '{' | '}' => out.extend([c, c]),
         '\n' => out.push_str("\\n"),
         '\t' => out.push_str("\\t"),
+        // Written as they are, these would not come back.
+        '\u{a0}' | '\r' => out.push_str(&format!("\\u{{{:x}}}", u32::from(c))),
         _ if c == quote || c == '\\' => out.extend(['\\', c]),
         _ => out.push(c),
     }

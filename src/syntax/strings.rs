@@ -2,8 +2,9 @@
 
 use super::lexer::{Lexer, first_line, name_length};
 use super::token::{Kind, Token};
-use super::{MAX_ERRORS, span};
+use super::{MAX_ERRORS, quoted, span};
 use crate::diagnostic::{Diagnostic, Help};
+use crate::edition::Edition;
 
 /// How many bytes a guess looks ahead, so that guessing stays cheap on any text.
 const GUESS_REACH: usize = 2000;
@@ -69,23 +70,43 @@ fn escape(letter: char) -> Option<char> {
     }
 }
 
-/// A space that is not ASCII becomes a plain one, so that the editor that saved a story does not change its history.
-pub(super) fn plain_space(c: char) -> char {
-    if !c.is_ascii() && c.is_whitespace() { ' ' } else { c }
+/// The digits of the `{a0}` that a text starts with. They need not be sound.
+fn code_digits(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('{')?;
+    let (digits, rest) = inside.split_at(inside.find(|c: char| !c.is_ascii_alphanumeric() && c != '+')?);
+    rest.starts_with('}').then_some(digits)
+}
+
+/// The character that has this code. None has 0, which ends a string in C.
+fn coded(digits: &str) -> Option<char> {
+    let is_sound = digits.len() <= 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    u32::from_str_radix(digits, 16).ok().filter(|&code| is_sound && code != 0).and_then(char::from_u32)
+}
+
+/// A no-break space becomes a plain one, so that the editor that slips one in does not change a story's history.
+pub(super) fn plain_space(c: char, edition: Edition) -> char {
+    let is_replaced = match edition {
+        Edition::First => !c.is_ascii() && c.is_whitespace(),
+        Edition::Current => c == '\u{a0}',
+    };
+    if is_replaced { ' ' } else { c }
 }
 
 /// The text that a [`Kind::Text`] token stands for.
-pub(super) fn unescape(written: &str) -> String {
+pub(super) fn unescape(written: &str, edition: Edition) -> String {
     if written.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'\\' | b'{' | b'}')) {
         return written.to_owned();
     }
     let mut text = String::with_capacity(written.len());
-    let mut chars = written.chars().peekable();
+    let mut chars = written.chars();
     while let Some(c) = chars.next() {
         text.push(match c {
-            '\\' => chars.next().and_then(escape).unwrap_or(c),
-            '{' | '}' => chars.next_if_eq(&c).unwrap_or(c),
-            _ => plain_space(c),
+            '\\' => match chars.as_str().strip_prefix('u').and_then(code_digits) {
+                Some(digits) => chars.nth(digits.len() + "u{".len()).and(coded(digits)).unwrap_or(c),
+                None => chars.next().and_then(escape).unwrap_or(c),
+            },
+            '{' | '}' if chars.as_str().starts_with(c) => chars.next().unwrap_or(c),
+            _ => plain_space(c, edition),
         });
     }
     text
@@ -203,12 +224,31 @@ impl Lexer<'_> {
         // At a line's end the string is unclosed, which is the fault to report.
         let Some(letter) = self.rest().chars().next().filter(|c| !matches!(c, '\n' | '\r')) else { return };
         self.at += letter.len_utf8();
-        if escape(letter).is_none() {
+        if letter == 'u' {
+            self.code_escape(start);
+        } else if escape(letter).is_none() {
             let help = match letter {
                 '{' | '}' => Help::replacing("write `{{` and `}}` for braces in text", format!("{letter}{letter}")),
-                _ => "the escapes are `\\'`, `\\\"`, `\\n`, `\\t`, and `\\\\` for a backslash".into(),
+                _ => "the escapes are `\\'`, `\\\"`, `\\n`, `\\t`, `\\u{e9}`, and `\\\\` for a backslash".into(),
             };
             self.report("bad-escape", start, format!("`\\{letter}` is not an escape"), help);
+        }
+    }
+
+    /// Reads what follows `\u`.
+    fn code_escape(&mut self, start: usize) {
+        const HELP: &str = "write a character's code in hexadecimal and in braces, as in `\\u{e9}`";
+        let Some(digits) = code_digits(self.rest()) else {
+            // JSON and JavaScript write four digits with no braces.
+            let bare = self.rest().get(..4).filter(|digits| coded(digits).is_some());
+            self.at += bare.map_or(0, str::len);
+            let help = Help { text: HELP.into(), replacement: bare.map(|digits| format!("\\u{{{digits}}}")) };
+            return self.report("bad-escape", start, "`\\u` needs a code in braces", help);
+        };
+        self.at += digits.len() + "{}".len();
+        if coded(digits).is_none() {
+            let message = format!("{} is not a character", quoted(&self.text[start..self.at]));
+            self.report("bad-escape", start, message, format!("{HELP}: from 1 to 10ffff, but not d800 to dfff"));
         }
     }
 

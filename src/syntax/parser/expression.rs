@@ -251,7 +251,7 @@ pub(super) fn ranking<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, Option<Expr>> {
 }
 
 pub(super) fn text<'a>() -> impl Syntax<'a, String> {
-    take(|state, at| (state.kind(at) == Kind::Text).then(|| unescape(state.written(at))))
+    take(|state, at| (state.kind(at) == Kind::Text).then(|| unescape(state.written(at), state.edition)))
 }
 
 fn string<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, ExprKind> {

@@ -27,6 +27,7 @@ use super::strings::plain_space;
 use super::token::{Kind, Token};
 use super::{Errors, slice};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::edition::Edition;
 use crate::order::Order;
 
 type Tokens<'a> = &'a [Token];
@@ -37,6 +38,7 @@ type Rule<'a, T> = Boxed<'a, 'a, Tokens<'a>, T, Extra<'a>>;
 /// What the parser knows beside its place. Places are indexes of tokens.
 struct State<'a> {
     text: &'a str,
+    edition: Edition,
     tokens: Tokens<'a>,
     comments: &'a [Comment],
     mended: &'a Mended,
@@ -70,7 +72,7 @@ struct Want {
 }
 
 pub(super) fn parse(
-    text: &str,
+    text: (&str, Edition),
     tokens: &[Token],
     comments: &[Comment],
     mended: &Mended,
@@ -80,16 +82,17 @@ pub(super) fn parse(
     let mut state = extra::SimpleState(State::new(text, tokens, comments, mended, max_nesting, errors));
     let definitions = definition::story().parse_with_state(tokens, &mut state).into_output();
     let mut definitions = definitions.expect("recovery at the top of a story takes any tokens");
-    let State { errors: found, mut damage, lost_definitions, .. } = state.0;
+    let State { errors: found, mut damage, lost_definitions, edition, .. } = state.0;
     damage.extend(found.0.iter().map(|error| error.span.start));
     damage.order();
     mark_incomplete(&mut definitions, &damage);
     *errors = found;
-    Story { definitions, comments: vec![], incomplete: lost_definitions }
+    Story { definitions, comments: vec![], incomplete: lost_definitions, edition }
 }
 
 pub(super) fn parse_request(
-    (text, kind): (&str, RequestKind),
+    text: (&str, Edition),
+    kind: RequestKind,
     tokens: &[Token],
     mended: &Mended,
     max_nesting: usize,
@@ -114,7 +117,7 @@ fn mark_incomplete(definitions: &mut [Definition], damage: &[u32]) {
 
 impl<'a> State<'a> {
     fn new(
-        text: &'a str,
+        (text, edition): (&'a str, Edition),
         tokens: Tokens<'a>,
         comments: &'a [Comment],
         mended: &'a Mended,
@@ -123,6 +126,7 @@ impl<'a> State<'a> {
     ) -> Self {
         State {
             text,
+            edition,
             tokens,
             comments,
             mended,
@@ -192,7 +196,8 @@ impl<'a> State<'a> {
             .filter(|comment| comment.kind == CommentKind::Doc)
             .map(|comment| {
                 let line = &slice(self.text, comment.span)["///".len()..];
-                line.strip_prefix(char::is_whitespace).unwrap_or(line).trim_end().chars().map(plain_space).collect()
+                let line = line.strip_prefix(char::is_whitespace).unwrap_or(line).trim_end();
+                line.chars().map(|c| plain_space(c, self.edition)).collect()
             })
             .collect();
         (!lines.is_empty()).then(|| lines.join("\n"))

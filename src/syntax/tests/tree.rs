@@ -58,8 +58,13 @@ fn alternative_spellings_give_one_tree() {
 #[test]
 fn line_ends_and_spaces_change_nothing() {
     for text in sound_cases() {
-        for (plain, other) in [("\n", "\r\n"), ("\n", "\r"), (" ", "\u{a0}"), (" ", "\u{202f}"), (" ", "\u{3000}")] {
+        for (plain, other) in [("\n", "\r\n"), ("\n", "\r"), (" ", "\u{a0}")] {
             assert_eq!(shape(&text.replace(plain, other)), shape(text), "{other:?}");
+        }
+        // Strings and doc comments keep the other spaces.
+        for other in ['\u{202f}', '\u{3000}'] {
+            let kept = shape(&text.replace(' ', &other.to_string()));
+            assert_eq!(kept.replace(&other.escape_debug().to_string(), " "), shape(text), "{other:?}");
         }
     }
 }

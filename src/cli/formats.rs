@@ -2,17 +2,45 @@
 
 use std::io::{self, BufWriter, Stdout, Write};
 
-use clap::ValueEnum;
+use clap::{Args, ValueEnum};
 use moirai::{Entity, Record};
 
 use super::failure::{Failure, Outcome};
 use super::lines::{BUFFER_BYTES, Lines};
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
     Text,
     Jsonl,
     Csv,
+    #[value(skip)]
+    MarkedCsv,
+}
+
+#[derive(Args)]
+pub(super) struct Bom {
+    /// Start CSV with a byte order mark, without which Excel garbles accents
+    #[arg(long)]
+    bom: bool,
+}
+
+impl Bom {
+    pub(super) fn applied_to(&self, format: Format) -> Outcome<Format> {
+        match (self.bom, format) {
+            (false, _) => Ok(format),
+            (true, Format::Csv) => Ok(Format::MarkedCsv),
+            (true, _) => Err(Failure::WrongCall("--bom is for CSV; add --format csv".into())),
+        }
+    }
+}
+
+/// Starts a table on standard output.
+pub(super) fn csv_writer(marked: bool) -> io::Result<csv::Writer<Stdout>> {
+    let mut out = io::stdout();
+    if marked {
+        out.write_all("\u{feff}".as_bytes())?;
+    }
+    Ok(csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(out))
 }
 
 pub(super) enum Printer {
@@ -28,7 +56,9 @@ impl Printer {
             Format::Jsonl => {
                 Printer::Jsonl(Jsonl { out: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()), text: Vec::new() })
             }
-            Format::Csv => Printer::Csv(Box::new(Csv::new().map_err(csv_failure)?)),
+            Format::Csv | Format::MarkedCsv => {
+                Printer::Csv(Box::new(Csv::new(format == Format::MarkedCsv).map_err(csv_failure)?))
+            }
         })
     }
 
@@ -158,8 +188,8 @@ pub(super) struct Csv {
 }
 
 impl Csv {
-    fn new() -> csv::Result<Csv> {
-        let mut out = csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(io::stdout());
+    fn new(marked: bool) -> csv::Result<Csv> {
+        let mut out = csv_writer(marked)?;
         out.write_record(["id", "year", "text", "weight", "rule", "tags", "entities"])?;
         Ok(Csv { out, cell: Vec::new() })
     }

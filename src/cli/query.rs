@@ -11,7 +11,7 @@ use moirai::{Answer, Entity, EntityType, Halt, Property, Story, Value, World, Wo
 use super::chronicler::Chronicler;
 use super::console;
 use super::failure::{Failure, Outcome};
-use super::formats::Format;
+use super::formats::{Bom, Format};
 use super::lines::Lines;
 use super::load::LoadArgs;
 use super::options::WorldArgs;
@@ -47,11 +47,14 @@ pub(super) struct Query {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
+    bom: Bom,
+    #[command(flatten)]
     pub(super) load: LoadArgs,
 }
 
 impl Query {
     pub(super) fn execute(&self) -> Outcome {
+        self.bom.applied_to(self.format)?;
         let query =
             self.load.read(&self.story, &|_| (), |source, load| Story::load(source, &load)?.query(&self.query))?;
         console::warnings(query.story());
@@ -64,6 +67,11 @@ impl Query {
         // The process is about to end, and freeing a large world takes time.
         std::mem::forget(world);
         outcome
+    }
+
+    fn out(&self, columns: &[&str]) -> Outcome<Out> {
+        let rows = Rows::new(self.bom.applied_to(self.format)?, columns, true)?;
+        Ok(rows.map_or_else(|| Out::Text(Lines::new()), Out::Rows))
     }
 
     /// A run that stops at a year is the state as of that year, and costs less than the whole.
@@ -82,13 +90,13 @@ impl Query {
         if let Some(ty) = query.listed_type().and_then(|name| world.story().entity_type(name)) {
             return self.print_matches(world, ty, &answer);
         }
-        let mut out = Out::new(self.format, &[])?;
+        let mut out = self.out(&[])?;
         out.push([answer.value()], |line| line.write_all(world.print(&answer.value()).as_bytes()))?;
         out.flush()
     }
 
     fn print_years(&self, world: &World, years: impl Iterator<Item = Outcome<(i64, Vec<Option<Answer>>)>>) -> Outcome {
-        let mut out = Out::new(self.format, &["year", "value"])?;
+        let mut out = self.out(&["year", "value"])?;
         for year in years {
             let (year, answers) = year.inspect_err(|_| drop(out.flush()))?;
             for value in answers.iter().flatten().map(Answer::value) {
@@ -101,7 +109,7 @@ impl Query {
     fn print_matches(&self, world: &World, ty: EntityType, answer: &Answer) -> Outcome {
         let properties: Vec<_> = ty.properties().filter(|it| it.index() != ty.name_property().index()).collect();
         let columns: Vec<_> = ["id", "name"].into_iter().chain(properties.iter().map(|it| it.name())).collect();
-        let mut out = Out::new(self.format, &columns)?;
+        let mut out = self.out(&columns)?;
         for entity in answer.entities() {
             let name = world.name(&entity);
             let values = once(Value::Text(&name)).chain(properties.iter().map(|&it| world.get(&entity, it)));
@@ -146,10 +154,6 @@ enum Out {
 }
 
 impl Out {
-    fn new(format: Format, columns: &[&str]) -> Outcome<Out> {
-        Ok(Rows::new(format, columns, true)?.map_or_else(|| Out::Text(Lines::new()), Out::Rows))
-    }
-
     /// Adds a row of the values, or the line that `write` makes.
     fn push<'a>(
         &mut self,

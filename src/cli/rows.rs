@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 use moirai::Value;
 
 use super::failure::{Failure, Outcome};
-use super::formats::{Format, csv_failure, keep_as_text, write_list};
+use super::formats::{Format, csv_failure, csv_writer, keep_as_text, write_list};
 use super::lines::BUFFER_BYTES;
 
 /// What fills one column of a row.
@@ -29,8 +29,9 @@ impl Rows {
                 let keys = columns.iter().map(|&column| format!("{}:", serde_json::Value::from(column))).collect();
                 Some(Rows::Jsonl(BufWriter::with_capacity(BUFFER_BYTES, io::stdout()), keys))
             }
-            Format::Csv => {
-                let out = csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(io::stdout());
+            Format::Csv | Format::MarkedCsv => {
+                // In a later part of a table, the mark would spoil the first cell.
+                let out = csv_writer(header && format == Format::MarkedCsv).map_err(Failure::output)?;
                 let mut rows = Rows::Csv(Box::new(out), vec![]);
                 if header && !columns.is_empty() {
                     rows.push(columns.iter().map(|&column| Cell::Value(Value::Text(column))))?;

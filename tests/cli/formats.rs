@@ -97,3 +97,21 @@ fn no_cell_is_a_formula() {
     }
     assert_eq!(&echoed_row("1+1=2")[2], "1+1=2");
 }
+
+#[test]
+fn bom_marks_the_start_of_every_csv_and_changes_nothing_else() {
+    let folder = Folder::of(FIXED);
+    for command in [
+        "run tale.moi --set realm=Åland",
+        "query tale.moi realm",
+        "query tale.moi realm --by-year",
+        "query tale.moi each~Person~$p",
+        "sweep tale.moi --seeds 1..3",
+    ] {
+        let plain = folder.moirai(&format!("{command} --format csv")).clean();
+        assert!(plain.starts_with(char::is_alphanumeric), "{plain}");
+        assert_eq!(folder.moirai(&format!("{command} --format csv --bom")).clean(), format!("\u{feff}{plain}"));
+        folder.moirai(&format!("{command} --format jsonl --bom")).refuses(2, &["add --format csv"]);
+    }
+    assert_eq!(folder.moirai("sweep tale.moi --seeds 4 --format csv --bom --no-header").clean(), "4,5\n");
+}

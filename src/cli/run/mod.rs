@@ -11,7 +11,7 @@ use moirai::{LoadOptions, Story, World, WorldOptions};
 use super::chronicler::Chronicler;
 use super::failure::{Failure, Outcome};
 use super::filter::{Filter, FilterArgs};
-use super::formats::{Format, Printer};
+use super::formats::{Bom, Format, Printer};
 use super::load::LoadArgs;
 use super::options::WorldArgs;
 use super::watch::Watch;
@@ -37,6 +37,8 @@ pub(super) struct Run {
     /// How to print the records
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    bom: Bom,
     /// Print no records
     #[arg(long, short)]
     quiet: bool,
@@ -65,6 +67,7 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn execute(&self) -> Outcome {
+        self.bom.applied_to(self.format)?;
         if self.watch {
             return self.watch();
         }
@@ -118,7 +121,7 @@ impl Run {
     fn tell(&self, story: &Story, world: &mut World, watch: Option<&Watch>) -> Outcome {
         let plan = self.world.plan(story.saved())?;
         let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
-        let printer = if self.quiet { None } else { Some(Printer::new(self.format)?) };
+        let printer = if self.quiet { None } else { Some(Printer::new(self.bom.applied_to(self.format)?)?) };
         let filter = Filter::new(&self.filter, &ids).without_secrets(self.no_secrets);
         let chronicler =
             Chronicler::new(plan.years, printer, filter, watch).outlasting_its_reader(self.saving.save.is_some());

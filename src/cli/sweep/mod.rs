@@ -15,7 +15,7 @@ use moirai::{Diagnostic, LoadOptions, Story};
 
 use super::console;
 use super::failure::{Failure, Outcome};
-use super::formats::Format;
+use super::formats::{Bom, Format};
 use super::load::LoadArgs;
 use super::options::{assignment, count};
 use super::progress::Progress;
@@ -58,7 +58,9 @@ pub(super) struct Sweep {
     /// A summary, or a row for each seed
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Leave out the header of CSV, for a part of a longer table
+    #[command(flatten)]
+    bom: Bom,
+    /// Leave out the header of CSV and any --bom, for a part of a longer table
     #[arg(long)]
     no_header: bool,
     /// How many worlds to run at once [default: one for each core]
@@ -88,7 +90,7 @@ impl Sweep {
         let design = self.design()?;
         let names = design.measures.iter().map(|measure| &*measure.name);
         let columns: Vec<_> = FIRST_COLUMNS.into_iter().chain(names).collect();
-        let mut rows = Rows::new(self.format, &columns, !self.no_header)?;
+        let mut rows = Rows::new(self.bom.applied_to(self.format)?, &columns, !self.no_header)?;
         let (mut summary, mut faults) = (Summary::new(&design), Faults::default());
 
         // Rows on the screen show progress themselves, and would tear the bar.

@@ -35,6 +35,7 @@ mod wiki;
 use std::cell::OnceCell;
 use std::io;
 
+pub use names::fold as folded_path;
 pub use view::Withheld;
 
 use crate::diagnostic::Diagnostic;
@@ -86,4 +87,9 @@ pub trait Folder {
     /// Takes a whole file. The path is relative, has `/` between its parts, and is safe on every system. No two paths
     /// are the same, even where case is ignored.
     fn write(&mut self, path: &str, text: &str) -> io::Result<()>;
+
+    /// Whether somebody else's file is at a path, by [`folded_path`]. A vault then gives its note another name.
+    fn is_taken(&self, _path: &str) -> bool {
+        false
+    }
 }

@@ -31,7 +31,8 @@ impl Names {
     }
 }
 
-pub(super) fn fold(name: &str) -> String {
+/// What the spellings of a name have in common on a system that ignores case and the form of accents.
+pub fn fold(name: &str) -> String {
     if name.is_ascii() {
         name.to_ascii_lowercase()
     } else {

@@ -2,6 +2,7 @@
 
 mod yaml;
 
+use std::fmt::Display;
 use std::io;
 
 use super::annals::{Linked, USUAL_RECORD};
@@ -22,7 +23,7 @@ impl Export<'_> {
     /// Writes an Obsidian vault, with a note for each entity and each chapter.
     pub fn vault(&self, folder: &mut dyn Folder) -> io::Result<()> {
         let wiki = Wiki::new(self);
-        let vault = Vault::new(&wiki);
+        let vault = Vault::new(&wiki, folder);
         let (mut path, mut note) = (String::new(), String::new());
         wiki.for_each_page(|page| {
             path.clear();
@@ -39,6 +40,7 @@ impl Export<'_> {
 #[derive(Clone, Default)]
 struct Shelf {
     folder: String,
+    index: String,
     /// By row, less 1.
     notes: Vec<String>,
     /// For each field.
@@ -49,27 +51,42 @@ struct Shelf {
 struct Vault<'a> {
     wiki: &'a Wiki<'a, 'a>,
     home: String,
+    chapters: Vec<String>,
     /// By type.
     shelves: Vec<Shelf>,
 }
 
 impl<'a> Vault<'a> {
-    fn new(wiki: &'a Wiki) -> Self {
+    fn new(wiki: &'a Wiki, out: &dyn Folder) -> Self {
+        let free = |names: &mut Names, within: &str, name: &str, id: &dyn Display| loop {
+            let name = names.claim_for(name, id);
+            if !out.is_taken(&[within, &name, ".md"].concat()) {
+                break name;
+            }
+        };
         let (export, mut top) = (wiki.export, Names::besides(&["Chronicle"]));
         let mut shelves = vec![Shelf::default(); export.kinds.len()];
         for kind in wiki.kinds() {
             let folder = top.claim(&file_name(kind.ty.name()).unwrap_or("Type".into()));
+            let is_taken = out.is_taken(&format!("{folder}.md"));
+            let index = if is_taken { free(&mut top, "", &folder, &"index") } else { folder.clone() };
+            let within = format!("{folder}/");
             let (mut notes, mut keys) = (Names::besides(&[]), Names::besides(&OUR_KEYS));
             let note = |entity: Entity| {
                 let name = file_name(&export.label(&entity)).unwrap_or_else(|| format!("{folder} {}", entity.id()));
-                notes.claim_for(&name, &entity.id())
+                free(&mut notes, &within, &name, &entity.id())
             };
             let notes = export.entities(kind).map(note).collect();
             let keys = kind.fields.iter().map(|field| yaml::key(&keys.claim(text::head(field.name(), LONGEST_KEY))));
-            shelves[kind.ty.index()] = Shelf { folder, notes, keys: keys.collect() };
+            shelves[kind.ty.index()] = Shelf { folder, index, notes, keys: keys.collect() };
         }
-        let home = top.claim_for(&file_name(&export.options.title).unwrap_or("Home".into()), &"home");
-        Vault { wiki, home, shelves }
+        let home = free(&mut top, "", &file_name(&export.options.title).unwrap_or("Home".into()), &"home");
+        let mut titles = Names::besides(&[]);
+        let chapters = wiki.chapters.iter().zip(1..).map(|(chapter, number)| {
+            let title = file_name(&chapter.title).unwrap_or("Chapter".into());
+            free(&mut titles, "Chronicle/", &format!("{number:02} {title}"), &"chapter")
+        });
+        Vault { wiki, home, chapters: chapters.collect(), shelves }
     }
 
     fn note_name(&self, entity: &Entity) -> &str {
@@ -80,11 +97,8 @@ impl<'a> Vault<'a> {
     fn path(&self, out: &mut String, address: &Address) {
         match &address.subject {
             Subject::Home => *out += &self.home,
-            Subject::Chapter(number) => {
-                let title = file_name(&self.wiki.chapters[*number].title).unwrap_or("Chapter".into());
-                *out += &format!("Chronicle/{:02} {title}", number + 1);
-            }
-            Subject::Index(ty) => *out += &self.shelves[ty.index()].folder,
+            Subject::Chapter(number) => out.extend(["Chronicle/", &self.chapters[*number]]),
+            Subject::Index(ty) => *out += &self.shelves[ty.index()].index,
             Subject::Entity(entity) => {
                 out.extend([&self.shelves[entity.ty.index()].folder, "/", self.note_name(entity)])
             }

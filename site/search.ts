@@ -1,7 +1,7 @@
 // Search for a site that is opened from disk. There a page may not fetch, so the index comes as scripts, one at a time.
 
-/** A link from the site's root, a caption, and the text to search. */
-type Entry = [href: string, caption: string, text: string];
+/** A link from the site's root, a caption, and the text to search. Entities come first, and alone have aliases. */
+type Entry = [href: string, caption: string, text: string, aliases?: string[]];
 
 /** What a script of the index sets. */
 declare let moiraiIndex: Entry[];
@@ -16,16 +16,37 @@ declare let moiraiIndex: Entry[];
   const root = input.dataset.root ?? "";
   const partCount = Number(input.dataset.parts);
 
-  /** Lower case, without accents. */
-  const fold = (text: string) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  const PLAIN: Record<string, string | undefined> = { ς: "σ", ø: "o", ł: "l", đ: "d" };
+  /** Lower case with no accents, and with one form of sigma and of the apostrophe. */
+  const fold = (text: string) =>
+    text
+      .normalize("NFD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .toLowerCase()
+      .replace(/[ςøłđ’‘ʼʻ´]/g, (letter) => PLAIN[letter] ?? "'");
+  const wordsOf = (text: string) => text.split(/\s+/).filter(Boolean);
 
-  const parts: Promise<{ entry: Entry; folded: string }[]>[] = [];
+  /** How well a name that holds all the words fits, the best least. It is the ranking of `src/history/namesakes.rs`. */
+  const fit = (name: string, words: string[], isAlias: boolean) => {
+    const closeness = (word: string) => {
+      let best = 3;
+      for (let at = name.indexOf(word); at >= 0; at = name.indexOf(word, at + word.length)) {
+        if (/[\p{L}\p{N}]$/u.test(name.slice(0, at))) continue;
+        best = Math.min(best, /^[\p{L}\p{N}]/u.test(name.slice(at + word.length)) ? 2 : 1);
+      }
+      return best;
+    };
+    const worst = wordsOf(name).join(" ") === words.join(" ") ? 0 : Math.max(...words.map(closeness));
+    return (2 * worst + Number(isAlias)) * 2 ** 16 + Math.min(Array.from(name).length, 2 ** 16 - 1);
+  };
+
+  const parts: Promise<{ entry: Entry; folded: string[] }[]>[] = [];
   const part = (number: number) =>
     (parts[number] ??= new Promise((resolve, reject) => {
       const script = document.createElement("script");
       script.src = `${root}search/${String(number + 1)}.js`;
       script.onload = () => {
-        resolve(moiraiIndex.map((entry) => ({ entry, folded: fold(entry[2]) })));
+        resolve(moiraiIndex.map((entry) => ({ entry, folded: [entry[2], ...(entry[3] ?? [])].map(fold) })));
       };
       script.onerror = reject;
       document.head.append(script);
@@ -46,15 +67,29 @@ declare let moiraiIndex: Entry[];
   let latest = 0;
   const search = async (most: number) => {
     const turn = ++latest;
-    const words = fold(input.value).split(/\s+/).filter(Boolean);
-    const found: Entry[] = [];
-    for (let number = 0; words.length > 0 && number < partCount && found.length <= most; number++) {
+    const words = wordsOf(fold(input.value));
+    const holds = (text: string) => words.every((word) => text.includes(word));
+    const named: { entry: Entry; rank: number }[] = [];
+    const others: Entry[] = [];
+    // Any entity may be the best, so all are read. Of the rest, only enough.
+    let enough = words.length === 0;
+    for (let number = 0; number < partCount && !enough; number++) {
       const entries = await part(number);
       if (turn !== latest) return;
       for (const { entry, folded } of entries) {
-        if (found.length <= most && words.every((word) => folded.includes(word))) found.push(entry);
+        const [href, caption, text, aliases] = entry;
+        enough = !aliases && named.length + others.length > most;
+        if (enough) break;
+        if (!folded.some(holds)) continue;
+        if (aliases) {
+          const ranks = folded.map((name, at) => (holds(name) ? fit(name, words, at > 0) : Infinity));
+          const rank = ranks.reduce((a, b) => Math.min(a, b));
+          const at = ranks.indexOf(rank);
+          named.push({ entry: at > 0 ? [href, `${caption}, also ${aliases[at - 1]}`, text] : entry, rank });
+        } else others.push(entry);
       }
     }
+    const found = [...named.sort((a, b) => a.rank - b.rank).map(({ entry }) => entry), ...others];
     const shown = found.slice(0, most);
     const count = `${found.length > most ? "The first " : ""}${String(shown.length)}`;
     const heading = shown.length === 0 ? "Nothing found" : `${count} ${shown.length === 1 ? "result" : "results"}`;

@@ -1,11 +1,14 @@
 //! Entities, families and queries.
 
+use std::collections::BTreeMap;
+
 use super::failure::problem;
 use super::memo::Memo;
 use super::types::*;
 use super::view::{self, Window};
 use super::worlds::Held;
 use super::{Answer, Session, lock};
+use crate::history::Alias;
 use crate::{Displays, Entity, EntityType, World};
 
 const ITEMS_DISPLAYED: usize = 200;
@@ -17,7 +20,14 @@ pub(super) struct Memos {
     past: Past,
     displays: Memo<i64, Displays, 1>,
     answers: Memo<(i64, String), (crate::Answer, Option<String>), 4>,
-    lists: Memo<(i64, Listed, Option<Sort>), Vec<Entity>, 4>,
+    lists: Memo<(i64, Listed, Option<Sort>), List, 4>,
+    aliases: Option<Vec<Alias>>,
+}
+
+struct List {
+    entities: Vec<Entity>,
+    /// Of those that a search found by an alias, its place among all.
+    aliases: BTreeMap<Entity, usize>,
 }
 
 #[derive(PartialEq)]
@@ -53,21 +63,23 @@ fn sorted(
 ) -> Answer<Vec<Entity>> {
     let Some(Sort { column, descending }) = sort else { return Ok(entities) };
     match (ty, *descending == Some(true)) {
-        (_, true) if column == "id" => entities.reverse(),
-        _ if column == "id" => {}
+        (_, true) if column == "id" => entities.sort_by(|a, b| b.cmp(a)),
+        _ if column == "id" => entities.sort(),
         (Some(ty), descending) => world.sort_entities(&mut entities, property(ty, column)?, descending),
         (None, _) => return Err(Failure::bad_request("to sort by a property, give a type")),
     }
     Ok(entities)
 }
 
-fn table(world: &World, entities: &[Entity], ty: Option<EntityType>, window: Window) -> Table {
+/// `world` is `now` in the year that was asked about.
+fn table([world, now]: [&World; 2], list: &List, aliases: &[Alias], ty: Option<EntityType>, window: Window) -> Table {
     let columns: Vec<_> = ty.iter().flat_map(|ty| ty.properties().filter(|it| *it != ty.name_property())).collect();
     let row = |entity: &Entity| {
         let cells = columns.iter().map(|&column| view::value(world, &world.get(entity, column))).collect();
-        Some(Row { entity: view::entity(world, entity), cells })
+        let alias = list.aliases.get(entity).map(|&at| aliases[at].text.clone());
+        Some(Row { entity: view::entity(world, entity), cells, life: view::life(now, entity), alias })
     };
-    let (type_name, rows) = (ty.map(|ty| ty.name().into()), window.page(entities, row));
+    let (type_name, rows) = (ty.map(|ty| ty.name().into()), window.page(&list.entities, row));
     Table { type_name, columns: columns.iter().map(|column| column.name().into()).collect(), rows }
 }
 
@@ -81,17 +93,34 @@ impl Session {
     pub(super) fn entities(&mut self, request: EntitiesRequest) -> Answer<Table> {
         let EntitiesRequest { world, type_name, search, year, sort, offset, limit } = request;
         let held = self.world(world)?;
-        let Held { world, memos, .. } = &mut *lock(&held);
-        let world = memos.entities.past.at(world, year)?;
+        let Held { world: now, memos, .. } = &mut *lock(&held);
+        let Memos { past, lists, aliases, .. } = &mut memos.entities;
+        let (world, search) = (past.at(now, year)?, search.filter(|text| !text.trim().is_empty()));
+        let aliases: &[_] = if search.is_some() { aliases.get_or_insert_with(|| now.aliases()) } else { &[] };
         let ty = type_name.as_ref().map(|name| entity_type(world, name)).transpose()?;
         let key = (world.year(), Listed::Named { type_name, search: search.clone() }, sort);
-        let entities = memos.entities.lists.get(key, |(.., sort)| {
+        let list = lists.get(key, |(.., sort)| {
             let types = world.story().types().filter(|it| ty.is_none_or(|ty| ty == *it));
-            let mut entities = types.flat_map(|ty| world.entities(ty)).collect();
-            search.inspect(|part| world.retain_named(&mut entities, part));
-            sorted(world, entities, ty, sort)
+            let (all, mut found_by) = (types.flat_map(|ty| world.entities(ty)), BTreeMap::new());
+            let note = |(entity, alias): (Entity, Option<usize>)| {
+                found_by.extend(alias.map(|alias| (entity.clone(), alias)));
+                entity
+            };
+            let entities = match &search {
+                Some(text) => world.namesakes(all, text, aliases).into_iter().map(note).collect(),
+                None => all.collect(),
+            };
+            Ok(List { entities: sorted(world, entities, ty, sort)?, aliases: found_by })
         })?;
-        Ok(table(world, entities, ty, Window::new(offset, limit, None)))
+        Ok(table([world, now], list, aliases, ty, Window::new(offset, limit, None)))
+    }
+
+    pub(super) fn counts(&mut self, request: CountsRequest) -> Answer<Counts> {
+        let held = self.world(request.world)?;
+        let Held { world, memos, .. } = &mut *lock(&held);
+        let world = memos.entities.past.at(world, request.year)?;
+        let count = |ty: EntityType| (ty.name().into(), world.entities(ty).len() as u32);
+        Ok(Counts { entities: world.story().types().map(count).collect() })
     }
 
     pub(super) fn query(&mut self, request: QueryRequest) -> Answer<QueryResult> {
@@ -108,8 +137,10 @@ impl Session {
         let Some(listed) = listed else { return Ok(QueryResult::Value { value: view::value(world, &answer.value()) }) };
         let ty = Some(entity_type(world, listed)?);
         let key = (world.year(), Listed::Matches(query), sort);
-        let entities = lists.get(key, |(.., sort)| sorted(world, answer.entities().collect(), ty, sort))?;
-        Ok(QueryResult::Table { table: table(world, entities, ty, Window::new(offset, limit, None)) })
+        let list = lists.get(key, |(.., sort)| {
+            Ok(List { entities: sorted(world, answer.entities().collect(), ty, sort)?, aliases: BTreeMap::new() })
+        })?;
+        Ok(QueryResult::Table { table: table([world, now], list, &[], ty, Window::new(offset, limit, None)) })
     }
 
     pub(super) fn entity(&mut self, request: EntityRequest) -> Answer<EntityView> {

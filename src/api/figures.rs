@@ -38,7 +38,7 @@ fn lines(world: &World, measure: &Measure, years: &[i64]) -> Answer<Vec<Series>>
     let line = |Census { label, query }| Series {
         label,
         query,
-        values: tallied.next().into_iter().flatten().map(Some).collect(),
+        values: tallied.next().into_iter().flatten().map(|value| (!value.is_nan()).then_some(value)).collect(),
     };
     Ok(all.into_iter().map(line).collect())
 }

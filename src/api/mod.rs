@@ -12,6 +12,7 @@
 
 mod editor;
 mod entities;
+mod exports;
 mod failure;
 mod figures;
 mod memo;

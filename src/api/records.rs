@@ -11,6 +11,7 @@ use crate::{Changesets, Explanation, FiringSearch, RecordSearch, Step, Subject, 
 
 const OPENING_RECORDS: usize = 3;
 const EFFECTS_LISTED: usize = 20;
+const MOST_WORDS: usize = 32;
 const STEPS_TOLD: usize = 30;
 
 fn record(world: &World, id: u64) -> Option<RecordView> {
@@ -74,6 +75,7 @@ impl Session {
             Some(Chapter {
                 title: chapter.title.clone(),
                 period: chapter.period.as_ref().map(ToString::to_string),
+                period_years: chapter.period.as_ref().and_then(|period| view::years(world, period)),
                 continued: chapter.continued,
                 from: chapter.from,
                 to: chapter.to,
@@ -89,6 +91,9 @@ impl Session {
         let Held { world, memos, .. } = &mut *lock(&held);
         let RecordFilter { tags, exclude_tags, min_weight, from, to, entity, rule, text, secrets } =
             request.filter.unwrap_or_default();
+        if text.as_ref().is_some_and(|text| text.split_whitespace().count() > MOST_WORDS) {
+            return Err(Failure::bad_request(format!("a search has at most {MOST_WORDS} words")));
+        }
         let search = RecordSearch {
             tags: tags.unwrap_or_default(),
             exclude_tags: exclude_tags.unwrap_or_default(),

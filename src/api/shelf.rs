@@ -37,13 +37,23 @@ impl Shelf {
         Shelf { places: vec![], opened: 0, most_bytes }
     }
 
-    pub(super) fn add(&mut self, world: crate::World) -> Arc<Mutex<Held>> {
-        self.opened = self.opened.wrapping_add(1);
-        let (id, closed) = (self.opened, Cancel::default());
+    pub(super) fn add(&mut self, world: crate::World, id: Option<u32>) -> Answer<Arc<Mutex<Held>>> {
+        let is_taken = |id| self.places.iter().any(|place| place.id == id);
+        let id = match id {
+            Some(id) if is_taken(id) => return Err(Failure::bad_request(format!("world {id} is open already"))),
+            Some(id) => id,
+            None => loop {
+                self.opened = self.opened.wrapping_add(1);
+                if !is_taken(self.opened) {
+                    break self.opened;
+                }
+            },
+        };
+        let closed = Cancel::default();
         let held = Arc::new(Mutex::new(Held::new(id, world, closed.clone())));
         self.places.push(Place { id, held: held.clone(), bytes: 0, closed });
         self.trim();
-        held
+        Ok(held)
     }
 
     pub(super) fn get(&mut self, id: u32) -> Answer<Arc<Mutex<Held>>> {

@@ -45,7 +45,11 @@ pub(super) fn entity(world: &World, entity: &Entity) -> EntityRef {
 
 pub(super) fn life(world: &World, entity: &Entity) -> Life {
     let crate::Life { created, born, died, alive } = world.life(entity);
-    Life { created, born, died, alive }
+    Life { created, born, died, alive, period: years(world, entity) }
+}
+
+pub(super) fn years(world: &World, period: &Entity) -> Option<Years> {
+    world.years_of(period).map(|(from, to)| Years { from, to })
 }
 
 pub(super) fn kind(ty: ValueType) -> ValueKind {

@@ -1,7 +1,7 @@
 //! The story's files: those on the host's disk, under the drafts that a request brings.
 //!
 //! A request must not choose what is read from disk. So an `import` reaches the disk only if the story there has had
-//! that very import, and a save that would add another is refused.
+//! that very import, or if it names a part that a request has made. A save that would add another is refused.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -28,6 +28,15 @@ pub trait Disk: Send {
     ///
     /// A conflict if it does not, or why it cannot be written.
     fn replace(&self, name: &str, old: &str, new: &str) -> Result<(), Failure>;
+
+    /// Writes a new part, whose name is that of the story's folder followed by a path that only goes down.
+    ///
+    /// # Errors
+    ///
+    /// A conflict if something has that name, or why it cannot be written.
+    fn create(&self, name: &str, _text: &str) -> Result<(), Failure> {
+        Err(Failure::new(FailureCode::File, format!("{name} was not saved: this host makes no files")))
+    }
 }
 
 /// Each as the importing file and the path that it writes.
@@ -37,6 +46,8 @@ pub(super) struct Workspace {
     disk: Option<Box<dyn Disk>>,
     limits: Limits,
     granted: Imports,
+    /// The parts that requests have made, which hold nothing that those did not bring.
+    made: BTreeSet<String>,
 }
 
 /// Passes every import on, and grants it.
@@ -57,6 +68,7 @@ impl Loader for Granter<'_> {
 struct Gate<'a> {
     disk: Option<&'a dyn Loader>,
     granted: &'a Imports,
+    made: &'a BTreeSet<String>,
     drafts: &'a [Draft],
     refused: RefCell<Option<String>>,
 }
@@ -68,18 +80,33 @@ impl Loader for Gate<'_> {
             let name = joined(importer, path);
             return draft(&name).map(|bytes| (name, bytes)).ok_or_else(|| "there is no such file".into());
         };
-        if !self.granted.borrow().contains(&(importer.into(), path.into())) {
+        let below = descends(path).then(|| [folder(importer), path].concat());
+        let is_made = below.as_ref().is_some_and(|name| self.made.contains(name));
+        let is_granted = is_made || self.granted.borrow().contains(&(importer.into(), path.into()));
+        let read = if is_granted { disk.read(importer, path) } else { Err(NOT_GRANTED.into()) };
+        let read = read.map(|(name, bytes)| (draft(&name).unwrap_or(bytes), name));
+        // A part that is not saved yet is only its draft.
+        let read = read.or_else(|why| below.and_then(|name| Some((draft(&name)?, name))).ok_or(why));
+        if read.is_err() && !is_granted {
             self.refused.replace(Some(path.into()));
-            return Err(NOT_GRANTED.into());
         }
-        let (name, bytes) = disk.read(importer, path)?;
-        let bytes = draft(&name).unwrap_or(bytes);
-        Ok((name, bytes))
+        read.map(|(bytes, name)| (name, bytes))
     }
 
     fn identity(&self, name: &str) -> String {
         self.disk.map_or_else(|| name.into(), |disk| disk.identity(name))
     }
+}
+
+/// A file's name up to its last separator.
+fn folder(name: &str) -> &str {
+    name.trim_end_matches(|letter| !std::path::is_separator(letter))
+}
+
+/// Whether a path names a story's file in or under a folder, and nothing hidden, on every system.
+fn descends(path: &str) -> bool {
+    let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);
+    path.ends_with(".moi") && path.split('/').all(is_plain)
 }
 
 /// The name that a path has from the folder of another file.
@@ -100,7 +127,7 @@ fn version(of: impl std::hash::Hash) -> String {
 
 impl Workspace {
     pub(super) fn new(disk: Option<Box<dyn Disk>>, limits: Limits) -> Workspace {
-        Workspace { disk, limits, granted: Imports::default() }
+        Workspace { disk, limits, granted: Imports::default(), made: BTreeSet::new() }
     }
 
     fn with_disk<T>(&self, disk: &dyn Disk, work: impl FnOnce(Source, LoadOptions) -> T) -> Answer<T> {
@@ -128,7 +155,8 @@ impl Workspace {
     /// Calls `work` with the story that some drafts make. Also gives an import that was refused.
     fn gated<T>(&self, drafts: &[Draft], work: impl FnOnce(Source, LoadOptions) -> T) -> Answer<(T, Option<String>)> {
         let run = |source: Source, options: LoadOptions| {
-            let gate = Gate { disk: options.loader, granted: &self.granted, drafts, refused: None.into() };
+            let (granted, made) = (&self.granted, &self.made);
+            let gate = Gate { disk: options.loader, granted, made, drafts, refused: None.into() };
             let result = work(source, LoadOptions { loader: Some(&gate), limits: self.limits, ..options });
             (result, gate.refused.into_inner())
         };
@@ -156,14 +184,20 @@ impl Session {
     }
 
     pub(super) fn save(&mut self, SaveRequest { name, mut text, version: edited }: SaveRequest) -> Answer<Files> {
-        let workspace = lock(&self.workspace);
+        let mut workspace = lock(&self.workspace);
         let files = workspace.on_disk()?;
-        let (Some(disk), Some((_, old))) = (&workspace.disk, files.iter().find(|file| file.0 == name)) else {
+        let old =
+            if edited.is_some() { files.iter().find(|file| file.0 == name).map(|file| &*file.1) } else { Some("") };
+        let (Some(disk), Some(old), Some((story, _))) = (&workspace.disk, old, files.first()) else {
             return Err(Failure::missing(format_args!("file `{name}` in this story")));
         };
         let refusal = |code, why: &str| Err(Failure::new(code, format!("{name} was not saved: {why}")));
-        if version(old) != edited {
-            return refusal(FailureCode::Conflict, "it has changed on disk");
+        match &edited {
+            Some(edited) if version(old) != *edited => return refusal(FailureCode::Conflict, "it has changed on disk"),
+            None if !name.strip_prefix(folder(story)).is_some_and(descends) => {
+                return refusal(FailureCode::File, "a new part is a .moi file in or under the story's folder");
+            }
+            _ => {}
         }
         if old.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
@@ -176,11 +210,16 @@ impl Session {
         };
         let mut drafts: Vec<_> = files.iter().cloned().map(|(name, text)| Draft { name, text }).collect();
         drafts.iter_mut().filter(|draft| draft.name == name).for_each(|draft| draft.text.clone_from(&read_back));
+        // A new part is checked as a story of its own, since any path may come to lead to it.
+        drafts.splice(..0, edited.is_none().then(|| Draft { name: name.clone(), text: read_back }));
         let follow = |source, options: LoadOptions| workspace.follow_imports(source, options.loader);
         if let (_, Some(path)) = workspace.gated(&drafts, follow)? {
             return refusal(FailureCode::File, &format!("it imports '{path}', and {NOT_GRANTED}"));
         }
-        if *old != text {
+        if edited.is_none() {
+            disk.create(&name, &text)?;
+            workspace.made.insert(name);
+        } else if old != text {
             disk.replace(&name, old, &text)?;
         }
         drop(workspace);

@@ -117,7 +117,7 @@ impl Session {
         })??;
         let options = WorldOptions { keep_history: true, profile: profile.then_some(self.clock) };
         let world = World::new(&story, seed, options);
-        let held = lock(&self.worlds).add(world);
+        let held = lock(&self.worlds).add(world, request.id)?;
         let mut held = lock(&held);
         held.advance(0, 0, self);
         let status = self.after_run(&held)?;

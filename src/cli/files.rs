@@ -97,6 +97,16 @@ pub(super) fn write(path: &Path, force: bool, text: &str) -> io::Result<()> {
     write_with(path, force, |draft| draft.as_file_mut().write_all(text.as_bytes()))
 }
 
+/// Writes a new file and the folders to it, unless a symbolic link would take it out of `root`.
+pub(super) fn write_under(root: &Path, path: &Path, text: &str) -> io::Result<()> {
+    let nearest = folder(path).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    if !fs::canonicalize(nearest)?.starts_with(fs::canonicalize(root)?) {
+        return Err(io::Error::other("a link leads out of the story's folder"));
+    }
+    fs::create_dir_all(folder(path))?;
+    write(path, false, text)
+}
+
 pub(super) fn write_with(path: &Path, force: bool, fill: impl Fill) -> io::Result<()> {
     if force && path.symlink_metadata().is_ok() {
         return replace_with(path, fill);

@@ -19,7 +19,7 @@ const MOST_NESTING: i64 = 10_000;
 pub(super) struct WorldArgs {
     /// A 64-bit number or any word. The same seed gives the same world [default: 42]
     #[arg(long, value_parser = seed, allow_negative_numbers = true)]
-    seed: Option<u64>,
+    seed: Option<(u64, String)>,
     /// How many years to simulate, or to add to a save [default: 100, or 0 for a save]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     years: Option<u64>,
@@ -33,18 +33,24 @@ pub(super) struct Plan {
 
 impl WorldArgs {
     pub(super) fn plan(&self, save: Option<&Save>) -> Outcome<Plan> {
+        let seed = self.seed.as_ref().map(|&(seed, _)| seed);
         match save {
-            None => Ok(Plan { seed: self.seed.unwrap_or(42), years: self.years.unwrap_or(100) }),
-            Some(save) if self.seed.is_some_and(|seed| seed != save.seed()) => {
+            None => Ok(Plan { seed: seed.unwrap_or(42), years: self.years.unwrap_or(100) }),
+            Some(save) if seed.is_some_and(|seed| seed != save.seed()) => {
                 Err(Failure::WrongCall(format!("a save has its own seed, here {}; leave out --seed", save.seed())))
             }
             Some(save) => Ok(Plan { seed: save.seed(), years: save.years().saturating_add(self.years.unwrap_or(0)) }),
         }
     }
+
+    /// A word stays the word that it was.
+    pub(super) fn seed_as_written(&self, plan: &Plan) -> String {
+        self.seed.as_ref().map_or_else(|| plan.seed.to_string(), |(_, text)| text.clone())
+    }
 }
 
-fn seed(text: &str) -> Result<u64, &'static str> {
-    moirai::seed(text).ok_or("a seed is a number or a word")
+fn seed(text: &str) -> Result<(u64, String), &'static str> {
+    moirai::seed(text).map(|seed| (seed, text.trim().into())).ok_or("a seed is a number or a word")
 }
 
 pub(super) fn count(text: &str) -> Result<u64, &'static str> {

@@ -62,7 +62,7 @@ impl Serve {
             Err(error) => console::diagnostics(&error.source, &error.diagnostics),
         });
         let mut options = SessionOptions::new(super::reports::clock);
-        let (seed, params) = (plan.seed.to_string(), saved_params.into_iter().chain(params).collect());
+        let (seed, params) = (self.world.seed_as_written(&plan), saved_params.into_iter().chain(params).collect());
         options.settings = Settings { seed, years, params, calls };
         options.limits = limits;
         options.disk = Some(Box::new(disk));
@@ -111,6 +111,17 @@ impl Disk for StoryFiles {
         let loader = Some(save.map_or(loader, |save| save));
         work(source, LoadOptions { limits: self.limits, loader, save, ..LoadOptions::default() });
         Ok(())
+    }
+
+    fn create(&self, name: &str, text: &str) -> Result<(), types::Failure> {
+        let refusal = |code, why: &str| types::Failure::new(code, format!("{name} was not saved: {why}"));
+        if self.fixed.is_some() {
+            return Err(refusal(FailureCode::File, "the story has no folder of its own"));
+        }
+        files::write_under(files::folder(&self.path), Path::new(name), text).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => refusal(FailureCode::Conflict, "a file of that name is there already"),
+            _ => refusal(FailureCode::File, &reason(&error)),
+        })
     }
 
     fn replace(&self, name: &str, old: &str, new: &str) -> Result<(), types::Failure> {

@@ -130,7 +130,14 @@ impl<'e, 'w> Annals<'e, 'w> {
                 }
                 None => chapter.title,
             },
-            years: chapter.period.is_some().then(|| years(chapter.from, chapter.to)),
+            years: chapter.period.as_ref().and_then(|period| export.world.years_of(period)).map(|(from, to)| {
+                let told = years(chapter.from, chapter.to);
+                match to {
+                    _ if (from, to.unwrap_or(export.world.year())) == (chapter.from, chapter.to) => told,
+                    Some(to) => format!("{}, here {told}", years(from, to)),
+                    None => format!("since {from}, here {told}"),
+                }
+            }),
             period: chapter.period,
             passages: places(chapter.records),
             turning_points: places(chapter.turning_points),

@@ -31,9 +31,12 @@ pub struct Chapter {
     pub turning_points: Vec<u64>,
 }
 
-/// Ordered so that, of two periods that cover a year, the greater has it: the later, and then the shorter.
+/// Ordered so that, of two periods that cover a year, the greater has it: the one of the briefer type, then the later,
+/// and then the shorter.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Period {
+    /// The average length of those of its type.
+    usual_length: Reverse<i128>,
     from: i64,
     to: Reverse<i64>,
     entity: Entity,
@@ -42,7 +45,8 @@ struct Period {
 impl World {
     /// The records that `keep` accepts, in chapters that follow one another and do not overlap, if the history is kept.
     ///
-    /// A year belongs to the period that covers it and began last. Years that no period covers are cut into round
+    /// Of the periods that cover a year, it belongs to the type whose periods are briefest, so that a war is told whole
+    /// across a change of reign, and there to the one that began last. Years that no period covers are cut into round
     /// spans, of which the empty ones are left out. Without `secrets`, secret records are left out too, and a secret
     /// period gives no chapter.
     pub fn chronicle(&self, secrets: bool, mut keep: impl FnMut(&Record) -> bool) -> Vec<Chapter> {
@@ -71,7 +75,7 @@ impl World {
     /// Empty chapters for all the years from `earliest` on. The start ended in the year `first`.
     fn chapters(&self, earliest: i64, first: i64, secrets: bool) -> Vec<Chapter> {
         let (now, mut waiting) = (self.year(), self.periods(secrets));
-        waiting.sort_by(|a, b| b.cmp(a));
+        waiting.sort_by_key(|period| Reverse(period.from));
         let length = round_length(now.saturating_sub(first));
         let (mut chapters, mut begun) = (Vec::<Chapter>::new(), BinaryHeap::new());
         let mut told = std::collections::BTreeSet::new();
@@ -91,6 +95,11 @@ impl World {
             };
             let to = waiting.last().map_or(to, |period| to.min(period.from - 1)).min(now);
             let period = begun.peek().map(|period| period.entity.clone());
+            next = to.checked_add(1);
+            if let Some(last) = chapters.last_mut().filter(|last| period.is_some() && last.period == period) {
+                last.to = to;
+                continue;
+            }
             let continued = period.as_ref().is_some_and(|period| !told.insert(period.clone()));
             let title = match &period {
                 Some(period) => capitalised(&self.name(period)),
@@ -99,24 +108,33 @@ impl World {
                 None => format!("Years {from} to {to}"),
             };
             chapters.push(Chapter { title, period, continued, from, to, records: vec![], turning_points: vec![] });
-            next = to.checked_add(1);
         }
         chapters
+    }
+
+    /// The first year of a period, and its last unless it goes on. Its chapters may tell only some of them.
+    pub(crate) fn years_of(&self, period: &Entity) -> Option<(i64, Option<i64>)> {
+        let (from, to) = self.type_of(period)?.roles().period?;
+        let [from, to] = [from, to].map(|prop| self.bits(period.row, prop.id) as i64);
+        Some((from, Some(to).filter(|&to| to != 0)))
     }
 
     fn periods(&self, secrets: bool) -> Vec<Period> {
         let of_type = |ty: EntityType| {
             let (from, to) = ty.roles().period?;
-            let secret = ty.is_secret() || [from, to, ty.name_property()].iter().any(|prop| prop.is_secret());
-            let (from, to) = (from.id, to.id);
-            (secrets || !secret).then(|| {
-                self.entities(ty).map(move |entity| {
-                    let [from, to] = [from, to].map(|prop| self.bits(entity.row, prop) as i64);
-                    Period { from, to: Reverse(if to == 0 { i64::MAX } else { to }), entity }
-                })
-            })
+            if !secrets && (ty.is_secret() || [from, to, ty.name_property()].iter().any(|prop| prop.is_secret())) {
+                return None;
+            }
+            let dated = self.entities(ty).filter_map(|entity| {
+                let (from, to) = self.years_of(&entity)?;
+                Some((from, to.unwrap_or(i64::MAX), entity)).filter(|&(from, to, _)| from <= to && from <= self.year())
+            });
+            let all: Vec<_> = dated.collect();
+            let years: i128 = all.iter().map(|&(from, to, _)| i128::from(to.min(self.year())) - i128::from(from)).sum();
+            let usual_length = Reverse(years.checked_div(all.len() as i128)?);
+            Some(all.into_iter().map(move |(from, to, entity)| Period { usual_length, from, to: Reverse(to), entity }))
         };
-        self.story.types().filter_map(of_type).flatten().filter(|period| period.from <= period.to.0).collect()
+        self.story.types().filter_map(of_type).flatten().collect()
     }
 }
 

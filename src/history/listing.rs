@@ -52,7 +52,7 @@ impl<'a> Words<'a> {
 }
 
 impl World {
-    /// Keeps the entities whose name holds a text, in either case.
+    /// Keeps the entities whose name holds a text, whatever its case and accents.
     pub fn retain_named(&self, entities: &mut Vec<Entity>, part: &str) {
         let (story, store) = (&*self.story.0, &self.machine.store);
         let mut needle = Needle::new(part, &store.texts);

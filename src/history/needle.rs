@@ -1,4 +1,6 @@
-//! Looking for a text, in either case, in prose that is never put together.
+//! Looking for a text, whatever its case and accents, in prose that is never put together.
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::world::prose::Page;
 use crate::world::texts::{TextId, Texts};
@@ -15,9 +17,17 @@ pub(super) struct Needle {
     known: Vec<u32>,
 }
 
-/// Lower case, with one form of sigma, so that no letter depends on those around it.
-fn fold(text: &str) -> impl Iterator<Item = char> {
-    text.chars().flat_map(char::to_lowercase).map(|letter| if letter == 'ς' { 'σ' } else { letter })
+/// Lower case with no accents, and with one form of sigma and of the apostrophe.
+pub(super) fn fold(text: &str) -> impl Iterator<Item = char> {
+    let bare = text.nfd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter));
+    bare.flat_map(char::to_lowercase).map(|letter| match letter {
+        'ς' => 'σ',
+        'ø' => 'o',
+        'ł' => 'l',
+        'đ' => 'd',
+        '’' | '‘' | 'ʼ' | 'ʻ' | '´' => '\'',
+        letter => letter,
+    })
 }
 
 impl Needle {
@@ -137,7 +147,8 @@ mod tests {
                     }
                 };
                 let whole = String::from_iter(pieces.iter().map(|&id| texts.get(id)));
-                let wanted = whole.to_lowercase().contains(&sought.to_lowercase());
+                let plain = |text: &str| text.to_lowercase().replace('é', "e");
+                let wanted = plain(&whole).contains(&plain(&sought));
                 assert_eq!(needle.is_in(print), wanted, "{sought} in {whole}");
                 found += usize::from(wanted);
             }

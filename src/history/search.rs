@@ -23,7 +23,7 @@ pub struct RecordSearch {
     pub entity: Option<Entity>,
     /// The name of its rule.
     pub rule: Option<String>,
-    /// A part of its text, in either case.
+    /// Words that its text holds, all of them, in any order and whatever their case and accents.
     pub text: Option<String>,
     /// Leaves out what is secret.
     pub public: bool,
@@ -73,21 +73,21 @@ impl World {
     /// The ids of the records that fit, in order, if the history is kept.
     pub fn find_records(&self, search: &RecordSearch) -> Vec<u32> {
         let (catalogue, years, mut found) = (self.catalogue(), years(search.from, search.to), vec![]);
-        let mut needle = search.text.as_ref().map(|text| Needle::new(text, &self.machine.store.texts));
+        let words = search.text.iter().flat_map(|text| text.split_whitespace());
+        let mut needles: Vec<_> = words.map(|word| Needle::new(word, &self.machine.store.texts)).collect();
         // Whether all of a kind fit or none do, unless each must be read.
         let verdict = |kind: &Kind| {
             let record = catalogue.record(self, kind.example, 0);
             let weighs_each = search.min_weight.is_some() && record.template.weight.is_none();
             let may_fit = search.admits_kind(&record) && (weighs_each || search.admits_weight(&record));
-            (!may_fit || !weighs_each && search.text.is_none()).then_some(may_fit)
+            (!may_fit || !weighs_each && needles.is_empty()).then_some(may_fit)
         };
         let verdicts: Vec<_> = catalogue.kinds.iter().map(verdict).collect();
         let mut test = |year: i64, places: Range<usize>| {
             for place in if years.contains(&year) { places } else { 0..0 } {
                 let fits = verdicts[catalogue.roll.kinds[place] as usize].unwrap_or_else(|| {
                     let record = catalogue.record(self, place, year);
-                    search.admits_weight(&record)
-                        && needle.as_mut().is_none_or(|it| it.is_in(|page| record.print(page)))
+                    search.admits_weight(&record) && needles.iter_mut().all(|it| it.is_in(|page| record.print(page)))
                 });
                 if fits {
                     found.push(place as u32 + 1);

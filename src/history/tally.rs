@@ -54,11 +54,11 @@ impl Tally {
         all.map(move |(&value, &bars)| neutral ^ (neutral ^ value) & u64::from(bars == 0).wrapping_neg())
     }
 
-    /// As the language folds numbers or floats, unless that would overflow.
+    /// As the language folds numbers or floats, unless that would overflow. But the average or extreme of nobody is NaN.
     fn fold(&self, rows: Row, aggregate: &str, is_float: bool) -> Option<f64> {
         let count: i64 = self.counts.iter().sum();
         let sum = match aggregate {
-            _ if count == 0 => return Some(0.0),
+            _ if count == 0 => return Some(if aggregate == "sum" { 0.0 } else { f64::NAN }),
             "min" | "max" => {
                 let flip = u64::from(aggregate == "max").wrapping_neg();
                 let least = self.counted(rows, i64::MAX as u64 ^ flip).map(|value| (value ^ flip) as i64).min()?;

@@ -76,3 +76,47 @@ fn numbers_sort_by_value_and_texts_in_either_case() {
         assert_eq!(each(&table["rows"]["items"], "/entity/name"), json!(names));
     }
 }
+
+#[test]
+fn a_search_gives_the_closest_name_first_and_knows_former_ones() {
+    let text = "entity Person {}
+        entity House {}
+        @start event begin {
+            create Person $a: 'King Duarte III'
+            create Person $b: 'Ada Grimsong'
+            create Person $c: 'Prince Osric'
+            create Person $d: 'Tové d’Or'
+            create Person $e: 'Grimsongs'
+            create Person $f: 'King Duarte I'
+            create House $h: 'Grimsong'
+        }
+        @frequency(1, EveryXYear, 1) event crown {
+            pick Person $c: (name = 'Prince Osric')
+            set $c.name = 'King Osric'
+            pick Person $d: (id = 4)
+            record('{link($d, 'Tove the Wise')} dies')
+        }";
+    let mut client = Client::of(text, 2);
+    let mut found = |params| {
+        let rows = client.read("entities", params)["rows"]["items"].clone();
+        json!([each(&rows, "/entity/name"), each(&rows, "/alias")])
+    };
+    for (search, wanted) in [
+        ("grimsong", json!([["Grimsong", "Ada Grimsong", "Grimsongs"], [null, null, null]])),
+        ("King Duarte I", json!([["King Duarte I", "King Duarte III"], [null, null]])),
+        ("osric prince", json!([["King Osric"], ["Prince Osric"]])),
+        ("Osric", json!([["King Osric"], [null]])),
+        ("Tove the Wise", json!([["Tové d’Or"], ["Tove the Wise"]])),
+        ("tove d'or", json!([["Tové d’Or"], [null]])),
+    ] {
+        assert_eq!(found(json!({ "search": search })), wanted, "{search}");
+    }
+    assert_eq!(found(json!({ "search": "the wise", "year": 0 })), json!([[], []]));
+}
+
+#[test]
+fn entities_are_counted_as_of_a_year() {
+    let mut client = Client::of(HOUSE, 5);
+    assert_eq!(client.read("counts", json!({ "year": 101 }))["entities"]["Person"], 3);
+    assert_eq!(client.read("counts", json!({}))["entities"]["Person"], 5);
+}

@@ -62,12 +62,24 @@ fn a_measure_draws_what_its_queries_do() {
                 let lines = client.read("series", json!({ "measures": [measure], "points": points }))["series"].clone();
                 let queries = lines.as_array().unwrap().iter().map(|line| json!({ "query": line["query"] }));
                 let asked = client.read("series", json!({ "measures": Value::from_iter(queries), "points": points }));
-                assert_eq!(each(&lines, "/values"), each(&asked["series"], "/values"), "{measure}");
+                // The language gives 0 for the average of nobody, where a chart has a gap.
+                let drawn = each(&lines, "/values").to_string().replace("null", "0.0");
+                assert_eq!(drawn, each(&asked["series"], "/values").to_string(), "{measure}");
                 compared += usize::from(lines[0]["values"].as_array().unwrap().iter().any(|value| value != 0.0));
             }
         }
     }
     assert!(compared > 120, "{compared}");
+}
+
+#[test]
+fn an_average_of_nobody_is_a_gap() {
+    let text = "entity Ant { prop legs: number }
+        @frequency(1, EveryXYear, 1)
+        event hatch { if #Time.year = 2 { create Ant $a { legs := 6 } } }";
+    let measures = ["avg", "max", "sum"].map(|it| json!({ "typeName": "Ant", "property": "legs", "aggregate": it }));
+    let chart = Client::of(text, 2).read("series", json!({ "measures": measures }));
+    assert_eq!(each(&chart["series"], "/values"), json!([[null, null, 6.0], [null, null, 6.0], [0.0, 0.0, 6.0]]));
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn each_filter_narrows_the_records() {
         (json!({ "entity": "Person:4" }), json!([5, 7])),
         (json!({ "entity": "Person:4", "rule": "birth" }), json!([5])),
         (json!({ "text": "éLAN" }), json!([3])),
-        (json!({ "text": "A IS" }), json!([1, 4])),
+        (json!({ "text": "mercia  elan" }), json!([3])),
+        (json!({ "text": "BORN RA" }), json!([2, 4])),
     ] {
         assert_eq!(each(&client.read("records", json!({ "filter": filter }))["items"], "/id"), ids, "{filter}");
     }

@@ -132,3 +132,22 @@ fn charts_sample_years_evenly_up_to_the_last() {
     assert_eq!(client.read("series", json!({ "measures": [], "from": 104, "to": 999 }))["years"], json!([104, 105]));
     assert_eq!(client.read("series", json!({ "measures": measures, "from": 200 }))["years"], json!([]));
 }
+
+#[test]
+fn a_client_may_number_its_world() {
+    let (mut client, open) = (Client::new(), |id| json!({ "files": story(HOUSE), "id": id }));
+    assert_eq!(client.ok("open", open(json!(1)))["status"]["world"], 1);
+    client.refuses("open", open(json!(1)), "badRequest", "open already");
+    assert_eq!(client.ok("open", open(json!(null)))["status"]["world"], 2);
+}
+
+#[test]
+fn an_export_keeps_secrets_unless_they_are_asked_for() {
+    let mut client = Client::of(HOUSE, 5);
+    for format in ["html", "vault", "markdown", "json", "gedcom", "dot"] {
+        let files = client.read("export", json!({ "format": format, "title": "Mercia" })).to_string();
+        assert!(files.contains("Cara") && !files.contains("poisoned"), "{format}");
+    }
+    let files = client.read("export", json!({ "format": "markdown", "title": "Mercia", "secrets": true }));
+    assert!(files[0]["path"] == "chronicle.md" && files.to_string().contains("poisoned"));
+}

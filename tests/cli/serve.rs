@@ -163,6 +163,27 @@ fn it_follows_the_disk_and_never_overwrites_a_change_made_there() {
 }
 
 #[test]
+fn a_new_part_is_made_only_under_the_story_and_over_nothing() {
+    let folder = Folder::of("import './missing.moi'");
+    folder.write("diary.moi", "table Diary { 'private' }");
+    let served = Served::start(&folder, "tale.moi");
+    let make = |name: &str, text: &str| served.ask("save", json!({ "name": name, "text": text }));
+    assert_eq!(make("diary.moi", "")["error"]["code"], "conflict");
+    for name in ["../out.moi", "a/../../out.moi", ".hidden.moi", "notes.txt"] {
+        assert_eq!(make(name, "")["error"]["code"], "file", "{name}");
+    }
+    assert_eq!(make("missing.moi", "import 'diary.moi'")["error"]["code"], "file");
+
+    let (tale, words) = (format!("import 'lib/words.moi'\n{}", at_start("record('{Word}')")), "table Word { 'new' }");
+    let drafts = json!([{ "name": "tale.moi", "text": tale }, { "name": "lib/words.moi", "text": words }]);
+    assert_eq!(served.history(drafts), "0: new\n");
+    assert!(make("lib/words.moi", words)["ok"].is_object());
+    assert!(served.save(&served.file(0), &tale)["ok"].is_object());
+    assert_eq!(served.history(json!([])), "0: new\n");
+    assert_eq!(folder.read("diary.moi"), "table Diary { 'private' }");
+}
+
+#[test]
 fn only_the_story_on_disk_can_add_an_import() {
     let tale = format!("import 'lib/words.moi'\n{}", at_start("record('{Word}')"));
     let folder = Folder::of(&tale);

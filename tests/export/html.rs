@@ -38,6 +38,25 @@ fn the_search_finds_entities_and_then_records() {
 
 #[test]
 #[ignore = "needs Chromium and Node.js"]
+fn the_search_opens_the_closest_name_and_knows_former_ones() {
+    let tale = Tale::new(
+        "entity Person {}
+        @start event begin {
+            create Person $a: 'King Duarte III'
+            create Person $b: 'King Duarte I'
+            create Person $c: 'Prince Osric'
+            create Person $d: 'Tové d’Or'
+            set $c.name = 'King Osric'
+            record('{$a} mourns {link($d, 'Tove the Wise')}', 5)
+        }",
+    );
+    let site = browse(&tale, "", &["King Duarte I", "Prince Osric", "Tove the Wise", "tove d'or"]);
+    let opened = crate::column(&site["searches"], "opened");
+    assert_eq!(opened, json!(["King Duarte I", "King Osric", "Tové d’Or", "Tové d’Or"]));
+}
+
+#[test]
+#[ignore = "needs Chromium and Node.js"]
 fn the_search_reaches_the_last_page_of_a_long_history() {
     let tale = Tale::new("@start event all { repeat(10100) { record('Rain') }\nrecord('Sun') }");
     let site = browse(&tale, "", &["sun", "rain"]);

@@ -51,6 +51,15 @@ fn the_period_that_began_last_has_the_year() {
 }
 
 #[test]
+fn a_war_is_told_whole_across_a_change_of_age() {
+    let war = "create Plot $p: 'War' { start_year := 18, end_year := 22 }";
+    for change in [20, 22] {
+        let world = annals(&format!("age('Iron', 0, {change}); age('Gold', {change}, 0); {war}"), 40);
+        assert_eq!(contents(&world, true), ["Iron 0-17", "War 18-22", "Gold 23-40"]);
+    }
+}
+
+#[test]
 fn gaps_between_periods_are_chapters_too() {
     let world = annals("age('Old', -100, 3); age('New', 25, 27)", 28);
     assert_eq!(

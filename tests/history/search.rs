@@ -45,6 +45,12 @@ fn worlds() -> [World; 3] {
     [lived(RUMOURS, 60), lived(SKERRIES, 80), lived(VALLEY, 60)]
 }
 
+fn plain(text: &str) -> String {
+    let bare =
+        unicode_normalization::UnicodeNormalization::nfd(text).filter(|it| !('\u{300}'..='\u{36f}').contains(it));
+    String::from_iter(bare).to_lowercase()
+}
+
 #[test]
 fn a_search_finds_the_records_that_a_reading_would() {
     for world in worlds() {
@@ -66,7 +72,11 @@ fn a_search_finds_the_records_that_a_reading_would() {
             let fits = |record: &&Record| {
                 search.admits(record)
                     && entity.as_ref().is_none_or(|entity| record.entities().contains(entity))
-                    && search.text.as_ref().is_none_or(|it| record.text().to_lowercase().contains(&it.to_lowercase()))
+                    && search
+                        .text
+                        .iter()
+                        .flat_map(|it| it.split_whitespace())
+                        .all(|word| plain(&record.text()).contains(&plain(word)))
             };
             let wanted: Vec<_> = records.iter().filter(fits).map(|record| record.id() as u32).collect();
             let search = RecordSearch { entity, ..search.clone() };
@@ -122,7 +132,7 @@ fn entities_are_sorted_and_narrowed_by_what_they_print() {
             for part in ["", "beast 1", "NG", "å"] {
                 let (mut found, mut wanted) = (Vec::from_iter(world.entities(ty)), Vec::from_iter(world.entities(ty)));
                 world.retain_named(&mut found, part);
-                wanted.retain(|entity| world.name(entity).to_lowercase().contains(&part.to_lowercase()));
+                wanted.retain(|entity| plain(&world.name(entity)).contains(&plain(part)));
                 assert_eq!(found, wanted);
             }
             for (property, descending) in ty.properties().flat_map(|it| [(it, false), (it, true)]) {

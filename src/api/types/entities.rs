@@ -1,5 +1,7 @@
 //! Entities, families and queries. Where a request has a `year`, the answer is as of the end of that year.
 
+use std::collections::BTreeMap;
+
 use super::{EntityRef, Page, Problem, ValueView};
 
 incoming! {
@@ -7,12 +9,17 @@ incoming! {
         pub world: u32,
         /// Without it, entities of every type are listed, with no columns.
         pub type_name: Option<String>,
-        /// A part of the name, in either case.
+        /// Words of a name, of a former one, or of a link in a record. With no `sort`, the closest come first.
         pub search: Option<String>,
         pub year: Option<i64>,
         pub sort: Option<Sort>,
         pub offset: Option<u32>,
         pub limit: Option<u32>,
+    }
+
+    pub struct CountsRequest {
+        pub world: u32,
+        pub year: Option<i64>,
     }
 
     pub struct Sort {
@@ -69,6 +76,15 @@ outgoing! {
     pub struct Row {
         pub entity: EntityRef,
         pub cells: Vec<ValueView>,
+        /// As the whole history knows it, whatever the year.
+        pub life: Life,
+        /// What else it has been called, if a search found it by that.
+        pub alias: Option<String>,
+    }
+
+    pub struct Counts {
+        /// How many had been created, by type.
+        pub entities: BTreeMap<String, u32>,
     }
 
     pub struct EntityView {
@@ -89,6 +105,14 @@ outgoing! {
         pub born: Option<i64>,
         pub died: Option<i64>,
         pub alive: Option<bool>,
+        /// If its type is a `@period`.
+        pub period: Option<Years>,
+    }
+
+    pub struct Years {
+        pub from: i64,
+        /// It is `null` while they go on.
+        pub to: Option<i64>,
     }
 
     pub struct PropertyValue {

@@ -23,11 +23,12 @@ macro_rules! outgoing {
 
 mod common;
 mod entities;
+mod exports;
 mod figures;
 mod records;
 mod story;
 
-pub use self::{common::*, entities::*, figures::*, records::*, story::*};
+pub use self::{common::*, entities::*, exports::*, figures::*, records::*, story::*};
 
 /// The one list of the methods. It is handed to a macro, as `name: Params => Result`.
 macro_rules! methods {
@@ -48,12 +49,14 @@ macro_rules! methods {
             firing: FiringRequest => Changeset,
             why: WhyRequest => Why,
             entities: EntitiesRequest => Table,
+            counts: CountsRequest => Counts,
             entity: EntityRequest => EntityView,
             changes: ChangesRequest => Page<ChangeView>,
             family: FamilyRequest => Family,
             query: QueryRequest => QueryResult,
             series: SeriesRequest => Chart,
             rules: WorldRequest => Rules,
+            export: ExportRequest => Vec<Exported>,
         }
     };
 }

@@ -30,7 +30,7 @@ incoming! {
         /// As `Person:12`.
         pub entity: Option<String>,
         pub rule: Option<String>,
-        /// A part of the text, in either case.
+        /// Up to 32 words that the text holds, in any order and whatever their case and accents.
         pub text: Option<String>,
         /// `false` leaves out what is secret.
         pub secrets: Option<bool>,
@@ -75,6 +75,8 @@ outgoing! {
         pub title: String,
         /// The period that it tells of, as `Era:2`.
         pub period: Option<String>,
+        /// All the years of that period, of which the chapter may have only some.
+        pub period_years: Option<super::Years>,
         /// Whether an earlier chapter tells of that period too.
         pub continued: bool,
         pub from: i64,

@@ -13,8 +13,9 @@ incoming! {
     pub struct SaveRequest {
         pub name: String,
         pub text: String,
-        /// The version of the file that was edited.
-        pub version: String,
+        /// The version of the file that was edited. Without one it is a new part: a `.moi` file in or under the story's
+        /// folder, which the story may then import.
+        pub version: Option<String>,
     }
 
     pub struct Draft {
@@ -53,6 +54,9 @@ incoming! {
         pub calls: Option<Vec<String>>,
         /// Times each rule, and finds the clause that stops a pick. The run is slower, and the history the same.
         pub profile: Option<bool>,
+        /// The number to give the world, in place of the next from 1. A client that may outlive the host draws one at
+        /// random, so that it never reads another's world under the number of its own.
+        pub id: Option<u32>,
     }
 
     pub struct RunRequest {

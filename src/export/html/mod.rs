@@ -2,7 +2,10 @@
 
 mod page;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+
+use serde_json::json;
 
 use super::names::{Names, file_name};
 use super::text::caption;
@@ -70,27 +73,26 @@ impl Site<'_> {
         }
     }
 
-    /// Entities by their renown, then chapters, then records. Tells how many scripts that makes.
+    /// Entities, each with what else it has been called, then chapters, then records. Tells how many scripts that makes.
     fn write_search_index(&self, folder: &mut dyn Folder) -> io::Result<usize> {
         let Wiki { export, annals, chapters, relations, .. } = self.wiki;
-        let entities = self.wiki.kinds().flat_map(|kind| export.entities(kind));
-        let mut entities: Vec<_> = entities.map(|entity| (annals.renown(&entity), entity)).collect();
-        entities.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let entities = entities.into_iter().map(|(_, entity)| {
+        let mut bynames = BTreeMap::<_, BTreeSet<_>>::new();
+        for (entity, text) in annals.passages.iter().flat_map(|passage| passage.record.bynames()) {
+            bynames.entry(entity).or_default().insert(text);
+        }
+        let entities = self.wiki.kinds().flat_map(|kind| export.entities(kind)).map(|entity| {
             let about = format!("{}, {}", caption(entity.type_name()), self.wiki.dates(&entity));
             let about = about.trim_end_matches(", ").to_owned();
-            let name = match relations.former_names(&entity) {
-                [] => export.heading(&entity),
-                names => format!("{}, formerly {}", export.heading(&entity), names.join(", ")),
-            };
-            (Subject::Entity(entity).into(), about, name)
+            let former = relations.former_names(&entity).iter().map(|&name| name.to_owned());
+            let aliases: Vec<_> = former.chain(bynames.remove(&entity).unwrap_or_default()).collect();
+            json!([self.path(&Subject::Entity(entity.clone()).into()), about, export.heading(&entity), aliases])
         });
         let chapters =
             (0..).zip(chapters).map(|(at, it)| (Subject::Chapter(at).into(), "Chapter".into(), it.title.clone()));
         let records = (0..).zip(&annals.passages);
         let records = records.map(|(at, it)| (self.wiki.home_of(at), it.record.year().to_string(), it.record.text()));
-        let entry = |(address, about, text): (Address, String, String)| [self.path(&address), about, text];
-        let (mut entries, mut parts) = (entities.chain(chapters).chain(records).map(entry).peekable(), 0);
+        let entry = |(address, about, text): (Address, String, String)| json!([self.path(&address), about, text]);
+        let (mut entries, mut parts) = (entities.chain(chapters.chain(records).map(entry)).peekable(), 0);
         while entries.peek().is_some() {
             parts += 1;
             let json = serde_json::to_string(&Vec::from_iter(entries.by_ref().take(ENTRIES_A_PART)))?;

@@ -8,13 +8,32 @@
         return;
     const root = input.dataset.root ?? "";
     const partCount = Number(input.dataset.parts);
-    const fold = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+    const PLAIN = { ς: "σ", ø: "o", ł: "l", đ: "d" };
+    const fold = (text) => text
+        .normalize("NFD")
+        .replace(/[\u0300-\u036f]/g, "")
+        .toLowerCase()
+        .replace(/[ςøłđ’‘ʼʻ´]/g, (letter) => PLAIN[letter] ?? "'");
+    const wordsOf = (text) => text.split(/\s+/).filter(Boolean);
+    const fit = (name, words, isAlias) => {
+        const closeness = (word) => {
+            let best = 3;
+            for (let at = name.indexOf(word); at >= 0; at = name.indexOf(word, at + word.length)) {
+                if (/[\p{L}\p{N}]$/u.test(name.slice(0, at)))
+                    continue;
+                best = Math.min(best, /^[\p{L}\p{N}]/u.test(name.slice(at + word.length)) ? 2 : 1);
+            }
+            return best;
+        };
+        const worst = wordsOf(name).join(" ") === words.join(" ") ? 0 : Math.max(...words.map(closeness));
+        return (2 * worst + Number(isAlias)) * 2 ** 16 + Math.min(Array.from(name).length, 2 ** 16 - 1);
+    };
     const parts = [];
     const part = (number) => (parts[number] ??= new Promise((resolve, reject) => {
         const script = document.createElement("script");
         script.src = `${root}search/${String(number + 1)}.js`;
         script.onload = () => {
-            resolve(moiraiIndex.map((entry) => ({ entry, folded: fold(entry[2]) })));
+            resolve(moiraiIndex.map((entry) => ({ entry, folded: [entry[2], ...(entry[3] ?? [])].map(fold) })));
         };
         script.onerror = reject;
         document.head.append(script);
@@ -32,17 +51,33 @@
     let latest = 0;
     const search = async (most) => {
         const turn = ++latest;
-        const words = fold(input.value).split(/\s+/).filter(Boolean);
-        const found = [];
-        for (let number = 0; words.length > 0 && number < partCount && found.length <= most; number++) {
+        const words = wordsOf(fold(input.value));
+        const holds = (text) => words.every((word) => text.includes(word));
+        const named = [];
+        const others = [];
+        let enough = words.length === 0;
+        for (let number = 0; number < partCount && !enough; number++) {
             const entries = await part(number);
             if (turn !== latest)
                 return;
             for (const { entry, folded } of entries) {
-                if (found.length <= most && words.every((word) => folded.includes(word)))
-                    found.push(entry);
+                const [href, caption, text, aliases] = entry;
+                enough = !aliases && named.length + others.length > most;
+                if (enough)
+                    break;
+                if (!folded.some(holds))
+                    continue;
+                if (aliases) {
+                    const ranks = folded.map((name, at) => (holds(name) ? fit(name, words, at > 0) : Infinity));
+                    const rank = ranks.reduce((a, b) => Math.min(a, b));
+                    const at = ranks.indexOf(rank);
+                    named.push({ entry: at > 0 ? [href, `${caption}, also ${aliases[at - 1]}`, text] : entry, rank });
+                }
+                else
+                    others.push(entry);
             }
         }
+        const found = [...named.sort((a, b) => a.rank - b.rank).map(({ entry }) => entry), ...others];
         const shown = found.slice(0, most);
         const count = `${found.length > most ? "The first " : ""}${String(shown.length)}`;
         const heading = shown.length === 0 ? "Nothing found" : `${count} ${shown.length === 1 ? "result" : "results"}`;

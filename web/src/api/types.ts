@@ -20,12 +20,14 @@ export type Api = {
   firing: { params: FiringRequest, result: Changeset },
   why: { params: WhyRequest, result: Why },
   entities: { params: EntitiesRequest, result: Table },
+  counts: { params: CountsRequest, result: Counts },
   entity: { params: EntityRequest, result: EntityView },
   changes: { params: ChangesRequest, result: Page<ChangeView> },
   family: { params: FamilyRequest, result: Family },
   query: { params: QueryRequest, result: QueryResult },
   series: { params: SeriesRequest, result: Chart },
   rules: { params: WorldRequest, result: Rules },
+  export: { params: ExportRequest, result: Array<Exported> },
 };
 
 export type Act = { "kind": "recorded" } | { "kind": "created", entity: EntityRef, } | { "kind": "changed", change: ChangeView, } | { "kind": "setClock" } | { "kind": "called" } | { "kind": "scheduled" };
@@ -62,6 +64,10 @@ export type Chapter = { title: string,
  * The period that it tells of, as `Era:2`.
  */
 period: string | null,
+/**
+ * All the years of that period, of which the chapter may have only some.
+ */
+periodYears: Years | null,
 /**
  * Whether an earlier chapter tells of that period too.
  */
@@ -121,6 +127,14 @@ export type Cost = { ownMillis: number,
  */
 inclusiveMillis: number, bytes: number, };
 
+export type Counts = {
+/**
+ * How many had been created, by type.
+ */
+entities: { [key in string]?: number }, };
+
+export type CountsRequest = { world: number, year?: number, };
+
 export type Couple = { partners: [string, string],
 /**
  * The times when they were partners. There are none if they only had a child.
@@ -167,7 +181,7 @@ export type EntitiesRequest = { world: number,
  */
 typeName?: string,
 /**
- * A part of the name, in either case.
+ * Words of a name, of a former one, or of a link in a record. With no `sort`, the closest come first.
  */
 search?: string, year?: number, sort?: Sort, offset?: number, limit?: number, };
 
@@ -196,6 +210,27 @@ life: Life, properties: Array<PropertyValue>, displays: Array<DisplayList>,
  * What kept the `@display` lists from being made.
  */
 fault: Problem | null, };
+
+export type ExportFormat = "html" | "vault" | "markdown" | "json" | "gedcom" | "dot";
+
+export type ExportRequest = { world: number, format: ExportFormat,
+/**
+ * What the world is called.
+ */
+title: string,
+/**
+ * `true` takes in what is secret.
+ */
+secrets?: boolean, };
+
+/**
+ * A file of an export. `html` and `vault` have many, and the other formats one.
+ */
+export type Exported = {
+/**
+ * Relative, with `/` between its parts.
+ */
+path: string, text: string, };
 
 export type FailingPick = { place: Place, tries: number,
 /**
@@ -309,7 +344,11 @@ parents: Array<string>,
  */
 moreParents: boolean, moreChildren: boolean, };
 
-export type Life = { created: number | null, born: number | null, died: number | null, alive: boolean | null, };
+export type Life = { created: number | null, born: number | null, died: number | null, alive: boolean | null,
+/**
+ * If its type is a `@period`.
+ */
+period: Years | null, };
 
 /**
  * Give a `query`, or a `typeName` with or without a `property`.
@@ -357,7 +396,12 @@ calls?: Array<string>,
 /**
  * Times each rule, and finds the clause that stops a pick. The run is slower, and the history the same.
  */
-profile?: boolean, };
+profile?: boolean,
+/**
+ * The number to give the world, in place of the next from 1. A client that may outlive the host draws one at
+ * random, so that it never reads another's world under the number of its own.
+ */
+id?: number, };
 
 /**
  * A new world, whose start has run.
@@ -439,7 +483,7 @@ tags?: Array<string>, excludeTags?: Array<string>, minWeight?: number, from?: nu
  */
 entity?: string, rule?: string,
 /**
- * A part of the text, in either case.
+ * Up to 32 words that the text holds, in any order and whatever their case and accents.
  */
 text?: string,
 /**
@@ -457,7 +501,15 @@ export type RecordsRequest = { world: number, filter?: RecordFilter, newestFirst
 
 export type Related = { place: Place, label: string, };
 
-export type Row = { entity: EntityRef, cells: Array<ValueView>, };
+export type Row = { entity: EntityRef, cells: Array<ValueView>,
+/**
+ * As the whole history knows it, whatever the year.
+ */
+life: Life,
+/**
+ * What else it has been called, if a search found it by that.
+ */
+alias: string | null, };
 
 export type Rule = { name: string, kind: RuleKind, place: Place, firings: number, completed: number,
 /**
@@ -497,9 +549,10 @@ millis?: number, };
 
 export type SaveRequest = { name: string, text: string,
 /**
- * The version of the file that was edited.
+ * The version of the file that was edited. Without one it is a new part: a `.moi` file in or under the story's
+ * folder, which the story may then import.
  */
-version: string, };
+version?: string, };
 
 /**
  * A stretch of plain text, which may stand for an entity.
@@ -649,3 +702,9 @@ deeds: Array<Deed>, moreDeeds: number,
 records: Array<RecordView>, moreRecords: number, };
 
 export type WorldRequest = { world: number, };
+
+export type Years = { from: number,
+/**
+ * It is `null` while they go on.
+ */
+to: number | null, };

@@ -1,0 +1,40 @@
+//! A world in the formats of `moirai export` that are text.
+
+use std::io;
+
+use super::types::{ExportFormat, ExportRequest, Exported, Failure, FailureCode};
+use super::{Answer, Session, lock};
+use crate::export::{Export, ExportOptions, Folder};
+
+struct Files(Vec<Exported>);
+
+impl Folder for Files {
+    fn write(&mut self, path: &str, text: &str) -> io::Result<()> {
+        self.0.push(Exported { path: path.into(), text: text.into() });
+        Ok(())
+    }
+}
+
+fn files(export: &Export, format: ExportFormat) -> io::Result<Vec<Exported>> {
+    let (mut files, mut bytes) = (Files(vec![]), vec![]);
+    let path = match format {
+        ExportFormat::Html => return export.html(&mut files).map(|()| files.0),
+        ExportFormat::Vault => return export.vault(&mut files).map(|()| files.0),
+        ExportFormat::Markdown => export.markdown(&mut bytes).map(|()| "chronicle.md"),
+        ExportFormat::Json => export.json(&mut bytes).map(|()| "world.json"),
+        ExportFormat::Gedcom => export.gedcom(&mut bytes).map(|_| "families.ged"),
+        ExportFormat::Dot => export.dot(&mut bytes).map(|()| "families.dot"),
+    }?;
+    Ok(vec![Exported { path: path.into(), text: String::from_utf8(bytes).map_err(io::Error::other)? }])
+}
+
+impl Session {
+    pub(super) fn export(&mut self, request: ExportRequest) -> Answer<Vec<Exported>> {
+        let held = self.world(request.world)?;
+        let world = &lock(&held).world;
+        let (title, secrets) = (request.title, request.secrets == Some(true));
+        let options = ExportOptions { title, seed: world.seed(), secrets, ..ExportOptions::default() };
+        files(&Export::new(world, options, |_| true), request.format)
+            .map_err(|error| Failure::new(FailureCode::File, format!("the export failed: {error}")))
+    }
+}

@@ -1,0 +1,31 @@
+//! Exports.
+
+incoming! {
+    pub struct ExportRequest {
+        pub world: u32,
+        pub format: ExportFormat,
+        /// What the world is called.
+        pub title: String,
+        /// `true` takes in what is secret.
+        pub secrets: Option<bool>,
+    }
+
+    #[derive(Copy)]
+    pub enum ExportFormat {
+        Html,
+        Vault,
+        Markdown,
+        Json,
+        Gedcom,
+        Dot,
+    }
+}
+
+outgoing! {
+    /// A file of an export. `html` and `vault` have many, and the other formats one.
+    pub struct Exported {
+        /// Relative, with `/` between its parts.
+        pub path: String,
+        pub text: String,
+    }
+}

@@ -18,13 +18,25 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux binary needs a glibc as new as the one that it was built with, so that runner is an old one.
-        os: [ubuntu-22.04, macos-latest, macos-15-intel, windows-latest]
+        os: [ubuntu-latest, macos-latest, macos-15-intel, windows-latest]
+        include:
+          # A Linux binary needs a glibc as new as the one that it was built with, so it is built in an old system.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
+      MOIRAI_GLIBC: '2.35'
       # So that the binary needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
+      - name: Install what the runners have and the container lacks
+        if: matrix.container
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends build-essential ca-certificates curl git
+          curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - run: rustup update stable && rustup default stable

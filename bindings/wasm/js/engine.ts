@@ -1,5 +1,6 @@
 // A WebAssembly module, and the passing of text to and from it. src/ is the other side.
 
+import { type Wasm, compile } from './loading.js';
 import { type Diagnostic, type Imports, MoiraiError } from './types.js';
 
 /** A module has either `embed` or the functions of sessions. */
@@ -119,19 +120,6 @@ export class Engine {
   }
 }
 
-async function download(url: URL | string): Promise<BufferSource> {
-  if (String(url).startsWith('file:') && typeof process === 'object') {
-    // No import, which a bundler for browsers would try to follow.
-    return process.getBuiltinModule('node:fs/promises').readFile(new URL(url));
-  }
-  const response = await fetch(url);
-  if (!response.ok) throw new MoiraiError('not-ready', `cannot load ${String(url)}: ${response.status}`);
-  return response.arrayBuffer();
-}
-
-/** A `.wasm` file in any form. */
-export type Wasm = URL | string | BufferSource | WebAssembly.Module;
-
 /** One of the package's `.wasm` files. */
 export class Binary {
   #compiled: WebAssembly.Module | undefined;
@@ -139,8 +127,7 @@ export class Binary {
 
   async load(source: Wasm): Promise<void> {
     if (this.#compiled) return;
-    const found = source instanceof URL || typeof source === 'string' ? await download(source) : source;
-    const module = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(found);
+    const module = await compile(source);
     this.#compiled ??= module;
   }
 

@@ -1,7 +1,8 @@
 // The entry `moirai/explorer`.
 
 import type { Api, Method, Response } from './api.js';
-import { Binary, type Engine, Owned, type Wasm } from './engine.js';
+import { Binary, type Engine, Owned } from './engine.js';
+import type { Wasm } from './loading.js';
 
 export type * as api from './api.js';
 export { MoiraiError } from './types.js';

@@ -1,4 +1,5 @@
-import { Binary, type Callbacks, type Engine, Owned, type Wasm, content } from './engine.js';
+import { Binary, type Callbacks, type Engine, Owned, content } from './engine.js';
+import type { Wasm } from './loading.js';
 import type { CompileOptions, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions, News } from './types.js';
 import { MoiraiError, type RunOptions, type Value, type WorldOptions } from './types.js';
 

@@ -1,20 +1,15 @@
 // The package as a user gets it.
 
 import assert from 'node:assert/strict';
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { atStart, cli, output, root } from './support.mjs';
-
-const home = join(root, 'bindings/wasm');
+import { atStart, cli, home, installed, output } from './support.mjs';
 
 test('packed and installed in an empty folder, it runs the example and has types', (t) => {
-  const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
+  const folder = installed();
   t.after(() => rmSync(folder, { recursive: true }));
-  const archive = output('npm', ['pack', '--silent', '--pack-destination', folder], home).trim();
-  output('npm', ['install', '--offline', '--no-audit', '--prefix', '.', `./${archive}`], folder);
 
   const story = join(folder, 'tale.moi');
   writeFileSync(story, `import 'words.moi'\nimport './words.moi'\n${atStart("repeat(9) { record('{Word}') }")}`);

@@ -34,6 +34,19 @@ build_csharp() {
     done
 }
 
+# Builds the C# tests as $built/mono/NAME/Tests.exe as Unity would: with Roslyn, Mono's libraries, and these options.
+build_mono() {
+    need dotnet 'the .NET SDK, 8 or later'
+    need mono 'Debian has it as mono-runtime and libmono-system-core4.0-cil'
+    local unity=$root/bindings/unity out=$built/mono/$1 sdk libraries
+    sdk=$(dotnet --list-sdks | sed -nE '$s/^([^ ]+) \[(.*)\]$/\2\/\1/p')
+    libraries=$(dirname "$(realpath "$(command -v mono)")")/../lib/mono/4.5
+    mkdir -p "$out"
+    dotnet "$sdk/Roslyn/bincore/csc.dll" -nologo -nostdlib -unsafe -optimize -warnaserror -langversion:9 "${@:2}" \
+        "-r:$libraries/"{mscorlib,System,System.Core}.dll "-out:$out/Tests.exe" \
+        "$unity"/{Runtime,Runtime/Core,Editor,Samples~/*,Dotnet~/Tests}/*.cs >&2
+}
+
 # Builds a host's example, and sets `example` to the command that runs it.
 build_example() {
     case $1 in

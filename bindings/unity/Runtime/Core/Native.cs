@@ -10,7 +10,8 @@ namespace Moirai
     /// <summary>moirai.h. Every type is blittable, so no runtime has to marshal more than a handle.</summary>
     internal static unsafe class Native
     {
-#if (UNITY_IOS || UNITY_TVOS) && !UNITY_EDITOR
+        // These players link the static library into themselves.
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
         const string Library = "__Internal";
 #else
         const string Library = "moirai_c";

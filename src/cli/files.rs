@@ -1,19 +1,22 @@
-//! Reading files within a limit, and writing them whole or not at all.
+//! Reading files within a limit.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
-use tempfile::NamedTempFile;
 
-use super::failure::{Failure, reason};
+use super::failure::reason;
 
 /// What messages call standard input.
 pub(super) const STDIN: &str = "<stdin>";
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+pub(crate) fn is_story(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("moi") || it.eq_ignore_ascii_case("sg"))
 }
 
 /// What messages call a file.
@@ -62,80 +65,13 @@ fn too_large(limit: usize) -> io::Error {
     io::Error::other(format!("it is over the limit on source size, {} (see --max-source)", ByteSize(limit as u64)))
 }
 
-pub(super) fn write_failure(path: &Path, error: &io::Error) -> Failure {
-    Failure::Error(match error.kind() {
-        ErrorKind::AlreadyExists => format!("{} exists already; --force overwrites it", path.display()),
-        _ => format!("cannot write {}: {}", path.display(), reason(error)),
-    })
-}
-
 /// The folder that holds a file.
 pub(super) fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// How the name of anything unfinished starts.
-pub(super) const DRAFT_PREFIX: &str = ".moirai-";
-
-/// Writes the contents of a draft.
-pub(super) trait Fill: FnOnce(&mut NamedTempFile) -> io::Result<()> {}
-impl<F: FnOnce(&mut NamedTempFile) -> io::Result<()>> Fill for F {}
-
-/// A finished file beside `path`, which a rename will put in its place.
-fn draft(path: &Path, fill: impl Fill, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
-    let mut draft =
-        tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder(path), |path| File::create_new(path))?;
-    // Before the text is there, so that a private story is never open to others.
-    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-    fill(&mut draft)?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
-}
-
-/// Writes a new file, whole or not at all. One that is there is rewritten with `force`, and else gives `AlreadyExists`.
-pub(super) fn write(path: &Path, force: bool, text: &str) -> io::Result<()> {
-    write_with(path, force, |draft| draft.as_file_mut().write_all(text.as_bytes()))
-}
-
-/// Writes a new file and the folders to it, unless a symbolic link would take it out of `root`.
-pub(super) fn write_under(root: &Path, path: &Path, text: &str) -> io::Result<()> {
-    let nearest = folder(path).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
-    if !fs::canonicalize(nearest)?.starts_with(fs::canonicalize(root)?) {
-        return Err(io::Error::other("a link leads out of the story's folder"));
-    }
-    fs::create_dir_all(folder(path))?;
-    write(path, false, text)
-}
-
-pub(super) fn write_with(path: &Path, force: bool, fill: impl Fill) -> io::Result<()> {
-    if force && path.symlink_metadata().is_ok() {
-        return replace_with(path, fill);
-    }
-    draft(path, fill, None)?.persist_noclobber(path)?;
-    Ok(())
-}
-
-/// Rewrites a file, whole or not at all. It keeps its permissions and owner, and a symbolic link to it stays a link.
-pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
-    replace_with(path, |draft| draft.as_file_mut().write_all(text.as_bytes()))
-}
-
-pub(super) fn replace_with(path: &Path, fill: impl Fill) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
-    } else if metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let draft = draft(&path, fill, Some(metadata.permissions()))?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Anyone may keep a group of their own, and only root may give a file away.
-        let _ = fchown(draft.as_file(), None, Some(metadata.gid()));
-        let _ = fchown(draft.as_file(), Some(metadata.uid()), None);
-    }
-    draft.persist(path)?;
-    Ok(())
+/// Whether two paths lead to one ordinary file, by whatever links and spellings.
+pub(super) fn is_same(a: &Path, b: &Path) -> bool {
+    // Opening a pipe could wait for ever.
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }

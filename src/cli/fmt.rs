@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::failure::{Failure, Outcome, for_each_file};
 use super::options::SourceLimits;
+use super::target::Target;
 use super::{console, files, load};
 
 const EXAMPLES: &str = "\
@@ -49,7 +50,7 @@ impl Fmt {
         match (self.check, changed) {
             (true, true) => Err(Failure::Error(format!("{} is not formatted", source.name()))),
             (false, _) if files::is_stdin(path) => console::print(text),
-            (false, true) => files::replace(path, &text).map_err(|error| files::write_failure(path, &error)),
+            (false, true) => Target::story(path, true).write(text),
             (_, false) => Ok(()),
         }
     }

@@ -12,6 +12,7 @@ mod filter;
 pub(crate) mod fmt;
 mod formats;
 pub(crate) mod imports;
+mod interrupt;
 mod lines;
 mod load;
 mod lsp;
@@ -26,6 +27,7 @@ mod run;
 mod serve;
 mod show;
 mod sweep;
+mod target;
 mod tracery;
 mod watch;
 mod why;
@@ -120,6 +122,7 @@ impl Command {
 }
 
 pub(crate) fn main() -> ExitCode {
+    interrupt::outlive_size_limit();
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.command.execute(),
         Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),

@@ -1,6 +1,6 @@
 //! `moirai serve`: gives the explorer's server a story on disk.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -12,8 +12,9 @@ use super::failure::{Failure, Outcome, reason};
 use super::imports::FileLoader;
 use super::load::{self, LoadArgs, Refusal};
 use super::options::WorldArgs;
+use super::target::{self, Target};
 use super::{console, files};
-use crate::serve::Server;
+use crate::serve::{Authority, Server};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,6 +30,9 @@ pub(super) struct Serve {
     /// The port on 127.0.0.1, or 0 for any that is free
     #[arg(long, default_value_t = 6647)]
     port: u16,
+    /// Also answer a proxy of yours under this name, with any port that the browser shows (repeatable)
+    #[arg(long, value_name = "NAME[:PORT]")]
+    allow_host: Vec<Authority>,
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
@@ -74,7 +78,8 @@ impl Serve {
         }
         // JSON doubles quotes and line ends.
         let most_bytes = limits.source_bytes.saturating_mul(2).saturating_add(64 << 10);
-        let served = server.serve(Session::new(options), most_bytes, self.load.limits.source.stack_bytes());
+        let proxies = self.allow_host.iter().cloned().chain(editors_proxy(server.port())).collect();
+        let served = server.serve(Session::new(options), proxies, most_bytes, self.load.limits.source.stack_bytes());
         served.map_err(|error| Failure::Error(format!("cannot serve: {}", reason(&error))))
     }
 
@@ -83,6 +88,12 @@ impl Serve {
         let port = self.port;
         Failure::Error(format!("cannot listen on port {port}: {why}; give another with --port, or --port 0 for any"))
     }
+}
+
+/// code-server and Coder tell the programs in their terminals where a port is forwarded to.
+fn editors_proxy(port: u16) -> Option<Authority> {
+    let pattern = std::env::var("VSCODE_PROXY_URI").ok().filter(|it| it.contains("://"))?;
+    pattern.replace("{{port}}", &port.to_string()).parse().ok()
 }
 
 struct StoryFiles {
@@ -118,7 +129,7 @@ impl Disk for StoryFiles {
         if self.fixed.is_some() {
             return Err(refusal(FailureCode::File, "the story has no folder of its own"));
         }
-        files::write_under(files::folder(&self.path), Path::new(name), text).map_err(|error| match error.kind() {
+        target::create_under(files::folder(&self.path), Path::new(name), text).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => refusal(FailureCode::Conflict, "a file of that name is there already"),
             _ => refusal(FailureCode::File, &reason(&error)),
         })
@@ -134,15 +145,12 @@ impl Disk for StoryFiles {
         };
         // What could be read of a file that is not text is not all that it holds.
         self.source(path)?;
-        let mut changed = false;
-        let written = files::replace_with(path, |draft| {
-            draft.as_file_mut().write_all(new.as_bytes())?;
-            // The slow part comes before the last look, so that an outside save has no time to slip between.
-            draft.as_file().sync_all()?;
-            changed = !self.source(path).is_ok_and(|source| source.text() == old);
-            if changed { Err(io::Error::other("it has changed on disk")) } else { Ok(()) }
-        });
-        written
-            .map_err(|error| refusal(if changed { FailureCode::Conflict } else { FailureCode::File }, &reason(&error)))
+        let unwritten = |error| refusal(FailureCode::File, &reason(&error));
+        // The slow part comes before the last look, so that an outside save has no time to slip between.
+        let draft = Target::story(path, true).draft_of(new.as_bytes()).map_err(unwritten)?;
+        if !self.source(path).is_ok_and(|source| source.text() == old) {
+            return Err(refusal(FailureCode::Conflict, "it has changed on disk"));
+        }
+        draft.commit().map_err(unwritten)
     }
 }

@@ -80,7 +80,9 @@ pub(super) fn offer(client: &Client) -> InitializeResult {
 
 /// Asks to hear of stories that change outside the editor.
 pub(super) fn watch_stories() -> RegistrationParams {
-    let register_options = Some(json!({ "watchers": [{ "globPattern": "**/*.{moi,sg}" }] }));
+    // Of a folder that is moved or removed, an editor may tell only the folder.
+    let folders = json!({ "globPattern": "**/*", "kind": lsp_types::WatchKind::Create | lsp_types::WatchKind::Delete });
+    let register_options = Some(json!({ "watchers": [{ "globPattern": "**/*.{moi,sg}" }, folders] }));
     let (id, method) = ("stories".into(), DidChangeWatchedFiles::METHOD.into());
     RegistrationParams { registrations: vec![Registration { id, method, register_options }] }
 }

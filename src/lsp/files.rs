@@ -7,6 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use lsp_types::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use crate::cli::files::is_story;
+
 /// The most files and folders that one search looks at. The nearest come first.
 const MAX_SEARCHED: usize = 20_000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -20,6 +22,10 @@ impl FileId {
         // A file that is not saved yet may be in a folder that is.
         let by_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
         FileId(fs::canonicalize(path).ok().or_else(by_folder).unwrap_or_else(|| tidy(path)))
+    }
+
+    pub(super) fn is_within(&self, other: &FileId) -> bool {
+        self.0.starts_with(&other.0)
     }
 
     pub(super) fn name(&self) -> String {
@@ -69,7 +75,7 @@ pub(super) fn stories(folder: &Path, depth: usize) -> Vec<PathBuf> {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 let is_others = name.as_encoded_bytes().starts_with(b".") || name == "node_modules" || name == "target";
                 pending.extend(depth.checked_sub(1).filter(|_| !is_others).map(|depth| (path, depth)));
-            } else if path.extension().is_some_and(|it| it == "moi" || it == "sg") && path.is_file() {
+            } else if is_story(&path) && path.is_file() {
                 found.push(path);
             }
         }

@@ -10,6 +10,7 @@ mod markup;
 mod navigate;
 mod positions;
 mod server;
+mod spellings;
 mod structure;
 mod transport;
 mod workspace;

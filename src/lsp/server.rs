@@ -8,9 +8,9 @@ use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response}
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
-    CancelParams, CodeLensParams, DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams,
-    DidCloseTextDocumentParams, DidOpenTextDocumentParams, InitializeParams, LogMessageParams, MessageType,
-    NumberOrString, TextDocumentContentChangeEvent,
+    CancelParams, CodeLensParams, DidChangeTextDocumentParams, DidChangeWatchedFilesParams,
+    DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, InitializeParams,
+    LogMessageParams, MessageType, NumberOrString, TextDocumentContentChangeEvent,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -20,6 +20,7 @@ use super::diagnostics::Published;
 use super::files;
 use super::lenses::{Finished, Lenses};
 use super::positions::Lines;
+use super::spellings::Spellings;
 use super::transport::Malformed;
 use super::workspace::Workspace;
 
@@ -53,6 +54,7 @@ pub(super) struct Server {
     pub lenses: Lenses,
     /// Whether a file has changed since the diagnostics were last sent.
     is_stale: bool,
+    spellings: Spellings,
     outbox: Vec<Message>,
     requests_made: i32,
 }
@@ -70,6 +72,7 @@ impl Server {
             published: Published::default(),
             lenses: Lenses::new(events),
             is_stale: false,
+            spellings: Spellings::default(),
             outbox: vec![],
             requests_made: 0,
         }
@@ -109,7 +112,7 @@ impl Server {
     }
 
     pub(super) fn notify<N: notice::Notification>(&mut self, params: N::Params) {
-        self.outbox.push(Notification::new(N::METHOD.into(), params).into());
+        self.outbox.push(Notification::new(N::METHOD.into(), self.spellings.restore(json!(params))).into());
     }
 
     fn ask<R: request::Request>(&mut self, params: R::Params) {
@@ -119,7 +122,7 @@ impl Server {
 
     pub(super) fn respond(&mut self, id: RequestId, outcome: Result<Value, Refusal>) {
         self.outbox.push(Message::Response(match outcome {
-            Ok(result) => Response::new_ok(id, result),
+            Ok(result) => Response::new_ok(id, self.spellings.restore(result)),
             Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
         }));
     }
@@ -158,7 +161,8 @@ impl Server {
         });
     }
 
-    fn request(&mut self, Request { id, method, params }: Request) {
+    fn request(&mut self, Request { id, method, mut params }: Request) {
+        self.spellings.escape(&mut params);
         let refusal = |code, why: &str| Err(Refusal(code, why.into()));
         let outcome = match (self.stage, &*method) {
             (Stage::New, request::Initialize::METHOD) => parse(params).map(|params| self.initialize(params)),
@@ -210,7 +214,8 @@ impl Server {
         json!(capabilities::offer(&self.client))
     }
 
-    fn notification(&mut self, Notification { method, params }: Notification) {
+    fn notification(&mut self, Notification { method, mut params }: Notification) {
+        self.spellings.escape(&mut params);
         if self.stage == Stage::Serving {
             self.logged(&method, |this| this.take_notice(&method, params));
         }
@@ -230,7 +235,15 @@ impl Server {
             notice::DidCloseTextDocument::METHOD => {
                 self.workspace.close(&parse::<DidCloseTextDocumentParams>(params)?.text_document.uri);
             }
-            notice::DidSaveTextDocument::METHOD | notice::DidChangeWatchedFiles::METHOD => self.workspace.refresh(),
+            notice::DidSaveTextDocument::METHOD => self.workspace.refresh(),
+            notice::DidChangeWatchedFiles::METHOD => {
+                let changes = parse::<DidChangeWatchedFilesParams>(params)?.changes;
+                let mut paths = changes.iter().filter_map(|change| files::path(&change.uri));
+                if !changes.is_empty() && !paths.any(|path| self.workspace.may_depend_on(&path)) {
+                    return Ok(());
+                }
+                self.workspace.refresh();
+            }
             notice::DidChangeWorkspaceFolders::METHOD => {
                 let event = parse::<DidChangeWorkspaceFoldersParams>(params)?.event;
                 let removed: Vec<_> = event.removed.iter().filter_map(|folder| files::path(&folder.uri)).collect();

@@ -15,6 +15,7 @@ use moirai::{Limits, LoadOptions, Loader, Source, Span};
 
 use super::files::{self, FileId};
 use super::positions::Lines;
+use crate::cli::files::is_story;
 use crate::cli::imports::{FileLoader, resolve};
 
 /// How many of the stories that reach a file are checked as it is typed.
@@ -89,6 +90,13 @@ impl Workspace {
         document.version = version;
         self.graph.insert(id.clone(), Node::new(&document.path, &document.text, None));
         self.stories.retain(|_, story| story.files.iter().all(|file| file.id != *id));
+    }
+
+    /// Whether a file or a folder that has come, gone or changed could matter to a story.
+    pub(super) fn may_depend_on(&self, path: &Path) -> bool {
+        let (changed, mut known) =
+            (FileId::of(path), self.graph.iter().flat_map(|(id, it)| it.imports.iter().chain([id])));
+        is_story(path) || path.is_dir() || known.any(|file| file.is_within(&changed))
     }
 
     /// Looks at the disk again.

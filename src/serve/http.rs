@@ -1,7 +1,7 @@
 //! One HTTP exchange on a connection, within bounds on its size and its time.
 
 use std::borrow::Cow;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
@@ -26,7 +26,9 @@ pub(super) struct Request<'a> {
     pub method: &'a str,
     pub path: &'a str,
     headers: &'a [httparse::Header<'a>],
-    body: &'a mut dyn Read,
+    /// HTTP/1.0 has no interim responses.
+    is_old: bool,
+    body: &'a mut dyn BufRead,
     stream: &'a TcpStream,
 }
 
@@ -44,25 +46,79 @@ impl Request<'_> {
         peeked.map_or_else(|error| error.kind() != io::ErrorKind::WouldBlock, |bytes| bytes == 0)
     }
 
-    /// The body as text. One that is too large is refused before it is read.
+    /// The body as text. What would make it too large is refused before it is read.
     pub(super) fn text(&mut self, most_bytes: usize) -> Result<String, Response> {
-        let length = match self.header("content-length")[..] {
-            [length] if self.header("transfer-encoding").is_empty() => length.parse::<u64>().ok(),
-            _ => None,
+        let length = self.length()?;
+        let fits = |bytes: u64| match bytes <= most_bytes as u64 {
+            true => Ok(()),
+            false => {
+                Err(Response::refusal("413 Content Too Large", &format!("a request has at most {most_bytes} bytes")))
+            }
         };
-        let length = length.ok_or_else(|| Response::refusal("411 Length Required", "give one Content-Length"))?;
-        if length > most_bytes as u64 {
-            return Err(Response::refusal(
-                "413 Content Too Large",
-                &format!("a request has at most {most_bytes} bytes"),
-            ));
+        fits(length.unwrap_or(0))?;
+        self.meet_expectation()?;
+        let mut bytes = vec![];
+        if let Some(length) = length {
+            self.read(length, &mut bytes)?;
+        } else {
+            while let size @ 1.. = self.chunk_size()? {
+                fits(size.saturating_add(bytes.len() as u64))?;
+                self.read(size, &mut bytes)?;
+                if self.line()? != b"\r\n" {
+                    return Err(broken_body());
+                }
+            }
+            // Trailers.
+            while self.line()? != b"\r\n" {}
         }
-        let mut text = String::new();
-        match self.body.take(length).read_to_string(&mut text) {
-            Ok(read) if read as u64 == length => Ok(text),
-            _ => Err(Response::refusal("400 Bad Request", "the body is cut short, or is not UTF-8")),
+        String::from_utf8(bytes).map_err(|_| Response::refusal("400 Bad Request", "the body is not UTF-8"))
+    }
+
+    /// `None` if the body comes in chunks.
+    fn length(&self) -> Result<Option<u64>, Response> {
+        let refuse = |status, why| Err(Response::refusal(status, why));
+        match (&self.header("content-length")[..], &self.header("transfer-encoding")[..]) {
+            ([], []) => refuse("411 Length Required", "give a Content-Length, or send chunks"),
+            ([], [coding]) if coding.eq_ignore_ascii_case("chunked") => Ok(None),
+            ([], _) => refuse("501 Not Implemented", "the only Transfer-Encoding is chunked"),
+            ([length], []) => length.parse().map(Some).map_err(|_| broken_body()),
+            _ => refuse("400 Bad Request", "give one Content-Length or a Transfer-Encoding, and not both"),
         }
     }
+
+    /// A client may wait for leave to send its body, as curl does with a large one.
+    fn meet_expectation(&mut self) -> Result<(), Response> {
+        match self.header("expect")[..] {
+            _ if self.is_old => Ok(()),
+            [] => Ok(()),
+            [it] if it.eq_ignore_ascii_case("100-continue") => {
+                self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n").map_err(|_| broken_body())
+            }
+            _ => Err(Response::refusal("417 Expectation Failed", "the only Expect is 100-continue")),
+        }
+    }
+
+    fn read(&mut self, length: u64, into: &mut Vec<u8>) -> Result<(), Response> {
+        let read = self.body.take(length).read_to_end(into);
+        if read.is_ok_and(|read| read as u64 == length) { Ok(()) } else { Err(broken_body()) }
+    }
+
+    fn line(&mut self) -> Result<Vec<u8>, Response> {
+        let mut line = vec![];
+        let read = self.body.take(MOST_HEAD_BYTES as u64).read_until(b'\n', &mut line);
+        if read.is_ok() && line.ends_with(b"\r\n") { Ok(line) } else { Err(broken_body()) }
+    }
+
+    fn chunk_size(&mut self) -> Result<u64, Response> {
+        match httparse::parse_chunk_size(&self.line()?) {
+            Ok(httparse::Status::Complete((_, size))) => Ok(size),
+            _ => Err(broken_body()),
+        }
+    }
+}
+
+fn broken_body() -> Response {
+    Response::refusal("400 Bad Request", "the body is cut short, or its length or its chunks are malformed")
 }
 
 pub(super) struct Response {
@@ -101,9 +157,9 @@ pub(super) fn exchange(mut stream: TcpStream, respond: impl FnOnce(&mut Request)
         let refusal = match parsed.parse(&head) {
             Ok(httparse::Status::Complete(end)) => {
                 let (method, path) = (parsed.method.unwrap_or_default(), parsed.path.unwrap_or_default());
-                let body = &mut head[end..].chain(input);
+                let (body, is_old) = (&mut BufReader::new(head[end..].chain(input)), parsed.version == Some(0));
                 break (
-                    respond(&mut Request { method, path, headers: parsed.headers, body, stream: &stream }),
+                    respond(&mut Request { method, path, headers: parsed.headers, is_old, body, stream: &stream }),
                     method != "HEAD",
                 );
             }

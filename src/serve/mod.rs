@@ -1,6 +1,7 @@
 //! The explorer's server: the app's files, and one address that takes the API's requests. It listens on loopback.
 #![allow(clippy::disallowed_methods, reason = "sockets and clocks belong to hosts")]
 
+mod hosts;
 mod http;
 mod routes;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use moirai::api::Session;
 
+pub(crate) use hosts::Authority;
 use routes::Site;
 
 /// How many connections are served at once. A browser opens up to six.
@@ -28,13 +30,23 @@ impl Server {
         Ok(Server { port: listener.local_addr()?.port(), listener })
     }
 
+    pub(crate) fn port(&self) -> u16 {
+        self.port
+    }
+
     pub(crate) fn address(&self) -> String {
         format!("http://127.0.0.1:{}/", self.port)
     }
 
     /// Answers requests of up to `most_bytes`, each on a stack of `stack_bytes`, until the process ends.
-    pub(crate) fn serve(self, session: Session, most_bytes: usize, stack_bytes: usize) -> io::Result<()> {
-        let shared = Arc::new((self.listener, Site { port: self.port, most_bytes, stack_bytes, session }));
+    pub(crate) fn serve(
+        self,
+        session: Session,
+        proxies: Vec<Authority>,
+        most_bytes: usize,
+        stack_bytes: usize,
+    ) -> io::Result<()> {
+        let shared = Arc::new((self.listener, Site { proxies, most_bytes, stack_bytes, session }));
         for shared in std::iter::repeat_n(shared.clone(), CONNECTIONS - 1) {
             thread::Builder::new().spawn(move || accept(&shared.0, &shared.1))?;
         }

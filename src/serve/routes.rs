@@ -1,4 +1,4 @@
-//! Who may ask, and what each address gives.
+//! What each address gives.
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
@@ -9,6 +9,7 @@ use moirai::Cancel;
 use moirai::api::Session;
 use moirai::api::types::{Failure, FailureCode};
 
+use super::hosts::{self, Authority};
 use super::http::{Request, Response};
 
 static APP: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/dist");
@@ -18,7 +19,7 @@ const JSON: &str = "application/json";
 const GLANCE: Duration = Duration::from_millis(100);
 
 pub(super) struct Site {
-    pub port: u16,
+    pub proxies: Vec<Authority>,
     pub most_bytes: usize,
     pub stack_bytes: usize,
     pub session: Session,
@@ -26,30 +27,23 @@ pub(super) struct Site {
 
 impl Site {
     pub(super) fn respond(&self, request: &mut Request) -> Response {
-        if !self.is_own(request) {
-            let why = format!("the explorer answers only its own pages, at http://127.0.0.1:{}/", self.port);
+        if let Err(why) = hosts::admit(&self.proxies, &request.header("host"), &request.header("origin")) {
             return Response::refusal("403 Forbidden", &why);
         }
-        match (request.method, request.path.split('?').next().unwrap_or_default()) {
-            ("POST", "/api") => self.api(request).unwrap_or_else(|refusal| refusal),
-            ("GET" | "HEAD", path) if path != "/api" => asset(path),
+        let path = without_prefix(request.path.split('?').next().unwrap_or_default());
+        match (request.method, path.trim_start_matches('/')) {
+            // The page's own addresses are relative to it.
+            _ if path.is_empty() => Response::refusal("404 Not Found", "add a / to the end of this address"),
+            ("POST", "api") => self.api(request).unwrap_or_else(|refusal| refusal),
+            ("GET" | "HEAD", path) if path != "api" => asset(path),
             _ => Response::refusal("405 Method Not Allowed", "POST goes to /api, and GET to all else"),
         }
     }
 
-    /// Another site can point a name of its own at this address, and its pages can post here. `Host` gives away the
-    /// first, and `Origin` the second.
-    fn is_own(&self, request: &Request) -> bool {
-        let [host] = request.header("host")[..] else { return false };
-        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-        (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
-            && port == self.port.to_string()
-            && request.header("origin").iter().all(|origin| origin.strip_prefix("http://") == Some(host))
-    }
-
     fn api(&self, request: &mut Request) -> Result<Response, Response> {
         // No form can send this type, and a foreign script would have to ask first.
-        if !matches!(request.header("content-type")[..], [kind] if kind.split(';').next() == Some(JSON)) {
+        let is_json = |kind: &str| kind.split(';').next().is_some_and(|it| it.trim_end().eq_ignore_ascii_case(JSON));
+        if !matches!(request.header("content-type")[..], [kind] if is_json(kind)) {
             return Err(Response::refusal("415 Unsupported Media Type", "send application/json"));
         }
         let (text, cancel, (reply, replies)) = (request.text(self.most_bytes)?, Cancel::default(), channel());
@@ -72,8 +66,14 @@ impl Site {
     }
 }
 
+/// What follows code-server's `/absproxy/PORT`, which it passes on, or a `/proxy/PORT` that has not been taken off.
+fn without_prefix(path: &str) -> &str {
+    let after = ["/absproxy/", "/proxy/"].into_iter().find_map(|prefix| path.split_once(prefix));
+    after.map_or(path, |(_, rest)| rest.trim_start_matches(|c: char| c.is_ascii_digit()))
+}
+
 fn asset(path: &str) -> Response {
-    let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
+    let name = if path.is_empty() { "index.html" } else { path };
     let Some(file) = APP.get_file(name) else { return Response::refusal("404 Not Found", "there is no such page") };
     let kind = match name.rsplit('.').next().unwrap_or_default() {
         "html" => "text/html; charset=utf-8",

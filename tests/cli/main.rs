@@ -3,6 +3,8 @@
 
 mod call;
 mod check;
+#[cfg(unix)]
+mod drafts;
 mod filters;
 mod fmt;
 mod formats;

@@ -8,17 +8,24 @@ use serde_json::{Value, json};
 use crate::{FIXED, Folder, PATIENCE, Running, at_start};
 
 struct Served {
-    _process: Running,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "it is only kept running"))]
+    process: Running,
     host: String,
 }
 
 impl Served {
     fn start(folder: &Folder, arguments: &str) -> Served {
-        let process = Running::start(folder.command(&format!("serve {arguments} --port 0 --no-open")));
+        Served::in_terminal(folder, arguments, "")
+    }
+
+    fn in_terminal(folder: &Folder, arguments: &str, proxy: &str) -> Served {
+        let mut command = folder.command(&format!("serve {arguments} --port 0 --no-open"));
+        command.env("VSCODE_PROXY_URI", proxy);
+        let process = Running::start(command);
         let mut lines = std::iter::repeat_with(|| process.lines.recv_timeout(PATIENCE).unwrap());
         let host = lines.find_map(|line| Some(line.strip_prefix("http://")?.strip_suffix('/')?.to_owned())).unwrap();
         assert!(host.starts_with("127.0.0.1:"));
-        Served { _process: process, host }
+        Served { process, host }
     }
 
     /// `HOST` stands for the server's own, and `PORT` for its port.
@@ -125,7 +132,9 @@ fn foreign_malformed_and_oversized_requests_are_refused() {
     for (head, status) in [
         (post("Host: other.example:PORT"), 403),
         (post("Host: localhost.example:PORT"), 403),
-        (post("Host: localhost"), 403),
+        (post("Host: localhost:1@other.example"), 403),
+        (post("Host: localhost:8080\nOrigin: http://localhost:8081"), 403),
+        (post("Host: localhost:8080\nOrigin: http://HOST"), 403),
         (post("Host: HOST\nHost: other.example"), 403),
         (post("Origin: http://HOST"), 403),
         (post("Host: HOST\nOrigin: http://other.example"), 403),
@@ -134,7 +143,12 @@ fn foreign_malformed_and_oversized_requests_are_refused() {
         ("GET / HTTP/1.1\nHost: other.example:PORT".into(), 403),
         ("GET /api HTTP/1.1\nHost: HOST".into(), 405),
         (post("Host: HOST").replace("application/json", "text/plain"), 415),
-        (post("Host: HOST\nTransfer-Encoding: chunked"), 411),
+        (post("Host: HOST\nTransfer-Encoding: chunked"), 400),
+        (post("Host: HOST").replace("Content-Length: 2", "Transfer-Encoding: gzip"), 501),
+        (post("Host: HOST").replace("Content-Length: 2\n", ""), 411),
+        (post("Host: HOST\nExpect: miracles"), 417),
+        (post("Host: HOST\nExpect: 100-continue").replace("th: 2", "th: 100000"), 413),
+        (post("Host: HOST").replace("application/json", "Application/JSON ; charset=UTF-8"), 200),
         (post("Host: HOST").replace("th: 2", "th: 100000"), 413),
         (post(&format!("Host: HOST\nCookie: {}", "a".repeat(70_000))), 431),
         ("hello".into(), 400),
@@ -143,6 +157,64 @@ fn foreign_malformed_and_oversized_requests_are_refused() {
         let response = served.raw(&head, "{}");
         assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{head:.200} gave {response}");
     }
+}
+
+#[test]
+fn it_answers_through_a_forward_and_through_the_proxies_that_it_is_told_of() {
+    let folder = Folder::of(FIXED);
+    let arguments = "tale.moi --allow-host Box.example:8443";
+    let served = Served::in_terminal(&folder, arguments, "https://{{port}}.code.example/");
+    for (prefix, host, origin, status) in [
+        ("", "localhost:8080", "http://localhost:8080", 200),
+        ("", "[::1]:8080", "http://[::1]:8080", 200),
+        ("", "localhost", "https://localhost", 200),
+        ("/", "127.0.0.1:8080", "http://127.0.0.1:8080", 200),
+        ("/absproxy/PORT", "box.example:8443", "https://box.example:8443", 200),
+        ("/me/absproxy/PORT", "HOST", "https://box.example:8443", 200),
+        ("", "PORT.code.example", "https://PORT.code.example", 200),
+        ("", "PORT.code.example", "https://1.code.example", 403),
+        ("", "box.example:8443", "https://box.example", 403),
+        ("", "1.code.example", "https://1.code.example", 403),
+        ("", "other.example:8080", "http://other.example:8080", 403),
+    ] {
+        for start in [format!("GET {prefix}/"), format!("GET {prefix}/icon.svg"), format!("POST {prefix}/api")] {
+            let head = format!("{start} HTTP/1.1\nHost: {host}\nOrigin: {origin}\n{JSON}\nContent-Length: 2");
+            assert!(served.raw(&head, "{}").starts_with(&format!("HTTP/1.1 {status}")), "{head}");
+        }
+    }
+    assert!(served.raw("GET / HTTP/1.1\nHost: my.example:1", "").contains("--allow-host my.example"));
+    folder.moirai("serve tale.moi --no-open --allow-host *").refuses(2, &["the name that the browser shows"]);
+}
+
+#[test]
+fn a_body_may_come_in_chunks_and_wait_for_leave() {
+    let folder = Folder::of(FIXED);
+    let served = Served::start(&folder, "tale.moi --max-source 2000");
+    let head = format!("POST /api HTTP/1.1\nHost: HOST\n{JSON}\nTransfer-Encoding: Chunked");
+    let body = "A;x=y\r\n{\"method\":\r\n14\r\n\"files\",\"params\":{}}\r\n0\r\nSum: 1\r\n\r\n";
+    assert_eq!(answer(served.send(&head, body))["ok"]["files"][0]["text"], FIXED);
+
+    let (mut stream, mut leave) = (served.send(&format!("{head}\nExpect: 100-Continue"), ""), [0; 25]);
+    stream.read_exact(&mut leave).unwrap();
+    assert_eq!(&leave, b"HTTP/1.1 100 Continue\r\n\r\n");
+    stream.write_all(body.as_bytes()).unwrap();
+    assert_eq!(answer(stream)["ok"]["files"][0]["text"], FIXED);
+
+    let many = format!("1000\r\n{}\r\n", " ".repeat(4096)).repeat(17);
+    for (body, status) in [("z\r\n", 400), ("1\r\n{}\r\n", 400), ("ffffffffffffffff\r\n", 413), (&many, 413)] {
+        assert!(served.raw(&head, body).starts_with(&format!("HTTP/1.1 {status}")), "{body:.20}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_still_ends_it_after_a_save() {
+    let folder = Folder::of(FIXED);
+    let served = Served::start(&folder, "tale.moi");
+    assert!(served.save(&served.file(0), "")["ok"].is_object());
+    let kill = format!("kill -TERM {}", served.process.child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(served.process.lines.recv_timeout(PATIENCE), Err(std::sync::mpsc::RecvTimeoutError::Disconnected));
 }
 
 #[test]
@@ -210,6 +282,9 @@ fn only_the_story_on_disk_can_add_an_import() {
     assert!(served.save(&served.file(0), "")["ok"].is_object());
     assert!(served.save(&served.file(0), &tale)["ok"].is_object());
     assert_eq!(served.history(json!([])), "0: two\n");
+    std::fs::rename(folder.path("lib"), folder.path("old")).unwrap();
+    folder.write("lib/words.moi", "table Word { 'three' }");
+    assert_eq!(served.history(json!([])), "0: three\n");
     folder.write("tale.moi", prying);
     assert_eq!(served.file(1)["name"], "diary.moi");
 }

@@ -58,6 +58,31 @@ fn it_follows_a_link_to_the_file_that_is_edited() {
     shows(&running, "0: second");
 }
 
+#[cfg(unix)]
+#[test]
+fn it_goes_on_when_a_folder_or_a_link_on_the_way_is_replaced() {
+    let folder = Folder::of("import 'lib/parts/a.moi'");
+    folder.write("lib/parts/a.moi", saying("first"));
+    let running = Running::start(folder.command("run tale.moi --watch"));
+    shows(&running, "0: first");
+    let rename = |from: &str, to: &str| fs::rename(folder.path(from), folder.path(to)).unwrap();
+    let link = |to: &str| std::os::unix::fs::symlink(to, folder.path("link")).unwrap();
+    let ways: [&dyn Fn(); 5] = [
+        &|| [("lib/parts", "old"), ("0/parts", "lib/parts")].into_iter().for_each(|(from, to)| rename(from, to)),
+        &|| [("lib", "older"), ("1", "lib")].into_iter().for_each(|(from, to)| rename(from, to)),
+        &|| _ = (fs::remove_dir_all(folder.path("lib")), rename("2", "lib")),
+        &|| _ = (link("3"), rename("lib", "oldest"), rename("link", "lib")),
+        &|| _ = (link("4"), rename("link", "lib")),
+    ];
+    for (at, replace) in ways.iter().enumerate() {
+        folder.write(&format!("{at}/parts/a.moi"), saying(&format!("replaced {at}")));
+        replace();
+        shows(&running, &format!("0: replaced {at}"));
+        folder.write("lib/parts/a.moi", saying(&format!("edited {at}")));
+        shows(&running, &format!("0: edited {at}"));
+    }
+}
+
 #[test]
 fn a_save_cuts_a_long_run_short() {
     let folder = Folder::of(saying("first"));

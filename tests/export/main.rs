@@ -9,6 +9,7 @@ mod gedcom;
 mod html;
 mod json;
 mod markdown;
+mod notes;
 mod output;
 mod secrets;
 mod sqlite;

@@ -54,10 +54,11 @@ fn force_removes_only_what_an_export_wrote_and_nobody_edited() {
     tale.export("vault", "");
     let mine = ["plans.md", "Person/My villain.md", ".obsidian/app.json", "Person/Loop.md"];
     mine.iter().for_each(|path| tale.write(&format!("out/{path}"), "mine"));
-    tale.write("out/Person/Ada.md", "overwritten");
     let errors = tale.ends(0, "--format vault --out out --years 1 --force");
     assert!(errors.contains("were edited") && errors.ends_with(":\n  Person/Loop.md\n"), "{errors}");
     let mut wanted = young;
+    // The list still has the edited note, in case its entity comes back.
+    wanted.insert(".moirai-export".into(), tale.read("out/.moirai-export").into());
     wanted.extend(mine.map(|path| (path.into(), "mine".into())));
     assert!(tale.files("out") == wanted && tale.files("").len() == wanted.len() + 1);
 }
@@ -108,6 +109,27 @@ fn the_history_up_to_a_fault_is_written() {
         errors.contains("ends early") && errors.contains("zero") && tale.read("out").contains("Toll 6."),
         "{errors}"
     );
+}
+
+#[test]
+fn a_run_that_faults_replaces_no_earlier_export() {
+    let tale = Tale::new(
+        "param guns = 1
+        @display(Ship, 'Fleet', $other.port = $self, '{12 / guns} guns')
+        entity Port {}
+        entity Ship { prop port: Port }
+        @start event all { create Port $p\n create Ship $s { port := $p } }
+        @frequency(1, EveryXYear, 1) event toll { record('Toll {6 / (3 - #Time.year)}') }",
+    );
+    for format in FORMATS {
+        let before = tale.export(format, "--years 1").files("");
+        let in_a_display = ["vault", "html"].contains(&format).then_some("out --years 2 --set guns=0");
+        for arguments in ["out", "new/../out"].into_iter().chain(in_a_display) {
+            let errors = tale.ends(1, &format!("--format {format} --force --out {arguments}"));
+            assert!(errors.contains("zero") && errors.contains("out is left as it was"), "{errors}");
+            assert!(tale.files("") == before, "{format}");
+        }
+    }
 }
 
 #[test]

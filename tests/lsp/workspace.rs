@@ -98,3 +98,42 @@ fn a_rename_is_refused_if_another_story_would_break() {
     let refusal = client.ask_fully("rename", "a.moi", (3, 11))["error"]["message"].to_string();
     assert!(refusal.contains("defined twice (b.sg, line 5)"), "{refusal}");
 }
+
+/// Helix 25.07 makes its addresses with the `url` crate.
+#[cfg(unix)]
+#[test]
+fn an_address_may_have_marks_that_are_not_escaped() {
+    let (tale, words) = ("[id] a^b|c/tale.moi", "[id] a^b|c/words.moi");
+    let text = "import 'words.moi'\n@start event dawn { record('{Word} {Wrod}') }";
+    let mut client = Client::spawn();
+    client.write(words, "table Word { 'one' }");
+    let root = client.uri("[id] a^b|c");
+    let params = json!({ "capabilities": {}, "rootUri": root, "workspaceFolders": [{ "uri": root, "name": "id" }] });
+    assert!(client.request("initialize", params)["result"].is_object());
+    client.open(tale, text);
+    assert_eq!(client.diagnostics(tale).len(), 1);
+    let (own, closed) = (client.uri(tale), client.uri("%5Bid%5D a%5Eb%7Cc/words.moi"));
+    assert!(client.ask("codeAction", tale, (1, 37))[0]["edit"]["changes"][&own].is_array());
+    client.change(tale, json!({ "text": text.replace("Wrod", "Word") }));
+    assert_eq!(client.diagnostics(tale), [""; 0]);
+    assert_eq!(client.ask("definition", tale, (1, 30))[0]["uri"], closed);
+    client.open(words, "table Word { 'one' }");
+    let changes = client.ask("rename", tale, (1, 30))["changes"].take();
+    assert_eq!(Vec::from_iter(changes.as_object().unwrap().keys()), [&own, &client.uri(words)]);
+    client.close(tale);
+    assert!(client.ask("hover", tale, (1, 30)).is_null() && client.heard.iter().all(|it| it["params"]["type"] != 1));
+}
+
+#[test]
+fn news_of_a_folder_is_news_of_the_stories_in_it() {
+    let mut client = Client::new(&[("parts/words.moi", "table Word { 'one' }")]);
+    client.open("tale.moi", "import 'parts/words.moi'");
+    let work = client.folder.path().join("work");
+    for (from, to, kind, errors) in [("parts", "old", 3, 1), ("old", "parts", 1, 0)] {
+        assert_eq!(client.diagnostics("tale.moi").len(), 1 - errors);
+        std::fs::rename(work.join(from), work.join(to)).unwrap();
+        let changes = json!({ "changes": [{ "uri": client.uri("parts"), "type": kind }] });
+        client.notify("workspace/didChangeWatchedFiles", changes);
+        assert_eq!(client.diagnostics("tale.moi").len(), errors);
+    }
+}

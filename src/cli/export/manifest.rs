@@ -2,37 +2,43 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::fs;
-use std::path::Path;
+
+use super::notes;
 
 pub(super) const NAME: &str = ".moirai-export";
-const HEADER: &str = "The files that `moirai export` wrote here, with their checksums. It removes no others.";
+const HEADER: &str = "What `moirai export` wrote here, as checksums. By these it tells its own work from yours.";
 
-/// Checksums by path. Paths are only ever looked up, so a damaged list cannot lead outside its folder.
+/// By path. Paths are only ever looked up, so a damaged list cannot lead outside its folder.
 #[derive(Default)]
-pub(super) struct Manifest(BTreeMap<String, u32>);
+pub(super) struct Manifest(pub BTreeMap<String, Entry>);
 
-#[derive(PartialEq)]
-pub(super) enum Owner {
-    Export,
-    /// An export wrote it, and someone has changed it since.
-    Both,
-    User,
+/// A file as the export made it, without anything of the user's.
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub sum: u32,
+    /// Of a note's properties and lines. Version 0.1 kept none.
+    pub marks: Vec<u32>,
+}
+
+impl Entry {
+    pub(super) fn of(path: &str, text: &str) -> Entry {
+        let marks = if notes::is_note(path) { notes::marks(text) } else { vec![] };
+        Entry { sum: crc32fast::hash(text.as_bytes()), marks }
+    }
 }
 
 impl Manifest {
-    /// A folder with no list that can be read has no files of ours.
-    pub(super) fn of(folder: &Path) -> Manifest {
-        let text = fs::read_to_string(folder.join(NAME)).unwrap_or_default();
-        let entry = |line: &str| {
-            let (sum, path) = line.split_once(' ')?;
-            Some((path.to_owned(), u32::from_str_radix(sum, 16).ok()?))
-        };
-        Manifest(text.lines().filter_map(entry).collect())
-    }
-
-    pub(super) fn add(&mut self, path: &str, bytes: &[u8]) {
-        self.0.insert(path.to_owned(), crc32fast::hash(bytes));
+    /// A line is `SUM PATH`, or a tab and the marks of the file above it.
+    pub(super) fn parse(text: &str) -> Manifest {
+        let number = |digits: &[u8]| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+        let (mut entries, mut lines) = (vec![], text.lines().peekable());
+        while let Some(line) = lines.next() {
+            let marks = lines.next_if(|line| line.starts_with('\t')).unwrap_or_default().trim();
+            let marks = marks.as_bytes().chunks(8).map(number).collect::<Option<_>>().unwrap_or_default();
+            let Some((sum, path)) = line.split_once(' ') else { continue };
+            entries.extend(number(sum.as_bytes()).map(|sum| (path.to_owned(), Entry { sum, marks })));
+        }
+        Manifest(entries.into_iter().collect())
     }
 
     pub(super) fn has_files_in(&self, folder: &str) -> bool {
@@ -40,20 +46,16 @@ impl Manifest {
         self.0.range(prefix.clone()..).next().is_some_and(|(path, _)| path.starts_with(&prefix))
     }
 
-    pub(super) fn owner(&self, folder: &Path, path: &str) -> Owner {
-        match self.0.get(path) {
-            None => Owner::User,
-            Some(&sum) if fs::read(folder.join(path)).is_ok_and(|bytes| crc32fast::hash(&bytes) == sum) => {
-                Owner::Export
-            }
-            Some(_) => Owner::Both,
-        }
-    }
-
     pub(super) fn text(&self) -> String {
-        self.0.iter().fold(format!("{HEADER}\n"), |mut text, (path, sum)| {
-            let _ = writeln!(text, "{sum:08x} {path}");
-            text
-        })
+        let mut text = format!("{HEADER}\n");
+        for (path, Entry { sum, marks }) in &self.0 {
+            _ = writeln!(text, "{sum:08x} {path}");
+            if !marks.is_empty() {
+                text.push('\t');
+                marks.iter().for_each(|mark| _ = write!(text, "{mark:08x}"));
+                text.push('\n');
+            }
+        }
+        text
     }
 }

@@ -2,16 +2,19 @@
 
 mod file;
 mod folder;
-mod interrupt;
+mod heirs;
 mod manifest;
+mod moves;
+mod notes;
 mod scribe;
+mod survey;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use moirai::export::{Export, ExportOptions, Folder, Withheld};
-use moirai::{World, WorldOptions};
+use moirai::{Story, World, WorldOptions};
 
 use super::chronicler::Chronicler;
 use super::entities;
@@ -19,9 +22,9 @@ use super::failure::{Failure, Outcome};
 use super::filter::{Filter, FilterArgs};
 use super::load::LoadArgs;
 use super::options::WorldArgs;
+use super::target::{Target, write_failure};
 use super::wording::{counted, first_few};
 use super::{console, files};
-use interrupt::Interrupt;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,8 +33,8 @@ Examples:
   moirai export tale.moi --format markdown --out tale.md --min-weight 2
   moirai export tale.moi --format dot --out - --entity Person:12 | dot -Tsvg > family.svg";
 
-/// How many edited files a warning names.
-const EDITED_SHOWN: usize = 10;
+/// How many files a message names.
+const FILES_SHOWN: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
@@ -65,7 +68,7 @@ pub(super) struct ExportCommand {
     /// Include what is secret
     #[arg(long)]
     secrets: bool,
-    /// Replace an earlier export. Other files in a folder stay
+    /// Replace an earlier export. Your files in a folder stay, as does what you added to a vault's notes
     #[arg(long)]
     force: bool,
     /// What to call the world [default: the name of the story's file]
@@ -81,11 +84,14 @@ pub(super) struct ExportCommand {
 
 impl ExportCommand {
     pub(super) fn execute(&self) -> Outcome {
-        self.check_out()?;
         let story = self.load.story(&self.story)?;
+        self.check_out(&story)?;
         let plan = self.world.plan(story.saved())?;
         let mut world = World::new(&story, plan.seed, WorldOptions { keep_history: true, profile: None });
         let fault = Chronicler::silent(plan.years, None).run(&mut world)?;
+        if let Some(fault) = fault.as_ref().filter(|_| self.would_replace()) {
+            return Err(self.withheld_for(Failure::fault(&story, fault)));
+        }
         let outcome = self.export(&world);
         let Some(fault) = fault else { return outcome };
         match outcome {
@@ -100,32 +106,58 @@ impl ExportCommand {
     }
 
     /// Refuses before the run what would be refused after it.
-    fn check_out(&self) -> Outcome {
-        let (out, is_folder) = (&self.out, self.is_folder());
-        let refuse = |why: &str| Err(self.failure(io::Error::other(why)));
-        let is_story = || out.canonicalize().is_ok_and(|out| self.story.canonicalize().is_ok_and(|story| story == out));
-        if files::is_stdin(out) && (is_folder || self.format == Format::Sqlite) {
+    fn check_out(&self, story: &Story) -> Outcome {
+        if !files::is_stdin(&self.out) {
+            self.check_path(story).map_err(|error| self.failure(error))
+        } else if self.is_folder() || self.format == Format::Sqlite {
             Err(Failure::WrongCall("this format cannot go to standard output; give --out a path".into()))
-        } else if files::is_stdin(out) || out.symlink_metadata().is_err() {
-            Ok(())
-        } else if out.is_dir() != is_folder {
-            refuse(if is_folder { "this format is a folder, and that is not" } else { "it is a folder" })
-        } else if is_story() {
-            refuse("it is the story itself")
-        } else if self.force || folder::is_empty(out) {
-            Ok(())
         } else {
-            Err(self.failure(ErrorKind::AlreadyExists.into()))
+            Ok(())
         }
+    }
+
+    fn check_path(&self, story: &Story) -> io::Result<()> {
+        let out = &self.out;
+        if files::is_same(out, &self.story) {
+            Err(io::Error::other("it is the story itself, which is never replaced"))
+        } else if !self.is_folder() {
+            Target::output(out, self.force, story).check()
+        } else if out.symlink_metadata().is_ok() && !out.is_dir() {
+            Err(io::Error::other("this format is a folder, and that is not"))
+        } else if self.would_replace() && !self.force {
+            Err(ErrorKind::AlreadyExists.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn would_replace(&self) -> bool {
+        // With the folders that `write` would make, as in `new/../out`.
+        let out = self.out.components().fold(PathBuf::new(), |mut path, part| {
+            if part == Component::ParentDir && !path.exists() && path.file_name().is_some() {
+                path.pop();
+            } else {
+                path.push(part);
+            }
+            path
+        });
+        !files::is_stdin(&self.out) && out.exists() && !folder::is_empty(&out)
+    }
+
+    /// For a fault that has been reported.
+    fn withheld_for(&self, fault: Failure) -> Failure {
+        let out = self.out.display();
+        console::error(&format!("{out} is left as it was, because of the fault; a new --out gets all up to it"));
+        fault
     }
 
     fn failure(&self, error: io::Error) -> Failure {
         let out = self.out.display();
         match error.kind() {
-            ErrorKind::AlreadyExists if self.is_folder() && !self.force => Failure::Error(format!(
-                "{out} is not empty; --force writes into it, and removes only what an earlier export left"
-            )),
-            _ => files::write_failure(&self.out, &error),
+            ErrorKind::AlreadyExists if self.is_folder() && !self.force => {
+                Failure::Error(format!("{out} is not empty; --force writes into it, and keeps all that is yours"))
+            }
+            _ => write_failure(&self.out, &error),
         }
     }
 
@@ -146,10 +178,10 @@ impl ExportCommand {
         let options = ExportOptions { title: self.title(world), seed: world.seed(), secrets: self.secrets, focus };
         let export = Export::new(world, options, |record| filter.passes(record));
         match self.format {
-            Format::Json => self.write_text(|out| export.json(out)),
-            Format::Dot => self.write_text(|out| export.dot(out)),
-            Format::Markdown => self.write_text(|out| export.markdown(out)),
-            Format::Gedcom => self.write_text(|out| {
+            Format::Json => self.write_text(world, |out| export.json(out)),
+            Format::Dot => self.write_text(world, |out| export.dot(out)),
+            Format::Markdown => self.write_text(world, |out| export.markdown(out)),
+            Format::Gedcom => self.write_text(world, |out| {
                 if export.gedcom(out)? == 0 {
                     console::warning(
                         "there are no people to export: they are of a type with parents, a partner or `alive`",
@@ -157,9 +189,9 @@ impl ExportCommand {
                 }
                 Ok(())
             }),
-            Format::Sqlite => self.write(|interrupt| file::database(&self.out, self.force, interrupt, &export)),
-            Format::Vault => self.write_folder(|folder| export.vault(folder)),
-            Format::Html => self.write_folder(|folder| export.html(folder)),
+            Format::Sqlite => self.write(world, |target| file::database(target, &export)),
+            Format::Vault => self.write_folder(world, &export, |folder| export.vault(folder)),
+            Format::Html => self.write_folder(world, &export, |folder| export.html(folder)),
         }?;
         self.filter.warn_of_slips(world);
         notice(&export.withheld());
@@ -168,35 +200,66 @@ impl ExportCommand {
         Err(Failure::fault(world.story(), fault))
     }
 
-    fn write<T>(&self, write: impl FnOnce(&Interrupt) -> io::Result<T>) -> Outcome<T> {
+    fn write<T>(&self, world: &World, write: impl FnOnce(Target) -> io::Result<T>) -> Outcome<T> {
         let parent = std::fs::create_dir_all(files::folder(&self.out)).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => ErrorKind::NotADirectory.into(),
             _ => error,
         });
-        parent.and_then(|()| Interrupt::deferred(write)).map_err(|error| self.failure(error))
+        // The run took time, and the path may lead somewhere only now.
+        let checked = parent.and_then(|()| self.check_path(world.story()));
+        let target = Target::output(&self.out, self.force, world.story());
+        checked.and_then(|()| write(target)).map_err(|error| self.failure(error))
     }
 
-    fn write_text(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    fn write_text(&self, world: &World, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
         if files::is_stdin(&self.out) {
             let mut out = BufWriter::new(io::stdout().lock());
             return write(&mut out).and_then(|()| out.flush()).map_err(Failure::output);
         }
-        self.write(|interrupt| file::text(&self.out, self.force, interrupt, write))
+        self.write(world, |target| file::text(target, write))
     }
 
-    fn write_folder(&self, write: impl FnOnce(&mut dyn Folder) -> io::Result<()>) -> Outcome {
-        let edited = self.write(|interrupt| {
-            let mut draft = folder::Draft::new(&self.out, interrupt)?;
+    fn write_folder(
+        &self,
+        world: &World,
+        export: &Export,
+        write: impl FnOnce(&mut dyn Folder) -> io::Result<()>,
+    ) -> Outcome {
+        let would_replace = self.would_replace();
+        let report = self.write(world, |_| {
+            let mut draft = folder::Draft::new(&self.out)?;
             draft.fill(write)?;
-            draft.commit(self.force)
+            export.display_fault().filter(|_| would_replace).map_or_else(|| draft.commit().map(Ok), |it| Ok(Err(it)))
         })?;
-        if !edited.is_empty() {
-            let list = first_few(&edited, EDITED_SHOWN, String::clone);
-            console::warning(&format!(
-                "these files of an earlier export were edited, so they stay, with any secrets that they hold:{list}"
-            ));
-        }
+        self.tell_of(&report.map_err(|fault| self.withheld_for(Failure::fault(world.story(), fault)))?);
         Ok(())
+    }
+
+    fn tell_of(&self, report: &folder::Report) {
+        if !report.annotated.is_empty() {
+            let notes = counted(report.annotated.len() as u64, "note");
+            let readers = if self.secrets { "" } else { " Players who get this folder can read it." };
+            let moved = first_few(&report.moved, FILES_SHOWN, |(from, to)| format!("{from} is now {to}"));
+            console::tell(&format!("Kept what you wrote in {notes}.{readers}{moved}"));
+        }
+        for (paths, what) in [
+            (
+                &report.unsure,
+                "no record says which lines of these notes are yours, so old lines and secrets may remain",
+            ),
+            (
+                &report.blocked,
+                "these files are yours, so they stay, with any secrets; move them away to get the export's",
+            ),
+            (
+                &report.left,
+                "these files of an earlier export were edited, so they stay, with any secrets that they hold",
+            ),
+        ] {
+            if !paths.is_empty() {
+                console::warning(&format!("{what}:{}", first_few(paths, FILES_SHOWN, String::clone)));
+            }
+        }
     }
 }
 

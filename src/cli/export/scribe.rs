@@ -1,10 +1,11 @@
 //! Writes files on one thread while another makes them. Much of a page's cost is the system's.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 
-use moirai::export::Folder;
+use moirai::export::{Folder, folded_path};
 
 /// Files are handed over in bundles of about this size, so that the threads seldom wake each other.
 const BUNDLE_BYTES: usize = 128 << 10;
@@ -24,28 +25,34 @@ impl Default for Bundle {
     }
 }
 
-struct Dictation {
+struct Dictation<'a> {
+    taken: &'a BTreeSet<String>,
     bundle: Bundle,
     scribe: SyncSender<Bundle>,
 }
 
-impl Dictation {
+impl Dictation<'_> {
     fn hand_over(&mut self) -> io::Result<()> {
         self.scribe.send(std::mem::take(&mut self.bundle)).map_err(|_| ErrorKind::BrokenPipe.into())
     }
 }
 
-impl Folder for Dictation {
+impl Folder for Dictation<'_> {
     fn write(&mut self, path: &str, text: &str) -> io::Result<()> {
         self.bundle.text.extend([path, text]);
         self.bundle.lengths.push((path.len(), text.len()));
         if self.bundle.text.len() < BUNDLE_BYTES { Ok(()) } else { self.hand_over() }
+    }
+
+    fn is_taken(&self, path: &str) -> bool {
+        !self.taken.is_empty() && self.taken.contains(&folded_path(path))
     }
 }
 
 /// Gives `write` the path and the text of each file that `make` makes, in order. If either fails, both stop.
 pub(super) fn dictate(
     make: impl FnOnce(&mut dyn Folder) -> io::Result<()>,
+    taken: &BTreeSet<String>,
     mut write: impl FnMut(&str, &str) -> io::Result<()> + Send,
 ) -> io::Result<()> {
     let (scribe, bundles) = sync_channel::<Bundle>(BUNDLES_AHEAD);
@@ -61,7 +68,7 @@ pub(super) fn dictate(
             }
             Ok(())
         })?;
-        let mut dictation = Dictation { bundle: Bundle::default(), scribe };
+        let mut dictation = Dictation { taken, bundle: Bundle::default(), scribe };
         let made = make(&mut dictation).and_then(|()| dictation.hand_over());
         drop(dictation);
         // After a failed write, `make` knows only that nobody is listening.
@@ -77,7 +84,7 @@ mod tests {
     fn a_failed_write_stops_an_endless_export_and_is_the_error() {
         let mut written = 0;
         let endless = |folder: &mut dyn Folder| (0..).try_for_each(|n: u64| folder.write(&n.to_string(), "é"));
-        let outcome = dictate(endless, |path, text| {
+        let outcome = dictate(endless, &BTreeSet::new(), |path, text| {
             assert_eq!((path, text), (&*written.to_string(), "é"));
             written += 1;
             if written < 50_000 { Ok(()) } else { Err(ErrorKind::StorageFull.into()) }

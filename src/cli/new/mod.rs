@@ -3,12 +3,14 @@
 mod examples;
 
 use std::fs;
-use std::io;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::failure::{Failure, Outcome};
+use super::interrupt::Hold;
+use super::target::{Draft, Target, write_failure};
 use super::{console, files};
 use examples::{Example, Part};
 
@@ -42,7 +44,7 @@ impl New {
         let (folder, text) = (path.with_file_name(&folder_name), example.importing_from(&folder_name));
         self.refuse_if_taken(&path, "overwrites it")?;
         let written = if parts.is_empty() {
-            self.write(&path, &text)?;
+            Target::story(&path, self.force).write(&text)?;
             path.display().to_string()
         } else {
             self.refuse_if_taken(&folder, "writes the story's parts into it")?;
@@ -73,18 +75,20 @@ impl New {
         Err(Failure::Error(format!("{} exists already; --force {forced}", path.display())))
     }
 
-    fn write(&self, path: &Path, text: &str) -> Outcome {
-        files::write(path, self.force, text).map_err(|error| files::write_failure(path, &error))
-    }
-
-    /// The first file comes last, so that a story that is there is complete.
+    /// All are written before any is put in place. The first file comes last, so that a story that is there is complete.
     fn write_with_parts(&self, path: &Path, text: &str, folder: &Path, parts: &[Part]) -> Outcome {
-        if self.force && folder.is_dir() {
-            parts.iter().try_for_each(|part| self.write(&folder.join(part.name), part.text))?;
-            return self.write(path, text);
+        let (_hold, is_new) = (Hold::new(), !folder.is_dir());
+        if is_new && folder.symlink_metadata().is_ok() {
+            return Err(write_failure(folder, &ErrorKind::NotADirectory.into()));
+        } else if is_new {
+            fs::create_dir(folder).map_err(|error| write_failure(folder, &error))?;
         }
-        create_folder(folder, parts).map_err(|error| files::write_failure(folder, &error))?;
-        self.write(path, text).inspect_err(|_| drop(fs::remove_dir_all(folder)))
+        let files = parts.iter().map(|part| (folder.join(part.name), part.text)).chain([(path.to_owned(), text)]);
+        let drafts = files.map(|(path, text)| {
+            Target::story(&path, self.force).draft_of(text.as_bytes()).map_err(|error| write_failure(&path, &error))
+        });
+        let commit = |drafts: Vec<_>| Draft::commit_all(drafts).map_err(|error| write_failure(path, &error));
+        drafts.collect::<Outcome<_>>().and_then(commit).inspect_err(|_| _ = is_new.then(|| fs::remove_dir_all(folder)))
     }
 }
 
@@ -94,11 +98,4 @@ fn folder_name(story: &Path) -> String {
     let is_dots = matches!(&*stem, "." | "..");
     let is_odd = |c: char| c.is_control() || (c.is_whitespace() && c != ' ') || c == char::REPLACEMENT_CHARACTER;
     stem.replace(|c| is_dots || is_odd(c), "_")
-}
-
-/// Writes a new folder, whole or not at all.
-fn create_folder(folder: &Path, parts: &[Part]) -> io::Result<()> {
-    let draft = tempfile::Builder::new().prefix(files::DRAFT_PREFIX).tempdir_in(files::folder(folder))?;
-    parts.iter().try_for_each(|part| files::write(&draft.path().join(part.name), false, part.text))?;
-    fs::rename(draft.path(), folder)
 }

@@ -87,8 +87,8 @@ impl Run {
                 _ => Failure::WrongCall(format!("--watch needs a file, which {} is not", files::name(&self.story))),
             });
         }
-        let watch = Watch::new()?;
         loop {
+            let watch = Watch::new()?;
             console::clear_screen();
             let story = self.load(&|path| watch.follow(path));
             match story.and_then(|story| self.tell(&story, &mut self.new_world(&story)?, Some(&watch))) {

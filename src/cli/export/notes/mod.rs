@@ -122,15 +122,16 @@ impl<'a> Annotated<'a> {
         let new = plain(new);
         let (new_front, new_body) = front::split(&new).unwrap_or(("", &new));
         let (their_lines, new_lines) = (body::lines(&self.body), body::lines(new_body));
+        let their_front = front::properties(&self.front);
         let known = self.entry.and_then(|entry| match &entry.marks[..] {
             [] => unmarked::original(&plain(self.saved), &new, entry.sum).map(|text| marks(&text)),
             marks => Some(marks.to_vec()),
         });
         let is_guess = known.is_none();
-        let marks = known.unwrap_or_else(|| unmarked::guess(&their_lines, &new_lines));
+        let marks = known.unwrap_or_else(|| unmarked::guess(&their_front, &their_lines, &new_lines));
         let base = Base { set: marks.iter().copied().collect(), marks, is_guess };
 
-        let (front, in_front) = front::merge(&base, &front::properties(&self.front), &front::properties(new_front));
+        let (front, in_front) = front::merge(&base, &their_front, &front::properties(new_front));
         let (body, in_body) = body::merge(&base, &their_lines, &new_lines);
         let mut text = format!("{}---\n{front}---\n{body}", if self.saved.starts_with(BOM) { BOM } else { "" });
         if self.saved.matches("\r\n").count() * 2 > self.saved.matches('\n').count() {

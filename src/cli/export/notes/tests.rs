@@ -162,6 +162,15 @@ fn with_no_marks_and_no_checksum_to_go_by_the_look_of_a_line_decides() {
     assert_eq!((merged.text, merged.is_guess), (edit(NEW).replace("house:\n", "house:\n# house was \"Vale\"\n"), true));
 }
 
+#[test]
+fn a_guess_knows_a_title_by_its_name_and_a_record_that_has_become_a_turning_point() {
+    let note = |title: &str, mine: &str, record: &str| {
+        format!("---\ntitle: \"{title}\"\n---\n\n# {title}\n{mine}\n[[Tale|Chronicle]]\n\n**7** · {record}\n")
+    };
+    let merged = Annotated::new(&note("Dawn", "Mine\n", "War."), None).merge(&note("Dusk", "", "**War.**"));
+    assert_eq!(merged.text, note("Dusk", "Mine\n", "**War.**"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -1,12 +1,13 @@
 //! Finds an export's lines in a note that has no marks: one that version 0.1 wrote, or whose manifest is lost.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crc32fast::Hasher;
 
 use super::body::{self, Line};
-use super::{front, plain};
+use super::front::{self, Property};
+use super::plain;
 
 /// In how many places additions are looked for.
 const MOST_CUTS: usize = 6;
@@ -59,8 +60,13 @@ impl Search {
 }
 
 /// The marks of the new note's lines, and of those in theirs that hardly anyone but an export would write.
-pub(super) fn guess(theirs: &[Line], new: &[Line]) -> Vec<u32> {
-    let title = theirs.windows(2).position(|pair| pair[0].text.starts_with("# ") && is_subtitle(pair[1].text));
+pub(super) fn guess(front: &[Property], theirs: &[Line], new: &[Line]) -> Vec<u32> {
+    let name = front.iter().find(|it| it.key == "name" || it.key == "title").and_then(|it| it.values.first());
+    let named = name.and_then(|name| theirs.iter().position(|line| line.text.strip_prefix("# ") == Some(name)));
+    let title = named.or_else(|| title(theirs));
+    // Which records are in bold changes as a chapter grows.
+    let unstressed = |line: &Line| line.text.starts_with("**").then(|| line.text.replace("**", ""));
+    let annals: BTreeSet<_> = new.iter().filter_map(unstressed).collect();
     let mut left = BTreeMap::<_, usize>::new();
     new.iter().for_each(|line| *left.entry(line.mark).or_default() += 1);
     let mut marks = vec![];
@@ -68,7 +74,11 @@ pub(super) fn guess(theirs: &[Line], new: &[Line]) -> Vec<u32> {
         if let Some(count @ 1..) = left.get_mut(&line.mark) {
             *count -= 1;
             marks.push(line.mark);
-        } else if title == Some(at) || is_subtitle(line.text) && line.text.ends_with('*') || is_dated_link(line.text) {
+        } else if title == Some(at)
+            || is_subtitle(line.text) && line.text.ends_with('*')
+            || is_dated_link(line.text)
+            || unstressed(line).is_some_and(|it| annals.contains(&it))
+        {
             marks.push(line.mark);
         }
     }
@@ -80,8 +90,11 @@ pub(super) fn guess(theirs: &[Line], new: &[Line]) -> Vec<u32> {
 pub(in crate::cli::export) fn looks_exported(text: &str) -> bool {
     let (front, body) = front::extract(&plain(text));
     let has = |key| front::properties(&front).iter().any(|it| it.key == key);
-    (has("title") || ["type", "id", "name"].into_iter().all(has))
-        && body::lines(&body).windows(2).any(|pair| pair[0].text.starts_with("# ") && is_subtitle(pair[1].text))
+    (has("title") || ["type", "id", "name"].into_iter().all(has)) && title(&body::lines(&body)).is_some()
+}
+
+fn title(lines: &[Line]) -> Option<usize> {
+    lines.windows(2).position(|pair| pair[0].text.starts_with("# ") && is_subtitle(pair[1].text))
 }
 
 /// What follows the `[[target|label]]` that a text starts with.

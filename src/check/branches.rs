@@ -164,8 +164,13 @@ impl<'a> Checker<'a> {
             Want::Value(ty @ Ty::Is(_)) if bodies().all(|body| body.ty.fits(ty)) => ty,
             Want::Value(_) => self.common_type(bodies()),
         };
-        let tested = arms.tested.into_iter().map(|(test, body)| (test, self.convert(body, ty))).collect();
-        (tested, arms.otherwise.map(|body| Box::new(self.convert(body, ty))), ty)
+        // A constant is not cut at load, so that a variable that may not lose a fraction can tell.
+        let convert = |body: Typed| match (body.span(), ty == Ty::NUMBER && body.ty.lowered().is_float()) {
+            (span, true) => Typed::new(ExprKind::Convert(Box::new(body.expr)), ty, span).expr,
+            _ => self.convert(body, ty),
+        };
+        let tested = arms.tested.into_iter().map(|(test, body)| (test, convert(body))).collect();
+        (tested, arms.otherwise.map(|body| Box::new(convert(body))), ty)
     }
 
     fn common_type<'t>(&mut self, bodies: impl Iterator<Item = &'t Typed>) -> Ty {

@@ -157,6 +157,7 @@ impl<'a> Checker<'a> {
                     return self.cast(random(number(1, span), number(values + 1, span)), ty).into();
                 }
                 Some(Ty::Error) => return Typed::error(span),
+                None if self.refuse_random_of_table(name, span) => return Typed::error(span),
                 _ => {}
             }
         }

@@ -1,6 +1,8 @@
 //! What to write for the words that an author brings from other languages, or from the gaming table.
 
-use crate::diagnostic::Help;
+use super::Checker;
+use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::syntax::ast::Name;
 use crate::syntax::dice_help;
 
 pub(super) const DIE_HELP: &str = "`roll` draws from a table; a six-sided die is `random(1, 7)`";
@@ -83,4 +85,30 @@ pub(super) fn modifier_help(name: &str) -> Option<Help> {
         _ => return None,
     };
     Some(Help::write("", instead))
+}
+
+impl Checker<'_> {
+    /// Refuses `random(Name)`, which in theor's Moirai draws from a built-in list, and tells whether it did.
+    pub(super) fn refuse_random_of_table(&mut self, name: &Name, call: Span) -> bool {
+        let text = &*name.text;
+        if self.is_param(text) || self.owner_of(text).is_some() || self.holes.binding_names().any(|it| it == text) {
+            return false;
+        }
+        let roll = format!("roll({text})");
+        if self.names.tables.find(text).is_some() {
+            let error =
+                Diagnostic::error("not-a-value", call, format!("`random` does not draw from the table `{text}`"));
+            self.report(error.help(Help::replacing(format!("write `{roll}`, or `{{{text}}}` in a string"), roll)));
+            return true;
+        }
+        let is_unknown = self.definition_named(text).is_none();
+        let is_misspelt_enum = || self.speller.suggest("", text, self.enums.iter().map(|info| info.name)).is_some();
+        let is_list = is_unknown && (text == "Name" || text.starts_with(char::is_uppercase) && !is_misspelt_enum());
+        if is_list {
+            let help =
+                format!("there are no built-in lists: define `table {text} {{ 'Ada', 'Bram' }}`, and write `{roll}`");
+            self.unknown("unknown-name", "enum or table", name, Some(help.into()));
+        }
+        is_list
+    }
 }

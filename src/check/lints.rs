@@ -25,6 +25,8 @@ impl Checker<'_> {
     /// The warnings that need the whole story.
     pub(super) fn lint(&mut self) {
         self.warn_of_delays_as_years();
+        self.warn_of_null_schedules();
+        self.warn_of_waits();
         let on_calendar = |item: Option<Item>| {
             let Some(Item::Routine(routine)) = item else { return false };
             let kind = self.signatures[routine.index()].rule.map(|rule| &self.rules[rule.index()].kind);

@@ -7,6 +7,7 @@ mod attributes;
 mod branches;
 mod builtins;
 mod calls;
+mod chains;
 mod constants;
 mod contexts;
 mod declare;
@@ -17,9 +18,11 @@ mod habits;
 pub(crate) mod index;
 mod lints;
 mod locals;
+mod meanings;
 mod names;
 mod operators;
 mod paths;
+mod percentages;
 mod queries;
 mod requests;
 mod routines;
@@ -32,6 +35,7 @@ mod strings;
 mod suggest;
 mod tables;
 mod types;
+mod waits;
 mod watch;
 
 pub(crate) use self::attributes::{ATTRIBUTES, MODES};
@@ -180,6 +184,7 @@ impl<'a> Checker<'a> {
 
     fn finish(mut self, routine: Option<RoutineId>) -> Checked {
         let grammar = self.build_grammar();
+        self.check_percentages();
         let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
         let failed = self.broken || self.incomplete || self.diagnostics.iter().any(is_error);
         if failed {

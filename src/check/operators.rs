@@ -89,8 +89,10 @@ impl<'a> Checker<'a> {
         let bindings = self.holes.binding_count();
         let secrets = self.secrets.mark();
         let mut value = self.operand(first, chain.last().copied(), Want::ANY);
-        for step in chain.into_iter().rev() {
+        let mut parts = vec![];
+        for (left_over, step) in chain.into_iter().enumerate().rev() {
             let Ast::Binary { right, .. } = &step.kind else { continue };
+            value = self.shallow(value, &mut parts, left_over == 0);
             let hint = if value.ty.is_enum() || value.ty == Ty::TEXT { value.ty } else { Ty::Error };
             // After a fault on the left, as in `type = Person` or `jbo = Smith`, a bare name may be anything.
             let right = match value.ty == Ty::Error && bare_name(right).is_some() && is_equality(step) {
@@ -180,7 +182,9 @@ impl<'a> Checker<'a> {
         };
         let side = |side: Expr| {
             let keep = side.ty.is_float() && constant_value(&side).is_none();
-            Box::new(if keep { side } else { self.cast(side, ty) })
+            // Which side is the percentage decides what a product may be used for.
+            let is_plain_factor = matches!(op, Binary::Mul | Binary::Div) && ty == Type::Percentage && side.ty != ty;
+            Box::new(if keep { side } else { self.cast(side, if is_plain_factor { Type::Float } else { ty }) })
         };
         node(ExprKind::Binary(op, side(left), side(right)), ty, span).into()
     }
@@ -238,10 +242,10 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The type to compare a numeric value as. A small whole constant takes the other side's type, which is exact.
+/// The type to compare a numeric value as. Beside a float, a small whole constant is one too, which is exact.
 fn exact_type(value: &Expr, own: Type, other: Type) -> Type {
     let is_small = constant_value(value).is_some_and(|value| value.abs() <= f64::from(u32::MAX));
-    if is_small && other.is_float() { other } else { own }
+    if is_small && other.is_float() && !own.is_float() { Type::Float } else { own }
 }
 
 /// Help for the comparisons that are habits from elsewhere.

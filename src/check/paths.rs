@@ -58,13 +58,13 @@ impl<'a> Checker<'a> {
         let owner = self.owner_of(&name.text);
         let is_candidates =
             self.frame.candidate.is_some() && owner.is_some_and(|at| self.scope.get(at).ty != Ty::Error);
-        if is_candidates && self.is_param(&name.text) {
-            let message = format!("`{}` reads the candidate's property here, and not the param", name.text);
-            self.report(Diagnostic::warning("hidden-param", name.span, message).help("rename the param"));
+        if owner.is_some_and(|owner| self.refuse_param_or_property(name, owner)) {
+            return Typed::error(name.span);
         } else if !is_candidates && let Some(value) = self.param(name) {
             return value;
         }
         if let Some(owner) = owner {
+            self.refuse_self_or_parameter(name, owner);
             let entity = self.read_variable(owner, name.span);
             return self.member(entity, name, name.span);
         }
@@ -168,8 +168,10 @@ impl<'a> Checker<'a> {
         let start = steps.last().and_then(|first| self.first_step(root, first));
         steps.truncate(steps.len() - usize::from(start.is_some()));
         let mut value = start.unwrap_or_else(|| self.expr(root, Want::ANY));
-        for step in steps.into_iter().rev() {
+        let mut parts = vec![];
+        for (left_over, step) in steps.into_iter().enumerate().rev() {
             let base = self.require_value(value);
+            let base = self.shallow(base, &mut parts, left_over == 0);
             value = match &step.kind {
                 Ast::Method { base: written, name, arguments } => {
                     self.refuse_old(written, &name.text);
@@ -351,6 +353,7 @@ impl<'a> Checker<'a> {
                     self.unknown_name(name, Want::ANY);
                     return None;
                 };
+                self.refuse_self_or_parameter(name, owner);
                 (self.read_variable(owner, name.span), name)
             }
             _ => {

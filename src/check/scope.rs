@@ -30,6 +30,8 @@ pub(super) struct Variable<'a> {
     pub ty: Ty,
     pub role: Role,
     pub local: Local,
+    /// The whole literal that was its first value, and where that stands.
+    pub began_as: Option<(i64, Span)>,
     /// How many frames lie outside the one that `local` belongs to.
     depth: usize,
     used: bool,
@@ -68,6 +70,10 @@ impl<'a> Scope<'a> {
 
     pub(super) fn get(&self, index: usize) -> Variable<'a> {
         self.variables[index]
+    }
+
+    pub(super) fn newest(&mut self) -> Option<&mut Variable<'a>> {
+        self.variables.last_mut()
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &'a str> + Clone {
@@ -165,7 +171,8 @@ impl<'a> Checker<'a> {
     pub(super) fn name_local(&mut self, name: &'a str, span: Span, ty: Ty, role: Role, local: Local) {
         let Scope { variables, by_name, by_type, .. } = &mut self.scope;
         let hides = (by_name.insert(name, variables.len()), None);
-        let mut variable = Variable { name, span, ty, role, local, depth: self.outer.len(), used: false, hides };
+        let depth = self.outer.len();
+        let mut variable = Variable { name, span, ty, role, local, began_as: None, depth, used: false, hides };
         if variable.answers_bare_names() {
             variable.hides.1 = by_type.insert(ty, variables.len());
         }

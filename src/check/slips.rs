@@ -92,6 +92,21 @@ impl Checker<'_> {
         }
     }
 
+    /// Warns of `schedule(null, …)`, meant as a block that is about nobody.
+    pub(super) fn warn_of_null_schedules(&mut self) {
+        for routine in &self.routines {
+            routine.body.walk(&mut |e| {
+                if let ExprKind::Schedule { entity, .. } = &e.kind
+                    && matches!(entity.kind, ExprKind::Const(0))
+                {
+                    let message = "`schedule` does nothing for `null`, so this block never runs";
+                    let help = Help::replacing("for a block that is about nobody, write `schedule(#Time, …)`", "#Time");
+                    self.diagnostics.push(Diagnostic::warning("null-schedule", entity.span, message).help(help));
+                }
+            });
+        }
+    }
+
     /// Warns of `record($p.name, ' is born')`.
     pub(super) fn warn_of_text_as_tag(&mut self, tag: &str, span: Span) {
         if tag.starts_with(' ') || tag.ends_with([' ', '.']) {

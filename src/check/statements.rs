@@ -3,6 +3,7 @@
 use super::constants::unwrapped;
 use super::effects::Deed;
 use super::expressions::Want;
+use super::meanings::whole_literal;
 use super::scope::Role;
 use super::types::{Ty, Typed, bind, node, not, nothing, sequence, statement};
 use super::{Checker, builtins};
@@ -105,6 +106,7 @@ impl<'a> Checker<'a> {
 
     /// A variable that starts as `null` has the type of the first value that it is set to, found by an earlier pass.
     fn var(&mut self, name: &'a Name, value: &'a ast::Expr) -> Expr {
+        let began_as = whole_literal(value);
         let secrets = self.secrets.mark();
         let value = self.value(value);
         self.secrets.flow(secrets, name.span);
@@ -114,6 +116,7 @@ impl<'a> Checker<'a> {
         };
         let value = self.convert(value, ty);
         let local = self.declare_variable(&name.text, name.span, ty, Role::Declared);
+        self.scope.newest().into_iter().for_each(|variable| variable.began_as = began_as);
         self.flow_into(local, &value);
         if ty == Ty::Null { value } else { bind(local, value) }
     }
@@ -177,6 +180,9 @@ impl<'a> Checker<'a> {
             let error = error.related(variable.span, "declared here");
             self.report(error.help("start it with a value of the type that it will hold"));
             return value.expr;
+        }
+        if self.refuse_lost_fraction(variable, &value.expr) {
+            return Typed::error(span).expr;
         }
         let value = self.coerce(value, variable.ty, format_args!("`${}` holds", name.text));
         self.flow_into(local, &value);

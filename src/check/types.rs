@@ -5,7 +5,8 @@ use std::fmt::Arguments;
 use super::Checker;
 use super::slots::modified;
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::program::{Expr, ExprKind, Local, PropId, Type};
+use crate::edition::Edition;
+use crate::program::{Expr, ExprKind, Local, PropId, Type, snapped};
 use crate::words::Modifier;
 
 /// A type of the program, or one of the cases that never reach it.
@@ -196,13 +197,14 @@ impl Checker<'_> {
         /// Whole numbers up to this size are exact as floats.
         const EXACT: f64 = (1u64 << 53) as f64;
         let span = expr.span;
+        let whole = |value: f64| if self.edition == Edition::First { value } else { snapped(value) };
         match (constant_value(&expr), to) {
             _ if expr.ty == to => expr,
             (Some(value), Type::Float | Type::Percentage) => float(value, to, span),
-            (Some(value), Type::Number) if value.abs() <= EXACT => number(value as i64, span),
+            (Some(value), Type::Number) if value.abs() <= EXACT => number(whole(value) as i64, span),
             (Some(value), Type::Enum(id)) => {
                 let last = self.schema.enums[id.index()].values.len() as u64;
-                node(ExprKind::Const((value as u64).min(last)), to, span)
+                node(ExprKind::Const((whole(value) as u64).min(last)), to, span)
             }
             _ => node(ExprKind::Convert(Box::new(expr)), to, span),
         }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 
-use moirai::{Diagnostic, Halt, Host, Record, World};
+use moirai::{Diagnostic, Halt, Host, Record, Source, World};
 
 use super::console;
 use super::failure::{Failure, Outcome};
@@ -18,6 +18,7 @@ pub(super) struct Chronicler<'a> {
     printer: Option<Printer>,
     filter: Option<Filter<'a>>,
     logs: bool,
+    warns: bool,
     outlasts_reader: bool,
     progress: Progress,
     watch: Option<&'a Watch>,
@@ -35,6 +36,7 @@ impl<'a> Chronicler<'a> {
             printer,
             filter: Some(filter).filter(|filter| !filter.is_empty()),
             logs: true,
+            warns: true,
             outlasts_reader: false,
             progress: Progress::new(years, bar),
             watch,
@@ -45,6 +47,11 @@ impl<'a> Chronicler<'a> {
     /// A host that prints neither records nor the story's `debug` lines.
     pub(super) fn silent(years: u64, watch: Option<&'a Watch>) -> Self {
         Chronicler { logs: false, ..Chronicler::new(years, None, Filter::default(), watch) }
+    }
+
+    /// For a run beside the one that tells the warnings.
+    pub(super) fn aside(self) -> Self {
+        Chronicler { warns: false, ..self }
     }
 
     /// Stops at the end of this year, if one is given.
@@ -107,6 +114,13 @@ impl Host for Chronicler<'_> {
         // A failure is kept, and cancels the run at the next record or poll.
         let _ = self.flush();
         self.progress.suspend(|| console::tell(text));
+    }
+
+    fn warning(&mut self, warning: &Diagnostic, source: &Source) {
+        if self.warns {
+            let _ = self.flush();
+            self.progress.suspend(|| console::diagnostics(source, std::slice::from_ref(warning)));
+        }
     }
 
     fn poll(&mut self, years_done: u64) -> ControlFlow<()> {

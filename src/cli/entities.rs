@@ -22,7 +22,8 @@ pub(super) fn find(world: &World, wanted: &str) -> Outcome<Entity> {
     if let Some(entity) = world.entity(wanted) {
         return Ok(entity);
     }
-    let list = |all: &[Entity]| first_few(all, CANDIDATES_SHOWN, |entity| format!("{entity}  {}", world.name(entity)));
+    let line = |entity: &Entity| format!("{entity}  {} ({})", world.name(entity), world.life(entity));
+    let list = |all: &[Entity]| first_few(all, CANDIDATES_SHOWN, line);
     Err(Failure::WrongCall(match world.entities_named(wanted).as_slice() {
         [entity] if !is_id(wanted) => return Ok(entity.clone()),
         _ if is_id(wanted) => {
@@ -56,7 +57,7 @@ pub(super) fn identify(wanted: &[String], story: &Story, plan: &Plan, watch: Opt
         return Ok(wanted.to_vec());
     }
     let mut world = World::new(story, plan.seed, WorldOptions { keep_history: true, profile: None });
-    let fault = Chronicler::silent(plan.years, watch).run(&mut world)?;
+    let fault = Chronicler::silent(plan.years, watch).aside().run(&mut world)?;
     let ids: Outcome<_> = wanted.iter().map(|text| Ok(find(&world, text)?.to_string())).collect();
     match (ids, fault) {
         (Err(failure), Some(fault)) => {

@@ -33,7 +33,7 @@ impl MomentArgs {
     /// Runs the world as far as the year, and looks at it. After a fault, it looks at all that had happened.
     pub(super) fn look(&self, look: impl FnOnce(&Moment) -> Outcome) -> Outcome {
         let story = self.load.story(&self.story)?;
-        let (world, fault) = self.run(&story, self.at)?;
+        let (world, fault) = self.run(&story, |chronicler| chronicler.until(self.at))?;
         if let Some(fault) = fault.as_ref().filter(|fault| is_in_the_arguments(story.source(), fault)) {
             return Err(Failure::fault(&story, fault));
         }
@@ -46,10 +46,14 @@ impl MomentArgs {
         Err(Failure::fault(&story, &fault))
     }
 
-    fn run(&self, story: &Story, until: Option<i64>) -> Outcome<(World, Option<Box<Diagnostic>>)> {
+    fn run(
+        &self,
+        story: &Story,
+        adjust: impl FnOnce(Chronicler) -> Chronicler,
+    ) -> Outcome<(World, Option<Box<Diagnostic>>)> {
         let plan = self.world.plan(story.saved())?;
         let mut world = World::new(story, plan.seed, WorldOptions { keep_history: true, profile: None });
-        let fault = Chronicler::silent(plan.years, None).until(until).run(&mut world)?;
+        let fault = adjust(Chronicler::silent(plan.years, None)).run(&mut world)?;
         Ok((world, fault))
     }
 }
@@ -61,7 +65,7 @@ impl Moment<'_> {
             if self.args.at.is_none() || self.world.entities_named(wanted).len() > 1 {
                 return Err(failure);
             }
-            entities::find(&self.args.run(self.world.story(), None)?.0, wanted)
+            entities::find(&self.args.run(self.world.story(), |chronicler| chronicler.aside())?.0, wanted)
         })
     }
 

@@ -89,6 +89,8 @@ pub(crate) struct TriggerCode {
     /// The [`prop_bit`]s of `watched`, or all bits if any change counts.
     pub mask: u64,
     pub watched: Vec<PropId>,
+    /// The bits of the properties whose changes it sees only once: all that it watches or reads as old.
+    pub seen_once: u64,
     /// The part of the predicate that needs no evaluator.
     pub tests: Vec<Test>,
     pub olds: Vec<Old>,

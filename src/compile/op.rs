@@ -93,7 +93,8 @@ pub(crate) enum Op {
     Float { op: Binary, to: Reg, a: Reg, b: Reg },
     Unary { op: Unary, to: Reg, a: Reg },
     ToFloat { to: Reg, a: Reg },
-    Truncate { to: Reg, a: Reg },
+    /// Unless it is `exact`, a float next to a whole number gives that.
+    Truncate { to: Reg, a: Reg, exact: bool },
     /// These two give -1, 0 or 1.
     CompareMixed { to: Reg, number: Reg, float: Reg },
     CompareText { to: Reg, a: Reg, b: Reg },

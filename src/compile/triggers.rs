@@ -4,6 +4,7 @@ use super::Compiler;
 use super::code::{Old, TriggerCode, Watchers, prop_bit};
 use super::emit::Exit;
 use super::op::{Op, Stream, Watch};
+use crate::edition::Edition;
 use crate::order::dedup;
 use crate::program::{Expr, ExprKind, Local, Program, PropId, RuleId, SetRef, Trigger, Type, TypeId};
 
@@ -68,9 +69,13 @@ impl Compiler<'_> {
 
         let olds = trigger.olds.iter().map(|&prop| self.old(prop)).collect();
         let mask = trigger.watched.iter().map(|&prop| prop_bit(prop)).reduce(|a, b| a | b).unwrap_or(u64::MAX);
+        let seen_once = match self.program.edition {
+            Edition::First => 0,
+            Edition::Current => trigger.olds.iter().fold(mask, |bits, &prop| bits | prop_bit(prop)),
+        };
         let watchers = &mut self.code.watchers[trigger.ty.index()];
         let list = if trigger.created { &mut watchers.on_created } else { &mut watchers.on_changed };
-        list.push(TriggerCode { rule, mask, watched: trigger.watched.clone(), tests, olds });
+        list.push(TriggerCode { rule, mask, watched: trigger.watched.clone(), seen_once, tests, olds });
     }
 
     /// An entity's place in a changeset matters only if the firing also makes a watched write to it. Where the body is

@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use super::op::{Op, Reg, Watch};
+use crate::edition::Edition;
 use crate::plan::facts::{constant, unconverted};
 use crate::plan::inline::assigns;
 use crate::program::{Binary, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
@@ -79,7 +80,7 @@ impl Compiler<'_> {
             Convert(from) => self.convert(from, e.ty, to),
             OrElse(first, second) => return self.or_else(first, second, to),
             Binary(op, a, b) => self.binary(*op, a, b, to),
-            Unary(op, a) => Op::Unary { op: *op, to, a: self.operand(a) },
+            Unary(op, a) => Op::Unary { op: self.in_edition(*op), to, a: self.operand(a) },
             Random(low, high) => self.random(low, high, to),
             Contains(set, member) => self.contains(set, member, to),
             Size(SetRef::Prop(entity, prop)) => Op::Size { to, prop: *prop, entity: self.operand(entity) },
@@ -111,20 +112,28 @@ impl Compiler<'_> {
         }
     }
 
+    fn in_edition(&self, op: Unary) -> Unary {
+        match (self.program.edition, op) {
+            (Edition::First, Unary::Floor) => Unary::ExactFloor,
+            (Edition::First, Unary::Ceiling) => Unary::ExactCeiling,
+            _ => op,
+        }
+    }
+
     fn convert(&mut self, from: &Expr, ty: Type, to: Reg) -> Op {
-        let mut a = self.operand(from);
+        let (mut a, exact) = (self.operand(from), self.program.edition == Edition::First);
         match ty {
             Type::Enum(id) => {
                 if from.ty.is_float() {
                     // Held first, since a float too large for a number is still the last value.
                     self.emit(from.span, Op::Clamp { to, a, high: from_float(u32::MAX.into()) as i64 });
-                    self.emit(from.span, Op::Truncate { to, a: to });
+                    self.emit(from.span, Op::Truncate { to, a: to, exact });
                     a = to;
                 }
                 Op::Clamp { to, a, high: self.program.schema.enums[id.index()].values.len() as i64 }
             }
             _ if ty.is_float() => Op::ToFloat { to, a },
-            _ if from.ty.is_float() => Op::Truncate { to, a },
+            _ if from.ty.is_float() => Op::Truncate { to, a, exact },
             _ => Op::Move { to, from: a },
         }
     }

@@ -4,6 +4,7 @@ use super::{Entity, World};
 use crate::program::{PropId, TypeId};
 use crate::world::ledger::Offset;
 use crate::world::table::Row;
+use std::fmt;
 
 /// The years of an entity. Those that no property holds are known only if the history is kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +18,18 @@ pub struct Life {
     pub died: Option<i64>,
     /// Whether it lives, if its type can be alive.
     pub alive: Option<bool>,
+}
+
+/// The years that tell namesakes apart: `born 712, died 760`, or `created 700`.
+impl fmt::Display for Life {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.born {
+            Some(year) if self.alive.is_some() || self.born != self.created => write!(f, "born {year}")?,
+            Some(year) => write!(f, "created {year}")?,
+            None => f.write_str("no year is known")?,
+        }
+        self.died.map_or(Ok(()), |year| write!(f, ", died {year}"))
+    }
 }
 
 impl World {

@@ -234,7 +234,7 @@ impl World {
                 ..missing(format!("no {ty} has been called `{name}` by the year {year}"))
             },
             all => {
-                let ids: Vec<_> = all.iter().take(LISTED).map(Entity::to_string).collect();
+                let ids: Vec<_> = all.iter().take(LISTED).map(|it| format!("{it} ({})", self.life(it))).collect();
                 let more = if all.len() > LISTED { ", …" } else { "" };
                 let message = format!("{} entities have been called `{name}` by the year {year}", all.len());
                 Diagnostic::error("ambiguous-name", reference.span, message)

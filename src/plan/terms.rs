@@ -228,8 +228,8 @@ fn same_kind(subject: Type, comparison: Comparison, value: Expr) -> Option<Expr>
         }
         (false, true, _) => {
             let rounding = match comparison {
-                Comparison::Gt | Comparison::Le => Unary::Floor,
-                Comparison::Ge | Comparison::Lt => Unary::Ceiling,
+                Comparison::Gt | Comparison::Le => Unary::ExactFloor,
+                Comparison::Ge | Comparison::Lt => Unary::ExactCeiling,
                 Comparison::Eq | Comparison::Ne => return None,
             };
             Some(value.with(Type::Number, ExprKind::Unary(rounding, boxed())))

@@ -144,10 +144,22 @@ pub(crate) enum Unary {
     Abs,
     /// On floats only.
     Sqrt,
-    /// These three take a float and give a number.
+    /// The rest take a float and give a number. These two take it as [`snapped`], but in the first edition.
     Floor,
     Ceiling,
+    /// These two never do, since the planner makes them of comparisons, which are exact.
+    ExactFloor,
+    ExactCeiling,
     Round,
+}
+
+/// The furthest that a float can be from a whole number, and still count as it.
+pub(crate) const MOST_SNAP: f64 = 1e-6;
+
+/// The whole number that a float misses only by the rounding of arithmetic, or else the float: `100 * 1.15` is 115.
+pub(crate) fn snapped(float: f64) -> f64 {
+    let whole = float.round_ties_even();
+    if (float - whole).abs() <= (1e-12 * float.abs().max(1.0)).min(MOST_SNAP) { whole } else { float }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

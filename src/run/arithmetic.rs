@@ -1,7 +1,7 @@
 //! The arithmetic that can fault, on values as a world holds them.
 
 use super::fault::Trap;
-use crate::program::{Binary, Unary};
+use crate::program::{Binary, MOST_SNAP, Unary, snapped};
 use crate::world::value::{from_float, to_float};
 
 #[inline(always)]
@@ -44,13 +44,39 @@ pub(super) fn unary(op: Unary, a: u64) -> Result<u64, Trap> {
         Unary::Abs => whole((a as i64).checked_abs()),
         Unary::Sqrt if (a as i64) < 0 => Err(Trap::NegativeRoot),
         Unary::Sqrt => Ok(from_float(to_float(a).sqrt())),
-        Unary::Floor => truncate(to_float(a).floor()),
-        Unary::Ceiling => truncate(to_float(a).ceil()),
+        Unary::Floor => snap(to_float(a), to_float(a).floor()),
+        Unary::Ceiling => snap(to_float(a), to_float(a).ceil()),
+        Unary::ExactFloor => truncate(to_float(a).floor()),
+        Unary::ExactCeiling => truncate(to_float(a).ceil()),
         Unary::Round => truncate(to_float(a).round_ties_even()),
     }
 }
 
+/// A float as a number.
 #[inline(always)]
-pub(super) fn truncate(float: f64) -> Result<u64, Trap> {
+pub(super) fn convert(float: f64, exact: bool) -> Result<u64, Trap> {
+    let cut = truncate(float)?;
+    if just_misses(float, cut as i64 as f64) && !exact { snap_slowly(float, float) } else { Ok(cut) }
+}
+
+/// Whether rounding a float one way took it nearly a whole unit. Only then can snapping it change the result.
+#[inline(always)]
+fn just_misses(float: f64, rounded: f64) -> bool {
+    (float - rounded).abs() > 1.0 - 2.0 * MOST_SNAP
+}
+
+/// The number that a float is next to, or else the one that it was `rounded` to.
+#[inline(always)]
+fn snap(float: f64, rounded: f64) -> Result<u64, Trap> {
+    if just_misses(float, rounded) { snap_slowly(float, rounded) } else { truncate(rounded) }
+}
+
+#[cold]
+fn snap_slowly(float: f64, rounded: f64) -> Result<u64, Trap> {
+    truncate(Some(snapped(float)).filter(|&near| near != float).unwrap_or(rounded))
+}
+
+#[inline(always)]
+fn truncate(float: f64) -> Result<u64, Trap> {
     whole((i64::MIN as f64..i64::MAX as f64).contains(&float).then_some(float as i64))
 }

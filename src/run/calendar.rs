@@ -30,6 +30,7 @@ impl Machine {
         for (rule, declared) in (0..).map(RuleId).zip(&story.program.rules) {
             if matches!(declared.kind, RuleKind::Event { start: true, .. }) {
                 self.run_event(story, host, rule, self.seed.fork(story.code.labels[rule.index()]).fork(START))?;
+                self.warn_if_start_stopped(story, rule, host);
             }
         }
         self.started = true;

@@ -144,7 +144,7 @@ impl Machine {
             return true;
         }
         let is_watched = |prop: PropId| trigger.watched.is_empty() || trigger.watched.contains(&prop);
-        if !self.changes.changed(touched).any(|write| is_watched(write.prop)) {
+        if !self.changes.any_change(trigger, touched, is_watched) {
             return false;
         }
         let (feeds_itself, steps) = self.lineage.holds(cause, trigger.rule.0, touched.row);
@@ -166,7 +166,7 @@ impl Machine {
         self.switch(rule.0, rule, unit.secret, node);
         registers[0] = row.into();
         for (old, register) in trigger.olds.iter().zip(&mut registers[1..]) {
-            let changed = self.changes.changed(touched).find(|write| write.prop == old.prop).map(|write| write.old);
+            let changed = self.changes.change_of(trigger, touched, old.prop).map(|change| change.old);
             *register = changed.unwrap_or_else(|| self.unchanged(*old, row));
         }
         unit.entry
@@ -190,7 +190,11 @@ impl Machine {
         let (cursor, rule) = (self.changes.cursor, self.firing.rule);
         let cause = self.changes.changesets[cursor.changeset as usize];
         let label = story.code.labels[rule.index()].wrapping_add(self.counters.next(rule.0, cause.stamp));
-        self.begin(cause.key.fork(label), Origin::Change, self.changes.touched[cursor.entity as usize].cause);
+        let touched = self.changes.touched[cursor.entity as usize];
+        if touched.state != State::Created {
+            self.note_sighting(&story.code, &touched);
+        }
+        self.begin(cause.key.fork(label), Origin::Change, touched.cause);
         Ok(())
     }
 }

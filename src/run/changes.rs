@@ -3,6 +3,7 @@
 //! All changesets lie in one queue of entities, that of the running firing last.
 
 use super::meter::Meter;
+use super::sightings::{Era, Sightings};
 use crate::compile::code::{TriggerCode, Watchers, prop_bit};
 use crate::compile::op::Watch;
 use crate::program::PropId;
@@ -39,10 +40,15 @@ pub(super) struct Touched {
 pub(super) struct Write {
     pub prop: PropId,
     next: u32,
-    first: u64,
+    pub first: u64,
     last: u64,
     /// What `$old` gives.
     pub old: u64,
+    /// That of the last write.
+    era: Era,
+    /// Leads, as `next` does, to a copy for each later era in which the property was written, the newest first. A copy
+    /// has the `first` and `old` of its era, and the `era` of the write before.
+    resumed: u32,
 }
 
 /// A firing that has ended, and whose entities wait to be offered.
@@ -77,6 +83,7 @@ pub(super) struct Changes {
     pub touched: Vec<Touched>,
     pub changesets: Vec<Changeset>,
     pub cursor: Cursor,
+    pub sightings: Sightings,
     writes: Vec<Write>,
     /// Where the entities of the running firing start.
     from: u32,
@@ -155,15 +162,16 @@ impl Changes {
         self.touched.push(Touched { row, table, state: State::Created, written: u64::MAX, writes: 0, cause, outer: 0 });
     }
 
-    /// Whether a write to the entity at a place would be the first that is noted for this property.
+    /// Whether a write to the entity at a place would be this era's first for this property.
     pub(super) fn lacks(&self, at: usize, prop: PropId) -> bool {
-        self.touched[at].state != State::Created && self.writes_of(&self.touched[at]).all(|write| write.prop != prop)
+        let is_noted = |write: &Write| write.prop == prop && write.era == self.sightings.era;
+        self.touched[at].state != State::Created && !self.writes_of(&self.touched[at]).any(is_noted)
     }
 
-    /// Notes a write to the entity at a place. `old` counts only at the first.
+    /// Notes a write to the entity at a place. `old` counts only at an era's first.
     #[inline(always)]
     pub(super) fn write(&mut self, at: usize, prop: PropId, first: u64, last: u64, old: u64) {
-        let touched = &mut self.touched[at];
+        let (touched, era) = (&mut self.touched[at], self.sightings.era);
         if touched.state == State::Created {
             return;
         }
@@ -172,12 +180,23 @@ impl Changes {
         while next != 0 {
             let write = &mut self.writes[next as usize - 1];
             if write.prop == prop {
-                return write.last = last;
+                write.last = last;
+                if write.era != era {
+                    self.resume(next as usize - 1, first, old);
+                }
+                return;
             }
             next = write.next;
         }
-        self.writes.push(Write { prop, next: touched.writes, first, last, old });
+        self.writes.push(Write { prop, next: touched.writes, first, last, old, era, resumed: 0 });
         touched.writes = self.writes.len() as u32;
+    }
+
+    /// Notes where the writes of this era start, for a property that was written in an earlier one.
+    #[cold]
+    fn resume(&mut self, write: usize, first: u64, old: u64) {
+        self.writes.push(Write { first, old, ..self.writes[write] });
+        (self.writes[write].era, self.writes[write].resumed) = (self.sightings.era, self.writes.len() as u32);
     }
 
     #[inline(always)]
@@ -186,10 +205,53 @@ impl Changes {
         std::iter::successors(at(touched.writes), move |write| at(write.next))
     }
 
-    /// The writes that left a property with another value.
+    /// Whether the writes that a trigger has yet to see left one of these properties with another value.
     #[inline(always)]
-    pub(super) fn changed(&self, touched: &Touched) -> impl Iterator<Item = &Write> {
-        self.writes_of(touched).filter(|write| write.first != write.last)
+    pub(super) fn any_change(&self, trigger: &TriggerCode, touched: &Touched, among: impl Fn(PropId) -> bool) -> bool {
+        self.writes_of(touched).any(|write| among(write.prop) && self.news(trigger, touched.row, write).is_some())
+    }
+
+    /// Where those writes to one property start, if they left it with another value.
+    #[inline(always)]
+    pub(super) fn change_of(&self, trigger: &TriggerCode, touched: &Touched, prop: PropId) -> Option<&Write> {
+        self.news(trigger, touched.row, self.writes_of(touched).find(|write| write.prop == prop)?)
+    }
+
+    #[inline(always)]
+    fn news<'a>(&'a self, trigger: &TriggerCode, row: Row, write: &'a Write) -> Option<&'a Write> {
+        let start = if self.sightings.era == 0 { write } else { self.unseen(trigger, row, write)? };
+        (start.first != write.last).then_some(start)
+    }
+
+    #[cold]
+    fn unseen<'a>(&'a self, trigger: &TriggerCode, row: Row, write: &'a Write) -> Option<&'a Write> {
+        let since = self.sightings.since(trigger, row, write.prop);
+        let earlier = |write: &&Write| self.writes.get((write.resumed as usize).wrapping_sub(1));
+        let mut starts = std::iter::successors(earlier(&write), earlier);
+        (write.era >= since).then(|| starts.find(|start| start.era < since).unwrap_or(write))
+    }
+
+    /// Whether another changeset may have written one of these properties of the entity at the cursor, whose slot this is.
+    #[inline(always)]
+    pub(super) fn is_written_elsewhere(&self, slot: Slot, props: u64) -> bool {
+        /// Past this many changesets, yes is the quicker answer.
+        const SEARCHED: usize = 8;
+        let here = self.cursor.entity as usize;
+        let Touched { row, table, .. } = self.touched[here];
+        let mut at = slot.get() as usize;
+        for _ in 0..SEARCHED {
+            let Some(other) = self.touched.get(at).filter(|it| (it.row, it.table) == (row, table)) else {
+                return false;
+            };
+            if at != here && other.state != State::Created && other.written & props != 0 {
+                return true;
+            }
+            if other.outer as usize >= at {
+                return false;
+            }
+            at = other.outer as usize;
+        }
+        props != 0
     }
 
     /// Moves the cursor past the next trigger that may watch what was written, and whose constant clauses hold.
@@ -249,6 +311,7 @@ impl Changes {
         self.touched.clear();
         self.changesets.clear();
         self.writes.clear();
+        self.sightings.clear();
         (self.cursor, self.from) = (Cursor::default(), 0);
     }
 
@@ -277,6 +340,6 @@ impl Changes {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        super::held(&self.touched) + super::held(&self.writes) + super::held(&self.changesets)
+        super::held(&self.touched) + super::held(&self.writes) + super::held(&self.changesets) + self.sightings.bytes()
     }
 }

@@ -165,7 +165,7 @@ impl Machine {
                 Op::Float { op, to, a, b } => r!(to) = sure!(arithmetic::float(op, r!(a), r!(b))),
                 Op::Unary { op, to, a } => r!(to) = sure!(arithmetic::unary(op, r!(a))),
                 Op::ToFloat { to, a } => r!(to) = from_float(r!(a) as i64 as f64),
-                Op::Truncate { to, a } => r!(to) = sure!(arithmetic::truncate(to_float(r!(a)))),
+                Op::Truncate { to, a, exact } => r!(to) = sure!(arithmetic::convert(to_float(r!(a)), exact)),
                 Op::CompareMixed { to, number, float } => {
                     r!(to) = compare_mixed(r!(number) as i64, to_float(r!(float))) as i64 as u64;
                 }

@@ -20,9 +20,11 @@ mod pick;
 pub(crate) mod profile;
 mod requests;
 mod search;
+mod sightings;
 mod temps;
 mod texts;
 mod timetable;
+mod warnings;
 mod writes;
 
 use crate::compile::code::UnitId;
@@ -30,6 +32,7 @@ use crate::compile::op::{Pc, REGISTERS, Stream};
 use crate::diagnostic::Diagnostic;
 use crate::history::Record;
 use crate::program::RuleId;
+use crate::source::Source;
 use crate::story::Loaded;
 use crate::words::{self, Drawer, Rng, Text};
 use crate::world::Store;
@@ -49,6 +52,11 @@ pub trait Host {
 
     /// The story has called `debug`.
     fn debug(&mut self, _text: &str) {}
+
+    /// The story could not do what it says, and the run goes on. By default the report goes to [`Host::debug`].
+    fn warning(&mut self, warning: &Diagnostic, source: &Source) {
+        self.debug(warning.render(source, false).trim_end());
+    }
 
     /// Called every few thousand steps, with the years that this run has finished. `Break` cancels the run.
     fn poll(&mut self, _years_done: u64) -> ControlFlow<()> {

@@ -109,6 +109,10 @@ impl Host for Hashing<'_> {
         self.host.record(record)
     }
 
+    fn warning(&mut self, warning: &crate::Diagnostic, source: &crate::Source) {
+        self.host.warning(warning, source);
+    }
+
     fn debug(&mut self, text: &str) {
         self.host.debug(text);
     }

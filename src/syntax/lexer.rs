@@ -166,6 +166,9 @@ impl<'a> Lexer<'a> {
         let help = match kind {
             Kind::Variable => "give the variable a name, as in `pick Person $p`, and use `$p`",
             Kind::Singleton => "`#` names a singleton, as in `#Time.year`; a comment starts with `//`",
+            _ if length > 0 => {
+                "`@1 per 15 years` is written `@frequency(1, PerXYear, 15)`, and `every` is `EveryXYear`"
+            }
             _ => "an attribute is written as in `@start`",
         };
         self.report("bad-name", start, message, help);

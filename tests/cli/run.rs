@@ -9,6 +9,43 @@ fn a_history_is_a_line_for_each_record() {
 }
 
 #[test]
+fn a_start_that_stops_is_warned_of_once_and_the_run_goes_on() {
+    let folder = Folder::of(
+        "entity Town { prop rival: Town }
+        function any(): Town { pick Town $t }
+        @start event early { var $_t = any() }
+        @start event excused { pick Town $t else { } }
+        @start event turns { repeat(2) { pick Town $t } }
+        @start event found { create Town $t: 'Ash'\n set $t.rival.rival = $t }
+        @frequency(1, EveryXYear, 1) event yearly { pick Town $t: (rival != null) }
+        @start event late { record('end') }",
+    );
+    for command in ["run tale.moi", "run tale.moi --entity Ash", "show tale.moi Ash"] {
+        let ran = folder.moirai(command);
+        let warnings = Vec::from_iter(ran.err.split("warning[").skip(1));
+        assert_eq!((ran.code, warnings.len()), (Some(0), 2), "{}", ran.err);
+        assert!(["stopped-start", "`early`", "tale.moi:2:", "found nothing"].iter().all(|it| warnings[0].contains(it)));
+        assert!(["`found`", "through `null`"].iter().all(|it| warnings[1].contains(it)));
+    }
+    assert_eq!(folder.moirai("run tale.moi").out, "0: end\n");
+}
+
+#[test]
+fn namesakes_are_told_apart_by_their_years() {
+    let folder = Folder::of(
+        "entity Person { prop alive: bool }
+        @frequency(1, EveryXYear, 1)
+        event birth {
+            each Person $old { set $old.alive = false }
+            create Person $p: 'Ada' { alive := true }
+        }",
+    );
+    let years = ["Person:1 (born 1, died 2), Person:2 (born 2)", "ambiguous-name"];
+    folder.moirai("query tale.moi --years 2 Person:'Ada'").refuses(2, &years);
+    folder.moirai("show tale.moi --years 2 Ada").refuses(2, &["Person:1  Ada (born 1, died 2)"]);
+}
+
+#[test]
 fn the_defaults_are_seed_42_and_a_century() {
     let folder = Folder::of(DICE);
     let history = folder.moirai("run tale.moi").clean();

@@ -1,5 +1,6 @@
 //! What a game does with a world: batches, watchers, draws and saves.
 
+mod first_edition;
 mod live;
 mod refusals;
 mod saves;

@@ -123,8 +123,8 @@ type Line = Vec<(usize, usize)>;
 struct Changeset {
     order: Vec<usize>,
     created: Vec<usize>,
-    /// By box and property: the value before the first write, and after the last.
-    spans: BTreeMap<(usize, usize), (u64, u64)>,
+    /// By box and property: the time of each write, and the values before and after it.
+    writes: BTreeMap<(usize, usize), Vec<(usize, u64, u64)>>,
     line: Line,
 }
 
@@ -133,6 +133,9 @@ struct Model<'a> {
     boxes: Vec<State>,
     shelf: [usize; HELD],
     records: Vec<String>,
+    /// Each firing of a trigger: the trigger, its box, and the property whose old value it saw as the present one.
+    /// Their number is the time.
+    fired: Vec<(usize, usize, Option<usize>)>,
 }
 
 impl Model<'_> {
@@ -160,7 +163,7 @@ impl Model<'_> {
                 Step::Stop => return (changes, false),
             };
             let old = std::mem::replace(&mut self.boxes[at][prop], value);
-            changes.spans.entry((at, prop)).or_insert((old, value)).1 = value;
+            changes.writes.entry((at, prop)).or_default().push((self.fired.len(), old, value));
             if old != value && !changes.order.contains(&at) {
                 changes.order.push(at);
             }
@@ -178,9 +181,14 @@ impl Model<'_> {
         let mut queue = VecDeque::from([first]);
         while let Some(changes) = queue.pop_front() {
             for &at in &changes.order {
-                let old = |prop| changes.spans.get(&(at, prop)).filter(|span| span.0 != span.1).map(|span| span.0);
                 for (id, trigger) in self.rules.triggers.iter().enumerate() {
                     let now = self.boxes[at];
+                    let old = |prop| {
+                        let seen = self.fired.iter().rposition(|it| (it.0, it.1) == (id, at) && it.2 != Some(prop));
+                        let writes = changes.writes.get(&(at, prop))?;
+                        let (first, last) = (writes.iter().find(|write| Some(write.0) > seen)?, writes.last()?);
+                        (first.1 != last.2).then_some(first.1)
+                    };
                     let (concerns, passes) = match trigger.test {
                         Some((SET, member)) => (old(SET).is_some(), now[SET] >> member & 1 == 0),
                         Some((prop, value)) => (old(prop).is_some(), now[prop] != value),
@@ -189,6 +197,7 @@ impl Model<'_> {
                     let is_offered = trigger.created == changes.created.contains(&at) && (trigger.created || concerns);
                     if is_offered && passes && !changes.line.contains(&(id, at)) && self.records.len() < MOST_RECORDS {
                         let told = old(trigger.told).filter(|_| !trigger.created).unwrap_or(now[trigger.told]);
+                        self.fired.push((id, at, (told == now[trigger.told]).then_some(trigger.told)));
                         self.records.push(format!("trigger{id} Box {} {told}", at + 1));
                         queue.push_back(self.fire(&trigger.body, at, [&changes.line[..], &[(id, at)]].concat()).0);
                     }
@@ -199,7 +208,7 @@ impl Model<'_> {
 }
 
 fn foretell(rules: &Rules) -> Vec<String> {
-    let mut model = Model { rules, boxes: vec![], shelf: [0; HELD], records: vec![] };
+    let mut model = Model { rules, boxes: vec![], shelf: [0; HELD], records: vec![], fired: vec![] };
     let (filled, _) = model.fire(&(0..HELD).map(Step::Create).collect::<Vec<_>>(), 0, vec![]);
     model.cascade(filled);
     (0..STARTS).for_each(|event| model.event(event, model.shelf[0], vec![]));
@@ -208,7 +217,7 @@ fn foretell(rules: &Rules) -> Vec<String> {
 
 #[test]
 fn triggers_fire_as_the_model_says() {
-    let (count, mut compared) = (setting("CASCADE_STORIES", 60), 0);
+    let (count, mut compared) = (setting("CASCADE_STORIES", 200), 0);
     for seed in 0..count {
         let rules = Rules::random(&mut Rng::new(seed));
         let (wanted, text) = (foretell(&rules), rules.text());

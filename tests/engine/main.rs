@@ -9,5 +9,6 @@ mod odds;
 mod oracle;
 mod promises;
 mod records;
+mod stack;
 mod support;
 mod tables;

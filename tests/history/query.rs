@@ -73,7 +73,9 @@ fn an_entity_is_named_by_id_or_by_a_name_that_it_has_or_had() {
     }
     assert_eq!(printed(&world, "contains(Person:1.friends, 'Bram')"), "true");
     assert_eq!(refusal(&world, "Person:'Cleo'"), "ambiguous-name");
-    assert!(world.query("Person:'Cleo'").unwrap_err().to_string().contains("Person:3, Person:4"));
+    assert!(
+        world.query("Person:'Cleo'").unwrap_err().to_string().contains("Person:3 (created 0), Person:4 (created 0)")
+    );
     for query in ["Person:0", "Person:5", "Person:4294967297", "Person:'Zed'", "Town:'Ada'"] {
         assert_eq!(refusal(&world, query), "no-entity", "{query}");
     }

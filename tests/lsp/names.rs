@@ -39,7 +39,7 @@ fn a_rename_changes_each_use_and_nothing_else() {
 fn a_rename_that_would_change_the_story_is_refused() {
     for (story, name, why) in [
         ("event e { var $a = 1\n var $‸b = 2\n debug($a, $b) }", "$a", "would hide"),
-        ("param ‸p = true\nevent e { pick Person $p: (p) }", "alive", "would hide"),
+        ("param ‸p = true\nevent e { pick Person $p: (p) }", "alive", "could be the param"),
         ("function ‸f($x: number): number { 1 }\nevent e { debug(floor(2)) }", "floor", "would hide"),
         ("table ‸T { 'a' }", "First", "defined twice"),
         ("table ‸T { 'a' }", "pick", "would not load"),

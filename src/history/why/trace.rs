@@ -154,10 +154,15 @@ impl<'a> Tracer<'a> {
                 (*last, *odd) = (offset, !*odd);
             }
         }
+        let lasts = net.iter().map(|(&key, &(_, last, odd))| (key, (last, last, odd))).collect();
         net.retain(|&(_, member), &mut (first, last, odd)| match member {
             Some(_) => odd,
             None => self.change(first, last).is_some_and(|it| !matches!(it.edit, Edit::Set { old, new } if old == new)),
         });
+        // A trigger that has seen the earlier writes fires for the later ones, though these put all back.
+        if net.is_empty() {
+            net = lasts;
+        }
         let shown = net.values().take(DEEDS_SHOWN);
         let mut deeds: Vec<_> = shown.filter_map(|&(first, last, _)| self.deed(firing, first, last)).collect();
         if deeds.is_empty() {

@@ -105,7 +105,7 @@ impl State<'_> {
     }
 
     /// The place of the first token of an item after its attributes.
-    fn past_attributes(&self, mut at: usize) -> usize {
+    pub(super) fn past_attributes(&self, mut at: usize) -> usize {
         while self.kind(at) == Kind::Attribute {
             at = end_of_attribute(self, at, at);
             at += usize::from(self.kind(at) == Kind::LineEnd);

@@ -242,6 +242,14 @@ impl State<'_> {
         }
     }
 
+    /// Whether the words from here to the `{` follow a rule's name, as tags do in theor's Moirai.
+    fn are_tags(&self, start: usize, at: usize) -> bool {
+        let keyword = self.past_attributes(start);
+        let head_end = if self.kind(keyword + 2) == Kind::OpenParen { self.after(keyword + 2) } else { keyword + 2 };
+        let next = (at..).map(|at| self.kind(at)).find(|&kind| kind != Kind::Word);
+        matches!(self.kind(keyword), Kind::Event | Kind::Trigger) && at == head_end && next == Some(Kind::OpenBrace)
+    }
+
     /// Whether `$p.friends` or `$f in $p.friends` starts here.
     fn goes_over_set(&self, at: usize) -> bool {
         let at = if self.is_word(at + 1, "in") { at + 2 } else { at };
@@ -325,7 +333,12 @@ impl State<'_> {
             (_, Kind::Word) if matches!(word, "AND" | "OR" | "And" | "Or") => "write `and` and `or` in lower case",
             (_, Kind::Word) if word == "is" => "compare with `=` or `!=`",
             (_, Kind::Word) if word == "in" => "test for a member of a set with `contains(set, value)`",
-            (Kind::Word, Kind::Word | Kind::Minus) if first.defines() && at == start + 2 => {
+            (Kind::Word | Kind::CloseParen, Kind::Word) if self.are_tags(start, at) => {
+                "a rule's tags go on the line above it, as in `@tag('war')`. If this is part of its name, join it with `_`"
+            }
+            (Kind::Word, Kind::Word | Kind::Minus)
+                if at == self.past_attributes(start) + 2 && self.kind(at - 2).defines() =>
+            {
                 "a name is one word; join its parts with `_`"
             }
             _ => return None,

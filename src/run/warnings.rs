@@ -1,0 +1,25 @@
+//! What a run finds wrong with a story that is no fault.
+
+use super::{Host, Machine};
+use crate::compile::op::Op;
+use crate::diagnostic::Diagnostic;
+use crate::program::RuleId;
+use crate::story::Loaded;
+
+impl Machine {
+    /// Warns if a stop without an `else` has ended a `@start` event, which gets no second try.
+    pub(super) fn warn_if_start_stopped(&self, story: &Loaded, rule: RuleId, host: &mut dyn Host) {
+        let Some(stop) = self.coverage.units[rule.index()].stop else { return };
+        let (cause, help) = match story.code.ops[stop as usize] {
+            Op::Picked { .. } => (
+                "this `pick` found nothing",
+                "`@start` events run in written order, so create what it needs above it; or add `else { … }`",
+            ),
+            _ => ("this writes through `null`", "give it an entity first, or test for one with `if`"),
+        };
+        let event = &story.program.rules[rule.index()];
+        let message = format!("the `@start` event `{}` stopped here, and the rest of it never ran", event.name);
+        let warning = Diagnostic::warning("stopped-start", story.code.places[stop as usize].span, message);
+        host.warning(&warning.label(cause).help(help), &story.source);
+    }
+}

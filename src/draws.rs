@@ -1,11 +1,14 @@
 //! Draws from a story's table that a host asks for.
 
+use std::sync::Arc;
+
 use crate::check::HostDraw;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::{Entity, World, WorldOptions};
-use crate::run::{self, Argument, Halt, Trap, begin_request};
+use crate::program::Probe;
+use crate::run::{self, Halt, Loose, Trap, begin_request};
 use crate::source::Source;
-use crate::story::{LoadError, LoadOptions, Story};
+use crate::story::{LoadOptions, Story};
 use crate::words::{Drawer, PoolId, Rng};
 
 /// The most candidates that the error for an ambiguous name lists.
@@ -50,7 +53,8 @@ pub struct Draws {
 enum By {
     /// Whether it still holds the last result.
     Generator(Box<Drawer>, bool),
-    World(Box<World>, Vec<Argument>),
+    /// With the last result.
+    World(Box<World>, Arc<Probe>, Vec<Loose>, String),
     Failed(Halt),
 }
 
@@ -69,7 +73,7 @@ impl Draws {
     /// # Errors
     ///
     /// Gives what is wrong with the story's run or the options.
-    pub fn new(mut story: Story, options: &DrawOptions) -> Result<Draws, Box<LoadError>> {
+    pub fn new(story: Story, options: &DrawOptions) -> Result<Draws, Box<LoadError>> {
         let seed = Rng::new(options.seed);
         let grammar = &story.0.program.grammar;
         let by = if grammar.find(&options.table).is_some_and(|pool| !grammar.has_context(pool)) {
@@ -77,8 +81,8 @@ impl Draws {
         } else {
             let (variables, arguments): (Vec<_>, _) = variables(&story, options)?.into_iter().unzip();
             let draw = HostDraw { table: &options.table, variables: &variables };
-            story = story.with_draw(draw)?;
-            By::World(Box::new(simulate(&story, options, false)?), arguments)
+            let probe = story.check_draw(draw)?;
+            By::World(Box::new(simulate(&story, options, false)?), probe, arguments, String::new())
         };
         let pool = story.0.program.grammar.find(&options.table).expect("the checker has found the table");
         Ok(Draws { story, pool, seed, distinct: options.distinct, made: 0, by })
@@ -119,7 +123,9 @@ impl Draws {
                     .map(drop)
                     .map_err(|error| Halt::Fault(Trap::from(error).describe(story, span, None).into()))
             }
-            By::World(world, arguments) => world.machine.draw_for_host(story, request, arguments, &mut ()),
+            By::World(world, probe, arguments, last) => {
+                world.machine.draw_for_host(story, probe, (request, arguments), &mut ()).map(|text| *last = text)
+            }
             By::Failed(_) => Ok(()),
         };
         if let Err(halt) = drawn {
@@ -127,7 +133,7 @@ impl Draws {
         }
         match &self.by {
             By::Generator(drawer, _) => Ok(drawer.result()),
-            By::World(world, _) => Ok(world.machine.drawn()),
+            By::World(.., last) => Ok(last),
             By::Failed(halt) => Err(halt.clone()),
         }
     }
@@ -154,7 +160,7 @@ fn simulate(story: &Story, options: &DrawOptions, keep_history: bool) -> Result<
 }
 
 /// A variable's name and the name of its type, with its value.
-type Variable = ((String, String), Argument);
+type Variable = ((String, String), Loose);
 
 fn variables(story: &Story, options: &DrawOptions) -> Result<Vec<Variable>, Box<LoadError>> {
     if options.with.is_empty() || story.capacity(&options.table).is_none() {
@@ -164,8 +170,8 @@ fn variables(story: &Story, options: &DrawOptions) -> Result<Vec<Variable>, Box<
     let variable = |(name, value): &(String, String)| {
         let name = name.trim_start_matches('$').to_owned();
         Ok(match entity(&world, value).map_err(|error| failure(story, *error))? {
-            Some(entity) => ((name, entity.type_name().to_owned()), Argument::Row(entity.id())),
-            None => ((name, "string".to_owned()), Argument::Text(value.clone())),
+            Some(entity) => ((name, entity.type_name().to_owned()), Loose::Bits(entity.id().into())),
+            None => ((name, "string".to_owned()), Loose::Text(value.clone())),
         })
     };
     options.with.iter().map(variable).collect()

@@ -47,11 +47,11 @@ mod tracery;
 pub mod words;
 mod world;
 
-pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, Located, Place, Related, Severity, Span};
+pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, LoadError, Located, Place, Related, Severity, Span};
 pub use draws::{DrawOptions, Draws};
 pub use format::{format, format_nested};
 pub use history::{Act, Deed, Explanation, Gap, Step, Subject};
-pub use history::{Answer, ByYear, Call, DisplayList, Displays, Gauge, Query};
+pub use history::{Answer, ByYear, Call, DisplayList, Displays, Gauge};
 pub use history::{
     Cause, Cost, Entity, Entry, FailingPick, Link, Record, Report, RuleKind, RuleReport, Stats, Value, World,
     WorldOptions,
@@ -67,5 +67,5 @@ pub use plan::QueryPlan;
 pub use run::{Halt, Host};
 pub use save::{Save, SaveError};
 pub use source::Source;
-pub use story::{LoadError, LoadOptions, Story};
+pub use story::{LoadOptions, Query, Story};
 pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};

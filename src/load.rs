@@ -1,10 +1,11 @@
 //! From a story's text to its typed program: parses it, brings in its imports, and checks the whole.
 
-use crate::check::{self, Checked, HostDraw};
+use crate::check::{self, Declared};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::edition::Edition;
 use crate::maps::Set;
 use crate::order::Order;
+use crate::program::Program;
 use crate::source::Source;
 use crate::syntax::ast::{self, DefinitionKind};
 use crate::syntax::{self, MAX_ERRORS};
@@ -26,23 +27,32 @@ pub trait Loader {
     }
 }
 
-/// Loads a story, and adds the files that it imports to `source`. `source_bytes` bounds all of them together.
-///
-/// There is a program only if there is no error, and there are warnings only along with a program. The routine is
-/// that of `draw`. The tree is that of all the files.
-pub(crate) fn load(
-    source: &mut Source,
-    loader: Option<&dyn Loader>,
-    source_bytes: usize,
-    nesting: usize,
-    edition: Edition,
+self_cell::self_cell!(
+    /// The tree of all a story's files, with what it declares.
+    pub(crate) struct Tree {
+        owner: ast::Story,
+        #[covariant]
+        dependent: Declared,
+    }
+);
+
+/// Checks what [`read_as`] gave. There is a program only if there is no error, and there are warnings only along with one.
+pub(crate) fn check(
+    source: &Source,
+    (story, errors): (Option<ast::Story>, Vec<Diagnostic>),
     overrides: &[(String, String)],
-    draw: Option<HostDraw>,
-) -> (Checked, ast::Story) {
-    let (story, errors) = read_as(edition, source, loader, source_bytes, nesting);
-    let Some(story) = story else { return ((None, errors), ast::Story::default()) };
-    let (checked, diagnostics) = check::check(&story, !errors.is_empty(), overrides, draw);
-    ((checked, merge(source, errors, diagnostics)), story)
+) -> (Option<(Program, Tree)>, Vec<Diagnostic>) {
+    let Some(story) = story else { return (None, errors) };
+    let (mut program, mut diagnostics) = (None, vec![]);
+    let tree = Tree::try_new(story, |story| {
+        let checked;
+        (checked, diagnostics) = check::check(story, !errors.is_empty(), overrides, None);
+        checked.ok_or(()).map(|(made, declared)| {
+            program = Some(made);
+            declared
+        })
+    });
+    (program.zip(tree.ok()), merge(source, errors, diagnostics))
 }
 
 /// Parses a story and its imports. There is no tree only if the story's own file is too large.
@@ -55,7 +65,7 @@ pub(crate) fn read(
     read_as(Edition::Current, source, loader, source_bytes, nesting)
 }
 
-fn read_as(
+pub(crate) fn read_as(
     edition: Edition,
     source: &mut Source,
     loader: Option<&dyn Loader>,

@@ -44,12 +44,18 @@ impl Source {
 
     /// Adds a file, and gives its offset. One that does not decode is added too, for its error to point into.
     pub(crate) fn append(&mut self, name: String, bytes: &[u8]) -> Result<usize, Box<Diagnostic>> {
+        let (text, error) = decode(bytes, self.text.len() + 1);
+        let start = self.append_text(name, &text);
+        error.map_or(Ok(start), |error| Err(error.into()))
+    }
+
+    /// The same for text that is decoded already.
+    pub(crate) fn append_text(&mut self, name: String, text: &str) -> usize {
         let start = self.text.len() + 1;
-        let (text, error) = decode(bytes, start);
-        self.text.extend(["\n", &text]);
+        self.text.extend(["\n", text]);
         self.files.push((name, start));
         self.line_starts.take();
-        error.map_or(Ok(start), |error| Err(error.into()))
+        start
     }
 
     /// Keeps only the story's own file.

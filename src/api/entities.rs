@@ -9,7 +9,7 @@ use super::view::{self, Window};
 use super::worlds::Held;
 use super::{Answer, Session, lock};
 use crate::history::Alias;
-use crate::{Displays, Entity, EntityType, World};
+use crate::{Entity, EntityType, World};
 
 const ITEMS_DISPLAYED: usize = 200;
 const MOST_KIN: usize = 400;
@@ -18,7 +18,6 @@ const MOST_KIN: usize = 400;
 #[derive(Default)]
 pub(super) struct Memos {
     past: Past,
-    displays: Memo<i64, Displays, 1>,
     answers: Memo<(i64, String), (crate::Answer, Option<String>), 4>,
     lists: Memo<(i64, Listed, Option<Sort>), List, 4>,
     aliases: Option<Vec<Alias>>,
@@ -41,9 +40,18 @@ struct Past(Memo<i64, World, 1>);
 
 impl Past {
     fn at<'a>(&'a mut self, world: &'a World, year: Option<i64>) -> Answer<&'a World> {
-        let Some(year) = year.filter(|&year| year != world.year()) else { return Ok(world) };
+        Ok(self.before(world, year)?.map_or(world, |past| past))
+    }
+
+    /// The same, to ask questions of.
+    fn at_mut<'a>(&'a mut self, world: &'a mut World, year: Option<i64>) -> Answer<&'a mut World> {
+        Ok(self.before(world, year)?.unwrap_or(world))
+    }
+
+    fn before(&mut self, world: &World, year: Option<i64>) -> Answer<Option<&mut World>> {
+        let Some(year) = year.filter(|&year| year != world.year()) else { return Ok(None) };
         let replay = |_: &_| world.as_of(year).map_err(|error| Failure::new(FailureCode::NotFound, error.message));
-        Ok(self.0.get(year, replay)?)
+        self.0.get(year, replay).map(Some)
     }
 }
 
@@ -128,12 +136,13 @@ impl Session {
         let held = self.world(world)?;
         let Held { world: now, memos, .. } = &mut *lock(&held);
         let Memos { past, answers, lists, .. } = &mut memos.entities;
-        let world = past.at(now, year)?;
+        let world = past.at_mut(now, year)?;
         let (answer, listed) = answers.get((world.year(), query.clone()), |_| {
             let answer = world.query(&query)?;
             let listed = answer.query().listed_type().map(Into::into);
             Ok((answer, listed))
         })?;
+        let world = past.at(now, year)?;
         let Some(listed) = listed else { return Ok(QueryResult::Value { value: view::value(world, &answer.value()) }) };
         let ty = Some(entity_type(world, listed)?);
         let key = (world.year(), Listed::Matches(query), sort);
@@ -147,14 +156,14 @@ impl Session {
         let held = self.world(request.world)?;
         let Held { world: now, memos, .. } = &mut *lock(&held);
         let entity = view::find(now, &request.entity)?;
+        let lists = memos.entities.past.at_mut(now, request.year)?.display_lists(&entity);
         let world = memos.entities.past.at(now, request.year)?;
         let ty = world.type_of(&entity);
         let properties = ty.iter().flat_map(|ty| ty.properties()).map(|property| PropertyValue {
             name: property.name().into(),
             value: view::value(world, &world.get(&entity, property)),
         });
-        let (displays, fault) = match memos.entities.displays.get(world.year(), |_| Ok(world.displays()?))?.of(&entity)
-        {
+        let (displays, fault) = match lists {
             Ok(lists) => (lists.into_iter().map(display_list).collect(), None),
             Err(halt) => (vec![], Some(problem(world.story().source(), &world.story().failure(halt).diagnostics[0]))),
         };

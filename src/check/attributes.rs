@@ -350,7 +350,7 @@ impl<'a> Checker<'a> {
         let format = format
             .first()
             .map(|format| self.prose("a format", |this| this.value_as(format, Ty::TEXT, format_args!("a format is"))));
-        if let (Some(label), Ty::Is(Type::Entity(ty)), true) = (label, ty, self.requests.displays) {
+        if let (Some(label), Ty::Is(Type::Entity(ty))) = (label, ty) {
             self.add_display(owner, label, Query { ty, var: candidate, clauses, span: attribute.span }, format);
         }
     }

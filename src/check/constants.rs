@@ -14,6 +14,7 @@ const PARAM_HELP: &str = "write a number, a percentage, a string without holes, 
 /// The most text that the uses of params may copy into a program.
 const MAX_PARAM_BYTES: usize = 64 << 20;
 
+#[derive(Clone)]
 pub(super) struct Param<'a> {
     pub name: &'a Name,
     pub written: &'a ast::Expr,

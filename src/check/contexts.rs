@@ -3,19 +3,19 @@
 //! Each is first *surveyed* with its variables unknown, which finds their names and every fault that does not depend
 //! on them. It is then checked again for each list of types that a place of drawing gives those variables.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::effects::GUARD;
 use super::scope::{Frame, Role};
 use super::slots::Modifiers;
 use super::strings::text;
 use super::types::Ty;
-use super::{Checker, HostDraw, Map};
+use super::{Checker, Map};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::order::{Order, dedup};
-use crate::program::{Context, ContextId, Expr, Routine, RoutineId, Type, TypeId};
+use crate::program::{Context, ContextId, Expr, Type, TypeId};
 use crate::syntax::ast::{self, Name};
-use crate::words::{Fix, HoleId, Modifier};
+use crate::words::{HoleId, Modifier};
 
 /// The most work on contexts in one load, in bytes of holes checked. Real stories need a few thousand.
 const MAX_CONTEXT_WORK: usize = 8_000_000;
@@ -52,7 +52,7 @@ struct Wanted {
 }
 
 /// What a draw from a table can come to in its own entries.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Reach<'a> {
     pub holes: Vec<(HoleId, Hole<'a>)>,
     pub slots: Vec<usize>,
@@ -60,7 +60,7 @@ pub(super) struct Reach<'a> {
     pub draws: Vec<(usize, Vec<&'a str>)>,
     variables: Needs<'a>,
     /// Every variable that a draw reads, at any depth. `None` if it comes to no hole.
-    needs: Option<Rc<Needs<'a>>>,
+    needs: Option<Arc<Needs<'a>>>,
 }
 
 pub(super) struct Surveyed {
@@ -169,7 +169,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn gather_needs(&mut self, table: usize) -> Option<Rc<Needs<'a>>> {
+    fn gather_needs(&mut self, table: usize) -> Option<Arc<Needs<'a>>> {
         let mut reach = std::mem::take(&mut self.tables.all[table].reach);
         reach.slots.retain(|&slot| self.tables.all[slot].reach.needs.is_some());
         dedup(&mut reach.slots);
@@ -187,7 +187,7 @@ impl<'a> Checker<'a> {
         }
         let has_holes = !reach.holes.is_empty() || !reach.slots.is_empty();
         self.tables.all[table].reach = reach;
-        has_holes.then(|| Rc::new(needs))
+        has_holes.then(|| Arc::new(needs))
     }
 
     /// The context for a draw from this place, and the values of its variables.
@@ -232,7 +232,7 @@ impl<'a> Checker<'a> {
         });
         let types = values.iter().map(|value| value.ty).collect();
         let wanted = self.contexts.wanted.entry(Wanted { table, types, old });
-        let id = ContextId(wanted.index() as u32);
+        let id = ContextId((self.story.map_or(0, |story| story.contexts.len()) + wanted.index()) as u32);
         wanted.or_insert(span);
         Some((id, values))
     }
@@ -308,36 +308,5 @@ impl<'a> Checker<'a> {
                 holes.push((id, self.table_hole(hole)));
             }
         }
-    }
-
-    /// Adds the routine for a draw that the host asks for.
-    pub(super) fn host_draw(&mut self, draw: HostDraw<'a>) -> Option<RoutineId> {
-        let refusal = |message: String, help| Diagnostic::error("bad-draw", Span::NOWHERE, message).any_help(help);
-        let Some(table) = self.drawable(draw.table) else {
-            let help = self.speller.suggest_or_list("", draw.table, "its tables are", self.names.tables.names());
-            self.diagnostics
-                .extend((!self.incomplete).then(|| refusal(format!("the story has no table `{}`", draw.table), help)));
-            return None;
-        };
-        let (table, id) = (table?, self.reserve_routine());
-        let span = self.tables.all[table].span;
-        self.begin(Frame::default());
-        for (name, type_name) in draw.variables {
-            let ty = if type_name == "string" { Some(Ty::TEXT) } else { self.defined_type(type_name) };
-            if ty.is_none() && !self.incomplete {
-                let help = self.speller.suggest("", type_name, self.names.types.names());
-                self.report(refusal(format!("the story has no type `{type_name}`, for `${name}`"), help));
-            }
-            self.declare_variable(name, span, ty.unwrap_or(Ty::Error), Role::Bound);
-        }
-        let reported = self.diagnostics.len();
-        let body = self.bare_draw(table, Fix::Fresh, Type::Text, span);
-        for error in self.diagnostics[reported..].iter_mut().filter(|error| error.code == "missing-context") {
-            error.message = error.message.replace("which this place lacks", "which the draw is not given");
-            (error.label, error.help) = (None, Some("give each a value, as in `--with name=VALUE`".into()));
-        }
-        let (name, locals) = (draw.table.to_owned(), self.end().locals);
-        self.routines[id.index()] = Routine { name, params: locals.len() as u32, locals, body, result: Type::Text };
-        Some(id)
     }
 }

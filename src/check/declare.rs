@@ -10,7 +10,7 @@ use crate::syntax::ast::{self, Definition, DefinitionKeyword, DefinitionKind, Na
 /// The most entity types in a story, and properties in a type. The engine numbers both in 16 bits.
 pub(crate) const MAX_MEMBERS: usize = 65_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct TypeInfo<'a> {
     pub props: Map<&'a str, PropId>,
     pub methods: Namespace<'a, RoutineId>,
@@ -23,6 +23,7 @@ pub(super) struct TypeInfo<'a> {
     pub displays: Vec<&'a ast::Attribute>,
 }
 
+#[derive(Clone)]
 pub(super) struct PropInfo<'a> {
     /// For a set, the type of its members.
     pub ty: Ty,
@@ -33,6 +34,7 @@ pub(super) struct PropInfo<'a> {
     pub written: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct EnumInfo<'a> {
     pub name: &'a str,
     pub span: Span,
@@ -43,6 +45,7 @@ pub(super) struct EnumInfo<'a> {
 }
 
 /// An event, trigger, function or method.
+#[derive(Clone)]
 pub(super) struct Signature<'a> {
     pub definition: &'a Definition,
     /// The type of `$self`, for a method.

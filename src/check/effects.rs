@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::Checker;
 use super::requests::{ARGUMENT, QUERY};
+use super::{Checker, Lent};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::RoutineId;
 
@@ -99,6 +99,7 @@ struct Cause {
     through: Option<RoutineId>,
 }
 
+#[derive(Clone)]
 struct Call {
     caller: RoutineId,
     span: Span,
@@ -106,27 +107,27 @@ struct Call {
     passes: [bool; DEEDS.len()],
 }
 
-#[derive(Default)]
-struct Summary {
+#[derive(Clone, Default)]
+pub(super) struct Summary {
     causes: [Option<Cause>; DEEDS.len()],
     callers: Vec<Call>,
 }
 
 #[derive(Default)]
-pub(super) struct Effects {
+pub(super) struct Effects<'a> {
     /// One for each signature.
-    summaries: Vec<Summary>,
+    pub summaries: Lent<'a, Vec<Summary>>,
     /// Calls in restricted places, with what refuses each deed.
     restricted: Vec<(RoutineId, Span, [Option<Restriction>; DEEDS.len()])>,
 }
 
-impl Effects {
-    pub(super) fn new(routines: usize) -> Effects {
-        Effects { summaries: (0..routines).map(|_| Summary::default()).collect(), restricted: vec![] }
+impl Effects<'_> {
+    pub(super) fn new(routines: usize) -> Self {
+        Effects { summaries: Lent::new(vec![Summary::default(); routines]), restricted: vec![] }
     }
 
     /// Hands each deed from callees to callers, breadth first, so that every chain is a shortest one.
-    fn spread(&mut self) {
+    pub(super) fn spread(&mut self) {
         for deed in DEEDS.map(|deed| deed as usize) {
             let known = self.summaries.iter().enumerate();
             let mut queue: VecDeque<_> = known.filter_map(|(at, it)| Some((at, it.causes[deed]?.what))).collect();
@@ -213,7 +214,6 @@ impl Checker<'_> {
 
     /// Judges the calls in restricted places, once every routine is checked.
     pub(super) fn check_effects(&mut self) {
-        self.effects.spread();
         for (callee, span, refused) in std::mem::take(&mut self.effects.restricted) {
             let causes = self.effects.summaries[callee.index()].causes;
             let offence = |deed: Deed| Some((deed, refused[deed as usize]?, causes[deed as usize]?));

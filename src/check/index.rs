@@ -5,7 +5,7 @@
 use super::expressions::Want;
 use super::names::{BASIC_TYPES, Namespace};
 use super::types::Ty;
-use super::{Checked, Checker, check_with};
+use super::{Checked, Checker, check};
 use crate::diagnostic::Span;
 use crate::order::Order;
 use crate::program::{EnumId, Type, TypeId};
@@ -67,14 +67,14 @@ pub(crate) struct Reach {
 }
 
 /// Checks a story as [`check`](super::check) does, and indexes it.
-pub(crate) fn check_for_editor(
-    story: &ast::Story,
+pub(crate) fn check_for_editor<'a>(
+    story: &'a ast::Story,
     broken: bool,
     overrides: &[(String, String)],
     cursor: Option<u32>,
-) -> (Checked, Index) {
+) -> (Checked<'a>, Index) {
     let mut index = Index { cursor, ..Index::default() };
-    (check_with(story, broken, overrides, None, &[], Some(&mut index)), index)
+    (check(story, broken, overrides, Some(&mut index)), index)
 }
 
 fn defined<T: Copy>(names: &Namespace<T>, name: &Name) -> Option<Meaning> {

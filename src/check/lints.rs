@@ -49,7 +49,7 @@ impl Checker<'_> {
             let warning = Diagnostic::warning("never-written", declared.name.span, message);
             warnings.push(warning.related(read, "here it is always unset").help(how));
         }
-        for rule in &self.rules {
+        for rule in self.rules.iter() {
             if let RuleKind::Trigger(Trigger { watched, .. }) = &rule.kind
                 && *watched == [Schema::YEAR]
             {

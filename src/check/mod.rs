@@ -11,6 +11,7 @@ mod chains;
 mod constants;
 mod contexts;
 mod declare;
+mod declared;
 mod effects;
 mod expressions;
 mod grammar;
@@ -24,6 +25,7 @@ mod operators;
 mod paths;
 mod percentages;
 mod queries;
+mod reach;
 mod requests;
 mod routines;
 mod scope;
@@ -40,73 +42,60 @@ mod watch;
 
 pub(crate) use self::attributes::{ATTRIBUTES, MODES};
 pub(crate) use self::builtins::BUILTINS;
+pub(crate) use self::declared::Declared;
+use self::declared::Lent;
 pub(crate) use self::names::{BASIC_TYPES, keyword};
+pub(crate) use self::requests::{Asked, HostDraw};
 pub(crate) use self::slots::SLOT_MODIFIERS;
 pub(crate) use self::suggest::counted;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::edition::Edition;
 use crate::maps::Map;
 use crate::order::Order;
-use crate::program::{Program, Routine, RoutineId, Rule, Schema, Type, TypeId};
+use crate::program::{Display, Program, Reference, Routine, Rule, Schema, Type, TypeId};
 use crate::syntax::ast;
 
 /// A story is checked again when that tells the type of a variable that starts as `null`, up to this many times in all.
 const MAX_PASSES: usize = 4;
 
-/// A draw that a host asks for.
-#[derive(Clone, Copy)]
-pub(crate) struct HostDraw<'a> {
-    pub table: &'a str,
-    /// Each variable's name, without `$`, and the name of its type: `string`, or that of an entity.
-    pub variables: &'a [(String, String)],
-}
-
-/// The program, with the routine of the host's draw, and the diagnostics in written order.
-pub(crate) type Checked = (Option<(Program, Option<RoutineId>)>, Vec<Diagnostic>);
+/// The program with what it declares, and the diagnostics in written order.
+pub(crate) type Checked<'a> = (Option<(Program, Declared<'a>)>, Vec<Diagnostic>);
 
 /// Checks a story, with `overrides` as the names and values of params. There is a program only if there is no error,
 /// here or, as `broken` tells, before. There are warnings only along with a program.
-///
-/// For a `draw`, adds a routine that takes its variables and whose body is that one draw, as text.
-pub(crate) fn check(
-    story: &ast::Story,
+pub(crate) fn check<'a>(
+    story: &'a ast::Story,
     broken: bool,
     overrides: &[(String, String)],
-    draw: Option<HostDraw>,
-) -> Checked {
-    check_with(story, broken, overrides, draw, &[], None)
+    index: Option<&mut index::Index>,
+) -> Checked<'a> {
+    let cursor = index.as_ref().map(|index| index.cursor);
+    let fresh = || Checker {
+        broken,
+        incomplete: story.incomplete,
+        edition: story.edition,
+        index: cursor.map(|cursor| index::Index { cursor, ..Default::default() }),
+        ..Checker::default()
+    };
+    let (mut checker, ()) = in_passes(fresh, |checker| checker.run(story, overrides));
+    if let Some((index, made)) = index.zip(checker.index.take()) {
+        *index = made;
+    }
+    checker.finish()
 }
 
-/// Also adds a probe for each query and for each argument of a call.
-pub(crate) fn check_with(
-    story: &ast::Story,
-    broken: bool,
-    overrides: &[(String, String)],
-    draw: Option<HostDraw>,
-    requests: &[ast::Request],
-    index: Option<&mut index::Index>,
-) -> Checked {
+/// Checks again for as long as that tells more, and gives the last checker with its result.
+fn in_passes<'a, T>(fresh: impl Fn() -> Checker<'a>, check: impl Fn(&mut Checker<'a>) -> T) -> (Checker<'a>, T) {
     let (mut null_variables, mut secrets) = Default::default();
     let mut passes = 1;
     loop {
-        let mut checker = Checker {
-            null_variables,
-            secrets,
-            broken,
-            incomplete: story.incomplete,
-            edition: story.edition,
-            ..Checker::default()
-        };
-        checker.index = index.as_ref().map(|index| index::Index { cursor: index.cursor, ..Default::default() });
+        let mut checker = Checker { null_variables, secrets, ..fresh() };
         let known = checker.null_variables.len();
-        let routine = checker.run(story, overrides, draw, requests);
+        let result = check(&mut checker);
         let learnt_types = checker.null_variables.len() > known && passes < MAX_PASSES;
         // Secrets spread all the way at once, so they ask for only one pass more than the types do.
         if !checker.secrets.spread() && !learnt_types || passes > MAX_PASSES {
-            if let Some((index, made)) = index.zip(checker.index.take()) {
-                *index = made;
-            }
-            return checker.finish(routine);
+            return (checker, result);
         }
         (null_variables, secrets) = (checker.null_variables, secrets::Secrets::knowing(checker.secrets.known));
         passes += 1;
@@ -125,20 +114,20 @@ struct Checker<'a> {
     /// Only for an editor.
     index: Option<index::Index>,
 
-    names: names::Names<'a>,
-    schema: Schema,
+    names: Lent<'a, names::Names<'a>>,
+    schema: Lent<'a, Schema>,
     /// These three run parallel to the schema's lists.
-    types: Vec<declare::TypeInfo<'a>>,
-    props: Vec<declare::PropInfo<'a>>,
-    enums: Vec<declare::EnumInfo<'a>>,
-    property_names: Map<&'a str, ()>,
+    types: Lent<'a, Vec<declare::TypeInfo<'a>>>,
+    props: Lent<'a, Vec<declare::PropInfo<'a>>>,
+    enums: Lent<'a, Vec<declare::EnumInfo<'a>>>,
+    property_names: Lent<'a, Map<&'a str, ()>>,
     entities: Vec<(TypeId, &'a ast::Definition, &'a ast::Entity)>,
-    params: Vec<constants::Param<'a>>,
-    tables: tables::Tables<'a>,
+    params: Lent<'a, Vec<constants::Param<'a>>>,
+    tables: Lent<'a, tables::Tables<'a>>,
     contexts: contexts::Contexts<'a>,
-    rules: Vec<Rule>,
+    rules: Lent<'a, Vec<Rule>>,
     /// One for each of the first routines. Schedule blocks follow those.
-    signatures: Vec<declare::Signature<'a>>,
+    signatures: Lent<'a, Vec<declare::Signature<'a>>>,
     routines: Vec<Routine>,
 
     frame: scope::Frame<'a>,
@@ -149,22 +138,19 @@ struct Checker<'a> {
     secrets: secrets::Secrets,
     /// The bytes of text that uses of params have copied.
     param_bytes: usize,
-    effects: effects::Effects,
+    effects: effects::Effects<'a>,
     watches: watch::Watches,
-    requests: requests::Requests,
+    displays: Vec<Display>,
+    /// The story that a request is being checked against.
+    story: Option<&'a Program>,
+    /// Within a query or an argument of a call, the entities that it has named so far.
+    references: Option<Vec<Reference>>,
     /// The types of variables that start as `null`, by where they are declared.
     null_variables: Map<Span, Type>,
 }
 
 impl<'a> Checker<'a> {
-    fn run(
-        &mut self,
-        story: &'a ast::Story,
-        overrides: &[(String, String)],
-        draw: Option<HostDraw<'a>>,
-        requests: &'a [ast::Request],
-    ) -> Option<RoutineId> {
-        self.requests.displays = requests.contains(&ast::Request::Displays);
+    fn run(&mut self, story: &'a ast::Story, overrides: &[(String, String)]) {
         self.declare(story);
         self.effects = effects::Effects::new(self.signatures.len());
         self.resolve_params(overrides);
@@ -172,42 +158,41 @@ impl<'a> Checker<'a> {
         self.check_tables();
         self.check_displays();
         self.check_routines();
-        let routine = draw.and_then(|draw| self.host_draw(draw));
-        self.check_requests(requests);
         self.check_contexts();
-        self.check_probes();
+        self.add_enum_tables();
+        self.judge_displays();
+        self.effects.spread();
         self.check_effects();
         self.check_used_up();
         self.find_watched();
-        routine
     }
 
-    fn finish(mut self, routine: Option<RoutineId>) -> Checked {
+    fn finish(mut self) -> Checked<'a> {
         let grammar = self.build_grammar();
         self.check_percentages();
-        let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
-        let failed = self.broken || self.incomplete || self.diagnostics.iter().any(is_error);
-        if failed {
-            // What looks like a slip may only follow from an error.
-            self.diagnostics.retain(is_error);
-        } else {
+        if !self.has_failed() {
             self.lint();
         }
-        let Checker { mut diagnostics, schema, rules, routines, contexts, tables, requests, edition, .. } = self;
+        let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
+        let (tables, declared) = (self.tables.lowered(), self.take_declared());
+        let Checker { schema, rules, routines, contexts, displays, edition, .. } = self;
+        let (schema, rules, contexts) = (schema.into_owned(), rules.into_owned(), contexts.typed);
+        let program = Program { edition, schema, rules, routines, contexts, grammar, tables, displays };
+        ((!failed).then_some((program, declared)), diagnostics)
+    }
+
+    fn has_failed(&self) -> bool {
+        self.broken || self.incomplete || self.diagnostics.iter().any(|it| it.severity == Severity::Error)
+    }
+
+    fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        let (failed, mut diagnostics) = (self.has_failed(), std::mem::take(&mut self.diagnostics));
+        // What looks like a slip may only follow from an error.
+        diagnostics.retain(|diagnostic| !failed || diagnostic.severity == Severity::Error);
         // A table's holes are checked once for each kind of place that draws it.
         diagnostics.order_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
         diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::NOWHERE);
-        let program = || Program {
-            edition,
-            schema,
-            rules,
-            routines,
-            contexts: contexts.typed,
-            grammar,
-            tables: tables.lowered(),
-            asked: requests.asked,
-        };
-        ((!failed).then(program).map(|program| (program, routine)), diagnostics)
+        diagnostics
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

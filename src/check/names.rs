@@ -1,5 +1,8 @@
 //! The sets of names in a story, and the errors for a name that is in none.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::types::Ty;
 use super::{Checker, Map, builtins, habits};
 use crate::diagnostic::{Diagnostic, Help};
@@ -15,14 +18,26 @@ pub(crate) const BASIC_TYPES: [(&str, Type); 5] = [
     ("string", Type::Text),
 ];
 
+#[derive(Clone)]
 pub(super) struct Symbol<'a, T> {
     /// `None` if the definition is broken or doubled, and then any use passes in silence.
     pub meaning: Option<T>,
     pub definition: &'a Definition,
-    pub used: bool,
+    used: Used,
+}
+
+/// Whether anything names a definition. Requests share the names of their story, and look them up without a lock.
+#[derive(Default)]
+struct Used(AtomicBool);
+
+impl Clone for Used {
+    fn clone(&self) -> Used {
+        Used(self.0.load(Relaxed).into())
+    }
 }
 
 /// Definitions that may not share a name.
+#[derive(Clone)]
 pub(super) struct Namespace<'a, T>(Map<&'a str, Symbol<'a, T>>);
 
 impl<T> Default for Namespace<'_, T> {
@@ -36,7 +51,7 @@ impl<'a, T: Copy> Namespace<'a, T> {
     pub(super) fn define(&mut self, definition: &'a Definition, meaning: Option<T>) -> Option<Diagnostic> {
         let name = &definition.name;
         let Some(first) = self.0.get_mut(&*name.text) else {
-            self.0.insert(&name.text, Symbol { meaning, definition, used: false });
+            self.0.insert(&name.text, Symbol { meaning, definition, used: Used::default() });
             return None;
         };
         first.meaning = None;
@@ -44,9 +59,9 @@ impl<'a, T: Copy> Namespace<'a, T> {
     }
 
     /// Looks a name up, and notes that it is used.
-    pub(super) fn find(&mut self, name: &str) -> Option<Option<T>> {
-        let symbol = self.0.get_mut(name)?;
-        symbol.used = true;
+    pub(super) fn find(&self, name: &str) -> Option<Option<T>> {
+        let symbol = self.0.get(name)?;
+        symbol.used.0.store(true, Relaxed);
         Some(symbol.meaning)
     }
 
@@ -59,7 +74,7 @@ impl<'a, T: Copy> Namespace<'a, T> {
     }
 
     pub(super) fn unused(&self) -> impl Iterator<Item = &Symbol<'a, T>> {
-        self.0.values().filter(|symbol| !symbol.used)
+        self.0.values().filter(|symbol| !symbol.used.0.load(Relaxed))
     }
 }
 
@@ -78,7 +93,7 @@ pub(super) enum Item {
     Param(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Names<'a> {
     pub types: Namespace<'a, Type>,
     pub items: Namespace<'a, Item>,
@@ -169,7 +184,7 @@ impl<'a> Checker<'a> {
 
     /// Any definition with this name.
     pub(super) fn definition_named(&self, name: &str) -> Option<&'a Definition> {
-        let Names { types, items, tables, triggers } = &self.names;
+        let Names { types, items, tables, triggers } = &*self.names;
         (types.get(name).map(|symbol| symbol.definition))
             .or_else(|| items.get(name).map(|symbol| symbol.definition))
             .or_else(|| tables.get(name).map(|symbol| symbol.definition))

@@ -266,8 +266,10 @@ impl<'a> Checker<'a> {
     /// Notes a read of a property, and gives its type.
     pub(super) fn read(&mut self, entity: &Expr, prop: PropId, span: Span) -> Ty {
         self.note_read(entity, prop);
-        let info = &mut self.props[prop.index()];
-        info.first_read.get_or_insert(span);
+        if self.story.is_none() {
+            self.props[prop.index()].first_read.get_or_insert(span);
+        }
+        let info = &self.props[prop.index()];
         if info.secret || self.schema.types[self.schema.props[prop.index()].owner.index()].secret {
             self.secrets.read_property();
         }

@@ -126,27 +126,37 @@ fn combined(e: &Expr, op: Binary, (a, left): (&Expr, Scale), (b, right): (&Expr,
 
 impl Checker<'_> {
     pub(super) fn check_percentages(&mut self) {
-        if self.edition == Edition::First {
-            return;
-        }
         let mut products = Products::default();
         // A schedule block comes after the routine whose variables it copies.
         for (id, routine) in (0..).map(RoutineId).zip(&self.routines) {
             products.routine = Some(id);
             products.used(&routine.body);
         }
-        for rule in &self.rules {
+        for rule in self.rules.iter() {
             if let RuleKind::Trigger(trigger) = &rule.kind {
                 products.routine = Some(rule.routine);
                 trigger.clauses.iter().for_each(|clause| _ = products.used(clause));
             }
         }
+        let probes = self.displays.iter().flat_map(|display| display.format.iter().chain([&display.list]));
+        let holes = self.contexts.typed.iter().flat_map(|context| &context.holes).map(|(_, hole)| hole);
+        let errors = self.misuses(products, holes.chain(probes.map(|probe| &probe.routine.body)));
+        self.diagnostics.extend(errors);
+    }
+
+    pub(super) fn check_percentages_in(&mut self, body: &Expr) {
+        self.diagnostics.extend(self.misuses(Products::default(), [body].into_iter()));
+    }
+
+    /// Those found so far, and those in code that shares no variables with any other.
+    fn misuses<'e>(&self, mut products: Products, alone: impl Iterator<Item = &'e Expr>) -> Vec<Diagnostic> {
         products.routine = None;
-        for (_, hole) in self.contexts.typed.iter().flat_map(|context| &context.holes) {
+        for e in alone {
             products.locals = Map::default();
-            products.used(hole);
+            products.used(e);
         }
-        self.diagnostics.extend(products.misused.into_iter().map(|(product, used)| misuse(product, used)));
+        let misused = products.misused.into_iter().filter(|_| self.edition != Edition::First);
+        misused.map(|(product, used)| misuse(product, used)).collect()
     }
 }
 

@@ -1,61 +1,80 @@
-//! Queries and calls that a host gives, and the probes of `@display`.
+//! Queries, calls and draws that a host gives, and the probes of `@display`.
+
+use std::sync::Arc;
 
 use super::constants::bare_name;
 use super::expressions::Want;
 use super::names::Item;
-use super::scope::Frame;
+use super::scope::{Frame, Role};
 use super::types::{Ty, Typed, node, nothing, statement};
-use super::{Checker, builtins};
+use super::{Checker, Declared, builtins, in_passes};
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::maps::Set;
-use crate::order::Order;
 use crate::program::{
-    Asked, Display, Expr, ExprKind, Gives, Local, Part, PlannedCall, Probe, ProbeId, PropId, Query, Reference, Routine,
-    RoutineId, RuleKind, SetRef, Type, TypeId,
+    Display, Expr, ExprKind, Gives, Local, PlannedCall, Probe, Program, Query, Reference, Routine, RuleKind, SetRef,
+    Type, TypeId,
 };
 use crate::syntax::ast::{self, ExprKind as Ast, Identity, Name, Request};
+use crate::words::Fix;
 
 /// The pure places that a host writes.
 pub(super) const QUERY: &str = "a query";
 pub(super) const ARGUMENT: &str = "an argument of a call";
 
-#[derive(Default)]
-pub(super) struct Requests {
-    pub asked: Asked,
-    /// Whether `@display` is wanted as code. If not, it is only checked.
-    pub displays: bool,
-    /// Within a request, the entities that it has named so far.
-    references: Option<Vec<Reference>>,
+/// A request that has passed every check.
+pub(crate) enum Asked {
+    Query(Arc<Probe>),
+    Call(PlannedCall),
+}
+
+/// A draw that a host asks for.
+#[derive(Clone, Copy)]
+pub(crate) struct HostDraw<'a> {
+    pub table: &'a str,
+    /// Each variable's name, without `$`, and the name of its type: `string`, or that of an entity.
+    pub variables: &'a [(String, String)],
+}
+
+/// Each of these gives its result with its warnings, or else its errors.
+impl<'a> Declared<'a> {
+    pub(crate) fn request(&'a self, story: &'a Program, request: &'a Request) -> (Option<Asked>, Vec<Diagnostic>) {
+        self.check(story, |checker| match request {
+            Request::Query(query) => Some(Asked::Query(checker.probe(QUERY, |this| this.question(query)))),
+            Request::Call { year, event, arguments, span } => {
+                checker.host_call(*year, event, arguments, *span).map(Asked::Call)
+            }
+        })
+    }
+
+    /// A probe that takes the draw's variables, and whose body is that one draw, as text.
+    pub(crate) fn draw(&'a self, story: &'a Program, draw: HostDraw<'a>) -> (Option<Arc<Probe>>, Vec<Diagnostic>) {
+        self.check(story, |checker| checker.host_draw(draw))
+    }
+
+    fn check<T>(
+        &'a self,
+        story: &'a Program,
+        check: impl Fn(&mut Checker<'a>) -> Option<T>,
+    ) -> (Option<T>, Vec<Diagnostic>) {
+        let (mut checker, result) = in_passes(|| Checker::against(story, self), check);
+        checker.check_effects();
+        (result.filter(|_| !checker.has_failed()), checker.take_diagnostics())
+    }
+}
+
+fn probe(locals: Vec<Type>, body: Expr, gives: Gives) -> Probe {
+    let routine = Routine { name: String::new(), params: 0, locals, result: body.ty, body };
+    Probe { routine, gives, references: vec![], contexts: vec![] }
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn check_requests(&mut self, requests: &'a [Request]) {
-        for request in requests {
-            match request {
-                Request::Query(query) => {
-                    let probe = self.probe(QUERY, |this| this.question(query));
-                    self.requests.asked.queries.push(probe);
-                }
-                Request::Call { year, event, arguments, span } => self.host_call(*year, event, arguments, *span),
-                Request::Displays => {}
-            }
-        }
-        self.requests.asked.calls.order_by_key(|call| call.year.map(|(year, _)| year));
-    }
-
-    fn probe(&mut self, place: &'static str, check: impl FnOnce(&mut Self) -> (Expr, Gives)) -> ProbeId {
+    fn probe(&mut self, place: &'static str, check: impl FnOnce(&mut Self) -> (Expr, Gives)) -> Arc<Probe> {
         self.begin(Frame::default());
-        self.requests.references = Some(vec![]);
+        self.references = Some(vec![]);
         let (body, gives) = self.pure(place, check);
-        let (references, locals) = (self.requests.references.take().unwrap_or_default(), self.end().locals);
-        self.add_probe(locals, body, gives, references)
-    }
-
-    fn add_probe(&mut self, locals: Vec<Type>, body: Expr, gives: Gives, references: Vec<Reference>) -> ProbeId {
-        let routine = self.reserve_routine();
-        self.routines[routine.index()] = Routine { name: String::new(), params: 0, locals, result: body.ty, body };
-        self.requests.asked.probes.push(Probe { routine, gives, references });
-        self.requests.asked.probes.len() - 1
+        self.refuse_unreadable(&body);
+        self.check_percentages_in(&body);
+        let references = self.references.take().unwrap_or_default();
+        Arc::new(Probe { references, ..probe(self.end().locals, body, gives) })
     }
 
     fn question(&mut self, written: &'a ast::Expr) -> (Expr, Gives) {
@@ -76,7 +95,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn host_call(&mut self, year: Option<(i64, Span)>, event: &'a Name, written: &'a [ast::Expr], span: Span) {
+    fn host_call(
+        &mut self,
+        year: Option<(i64, Span)>,
+        event: &'a Name,
+        written: &'a [ast::Expr],
+        span: Span,
+    ) -> Option<PlannedCall> {
         let routine = match self.names.items.find(&event.text) {
             Some(Some(Item::Routine(routine))) => Some(routine),
             _ => None,
@@ -88,11 +113,13 @@ impl<'a> Checker<'a> {
                 None => self.speller.suggest_or_list("", &event.text, "its events are", events.map(|it| &*it.name)),
             };
             let error = Diagnostic::error("bad-call", event.span, format!("the story has no event `{}`", event.text));
-            return self.report(error.any_help(help));
+            self.report(error.any_help(help));
+            return None;
         };
         let parameters = self.signatures[routine.index()].parameters.clone();
         if parameters.len() != written.len() {
-            return self.wrong_count(routine, written.len(), span);
+            self.wrong_count(routine, written.len(), span);
+            return None;
         }
         let arguments = parameters.into_iter().zip(written).map(|((parameter, ty), argument)| {
             self.probe(ARGUMENT, |this| {
@@ -105,8 +132,38 @@ impl<'a> Checker<'a> {
                 (value, Gives::Value)
             })
         });
-        let call = PlannedCall { year, rule, arguments: arguments.collect(), span };
-        self.requests.asked.calls.push(call);
+        Some(PlannedCall { year, rule, arguments: arguments.collect(), span })
+    }
+
+    fn host_draw(&mut self, draw: HostDraw<'a>) -> Option<Arc<Probe>> {
+        let refusal = |message: String, help| Diagnostic::error("bad-draw", Span::NOWHERE, message).any_help(help);
+        let Some(table) = self.drawable(draw.table) else {
+            let help = self.speller.suggest_or_list("", draw.table, "its tables are", self.names.tables.names());
+            self.report(refusal(format!("the story has no table `{}`", draw.table), help));
+            return None;
+        };
+        let table = table?;
+        let span = self.tables.all[table].span;
+        self.begin(Frame::default());
+        for (name, type_name) in draw.variables {
+            let ty = if type_name == "string" { Some(Ty::TEXT) } else { self.defined_type(type_name) };
+            if ty.is_none() {
+                let help = self.speller.suggest("", type_name, self.names.types.names());
+                self.report(refusal(format!("the story has no type `{type_name}`, for `${name}`"), help));
+            }
+            self.declare_variable(name, span, ty.unwrap_or(Ty::Error), Role::Bound);
+        }
+        let reported = self.diagnostics.len();
+        let body = self.bare_draw(table, Fix::Fresh, Type::Text, span);
+        for error in self.diagnostics[reported..].iter_mut().filter(|error| error.code == "missing-context") {
+            error.message = error.message.replace("which this place lacks", "which the draw is not given");
+            (error.label, error.help) = (None, Some("give each a value, as in `--with name=VALUE`".into()));
+        }
+        let mut drawn = probe(self.end().locals, body, Gives::Value);
+        self.check_contexts();
+        (drawn.routine.params, drawn.contexts) =
+            (draw.variables.len() as u32, std::mem::take(&mut self.contexts.typed));
+        Some(Arc::new(drawn))
     }
 
     /// `Person:12`
@@ -118,7 +175,7 @@ impl<'a> Checker<'a> {
     /// In a request, plain text where an entity is wanted is its name.
     pub(super) fn name_as_entity(&mut self, value: Typed, wanted: Ty) -> Typed {
         match (&value.expr.kind, wanted) {
-            (ExprKind::Literal(name), Ty::Is(Type::Entity(id))) if self.requests.references.is_some() => {
+            (ExprKind::Literal(name), Ty::Is(Type::Entity(id))) if self.references.is_some() => {
                 let number =
                     name.strip_prefix(self.type_name(id)).and_then(|rest| rest.strip_prefix(':')?.parse().ok());
                 self.reference(id, number.map_or(Identity::Name(name.to_string()), Identity::Id), value.span())
@@ -129,13 +186,13 @@ impl<'a> Checker<'a> {
 
     /// In a request, an unknown word with a capital is most likely an entity's name.
     pub(super) fn entity_name_help(&self, word: &str) -> Option<Help> {
-        let is_likely = self.requests.references.is_some() && word.starts_with(char::is_uppercase);
+        let is_likely = self.references.is_some() && word.starts_with(char::is_uppercase);
         is_likely.then(|| Help::write("an entity's name goes in quotes", format!("\"{word}\"")))
     }
 
     fn reference(&mut self, ty: TypeId, identity: Identity, span: Span) -> Typed {
         let local = self.frame.local(Type::Entity(ty));
-        self.requests.references.get_or_insert_default().push(Reference { local, ty, identity, span });
+        self.references.get_or_insert_default().push(Reference { local, ty, identity, span });
         node(ExprKind::Local(local), Type::Entity(ty), span).into()
     }
 
@@ -144,91 +201,14 @@ impl<'a> Checker<'a> {
         debug_assert_eq!(query.var, Local(1));
         let locals = self.end().finish(&[], &mut format);
         let (body, gives) = listing(query);
-        let list = self.add_probe(locals.clone(), body, gives, vec![]);
-        let format = format.map(|format| self.add_probe(locals, format, Gives::Value, vec![]));
+        let list = Arc::new(probe(locals.clone(), body, gives));
+        let format = format.map(|format| Arc::new(probe(locals, format, Gives::Value)));
         let display = Display { owner, label, list, format, secret_list: false, secret_format: false };
-        self.requests.asked.displays.push(display);
+        self.displays.push(display);
     }
-
-    /// Judges the probes by all that they can come to, once every routine and context is checked.
-    pub(super) fn check_probes(&mut self) {
-        let mut asked = std::mem::take(&mut self.requests.asked);
-        let reach = |probe: ProbeId| self.reach(asked.probes[probe].routine);
-        for display in &mut asked.displays {
-            let is_secret = |probe| reach(probe).into_iter().any(|e| self.reads_secret(e));
-            (display.secret_list, display.secret_format) =
-                (is_secret(display.list), display.format.is_some_and(is_secret));
-        }
-        let requested = asked.queries.iter().chain(asked.calls.iter().flat_map(|call| &call.arguments));
-        let errors: Vec<_> = (requested.filter_map(|&probe| {
-            let (e, why) = reach(probe).into_iter().find_map(|e| Some((e, why_unreadable(e)?)))?;
-            let whole = self.routines[asked.probes[probe].routine.index()].body.span;
-            let error = Diagnostic::error("impure-query", whole, why).help("have the story keep it in a property");
-            Some(if whole.start > e.span.end { error.related(e.span, "it is read here") } else { error })
-        }))
-        .collect();
-        self.diagnostics.extend(errors);
-        self.requests.asked = asked;
-    }
-
-    /// Every expression that a routine may evaluate, through calls and tables.
-    fn reach(&self, routine: RoutineId) -> Vec<&Expr> {
-        let (mut routines, mut contexts) = (Set::from_iter([routine]), Set::default());
-        let (mut pending, mut all) = (vec![&self.routines[routine.index()].body], vec![]);
-        while let Some(root) = pending.pop() {
-            root.walk(&mut |e| {
-                all.push(e);
-                match &e.kind {
-                    ExprKind::Call { routine, .. } if routines.insert(*routine) => {
-                        pending.push(&self.routines[routine.index()].body);
-                    }
-                    ExprKind::Draw(draw) => {
-                        let fresh = draw.context.iter().filter(|(id, _)| contexts.insert(*id));
-                        let holes = fresh.flat_map(|(id, _)| &self.contexts.typed[id.index()].holes);
-                        pending.extend(holes.map(|(_, hole)| hole));
-                    }
-                    _ => {}
-                }
-            });
-        }
-        all
-    }
-
-    fn reads_secret(&self, e: &Expr) -> bool {
-        use ExprKind::*;
-        let hidden = |ty: Type| matches!(ty, Type::Entity(id) if self.schema.types[id.index()].secret);
-        let secret = |prop: &PropId| self.props[prop.index()].secret || hidden(self.schema.props[prop.index()].ty);
-        hidden(e.ty)
-            || match &e.kind {
-                Get(_, prop) | Contains(SetRef::Prop(_, prop), _) | Size(SetRef::Prop(_, prop)) => secret(prop),
-                Each(query, _) | Pick(query, _) | Count(query) | Fold(_, query, _) => hidden(Type::Entity(query.ty)),
-                Related(of, ..) => self.schema.types[of.entity_type().index()].parents.iter().any(secret),
-                Text(parts) => prints_set(parts, &secret),
-                _ => false,
-            }
-    }
-}
-
-fn prints_set(parts: &[Part], which: &dyn Fn(&PropId) -> bool) -> bool {
-    parts.iter().any(|part| match part {
-        Part::Set(SetRef::Prop(_, prop)) => which(prop),
-        Part::Link(_, parts) | Part::Modified(parts, _) => prints_set(parts, which),
-        _ => false,
-    })
 }
 
 fn listing(query: Query) -> (Expr, Gives) {
     let (ty, span) = (query.ty, query.span);
     (statement(ExprKind::Each(Box::new(query), Box::new(nothing(span))), span), Gives::Matches(ty))
-}
-
-/// What a run knows besides its entities is in no ledger, so no request may read it.
-fn why_unreadable(e: &Expr) -> Option<&'static str> {
-    match e.kind {
-        ExprKind::SinceLast(_) => {
-            Some("`since_last` reads the marks of the rule that it is in, and this is in no rule")
-        }
-        ExprKind::Exhausted(_) => Some("`exhausted` reads what tables have given, which only the story's rules can"),
-        _ => None,
-    }
 }

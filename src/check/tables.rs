@@ -12,6 +12,7 @@ use crate::program::{self, Draw, EnumId, Expr, ExprKind, Part, Type};
 use crate::syntax::ast::{self, Definition, ExprKind as Ast, Name, Piece};
 use crate::words::{EntryDef, Fix, ModifierDef, PieceDef, PoolDef, PoolId, SlotDef};
 
+#[derive(Clone)]
 pub(super) struct Table<'a> {
     pub name: &'a str,
     pub span: Span,
@@ -28,7 +29,7 @@ pub(super) struct Table<'a> {
     pub reach: Reach<'a>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tables<'a> {
     /// The story's tables, then the enums that strings draw from.
     pub all: Vec<Table<'a>>,
@@ -67,10 +68,13 @@ impl<'a> Tables<'a> {
         self.all.len() - 1
     }
 
-    pub(super) fn lowered(self) -> Vec<program::Table> {
-        let lower =
-            |table: Table| program::Table { name: table.name.to_owned(), span: table.span, values: table.values };
-        self.all.into_iter().map(lower).collect()
+    pub(super) fn lowered(&self) -> Vec<program::Table> {
+        let lower = |table: &Table| program::Table {
+            name: table.name.to_owned(),
+            span: table.span,
+            values: table.values.clone(),
+        };
+        self.all.iter().map(lower).collect()
     }
 }
 
@@ -95,6 +99,15 @@ impl<'a> Checker<'a> {
             table.values = (1..=values.len() as u64).collect();
             index
         })
+    }
+
+    /// A host may draw from any enum, and cannot add to the grammar.
+    pub(super) fn add_enum_tables(&mut self) {
+        for id in 0..if self.has_failed() { 0 } else { self.enums.len() } {
+            if self.names.tables.get(self.enums[id].name).is_none() {
+                self.enum_table(EnumId(id as u32));
+            }
+        }
     }
 
     pub(super) fn check_tables(&mut self) {
@@ -363,10 +376,9 @@ impl<'a> Checker<'a> {
 
     /// What is left in a distinct table of values decides later fate, so using one up outside prose is an effect.
     fn note_draw(&mut self, table: usize, span: Span) {
-        let Table { ty, used_up, .. } = &mut self.tables.all[table];
-        if self.tables.pools[table].distinct.is_some() && !matches!(*ty, Ty::TEXT | Ty::Error) {
+        if self.tables.pools[table].distinct.is_some() && !matches!(self.tables.all[table].ty, Ty::TEXT | Ty::Error) {
             if !self.frame.restrictions.any() {
-                used_up.get_or_insert(span);
+                self.tables.all[table].used_up.get_or_insert(span);
                 return self.deed(Deed::Effect, span, "uses up a value of a `@distinct` table");
             }
             self.tables.printed.extend((!self.frame.restrictions.is_pure()).then_some((table, span)));

@@ -6,7 +6,6 @@ use moirai::{Change, Edit, Entity, Life, Partnership, Relative, Value, World};
 use super::failure::{Failure, Outcome};
 use super::filter::{Filter, FilterArgs};
 use super::lines::Lines;
-use super::load::Refusal;
 use super::moment::MomentArgs;
 
 const EXAMPLES: &str = "\
@@ -133,7 +132,7 @@ impl Sheet<'_> {
     }
 
     fn lists(&mut self) -> Outcome {
-        let lists = self.world.displays().map_err(Refusal::Faulty)?.of(&self.entity);
+        let lists = self.world.displays().of(&self.entity);
         for list in lists.map_err(|halt| Failure::halt(self.world.story(), halt))? {
             let heading = format!("{}{}", list.label, secrecy(list.secret || list.secret_texts));
             let items = list.items.iter().map(|(entity, text)| format!("{text} ({entity})"));

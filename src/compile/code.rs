@@ -23,10 +23,6 @@ pub(crate) struct Code {
     /// The most registers in one frame.
     pub frame_size: usize,
     pub units: Vec<Unit>,
-    /// Where the routine for the host's draw is called.
-    pub host_draw: Option<Pc>,
-    /// Where each probe starts.
-    pub probes: Vec<Pc>,
     /// By type.
     pub watchers: Vec<Watchers>,
     pub plans: Vec<Plan>,

@@ -54,7 +54,8 @@ impl Compiler<'_> {
 
     /// A function that answers a draw's questions until it is done.
     pub(super) fn context(&mut self, id: ContextId) {
-        let context = &self.program.contexts[id.index()];
+        let own = &self.program.contexts;
+        let context = own.get(id.index()).unwrap_or_else(|| &self.contexts[id.index() - own.len()]);
         let mut locals = context.locals.clone();
         let holes: Vec<_> =
             context.holes.iter().map(|(id, hole)| (*id, self.inlined(hole, &mut locals, None))).collect();

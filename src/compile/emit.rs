@@ -128,6 +128,5 @@ impl Compiler<'_> {
         code.ops.iter_mut().for_each(|op| op.for_targets(resolve));
         code.units.iter_mut().for_each(|unit| resolve(&mut unit.entry));
         code.contexts.iter_mut().flatten().for_each(|(_, entry)| resolve(entry));
-        code.host_draw.iter_mut().chain(&mut code.probes).for_each(resolve);
     }
 }

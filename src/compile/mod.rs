@@ -7,6 +7,7 @@ pub(crate) mod code;
 mod draw;
 mod emit;
 mod flow;
+mod loaded;
 pub(crate) mod op;
 mod pick;
 mod probes;
@@ -19,15 +20,18 @@ mod write;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::maps::Map;
 use crate::plan::Planner;
+use crate::plan::facts::read_counts;
 use crate::plan::inline::Inliner;
-use crate::program::{ContextId, Expr, Local, Program, RoutineId, RuleId, RuleKind, Type, TypeId};
+use crate::program::{Context, ContextId, Expr, Local, Program, PropId, RoutineId, RuleId, RuleKind, Type, TypeId};
 use crate::words::{PoolId, Rng};
 use crate::world::Blueprint;
+use crate::world::table::Layout;
 use code::{Capture, Code, Unit, UnitId};
 use emit::{Body, Exit};
 use op::{Op, Pc, REGISTERS, Stream, Watch};
 use std::borrow::Cow;
 
+pub(crate) use loaded::{Common, Loaded};
 pub(crate) use value::span;
 
 #[derive(Clone, Copy, Default)]
@@ -36,7 +40,6 @@ pub(crate) struct Options {
     pub plain: bool,
     /// Find out how far the candidates of a failing pick get.
     pub examine_picks: bool,
-    pub host_draw: Option<RoutineId>,
 }
 
 /// Code that is compiled once it is wanted.
@@ -50,6 +53,8 @@ enum Job {
 
 struct Compiler<'a> {
     program: &'a Program,
+    /// A probe's own, which follow the program's.
+    contexts: &'a [Context],
     options: Options,
     planner: Planner<'a>,
     inliner: Inliner<'a>,
@@ -71,23 +76,19 @@ struct Compiler<'a> {
     too_wide: Option<Span>,
 }
 
-pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blueprint), Box<Diagnostic>> {
-    let mut compiler = Compiler {
-        program,
-        options,
-        planner: Planner::new(program),
-        inliner: Inliner::new(program),
-        code: Code { contexts: vec![vec![]], ..Code::default() },
-        watches: vec![],
-        noted_types: None,
-        labels: vec![],
-        jobs: Map::default(),
-        blocks: Map::default(),
-        counters: Map::default(),
-        values: Map::default(),
-        body: Body::default(),
-        too_wide: None,
-    };
+/// What compiling a story finds out about all of it, which its probes then need.
+pub(crate) struct Survey {
+    options: Options,
+    read_counts: Vec<u32>,
+    inline_sizes: Vec<Option<usize>>,
+}
+
+pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blueprint, Survey), Box<Diagnostic>> {
+    let survey = Survey { options, read_counts: read_counts(program), inline_sizes: Inliner::sizes(program) };
+    let layout = Layout::new(&program.schema, program.change_triggers().map(|trigger| trigger.ty));
+    let (mut texts, mut indexes) = Default::default();
+    let planner = Planner::new(program, (&layout, &survey.read_counts), (&mut texts, &mut indexes), false);
+    let mut compiler = Compiler::new(program, &survey, planner);
     compiler.watch();
     for (id, rule) in (0..).map(RuleId).zip(&program.rules) {
         let (entry, secret) = (compiler.entry(Job::Rule(id)), rule.tags.iter().any(|tag| tag == "secret"));
@@ -95,21 +96,45 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
         let kind = if matches!(rule.kind, RuleKind::Trigger(_)) { "trigger" } else { "event" };
         compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.name)).key());
     }
-    compiler.code.host_draw = options.host_draw.map(|routine| compiler.host_draw(routine));
-    compiler.do_jobs(0);
-    compiler.probes();
-    if let Some(span) = compiler.too_wide {
-        let message = format!("this needs more than the limit of {REGISTERS} variables and values at once");
-        return Err(Diagnostic::error("too-complex", span, message).help("split it into several functions").into());
-    }
-    compiler.link();
-    let (plans, blueprint) = compiler.planner.finish();
-    Ok((Code { plans, ..compiler.code }, blueprint))
+    let (code, reversed) = compiler.complete()?;
+    Ok((code, Blueprint::new(layout, indexes, reversed, texts), survey))
 }
 
 impl<'a> Compiler<'a> {
-    /// Compiles the jobs after the first `done`, and all that they ask for.
-    fn do_jobs(&mut self, mut done: usize) {
+    fn new(program: &'a Program, survey: &'a Survey, planner: Planner<'a>) -> Self {
+        Compiler {
+            program,
+            contexts: &[],
+            options: survey.options,
+            planner,
+            inliner: Inliner::new(program, &survey.inline_sizes),
+            code: Code { contexts: vec![vec![]], ..Code::default() },
+            watches: vec![],
+            noted_types: None,
+            labels: vec![],
+            jobs: Map::default(),
+            blocks: Map::default(),
+            counters: Map::default(),
+            values: Map::default(),
+            body: Body::default(),
+            too_wide: None,
+        }
+    }
+
+    /// Gives the code, and the sets that it reads from member to owner.
+    fn complete(mut self) -> Result<(Code, Vec<PropId>), Box<Diagnostic>> {
+        self.do_jobs();
+        if let Some(span) = self.too_wide {
+            let message = format!("this needs more than the limit of {REGISTERS} variables and values at once");
+            return Err(Diagnostic::error("too-complex", span, message).help("split it into several functions").into());
+        }
+        self.link();
+        Ok((Code { plans: self.planner.plans, ..self.code }, self.planner.reversed))
+    }
+
+    /// Compiles the jobs, and all that they ask for.
+    fn do_jobs(&mut self) {
+        let mut done = 0;
         while let Some((&job, &entry)) = self.jobs.get_index(done) {
             self.bind(entry);
             match job {
@@ -154,6 +179,9 @@ impl<'a> Compiler<'a> {
         if !self.options.plain && self.inliner.applies(&e) {
             self.inliner.rewrite(e.to_mut(), locals, sure);
         }
+        if self.planner.for_host {
+            probes::spell_default_names(&self.program.schema, e.to_mut(), locals);
+        }
         e
     }
 
@@ -180,15 +208,5 @@ impl<'a> Compiler<'a> {
         self.bind(self.body.stop);
         let stopped = if self.body.exit == Exit::Firing { Op::End { stopped: true } } else { Op::Unwind };
         self.emit(body.span, stopped);
-    }
-
-    fn host_draw(&mut self, id: RoutineId) -> Pc {
-        let routine = &self.program.routines[id.index()];
-        self.begin(None, &routine.locals, 0, Exit::Function, Stream::Prose);
-        let (start, entry) = (self.here(), self.entry(Job::Function(id, Stream::Prose)));
-        self.emit(routine.body.span, Op::Call { entry, args: 0, stop: self.body.stop });
-        self.bind(self.body.stop);
-        self.emit(routine.body.span, Op::Leave);
-        start
     }
 }

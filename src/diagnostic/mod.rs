@@ -1,11 +1,13 @@
 //! Errors and warnings as data. Every pass returns them, and prints nothing.
 
 mod codes;
+mod failure;
 mod help;
 mod located;
 mod render;
 
 pub use codes::DIAGNOSTIC_CODES;
+pub use failure::LoadError;
 pub use help::Fix;
 pub(crate) use help::Help;
 pub use located::{Located, Place, Related};

@@ -250,14 +250,6 @@ impl<'w> Export<'w> {
         partners
     }
 
-    pub(super) fn displays(&self) -> Option<Displays> {
-        let displays = self.world.displays();
-        if let Some(error) = displays.as_ref().err().and_then(|error| error.diagnostics.first()) {
-            self.display_fault.get_or_init(|| error.clone());
-        }
-        displays.ok()
-    }
-
     pub(super) fn lists(&self, displays: &mut Displays, entity: &Entity) -> Vec<DisplayList> {
         let mut lists = match displays.of(entity) {
             Ok(lists) => lists,

@@ -4,13 +4,13 @@ use std::fmt;
 
 use super::World;
 use super::past::check_year;
-use crate::diagnostic::Diagnostic;
-use crate::program::{ExprKind, Local, PlannedCall, ProbeId, RuleId};
+use crate::check::Asked;
+use crate::diagnostic::{Diagnostic, LoadError};
+use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId};
 use crate::run::{Halt, Host, Loose, Seen};
 use crate::save::Deed;
-use crate::story::{LoadError, Story};
+use crate::story::{CALL_FILE, Story};
 use crate::syntax::ast::RequestKind;
-use crate::syntax::slice;
 use crate::world::table::Row;
 use crate::world::value::from_float;
 
@@ -27,7 +27,7 @@ pub struct Call {
 
 impl Call {
     /// What errors call the text of a call, in place of a file's name.
-    pub const FILE: &str = "<call>";
+    pub const FILE: &str = CALL_FILE;
 }
 
 impl fmt::Display for Call {
@@ -55,10 +55,10 @@ impl World {
     ///
     /// Gives what is wrong with the call, which changes nothing, or the event's fault, which ends the run.
     pub fn call(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Box<LoadError>> {
-        let story = self.story.with_requests([(RequestKind::Call, Call::FILE, text)])?;
-        let call = &story.0.program.asked.calls[0];
+        let (story, asked) = self.story.with_requests([(RequestKind::Call, Call::FILE, text)])?;
+        let [Asked::Call(call)] = &asked[..] else { unreachable!("it was read as one call") };
         let made = self.run(0, host).and_then(|()| {
-            let arguments = self.arguments(&story, call, host)?;
+            let arguments = self.arguments(call, host)?;
             self.fire(written(&story, call), call.rule, &arguments, host)
                 .inspect_err(|halt| self.halt = Some(halt.clone()))
         });
@@ -98,8 +98,7 @@ impl World {
         // A save may well plan for years that no one asks to see.
         let is_saved =
             |call| self.story.saved().zip(dated(&self.story, call)).is_some_and(|(save, it)| save.plans(&it));
-        let mut dates =
-            self.story.0.program.asked.calls.iter().filter(|call| !is_saved(call)).filter_map(|call| call.year);
+        let mut dates = self.story.1.calls.iter().filter(|call| !is_saved(call)).filter_map(|call| call.year);
         let Some((year, span)) = dates.find(|&(year, _)| year > last) else { return Ok(last) };
         let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
         let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));
@@ -108,9 +107,7 @@ impl World {
 
     /// Makes the planned calls that are due, and tells in how many years the next is.
     pub(super) fn make_planned_calls(&mut self, host: &mut dyn Host) -> Result<u64, Halt> {
-        while let Some(&PlannedCall { year: Some((year, span)), .. }) =
-            self.story.0.program.asked.calls.get(self.calls.planned)
-        {
+        while let Some(&PlannedCall { year: Some((year, span)), .. }) = self.story.1.calls.get(self.calls.planned) {
             if year > self.year() {
                 return Ok(year.abs_diff(self.year()));
             }
@@ -123,34 +120,26 @@ impl World {
                 return Err(Halt::Fault(fault.help("a call's year is one on the story's own clock").into()));
             }
             let story = self.story.clone();
-            let call = &story.0.program.asked.calls[self.calls.planned];
-            let arguments = call.arguments.iter().map(|&probe| {
-                let given = self.identify(&story, probe)?;
-                self.look(probe, &given, host).map(Seen::into_value)
-            });
-            let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+            let call = &story.1.calls[self.calls.planned];
+            let arguments = self.arguments(call, host)?;
             self.calls.planned += 1;
             self.fire(written(&story, call), call.rule, &arguments, host)?;
         }
         Ok(u64::MAX)
     }
 
-    /// The arguments of a call that this world's story does not hold.
-    fn arguments(&self, story: &Story, call: &PlannedCall, host: &mut dyn Host) -> Result<Vec<Loose>, Halt> {
-        let mut copy = None;
-        let values = call.arguments.iter().map(|&probe| {
-            let given = self.identify(story, probe)?;
-            if let Some(value) = plain_value(story, probe, &given) {
-                return Ok(value);
-            }
-            copy.get_or_insert_with(|| self.copy(story)).look(probe, &given, host).map(Seen::into_value)
+    fn arguments(&mut self, call: &PlannedCall, host: &mut dyn Host) -> Result<Vec<Loose>, Halt> {
+        let values = call.arguments.iter().map(|probe| {
+            let given = self.identify(probe)?;
+            plain_value(probe, &given, self.story.0.limits.text_bytes)
+                .map_or_else(|| self.machine.look(&self.story.0, probe, &given, host).map(Seen::into_value), Ok)
         });
         values.collect()
     }
 
     /// The planned calls that are not yet made, as they were given.
     pub(crate) fn calls_to_come(&self) -> impl Iterator<Item = String> {
-        let calls = self.story.0.program.asked.calls[self.calls.planned..].iter();
+        let calls = self.story.1.calls[self.calls.planned..].iter();
         calls.filter_map(|call| dated(&self.story, call))
     }
 
@@ -172,21 +161,20 @@ impl World {
 }
 
 fn written<'a>(story: &'a Story, call: &PlannedCall) -> &'a str {
-    slice(story.source().text(), call.span)
+    story.1.written(call.span)
 }
 
 fn dated(story: &Story, call: &PlannedCall) -> Option<String> {
     Some(format!("{}: {}", call.year?.0, written(story, call)))
 }
 
-/// The value of an argument that is just a literal or an entity, for which no copy of the world is needed.
-fn plain_value(story: &Story, probe: ProbeId, given: &[(Local, Row)]) -> Option<Loose> {
-    let program = &story.0.program;
-    let body = &program.routines[program.asked.probes[probe].routine.index()].body;
+/// The value of an argument that is just a literal or an entity, which needs no code.
+fn plain_value(probe: &Probe, given: &[(Local, Row)], longest_text: usize) -> Option<Loose> {
+    let body = &probe.routine.body;
     match (&body.kind, given) {
         (&ExprKind::Const(bits), []) if body.ty.is_float() => Some(Loose::Bits(from_float(f64::from_bits(bits)))),
         (&ExprKind::Const(bits), []) => Some(Loose::Bits(bits)),
-        (ExprKind::Literal(text), []) if text.len() <= story.0.limits.text_bytes => Some(Loose::Text(text.to_string())),
+        (ExprKind::Literal(text), []) if text.len() <= longest_text => Some(Loose::Text(text.to_string())),
         (ExprKind::Local(local), &[(only, row)]) if *local == only => Some(Loose::Bits(row.into())),
         _ => None,
     }

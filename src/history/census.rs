@@ -58,7 +58,7 @@ impl Property<'_> {
             ValueType::Bool => vec![one(label, "count", format!("$it.{name}"))],
             ValueType::Text | ValueType::Entity(_) => vec![one(label, "count", format!("$it.{name} != null"))],
             ValueType::Enum(ty) => {
-                let written = self.story.written.tree.definitions.iter().find_map(|it| match &it.kind {
+                let written = self.story.tree.borrow_owner().definitions.iter().find_map(|it| match &it.kind {
                     DefinitionKind::Enum(values) if it.name.text == ty.name() => Some(values),
                     _ => None,
                 });

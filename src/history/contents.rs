@@ -23,9 +23,9 @@ pub struct Param<'a> {
 impl Story {
     /// Its params, in written order.
     pub fn params(&self) -> impl Iterator<Item = Param<'_>> {
-        self.0.written.tree.definitions.iter().filter_map(|definition| {
+        self.0.tree.borrow_owner().definitions.iter().filter_map(|definition| {
             let DefinitionKind::Param(value) = &definition.kind else { return None };
-            let default = slice(self.source().text(), value.span);
+            let default = slice(self.0.source.text(), value.span);
             Some(Param { name: &definition.name.text, doc: definition.doc.as_deref(), default, span: value.span })
         })
     }

@@ -1,9 +1,9 @@
 //! Entities and their properties, as they are now.
 
 use super::{EntityType, Property, World};
+use crate::compile::Loaded;
 use crate::order::dedup;
 use crate::program::{PropId, Type, TypeId};
-use crate::story::Loaded;
 use crate::words::Text;
 use crate::world::Store;
 use crate::world::ledger::Raw;

@@ -45,7 +45,7 @@ pub(crate) use index::Position;
 pub use life::Life;
 pub(crate) use namesakes::Alias;
 pub use partners::Partnership;
-pub use query::{Answer, Query};
+pub use query::Answer;
 pub use record::{Link, Record};
 pub use report::{Cost, FailingPick, Report, RuleKind, RuleReport, Stats};
 pub use schema::{EntityType, EnumType, Property, Roles, ValueType};
@@ -54,8 +54,7 @@ pub use statistics::{ByYear, Gauge};
 pub use tree::FamilyTree;
 pub use why::{Act, Changesets, Deed, Effect, Explanation, Gap, Step, Subject};
 
-use crate::live::Studio;
-use crate::run::{Halt, Host, Looker, Machine};
+use crate::run::{Halt, Host, Machine};
 use crate::save::Journal;
 use crate::story::Story;
 use crate::world::ledger::Offset;
@@ -79,8 +78,7 @@ pub struct World {
     start: Option<(i64, Offset)>,
     calls: calls::Calls,
     pub(crate) journal: Journal,
-    pub(crate) studio: Option<Box<Studio>>,
-    looker: Looker,
+    pub(crate) draws: crate::live::Checked,
     /// Whatever changes the machine must empty it.
     index: index::Index,
 }
@@ -88,13 +86,13 @@ pub struct World {
 impl World {
     /// A world in which nothing has run yet.
     pub fn new(story: &Story, seed: u64, options: WorldOptions) -> World {
-        let keep_history = options.keep_history || story.0.program.asked.has_names();
+        let keep_history = options.keep_history || story.1.has_names;
         let machine = Machine::new(&story.0, seed, keep_history, options.profile);
         World { journal: Journal::new(story, seed), ..World::with_machine(story, machine) }
     }
 
     fn with_machine(story: &Story, machine: Machine) -> World {
-        let (calls, journal, studio, looker, index) = Default::default();
+        let (calls, journal, draws, index) = Default::default();
         World {
             story: story.clone(),
             machine: Box::new(machine),
@@ -102,8 +100,7 @@ impl World {
             start: None,
             calls,
             journal,
-            studio,
-            looker,
+            draws,
             index,
         }
     }

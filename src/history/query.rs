@@ -1,15 +1,14 @@
 //! Questions to a world, in the story's own language.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::entity::value_of;
 use super::{Entity, Value, World};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Gives, Local, ProbeId, Reference, Type};
+use crate::diagnostic::{Diagnostic, LoadError, Span};
+use crate::program::{Gives, Local, Probe, Reference, Type};
 use crate::run::{Halt, Host, Loose, Seen};
-use crate::story::{LoadError, Story};
-use crate::syntax::ast::{Identity, RequestKind};
+use crate::story::Query;
+use crate::syntax::ast::Identity;
 use crate::world::table::Row;
 use crate::world::texts::{TextId, Texts};
 
@@ -18,90 +17,6 @@ const LISTED: usize = 20;
 
 /// The code of the fault for an entity that does not exist, or not yet.
 pub(super) const NO_ENTITY: &str = "no-entity";
-
-/// An expression, or an `each` with no block, checked and compiled. It can only read.
-///
-/// ```
-/// use moirai::{LoadOptions, Source, Story, Value, World, WorldOptions};
-///
-/// let text = "entity Town {}\n@frequency(2, EveryXYear, 1)\nevent founding { create Town $t }";
-/// let story = Story::load(Source::new("towns.moi", text), &LoadOptions::default())?;
-/// let towns = story.query("count Town $t")?;
-/// let mut world = World::new(towns.story(), 42, WorldOptions::default());
-/// world.run(3, &mut ())?;
-/// assert_eq!(world.ask(&towns, &mut ())?.value(), Value::Number(6));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Query {
-    pub(super) story: Story,
-    pub(super) probe: ProbeId,
-}
-
-impl Story {
-    /// Prepares one query.
-    ///
-    /// # Errors
-    ///
-    /// Gives all that is wrong with it.
-    pub fn query(&self, text: &str) -> Result<Query, Box<LoadError>> {
-        Ok(self.queries(&[("<query>", text)])?.1.remove(0))
-    }
-
-    /// Prepares queries, each a name for its errors and its text, and gives the [story](Query::story) that they share.
-    ///
-    /// # Errors
-    ///
-    /// Gives all that is wrong with them.
-    pub fn queries(&self, texts: &[(&str, &str)]) -> Result<(Story, Vec<Query>), Box<LoadError>> {
-        let story = self.with_requests(texts.iter().map(|&(name, text)| (RequestKind::Query, name, text)))?;
-        let probes = &story.0.program.asked.queries[self.0.program.asked.queries.len()..];
-        let queries = probes.iter().map(|&probe| Query { story: story.clone(), probe }).collect();
-        Ok((story, queries))
-    }
-}
-
-impl Query {
-    /// The story with this query in it. Its worlds have the same histories as the first story's, and answer without
-    /// being copied. A fault of the query points into its source.
-    pub fn story(&self) -> &Story {
-        &self.story
-    }
-
-    /// For an `each`, the name of the type that it lists.
-    pub fn listed_type(&self) -> Option<&str> {
-        let Gives::Matches(ty) = self.gives() else { return None };
-        Some(&self.story.0.type_names[ty.index()])
-    }
-
-    /// Whether its answer is a `number`, a `float` or a `percentage`.
-    pub fn is_numeric(&self) -> bool {
-        self.gives() == Gives::Value && matches!(self.ty(), Type::Number | Type::Float | Type::Percentage)
-    }
-
-    /// Whether its answer is one value: not a list or a set.
-    pub fn is_single(&self) -> bool {
-        self.gives() == Gives::Value
-    }
-
-    pub(super) fn is_in(&self, story: &Story) -> bool {
-        Arc::ptr_eq(&self.story.0, &story.0)
-    }
-
-    fn gives(&self) -> Gives {
-        self.story.0.program.asked.probes[self.probe].gives
-    }
-
-    /// The type of the value, or of each member or match.
-    fn ty(&self) -> Type {
-        let program = &self.story.0.program;
-        match self.gives() {
-            Gives::Value => program.routines[program.asked.probes[self.probe].routine.index()].result,
-            Gives::Members(prop) => program.schema.props[prop.index()].ty,
-            Gives::Matches(ty) => Type::Entity(ty),
-        }
-    }
-}
 
 /// What a query found. [`World::print`] gives its value as text.
 #[derive(Clone)]
@@ -144,56 +59,38 @@ impl fmt::Debug for Answer {
     }
 }
 
-pub(super) fn foreign() -> Halt {
-    Halt::Fault(Diagnostic::error("bad-query", Span::NOWHERE, "this query was prepared for another story").into())
-}
-
 /// The entities that a probe names, each with its local.
 pub(super) type Given = Vec<(Local, Row)>;
 
 impl World {
-    /// Answers a query that is asked once. It costs a load of the story and a copy of the entities.
+    /// Answers a query that is asked once.
     ///
     /// # Errors
     ///
     /// Gives what is wrong with the query, or its fault.
-    pub fn query(&self, text: &str) -> Result<Answer, Box<LoadError>> {
+    pub fn query(&mut self, text: &str) -> Result<Answer, Box<LoadError>> {
         let query = self.story.query(text)?;
-        self.ask_copy(&query, &mut ()).map_err(|halt| query.story.failure(halt))
+        self.ask(&query, &mut ()).map_err(|halt| query.story.failure(halt))
     }
 
-    /// Answers a query, and changes nothing that the world holds or will do. It works on a copy of the entities, unless
-    /// the world was made from [the query's own story](Query::story).
+    /// Answers a query, and changes nothing that the world holds or will do.
     ///
     /// # Errors
     ///
     /// Gives the query's fault, after which the world can still run.
     pub fn ask(&mut self, query: &Query, host: &mut dyn Host) -> Result<Answer, Halt> {
-        if !query.is_in(&self.story) {
-            return self.ask_copy(query, host);
-        }
-        let given = self.identify(&query.story, query.probe)?;
+        let given = self.given(query)?;
         self.answer(query, &given, host)
     }
 
-    fn ask_copy(&self, query: &Query, host: &mut dyn Host) -> Result<Answer, Halt> {
-        let given = self.identify(&query.story, query.probe)?;
-        self.copy_of(&query.story, &self.props_read(&query.story, &[query.probe])).answer(query, &given, host)
-    }
-
-    pub(super) fn look(&mut self, probe: ProbeId, given: &[(Local, Row)], host: &mut dyn Host) -> Result<Seen, Halt> {
-        self.looker.look((&self.story.0, &mut self.machine), probe, given, host)
-    }
-
-    /// The world is of the query's own story.
     pub(super) fn answer(&mut self, query: &Query, given: &Given, host: &mut dyn Host) -> Result<Answer, Halt> {
-        let seen = self.look(query.probe, given, host)?;
+        let seen = self.machine.look(&self.story.0, &query.probe, given, host)?;
         let (store, mut texts) = (&self.machine.store, Texts::default());
         let member = |bits: u64| match query.ty() {
             Type::Text => texts.intern(store.texts.get(bits as TextId)).into(),
             _ => bits,
         };
-        let items = match (seen, query.gives()) {
+        let items = match (seen, query.probe.gives) {
             (Seen::Matches(rows), _) => rows.into_iter().map(u64::from).collect(),
             (Seen::Value(Loose::Text(text)), _) => vec![texts.intern(&text).into()],
             (Seen::Value(Loose::Bits(row)), Gives::Members(prop)) => {
@@ -204,12 +101,17 @@ impl World {
         Ok(Answer { query: query.clone(), items, texts })
     }
 
-    /// Finds the entities that a probe names.
-    pub(super) fn identify(&self, story: &Story, probe: ProbeId) -> Result<Given, Halt> {
-        if !Arc::ptr_eq(&self.story.0.written, &story.0.written) {
-            return Err(foreign());
+    /// Finds the entities that a query names, unless it is of another story.
+    pub(super) fn given(&self, query: &Query) -> Result<Given, Halt> {
+        if !self.story.is(&query.story) {
+            let error = Diagnostic::error("bad-query", Span::NOWHERE, "this query was prepared for another story");
+            return Err(Halt::Fault(error.into()));
         }
-        let references = story.0.program.asked.probes[probe].references.iter();
+        self.identify(&query.probe)
+    }
+
+    pub(super) fn identify(&self, probe: &Probe) -> Result<Given, Halt> {
+        let references = probe.references.iter();
         references.map(|reference| Ok((reference.local, self.row_of(reference).map_err(Halt::Fault)?))).collect()
     }
 

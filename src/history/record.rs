@@ -1,10 +1,10 @@
 //! A sentence of the history. Its text is made only when it is asked for.
 
 use super::{Entity, EntityType};
+use crate::compile::Loaded;
 use crate::diagnostic::Span;
 use crate::maps::Set;
 use crate::program::{RuleId, TypeId};
-use crate::story::Loaded;
 use crate::words::Text;
 use crate::world::prose::{Page, Printer, Tag, Template};
 use crate::world::table::Row;

@@ -1,7 +1,8 @@
 //! The shape of a story's worlds: its types, their properties, its enums, and what the properties mean.
 
+use crate::compile::Loaded;
 use crate::program::{self, EnumId, PropId, Type, TypeId};
-use crate::story::{Loaded, Story};
+use crate::story::Story;
 use std::fmt;
 
 /// Defines a handle on a part of the schema, which is equal only to the same part of the same story.

@@ -1,9 +1,10 @@
 //! A query's answer in each year: replayed from the ledger, or followed as a world runs.
 
 use super::past::Replay;
-use super::query::{Given, NO_ENTITY, foreign};
-use super::{Answer, Query, World};
+use super::query::{Given, NO_ENTITY};
+use super::{Answer, World};
 use crate::run::{Halt, Host};
+use crate::story::Query;
 
 /// The answers to some queries at the end of each year of a history, from the first.
 pub struct ByYear<'a> {
@@ -14,20 +15,13 @@ pub struct ByYear<'a> {
 
 impl World {
     /// Replays the history once, and asks the queries at the end of each year: counts, sums and averages for a chart.
-    /// They must come from one call of [`Story::queries`](crate::Story::queries).
     ///
     /// # Errors
     ///
     /// If the history is not kept, or a query names an entity that never was.
     pub fn by_year<'a>(&'a self, queries: &'a [Query]) -> Result<ByYear<'a>, Halt> {
-        let story = queries.first().map_or(&self.story, Query::story);
-        let probes: Vec<_> = queries.iter().map(|query| query.probe).collect();
-        let queries = queries.iter().map(|query| match query.is_in(story) {
-            true => Ok((query, self.identify(story, query.probe)?)),
-            false => Err(foreign()),
-        });
-        let queries = queries.collect::<Result<_, _>>()?;
-        let replay = self.replay(story, &self.props_read(story, &probes)).map_err(Halt::Fault)?;
+        let replay = self.replay(&self.props_read(queries)).map_err(Halt::Fault)?;
+        let queries = queries.iter().map(|query| Ok((query, self.given(query)?))).collect::<Result<_, _>>()?;
         Ok(ByYear { replay, queries, years: self.first_year()..=self.year() })
     }
 }
@@ -36,7 +30,7 @@ impl ByYear<'_> {
     fn at(&mut self, year: i64) -> Result<(i64, Vec<Option<Answer>>), Halt> {
         let world = self.replay.advance(year);
         let answers = self.queries.iter().map(|(query, given)| {
-            let references = &query.story.0.program.asked.probes[query.probe].references;
+            let references = &query.probe.references;
             let count = |at: usize| world.machine.store.tables[references[at].ty.index()].count();
             let exist = given.iter().enumerate().all(|(at, &(_, row))| row <= count(at));
             exist.then(|| world.answer(query, given, &mut ())).transpose()
@@ -66,7 +60,7 @@ pub struct Gauge<'a> {
 }
 
 impl<'a> Gauge<'a> {
-    /// A gauge for a world of [the query's own story](Query::story).
+    /// A gauge for one world.
     pub fn new(query: &'a Query) -> Gauge<'a> {
         Gauge { query, given: None }
     }
@@ -77,12 +71,9 @@ impl<'a> Gauge<'a> {
     ///
     /// Gives the query's fault.
     pub fn read(&mut self, world: &mut World, host: &mut dyn Host) -> Result<Option<Answer>, Halt> {
-        if !self.query.is_in(&world.story) {
-            return Err(foreign());
-        }
         let given = match &mut self.given {
             Some(given) => given,
-            unknown => match world.identify(&self.query.story, self.query.probe) {
+            unknown => match world.given(self.query) {
                 Err(Halt::Fault(fault)) if fault.code == NO_ENTITY => return Ok(None),
                 given => unknown.insert(given?),
             },

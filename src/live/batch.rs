@@ -146,7 +146,7 @@ impl Batch {
 
 impl Host for Batch {
     fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
-        assert!(Arc::ptr_eq(&record.story.written, &self.story.0.written), "a batch serves the worlds of one story");
+        assert!(std::ptr::eq(record.story, &*self.story.0), "a batch serves the worlds of one story");
         let page = &mut self.page;
         let (start, first) = (page.text.len(), page.links.len());
         record.print(page);

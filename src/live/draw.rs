@@ -1,33 +1,28 @@
 //! Draws from a table in a world that goes on running.
 
+use std::sync::Arc;
+
 use crate::check::HostDraw;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::draws;
 use crate::history::World;
-use crate::run::{Argument, Halt, Host};
+use crate::maps::Map;
+use crate::program::Probe;
+use crate::run::{Halt, Host, Loose};
 use crate::save::{Deed, Variable};
-use crate::story::{LoadError, Story};
 use crate::words::Rng;
 
 const DRAW: u64 = Rng::label("host draw");
 
-/// A copy of the entities under a story that was compiled for one draw. It is kept for the next draw like it.
-pub(crate) struct Studio {
-    table: String,
-    /// Each with the name of its type.
-    variables: Vec<(String, String)>,
-    /// The years and the calls that the world had had.
-    moment: (u64, usize),
-    copy: World,
-}
+/// The draws that have been checked, by table and by the name and type of each variable.
+pub(crate) type Checked = Map<(String, Vec<(String, String)>), Arc<Probe>>;
 
 impl World {
     /// Draws from a table. `with` are variables for its guards and holes, as in [`DrawOptions`](crate::DrawOptions).
     /// The start runs first, if it has not yet.
     ///
     /// A draw moves no luck of the story's. It does use up what it takes from a `@distinct` table, so that a name that
-    /// the game is given never comes again in this world. A table with guards or holes costs a copy of the entities,
-    /// which further draws from it share until the world changes.
+    /// the game is given never comes again in this world.
     ///
     /// # Errors
     ///
@@ -74,9 +69,9 @@ impl World {
         host: &mut dyn Host,
     ) -> Result<String, Box<LoadError>> {
         let bind = |(name, value): &(String, Variable)| match value {
-            Variable::Text(text) => Ok(((name.clone(), "string".to_owned()), Argument::Text(text.clone()))),
+            Variable::Text(text) => Ok(((name.clone(), "string".to_owned()), Loose::Text(text.clone()))),
             Variable::Entity(id) => match self.entity(id) {
-                Some(it) => Ok(((name.clone(), it.type_name().to_owned()), Argument::Row(it.id()))),
+                Some(it) => Ok(((name.clone(), it.type_name().to_owned()), Loose::Bits(it.id().into()))),
                 None => {
                     let error = Diagnostic::error("bad-draw", Span::NOWHERE, format!("the world has no `{id}`"));
                     Err(self.story.failure(Halt::Fault(error.into())))
@@ -84,20 +79,11 @@ impl World {
             },
         };
         let (variables, arguments): (Vec<_>, Vec<_>) = with.iter().map(bind).collect::<Result<_, _>>()?;
-        let moment = (self.machine.years, self.calls().len());
-        let mut studio = match self.studio.take().filter(|it| it.table == table && it.variables == variables) {
-            Some(studio) if studio.moment == moment => studio,
-            known => {
-                let compile = || self.story.with_draw(HostDraw { table, variables: &variables });
-                let story: Story = known.map_or_else(compile, |known| Ok(known.copy.story))?;
-                Box::new(Studio { table: table.into(), variables, moment, copy: self.copy(&story) })
-            }
-        };
-        let World { story, machine, .. } = &mut studio.copy;
-        let text = machine.draw_for(&mut self.machine, &story.0, key, &arguments, host);
-        // After a fault the copy's stacks are not empty, so it is dropped.
-        let text = text.map_err(|halt| story.failure(halt))?;
-        self.studio = Some(studio);
-        Ok(text)
+        let kind = (table.to_owned(), variables);
+        if !self.draws.contains_key(&kind) {
+            self.draws.insert(kind.clone(), self.story.check_draw(HostDraw { table, variables: &kind.1 })?);
+        }
+        let drawn = self.machine.draw_for_host(&self.story.0, &self.draws[&kind], ((key, false), &arguments), host);
+        drawn.map_err(|halt| self.story.failure(halt))
     }
 }

@@ -5,7 +5,7 @@ mod draw;
 mod watch;
 
 pub use batch::{Batch, Cancel, Gathered, GatheredLink};
-pub(crate) use draw::Studio;
+pub(crate) use draw::Checked;
 pub use watch::{News, Watcher};
 
 use crate::history::World;

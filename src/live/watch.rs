@@ -1,9 +1,9 @@
 //! Following what happens to chosen types and properties, by reading on in the history.
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::{Change, Entity, Position, World};
 use crate::program::{PropId, Schema};
-use crate::story::{LoadError, Story};
+use crate::story::Story;
 use crate::world::ledger::{Packing, Raw};
 use std::sync::Arc;
 

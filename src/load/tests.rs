@@ -6,9 +6,8 @@ mod limits;
 mod lowering;
 mod reference;
 
-use super::{Loader, load};
+use super::{Loader, check, read};
 use crate::diagnostic::Diagnostic;
-use crate::edition::Edition;
 use crate::program::Program;
 use crate::source::Source;
 use crate::syntax::MAX_NESTING;
@@ -26,8 +25,8 @@ impl Loaded {
 
     fn with(text: &str, loader: Option<&dyn Loader>, source_bytes: usize, overrides: &[(String, String)]) -> Loaded {
         let mut source = Source::new("story.moi", text);
-        let ((checked, diagnostics), _) =
-            load(&mut source, loader, source_bytes, MAX_NESTING, Edition::Current, overrides, None);
+        let read = read(&mut source, loader, source_bytes, MAX_NESTING);
+        let (checked, diagnostics) = check(&source, read, overrides);
         Loaded { source, program: checked.map(|(program, _)| program), diagnostics }
     }
 

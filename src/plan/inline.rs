@@ -14,7 +14,7 @@ const MOST_LOCALS: usize = 4096;
 pub(crate) struct Inliner<'a> {
     program: &'a Program,
     /// By routine: its size, if it can be written out.
-    sizes: Vec<Option<usize>>,
+    sizes: &'a [Option<usize>],
 }
 
 /// What is being rewritten.
@@ -58,7 +58,11 @@ pub(crate) fn assigns(e: &Expr) -> bool {
 }
 
 impl<'a> Inliner<'a> {
-    pub(crate) fn new(program: &'a Program) -> Self {
+    pub(crate) fn new(program: &'a Program, sizes: &'a [Option<usize>]) -> Self {
+        Inliner { program, sizes }
+    }
+
+    pub(crate) fn sizes(program: &Program) -> Vec<Option<usize>> {
         let size = |routine| {
             let (mut size, mut returns) = (0, false);
             body(routine).walk(&mut |e| (size, returns) = (size + 1, returns || matches!(e.kind, ExprKind::Return(_))));
@@ -74,7 +78,7 @@ impl<'a> Inliner<'a> {
             };
             sizes = program.routines.iter().enumerate().map(admit).collect();
         }
-        Inliner { program, sizes }
+        sizes
     }
 
     /// Whether [`Inliner::rewrite`] would change anything.

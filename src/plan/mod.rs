@@ -14,7 +14,6 @@ pub use explain::QueryPlan;
 
 use crate::maps::Set;
 use crate::program::{Comparison, Expr, ExprKind, Local, Program, PropId, Query, Type, TypeId};
-use crate::world::Blueprint;
 use crate::world::filter::Test;
 use crate::world::index::{IndexId, IndexSpec};
 use crate::world::table::{Column, Layout};
@@ -150,31 +149,29 @@ pub(crate) struct Planned {
 
 pub(crate) struct Planner<'a> {
     program: &'a Program,
-    pub layout: Layout,
-    pub texts: Texts,
-    pub read_counts: Vec<u32>,
-    pub plans: Vec<Plan>,
+    pub layout: &'a Layout,
+    pub read_counts: &'a [u32],
+    pub texts: &'a mut Texts,
+    indexes: &'a mut Set<IndexSpec>,
     /// Whether the queries being planned are a host's.
     pub for_host: bool,
-    indexes: Set<IndexSpec>,
-    reversed: Vec<PropId>,
+    pub plans: Vec<Plan>,
+    /// The set properties that the plans read from member to owner.
+    pub reversed: Vec<PropId>,
     /// Those of the query being planned.
     inputs: Vec<Expr>,
 }
 
 impl<'a> Planner<'a> {
-    pub(crate) fn new(program: &'a Program) -> Self {
-        Planner {
-            program,
-            layout: Layout::new(&program.schema, program.change_triggers().map(|trigger| trigger.ty)),
-            texts: Texts::default(),
-            read_counts: facts::read_counts(program),
-            plans: vec![],
-            for_host: false,
-            indexes: Set::default(),
-            reversed: vec![],
-            inputs: vec![],
-        }
+    /// It adds the strings and the indexes that its plans name to those given: a story's, or for a host one world's.
+    pub(crate) fn new(
+        program: &'a Program,
+        (layout, read_counts): (&'a Layout, &'a [u32]),
+        (texts, indexes): (&'a mut Texts, &'a mut Set<IndexSpec>),
+        for_host: bool,
+    ) -> Self {
+        let (plans, reversed, inputs) = Default::default();
+        Planner { program, layout, read_counts, texts, indexes, for_host, plans, reversed, inputs }
     }
 
     pub(crate) fn plan(&mut self, query: &Query, goal: Goal) -> Planned {
@@ -233,15 +230,6 @@ impl<'a> Planner<'a> {
             ExprKind::Literal(text) => Some(self.texts.intern(text).into()),
             _ => facts::constant(value),
         }
-    }
-
-    pub(crate) fn finish(mut self) -> (Vec<Plan>, Blueprint) {
-        let mut counts = vec![0_usize; self.program.schema.types.len()];
-        self.indexes.iter().for_each(|spec| counts[spec.ty.index()] += 1);
-        let column = |(ty, count): (u32, usize)| (count > 0).then(|| self.layout.add(TypeId(ty), count.min(64) as u8));
-        let stale_columns = (0..).zip(counts).map(column).collect();
-        let Planner { layout, indexes, reversed, texts, plans, .. } = self;
-        (plans, Blueprint { layout, indexes: indexes.into_iter().collect(), stale_columns, reversed, texts })
     }
 }
 

@@ -1,34 +1,25 @@
-//! What a host has asked of a story from outside it: queries, calls, and the lists of `@display`.
+//! What a host asks of a story from outside it: queries, calls, draws, and the lists of `@display`.
 
-use super::{Local, PropId, RoutineId, RuleId, TypeId};
+use std::sync::Arc;
+
+use super::{Context, Local, PropId, Routine, RuleId, TypeId};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Identity;
 
-/// In [`Asked::probes`].
-pub(crate) type ProbeId = usize;
-
-#[derive(Default)]
-pub(crate) struct Asked {
-    pub probes: Vec<Probe>,
-    /// In the order of asking.
-    pub queries: Vec<ProbeId>,
-    /// By year, and within a year in the order of asking. One with no year comes first.
-    pub calls: Vec<PlannedCall>,
-    pub displays: Vec<Display>,
-}
-
-impl Asked {
-    /// Whether any entity is known only by a name, which it may have lost since.
-    pub(crate) fn has_names(&self) -> bool {
-        self.probes.iter().flat_map(|probe| &probe.references).any(|it| matches!(it.identity, Identity::Name(_)))
-    }
-}
-
-/// A routine that only reads the world.
+/// A routine that only reads the world. It is checked against a story, and is no part of it.
 pub(crate) struct Probe {
-    pub routine: RoutineId,
+    pub routine: Routine,
     pub gives: Gives,
     pub references: Vec<Reference>,
+    /// Those that only it draws in. Their ids follow the story's.
+    pub contexts: Vec<Context>,
+}
+
+impl Probe {
+    /// Whether any entity is known only by a name, which it may have lost since.
+    pub(crate) fn has_names(&self) -> bool {
+        self.references.iter().any(|it| matches!(it.identity, Identity::Name(_)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,10 +40,11 @@ pub(crate) struct Reference {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub(crate) struct PlannedCall {
     pub year: Option<(i64, Span)>,
     pub rule: RuleId,
-    pub arguments: Vec<ProbeId>,
+    pub arguments: Vec<Arc<Probe>>,
     /// The event and its arguments.
     pub span: Span,
 }
@@ -61,8 +53,8 @@ pub(crate) struct PlannedCall {
 pub(crate) struct Display {
     pub owner: TypeId,
     pub label: String,
-    pub list: ProbeId,
-    pub format: Option<ProbeId>,
+    pub list: Arc<Probe>,
+    pub format: Option<Arc<Probe>>,
     /// Whether the list, and whether the format, may read a secret type or property.
     pub secret_list: bool,
     pub secret_format: bool,

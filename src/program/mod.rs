@@ -56,7 +56,7 @@ pub(crate) struct Program {
     pub grammar: Grammar,
     /// One for each pool of the grammar.
     pub tables: Vec<Table>,
-    pub asked: Asked,
+    pub displays: Vec<Display>,
 }
 
 pub(crate) struct Table {
@@ -66,6 +66,7 @@ pub(crate) struct Table {
     pub values: Vec<u64>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Rule {
     pub name: String,
     pub doc: Option<String>,
@@ -76,6 +77,7 @@ pub(crate) struct Rule {
     pub kind: RuleKind,
 }
 
+#[derive(Clone)]
 pub(crate) enum RuleKind {
     Event { start: bool, frequency: Option<Frequency> },
     Trigger(Trigger),
@@ -90,6 +92,7 @@ pub(crate) enum Frequency {
 }
 
 /// Its routine takes the entity, then the old value of each of `olds`.
+#[derive(Clone)]
 pub(crate) struct Trigger {
     /// Its `when`.
     pub span: Span,

@@ -26,7 +26,7 @@ impl Type {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Schema {
     /// [`Schema::TIME`] comes first.
     pub types: Vec<EntityType>,
@@ -62,6 +62,7 @@ impl Schema {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct EntityType {
     pub name: String,
     pub doc: Option<String>,
@@ -91,6 +92,7 @@ pub(crate) struct Roles {
     pub population: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Prop {
     pub name: String,
     pub owner: TypeId,
@@ -101,6 +103,7 @@ pub(crate) struct Prop {
     pub doc: Option<String>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Enum {
     pub name: String,
     pub doc: Option<String>,

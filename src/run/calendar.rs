@@ -1,17 +1,18 @@
-//! The start and the years, and the schedule blocks that wait for them.
+//! The start and the years, the schedule blocks that wait for them, and the host's calls between them.
 
 use super::agenda::Queue;
 use super::fault::Trap;
 use super::meter::{BYTES_IN_A_STEP, cost};
 use super::temps::is_temp;
-use super::{Halt, Host, Machine, SCHEDULE};
+use super::{Halt, Host, Loose, Machine, SCHEDULE};
+use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
 use crate::program::{RuleId, RuleKind, Schema};
-use crate::story::Loaded;
 use crate::words::Rng;
 use crate::world::ledger::{Offset, Origin};
 use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
 
+const CALL: u64 = Rng::label("call");
 const START: u64 = Rng::label("start");
 /// Where blocks wait while the start may still set the clock. No simulated year is this one.
 const UNDATED: i64 = i64::MIN;
@@ -163,12 +164,41 @@ impl Machine {
         }
     }
 
+    /// Runs an event for the host. `number` counts the world's calls from 1, and `repeat` those of this event in this
+    /// year, so that no call moves the luck of anything else.
+    pub(crate) fn call_for_host(
+        &mut self,
+        story: &Loaded,
+        (rule, arguments): (RuleId, &[Loose]),
+        (number, repeat): (u32, u64),
+        host: &mut dyn Host,
+    ) -> Result<(), Halt> {
+        let unit = &story.code.units[rule.index()];
+        self.meter.new_year(story.limits.steps);
+        self.new_cascade(rule.0, rule, unit.secret);
+        for (register, argument) in self.registers.iter_mut().zip(arguments) {
+            *register = match argument {
+                Loose::Bits(bits) => *bits,
+                Loose::Text(text) => self.store.texts.intern(text).into(),
+            };
+        }
+        let key = self.seed.fork(story.code.labels[rule.index()]).fork(CALL).fork(self.year() as u64).fork(repeat);
+        self.begin(key, Origin::Calendar, number);
+        self.execute(story, host, unit.entry)
+    }
+
+    /// From here on, [`Host::poll`] counts the years done from 0.
+    pub(crate) fn begin_run(&mut self) {
+        self.years_before = self.years;
+    }
+
     fn tidy(&mut self, story: &Loaded) {
         self.search(story, &[]).review();
         // A kept history may name any string.
         if !self.store.ledger.is_kept() && self.store.texts.bytes() > self.sweep_at {
             let roots = self.store.entity_bytes() + size_of_val(self.agenda.words());
             if self.sweep_at > 0 {
+                self.chunks.clear();
                 self.store.sweep_texts(&story.program.schema, &story.blueprint, self.agenda.words().iter().copied());
             }
             self.sweep_at = 2 * self.store.texts.bytes() + roots / 4 + (1 << 18);

@@ -3,19 +3,12 @@
 use super::fault::Trap;
 use super::meter::cost;
 use super::temps::is_temp;
-use super::{Halt, Host, Machine};
+use super::{Halt, Machine};
+use crate::compile::Loaded;
 use crate::compile::op::{Pc, Supply};
-use crate::program::RuleId;
-use crate::story::Loaded;
 use crate::words::{DrawError, Drawer, Fix, Grammar, PoolId, Rng, Step};
 use crate::world::texts::TextId;
 use crate::world::value::to_float;
-
-/// A variable of a draw that the host asks for.
-pub(crate) enum Argument {
-    Text(String),
-    Row(u32),
-}
 
 /// Starts a draw that the host asks for, which if `distinct` differs from all such draws before.
 pub(crate) fn begin_request(drawer: &mut Drawer, grammar: &Grammar, pool: PoolId, (key, distinct): (Rng, bool)) {
@@ -104,43 +97,6 @@ impl Machine {
         self.metered(|drawer| drawer.exhausted(&story.program.grammar, pool))
     }
 
-    /// Runs the routine of the draw that the story was loaded for.
-    pub(crate) fn draw_for_host(
-        &mut self,
-        story: &Loaded,
-        request: (Rng, bool),
-        arguments: &[Argument],
-        host: &mut dyn Host,
-    ) -> Result<(), Halt> {
-        self.meter.new_year(story.limits.steps);
-        self.new_cascade(super::fault::NO_UNIT, RuleId(u32::MAX), false);
-        (self.request, self.firing.stamp) = (Some(request), self.counters.stamp());
-        for (register, argument) in self.registers.iter_mut().zip(arguments) {
-            *register = match argument {
-                Argument::Text(text) => self.store.texts.intern(text).into(),
-                Argument::Row(row) => (*row).into(),
-            };
-        }
-        self.execute(story, host, story.code.host_draw.expect("the story was loaded for a draw"))
-    }
-
-    /// Makes that draw on this copy of a world, from what the world's tables have left.
-    pub(crate) fn draw_for(
-        &mut self,
-        world: &mut Machine,
-        story: &Loaded,
-        key: Rng,
-        arguments: &[Argument],
-        host: &mut dyn Host,
-    ) -> Result<String, Halt> {
-        std::mem::swap(&mut self.drawer, &mut world.drawer);
-        self.firing.key = key;
-        let drawn = self.draw_for_host(story, (key, false), arguments, host);
-        self.drawer.abort();
-        std::mem::swap(&mut self.drawer, &mut world.drawer);
-        drawn.map(|()| self.drawn().to_owned())
-    }
-
     /// Draws for the host from a table that has no guards or holes.
     pub(crate) fn draw_alone(&mut self, story: &Loaded, pool: PoolId, key: Rng) -> Result<String, Halt> {
         let (grammar, drawer) = (&story.program.grammar, &mut self.drawer);
@@ -159,10 +115,5 @@ impl Machine {
     /// How many results of `@distinct` tables can no longer come.
     pub(crate) fn used_up(&self) -> usize {
         self.drawer.claimed()
-    }
-
-    /// The result of a draw for the host.
-    pub(crate) fn drawn(&self) -> &str {
-        self.str(self.registers[0])
     }
 }

@@ -7,9 +7,9 @@ use super::cascade::After;
 use super::fault::{Limit, Trap};
 use super::meter::{BYTES_IN_A_STEP, cost};
 use super::{Frame, Halt, Host, Machine};
+use crate::compile::Loaded;
 use crate::compile::op::{Op, Pc, REGISTERS, list};
 use crate::compile::span;
-use crate::story::Loaded;
 use crate::world::table::Row;
 use crate::world::value::{compare_mixed, from_float, to_float};
 

@@ -2,12 +2,12 @@
 
 use super::meter::Meter;
 use super::{Frame, Halt, Machine};
+use crate::compile::Loaded;
 use crate::compile::code::{Scope, UnitId};
 use crate::compile::op::{Op, Pc};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::history::Entity;
 use crate::program::RuleKind;
-use crate::story::Loaded;
 use crate::words::{self, DrawError, PoolId};
 use crate::world::table::{Row, Table};
 

@@ -1,9 +1,9 @@
 //! `related`.
 
 use super::meter::Meter;
+use crate::compile::Loaded;
 use crate::maps::Map;
 use crate::program::TypeId;
-use crate::story::Loaded;
 use crate::world::table::{Column, Row, Table};
 
 /// Up to this distance, trying every line of descent is quicker than remembering who was visited.

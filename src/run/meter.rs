@@ -2,7 +2,7 @@
 
 use super::fault::{Limit, Trap};
 use super::{Host, Machine};
-use crate::story::Loaded;
+use crate::compile::Loaded;
 use crate::world::ledger::Ledger;
 
 /// The steps between two checkpoints.

@@ -17,8 +17,8 @@ mod memo;
 mod meter;
 mod permutation;
 mod pick;
+mod probes;
 pub(crate) mod profile;
-mod requests;
 mod search;
 mod sightings;
 mod temps;
@@ -27,20 +27,20 @@ mod timetable;
 mod warnings;
 mod writes;
 
+use crate::compile::Loaded;
 use crate::compile::code::UnitId;
 use crate::compile::op::{Pc, REGISTERS, Stream};
 use crate::diagnostic::Diagnostic;
 use crate::history::Record;
 use crate::program::RuleId;
 use crate::source::Source;
-use crate::story::Loaded;
 use crate::words::{self, Drawer, Rng, Text};
 use crate::world::Store;
 use crate::world::ledger::Offset;
-pub(crate) use draws::{Argument, begin_request};
+pub(crate) use draws::begin_request;
 pub(crate) use fault::Trap;
 pub(crate) use meter::cost::TABLE_EXPANSION;
-pub(crate) use requests::{Looker, Loose, Seen};
+pub(crate) use probes::{Loose, Seen};
 use std::ops::ControlFlow;
 
 /// What a world tells as it runs. Every method has a default, and `()` is the host that hears nothing.
@@ -138,6 +138,8 @@ pub(crate) struct Machine {
     /// Simulated so far.
     pub years: u64,
     seed: Rng,
+    /// The seed that the world began with, which what never changes in it is drawn from.
+    first_seed: Rng,
     started: bool,
     /// What `years` was when the host last asked for more.
     years_before: u64,
@@ -161,6 +163,7 @@ pub(crate) struct Machine {
     finder: search::Finder,
     pick: pick::Pick,
     memos: Vec<u64>,
+    chunks: probes::Chunks,
     texts: temps::Temps<Text>,
     old_sets: temps::Temps<Vec<u64>>,
     /// The firings as they were before each hole of a table that is being evaluated.
@@ -190,6 +193,7 @@ impl Machine {
             records: 0,
             years: 0,
             seed,
+            first_seed: seed,
             started: false,
             years_before: 0,
             agenda: agenda::Agenda::default(),
@@ -221,6 +225,7 @@ impl Machine {
             finder: search::Finder::new(code.plans.len()),
             pick: pick::Pick::default(),
             memos: vec![0; code.memos.last().map_or(0, |memo| memo.end())],
+            chunks: probes::Chunks::default(),
             texts: temps::Temps::default(),
             old_sets: temps::Temps::default(),
             holes: vec![],

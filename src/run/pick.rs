@@ -6,9 +6,9 @@
 use super::Machine;
 use super::permutation::{LANES, Lanes, Permutation, lowest, rows_from, to_ranks, to_rows};
 use super::search::Search;
+use crate::compile::Loaded;
 use crate::plan::{Plan, PlanId, Source, Way};
 use crate::program::TypeId;
-use crate::story::Loaded;
 use crate::world::filter::retain;
 use crate::world::table::Row;
 

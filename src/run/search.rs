@@ -3,14 +3,14 @@
 use super::Machine;
 use super::fault::Trap;
 use super::meter::Meter;
+use crate::compile::Loaded;
 use crate::plan::{Filter, Operand, Plan, PlanId, Source, Way};
 use crate::program::{Comparison, TypeId};
-use crate::story::Loaded;
+use crate::world::Store;
 use crate::world::filter::{Test, narrow, passes, retain};
 use crate::world::index::{Index, IndexId, key_of};
 use crate::world::table::{Column, Row, Table};
 use crate::world::value::{from_float, to_float};
-use crate::world::{Blueprint, Store};
 
 /// This many rows tested without the evaluator are a step.
 const TESTS_IN_A_STEP: usize = 8;
@@ -47,7 +47,7 @@ impl Finder {
         Finder { states: vec![PlanState::default(); plans], epoch: 1, rows: vec![], tests: vec![] }
     }
 
-    /// For a store in which another machine may have put indexes to sleep.
+    /// For a store in which other code may have put indexes to sleep.
     pub(super) fn start_over(&mut self) {
         self.epoch = self.epoch.wrapping_add(1);
         self.rows.clear();
@@ -64,7 +64,6 @@ pub(super) struct Search<'a> {
     pub inputs: &'a [u64],
     pub store: &'a mut Store,
     pub finder: &'a mut Finder,
-    blueprint: &'a Blueprint,
     meter: &'a mut Meter,
 }
 
@@ -72,7 +71,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn search<'a>(&'a mut self, story: &'a Loaded, inputs: &'a [u64]) -> Search<'a> {
         let Machine { store, finder, meter, .. } = self;
-        Search { plans: &story.code.plans, inputs, store, finder, blueprint: &story.blueprint, meter }
+        Search { plans: &story.code.plans, inputs, store, finder, meter }
     }
 }
 
@@ -99,7 +98,7 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn refreshed(&mut self, way: &'a Way) -> &'a Way {
-        way.indexes.iter().for_each(|&index| self.store.refresh(self.blueprint, index));
+        way.indexes.iter().for_each(|&index| self.store.refresh(index));
         way
     }
 
@@ -437,11 +436,11 @@ impl<'a> Search<'a> {
                     (true, _) => {}
                     // What is wasted from now on is the evidence for climbing further.
                     (false, true) => self.store.indexes[index as usize].account.new_period(),
-                    (false, false) => pays |= self.store.misses(self.blueprint, index, uses, wasted),
+                    (false, false) => pays |= self.store.misses(index, uses, wasted),
                 }
             }
             if pays {
-                way.indexes.iter().for_each(|&index| self.store.wake(self.blueprint, index));
+                way.indexes.iter().for_each(|&index| self.store.wake(index));
                 self.finder.epoch = self.finder.epoch.wrapping_add(1);
                 woke = true;
             }
@@ -455,7 +454,7 @@ impl<'a> Search<'a> {
                 self.settle(id as PlanId);
             }
         }
-        if self.store.review_indexes(self.blueprint) {
+        if self.store.review_indexes() {
             self.finder.epoch = self.finder.epoch.wrapping_add(1);
         }
     }

@@ -1,7 +1,7 @@
 //! When each event with a frequency runs next. Only runs cost anything: a year without one draws nothing.
 
+use crate::compile::Loaded;
 use crate::program::{Frequency, RuleId, RuleKind};
-use crate::story::Loaded;
 use crate::words::Rng;
 
 const TIMING: u64 = Rng::label("timing");

@@ -1,10 +1,10 @@
 //! What a run finds wrong with a story that is no fault.
 
 use super::{Host, Machine};
+use crate::compile::Loaded;
 use crate::compile::op::Op;
 use crate::diagnostic::Diagnostic;
 use crate::program::RuleId;
-use crate::story::Loaded;
 
 impl Machine {
     /// Warns if a stop without an `else` has ended a `@start` event, which gets no second try.

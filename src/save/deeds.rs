@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::compile::Loaded;
 use crate::history::World;
 use crate::program::{RuleId, RuleKind, Type};
 use crate::run::Loose;
-use crate::story::Loaded;
 use crate::world::value::{from_float, to_float};
 
 /// Each was done at the end of `year`.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Save;
 use crate::load::Loader;
 use crate::maps::Map;
-use crate::story::Loaded;
+use crate::source::Source;
 use crate::syntax::slice;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -67,15 +67,14 @@ impl Loader for Recorder<'_> {
 }
 
 /// The files of a story, without the queries and calls that have joined its source.
-pub(super) fn of(story: &Loaded) -> Vec<File> {
-    let imports = &story.written.imports;
+pub(super) fn of(source: &Source, imports: &[Import]) -> Vec<File> {
     let count = 1 + imports.iter().map(|import| import.file).max().unwrap_or(0);
     let file = |(name, span): (&str, _)| File {
         name: name.to_owned(),
         imports: BTreeMap::new(),
-        text: slice(story.source.text(), span).to_owned(),
+        text: slice(source.text(), span).to_owned(),
     };
-    let mut files: Vec<_> = story.source.files().take(count).map(file).collect();
+    let mut files: Vec<_> = source.files().take(count).map(file).collect();
     for import in imports {
         files[import.importer].imports.insert(import.path.clone(), import.file);
     }

@@ -12,11 +12,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::World;
 use crate::limits::Limits;
 use crate::source::Source;
-use crate::story::{LoadError, LoadOptions, Story};
+use crate::story::{LoadOptions, Story};
 pub(crate) use deeds::{Deed, Variable};
 pub(crate) use files::{Import, Recorder};
 pub(crate) use replay::Journal;
@@ -184,7 +184,7 @@ fn named(limits: Limits) -> [Limit; 5] {
 impl Story {
     /// The save that it was loaded from.
     pub fn saved(&self) -> Option<&Save> {
-        self.0.written.save.as_ref()
+        self.1.origin.save.as_ref()
     }
 }
 
@@ -210,13 +210,13 @@ impl World {
             release: env!("CARGO_PKG_VERSION").into(),
             seed: journal.seed,
             years: self.has_started().then_some(self.machine.years),
-            params: story.written.params.clone(),
+            params: self.story.1.origin.params.clone(),
             limits: changed.map(|((name, value, _), _)| (name.to_owned(), value)).collect(),
             digest: digest::Digest::of(self).ok_or_else(unsavable)?,
             deeds: journal.deeds.clone(),
             draws: journal.draws.clone(),
             planned: self.calls_to_come().collect(),
-            files: files::of(story),
+            files: files::of(&story.source, &self.story.1.origin.imports),
         };
         Ok(envelope::seal(&serde_json::to_vec(&contents).expect("every key is a string")))
     }

@@ -445,8 +445,6 @@ pub(crate) enum Request {
     Query(Expr),
     /// `[year:] event[(arguments)]`. The span leaves out the year.
     Call { year: Option<(i64, Span)>, event: Name, arguments: Vec<Expr>, span: Span },
-    /// The lists of the story's `@display` attributes.
-    Displays,
 }
 
 /// What a request's text is read as.
@@ -455,8 +453,6 @@ pub(crate) enum RequestKind {
     Query,
     Call,
     DatedCall,
-    /// It has no text.
-    Displays,
 }
 
 /// How a request tells which entity of a type it means.

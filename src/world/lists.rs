@@ -24,7 +24,7 @@ impl List {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Lists<T> {
     items: Vec<T>,
     /// The starts of unused blocks, by the logarithm of their capacity.

@@ -12,6 +12,7 @@ pub(crate) mod texts;
 mod upkeep;
 pub(crate) mod value;
 
+use crate::maps::Set;
 use crate::program::{PropId, Schema, Type, TypeId};
 use index::{Index, IndexSpec};
 use ledger::{Ledger, Packing};
@@ -24,13 +25,24 @@ use upkeep::Awake;
 /// What is fixed at load about how a story's worlds are stored.
 pub(crate) struct Blueprint {
     pub layout: Layout,
-    pub indexes: Vec<IndexSpec>,
+    pub indexes: Set<IndexSpec>,
     /// By type, if it has indexes: the column in which they mark stale rows.
     pub stale_columns: Vec<Option<Column>>,
     /// The set properties that are also kept from member to owner.
     pub reversed: Vec<PropId>,
     /// The story's own strings.
     pub texts: Texts,
+}
+
+impl Blueprint {
+    /// Adds to the layout the columns in which the indexes mark stale rows.
+    pub(crate) fn new(mut layout: Layout, indexes: Set<IndexSpec>, reversed: Vec<PropId>, texts: Texts) -> Blueprint {
+        let mut counts = vec![0_usize; layout.types()];
+        indexes.iter().for_each(|spec| counts[spec.ty.index()] += 1);
+        let column = |(ty, count): (u32, usize)| (count > 0).then(|| layout.add(TypeId(ty), count.min(64) as u8));
+        let stale_columns = (0..).zip(counts).map(column).collect();
+        Blueprint { layout, indexes, stale_columns, reversed, texts }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +59,9 @@ struct PropState {
 
 pub(crate) struct Store {
     pub tables: Vec<Table>,
+    /// The story's, and then those of the probes that have been compiled for this world.
+    pub specs: Set<IndexSpec>,
+    /// One for each of those.
     pub indexes: Vec<Index>,
     pub texts: Texts,
     pub ledger: Ledger,
@@ -73,15 +88,15 @@ impl Store {
             let row = table.push();
             table.replace(row, blueprint.layout.column(ty.name_prop), texts.intern(&ty.name).into());
         }
-        let awake = |column: &Option<Column>| Awake { column: column.unwrap_or_default(), ..Awake::default() };
         Store {
             tables,
+            specs: blueprint.indexes.clone(),
             indexes: blueprint.indexes.iter().map(Index::new).collect(),
             texts,
             ledger: Ledger::new(keep_history),
             year: 0,
             props,
-            awake: blueprint.stale_columns.iter().map(awake).collect(),
+            awake: blueprint.stale_columns.iter().copied().map(Awake::new).collect(),
             sets,
         }
     }
@@ -114,6 +129,21 @@ impl Store {
     fn changed_indexed(&mut self, prop: PropId, table: u16, row: Row, value: u64) {
         self.ledger.changed(prop, row, value);
         self.mark_stale(table.into(), row, self.props[prop.index()].indexes);
+    }
+
+    /// Writes many values and logs none, in a store that has no index or memo to tell yet.
+    pub(crate) fn fill(&mut self, prop: PropId, column: Column, values: impl Iterator<Item = (Row, u64)>) {
+        let (table, writes) = (&mut self.tables[usize::from(column.table)], &mut self.props[prop.index()].writes);
+        values.for_each(|(row, value)| *writes += u64::from(table.replace(row, column, value) != value));
+    }
+
+    /// Makes a new store hold the entities of another one of the same story.
+    pub(crate) fn take_entities(&mut self, other: &Store, blueprint: &Blueprint) {
+        (self.tables, self.sets, self.year) = (other.tables.clone(), other.sets.clone(), other.year);
+        self.props = other.props.iter().map(|&prop| PropState { indexes: 0, ..prop }).collect();
+        for (table, column) in self.tables.iter_mut().zip(&blueprint.stale_columns) {
+            column.iter().for_each(|column| (1..=table.count()).for_each(|row| _ = table.replace(row, column, 0)));
+        }
     }
 
     /// Sets the clock, whose entry in the ledger is a year and no change.
@@ -169,6 +199,18 @@ impl Store {
                 put(&mut self.sets[state.set as usize + 1], member as Row, row.into());
             }
             self.ledger.membership(prop, row, state.packing.pack(member), add);
+        }
+    }
+
+    /// Makes ready what a probe has just asked for: its indexes, and these sets from member to owner.
+    pub(crate) fn admit(&mut self, reversed: &[PropId]) {
+        let known = self.indexes.len();
+        self.indexes.extend(self.specs[known..].iter().map(Index::new));
+        for prop in reversed {
+            let state = &mut self.props[prop.index()];
+            if !std::mem::replace(&mut state.reversed, true) {
+                self.sets[state.set as usize + 1] = self.sets[state.set as usize].reversed();
+            }
         }
     }
 

@@ -20,7 +20,7 @@ struct Head {
     hashed: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sets {
     heads: Vec<Head>,
     lists: Lists<u64>,
@@ -117,6 +117,15 @@ impl Sets {
         head.hashed &= len > 0;
         head.fingerprint = head.fingerprint.wrapping_sub(fingerprint(member));
         true
+    }
+
+    /// For each member, the owners that hold it.
+    pub(super) fn reversed(&self) -> Sets {
+        let mut holders = Sets::default();
+        for owner in 0..self.heads.len() as Row {
+            self.members(owner).for_each(|member| _ = holders.add(member as Row, owner.into()));
+        }
+        holders
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -91,6 +91,10 @@ impl Layout {
         self.columns[prop.index()]
     }
 
+    pub(super) fn types(&self) -> usize {
+        self.words.len()
+    }
+
     pub(crate) fn tables(&self) -> Vec<Table> {
         self.words
             .iter()
@@ -113,6 +117,7 @@ impl Slot<'_> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Table {
     words: Vec<u64>,
     stride: u32,

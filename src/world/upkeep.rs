@@ -1,25 +1,37 @@
 //! Keeping a store's indexes: marking stale rows, catching up, waking and sleeping.
 
+use super::Store;
 use super::index::{Index, IndexId, ones};
 use super::table::{Column, Row};
-use super::{Blueprint, Store};
 use crate::program::TypeId;
 
 /// The indexes of one type that are awake.
 #[derive(Clone, Default)]
 pub(super) struct Awake {
     /// For each row, a bit for each index that has it in its list of stale rows.
-    pub column: Column,
+    column: Column,
+    /// The bits that the column has room for. The others are for a host's indexes.
+    own: u64,
     pub bits: u64,
     /// By bit.
-    pub indexes: Vec<IndexId>,
+    indexes: Vec<IndexId>,
+}
+
+impl Awake {
+    pub(super) fn new(column: Option<Column>) -> Awake {
+        Awake { column: column.unwrap_or_default(), own: column.map_or(0, |it| it.mask()), ..Awake::default() }
+    }
 }
 
 impl Store {
     /// Tells the indexes with these bits that a row has changed.
     #[inline(always)]
     pub(super) fn mark_stale(&mut self, table: usize, row: Row, bits: u64) {
-        let (awake, table) = (&self.awake[table], &mut self.tables[table]);
+        let own = self.awake[table].own;
+        if bits & !own != 0 {
+            self.mark_for_host(table, row, bits & !own);
+        }
+        let (awake, table, bits) = (&self.awake[table], &mut self.tables[table], bits & own);
         let marked = table.get(row, awake.column);
         let mut fresh = bits & !marked;
         if fresh != 0 {
@@ -31,21 +43,36 @@ impl Store {
         }
     }
 
-    /// Brings an index that is awake up to date.
-    #[inline(always)]
-    pub(crate) fn refresh(&mut self, blueprint: &Blueprint, id: IndexId) {
-        if !self.indexes[id as usize].stale.is_empty() {
-            self.drain_stale(blueprint, id, true);
+    #[cold]
+    fn mark_for_host(&mut self, table: usize, row: Row, bits: u64) {
+        for bit in ones(bits) {
+            let index = &mut self.indexes[self.awake[table].indexes[bit] as usize];
+            if !index.marked.contains(row) {
+                index.marked.put(row, true);
+                index.stale.push(row);
+            }
         }
     }
 
-    fn drain_stale(&mut self, blueprint: &Blueprint, id: IndexId, update: bool) {
-        let (spec, index) = (&blueprint.indexes[id as usize], &mut self.indexes[id as usize]);
+    /// Brings an index that is awake up to date.
+    #[inline(always)]
+    pub(crate) fn refresh(&mut self, id: IndexId) {
+        if !self.indexes[id as usize].stale.is_empty() {
+            self.drain_stale(id, true);
+        }
+    }
+
+    fn drain_stale(&mut self, id: IndexId, update: bool) {
+        let (spec, index) = (&self.specs[id as usize], &mut self.indexes[id as usize]);
         let (table, column) = (&mut self.tables[spec.ty.index()], self.awake[spec.ty.index()].column);
         let others = !(1 << index.bit.unwrap_or(0));
         for at in 0..index.stale.len() {
             let row = index.stale[at];
-            table.replace(row, column, table.get(row, column) & others);
+            if spec.for_host {
+                index.marked.put(row, false);
+            } else {
+                table.replace(row, column, table.get(row, column) & others);
+            }
             if update {
                 index.update(spec, table, row);
             }
@@ -55,8 +82,8 @@ impl Store {
     }
 
     /// Notes that queries did some work for want of a sleeping index, and tells whether it is worth waking.
-    pub(crate) fn misses(&mut self, blueprint: &Blueprint, id: IndexId, uses: u64, work: u64) -> bool {
-        let spec = &blueprint.indexes[id as usize];
+    pub(crate) fn misses(&mut self, id: IndexId, uses: u64, work: u64) -> bool {
+        let spec = &self.specs[id as usize];
         let rows = u64::from(self.tables[spec.ty.index()].count());
         // Several writes to a row are often one update, so the truth lies between the most and the sum.
         let all = || spec.props.iter().map(|&prop| self.writes(prop)).chain([rows]);
@@ -65,40 +92,55 @@ impl Store {
     }
 
     /// Builds an index, unless its type has no bit left for it.
-    pub(crate) fn wake(&mut self, blueprint: &Blueprint, id: IndexId) {
-        let (spec, index) = (&blueprint.indexes[id as usize], &mut self.indexes[id as usize]);
+    pub(crate) fn wake(&mut self, id: IndexId) {
+        let (spec, index) = (&self.specs[id as usize], &mut self.indexes[id as usize]);
         let (awake, table) = (&mut self.awake[spec.ty.index()], &self.tables[spec.ty.index()]);
-        let Some(bit) = ones(awake.column.mask() & !awake.bits).next().filter(|_| !index.is_awake()) else { return };
+        let room = if spec.for_host { !awake.own } else { awake.own };
+        let Some(bit) = ones(room & !awake.bits).next().filter(|_| !index.is_awake()) else { return };
         index.bit = Some(bit as u8);
         index.account.new_period();
         awake.indexes.resize(awake.indexes.len().max(bit + 1), 0);
         awake.indexes[bit] = id;
         (1..=table.count()).for_each(|row| index.update(spec, table, row));
-        self.toggle(blueprint, id, spec.ty, bit as u8);
+        self.toggle(id, spec.ty, bit as u8);
     }
 
-    fn toggle(&mut self, blueprint: &Blueprint, id: IndexId, ty: TypeId, bit: u8) {
+    fn toggle(&mut self, id: IndexId, ty: TypeId, bit: u8) {
         self.awake[ty.index()].bits ^= 1 << bit;
-        for prop in &blueprint.indexes[id as usize].props {
+        for prop in &self.specs[id as usize].props {
             self.props[prop.index()].indexes ^= 1 << bit;
         }
     }
 
     /// Puts to sleep the indexes that cost more than they save, and tells whether there were any.
-    pub(crate) fn review_indexes(&mut self, blueprint: &Blueprint) -> bool {
+    pub(crate) fn review_indexes(&mut self) -> bool {
         let mut any = false;
-        for (id, spec) in (0..).zip(&blueprint.indexes) {
-            let Index { bit: Some(bit), account, stale, .. } = &mut self.indexes[id as usize] else { continue };
-            let (bit, rows) = (*bit, self.tables[spec.ty.index()].count().into());
+        for id in 0..self.specs.len() {
+            let (spec, Index { bit: Some(_), account, stale, .. }) = (&self.specs[id], &mut self.indexes[id]) else {
+                continue;
+            };
+            let rows = self.tables[spec.ty.index()].count().into();
             if account.should_sleep(stale.len() as u64, rows, spec.row_cost(), spec.is_foundation()) {
-                self.drain_stale(blueprint, id, false);
-                self.toggle(blueprint, id, spec.ty, bit);
-                let index = &mut self.indexes[id as usize];
-                index.bit = None;
-                index.clear();
+                self.sleep(id as IndexId);
                 any = true;
             }
         }
         any
+    }
+
+    fn sleep(&mut self, id: IndexId) {
+        let Some(bit) = self.indexes[id as usize].bit else { return };
+        self.drain_stale(id, false);
+        self.toggle(id, self.specs[id as usize].ty, bit);
+        let index = &mut self.indexes[id as usize];
+        index.bit = None;
+        index.clear();
+    }
+
+    /// Drops all but the first indexes. No code that names the others may run again.
+    pub(crate) fn keep_indexes(&mut self, count: usize) {
+        (count..self.specs.len()).for_each(|id| self.sleep(id as IndexId));
+        self.specs.truncate(count);
+        self.indexes.truncate(count);
     }
 }

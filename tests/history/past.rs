@@ -174,7 +174,7 @@ fn statistics_begin_when_their_entities_exist() {
             create Town $new
             if #Time.year = 4 { set $new.name = 'Ely' }
         }";
-    let world = lived(text, 6);
+    let mut world = lived(text, 6);
     let texts = [("a", "sum Town $t: ($t.size)"), ("b", "Town:'Ely'.size")];
     let (_, queries) = world.story().queries(&texts).unwrap();
     let rows = world.by_year(&queries).unwrap().step_by(3).map(Result::unwrap).map(|(year, answers)| {

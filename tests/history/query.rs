@@ -38,12 +38,13 @@ event court {
 }";
 
 #[track_caller]
-fn printed(world: &World, query: &str) -> String {
-    world.print(&world.query(query).unwrap_or_else(|error| panic!("{error}")).value())
+fn printed(world: &mut World, query: &str) -> String {
+    let answer = world.query(query).unwrap_or_else(|error| panic!("{error}"));
+    world.print(&answer.value())
 }
 
 #[track_caller]
-fn refusal(world: &World, query: &str) -> &'static str {
+fn refusal(world: &mut World, query: &str) -> &'static str {
     let error = world.query(query).unwrap_err();
     assert!(error.diagnostics.len() == 1 && error.to_string().contains("<query>:1:"), "{error}");
     error.diagnostics[0].code
@@ -51,7 +52,7 @@ fn refusal(world: &World, query: &str) -> &'static str {
 
 #[test]
 fn any_expression_is_a_query() {
-    let world = lived(COURT, 0);
+    let mut world = lived(COURT, 0);
     for (query, answer) in [
         ("count Person $p: (age > 25)", "2"),
         ("avg Person $p: ($p.age) / 3", "8.33"),
@@ -61,41 +62,42 @@ fn any_expression_is_a_query() {
         ("Person:1.rival", "unknown"),
         ("if Person:4.age > 0 { 'old' } else { '{Person:4|upper}' }", "CLEO"),
     ] {
-        assert_eq!(printed(&world, query), answer, "{query}");
+        assert_eq!(printed(&mut world, query), answer, "{query}");
     }
 }
 
 #[test]
 fn an_entity_is_named_by_id_or_by_a_name_that_it_has_or_had() {
-    let world = lived(COURT, 0);
+    let mut world = lived(COURT, 0);
     for query in ["Person:1", "'Person:1'", "'Queen Ada'", "'Ada'", "Person:'Ada'", "Person:'Bram'.rival"] {
-        assert_eq!(printed(&world, &format!("count Person $p: (rival = {query})")), "2", "{query}");
+        assert_eq!(printed(&mut world, &format!("count Person $p: (rival = {query})")), "2", "{query}");
     }
-    assert_eq!(printed(&world, "contains(Person:1.friends, 'Bram')"), "true");
-    assert_eq!(refusal(&world, "Person:'Cleo'"), "ambiguous-name");
+    assert_eq!(printed(&mut world, "contains(Person:1.friends, 'Bram')"), "true");
+    assert_eq!(refusal(&mut world, "Person:'Cleo'"), "ambiguous-name");
     assert!(
         world.query("Person:'Cleo'").unwrap_err().to_string().contains("Person:3 (created 0), Person:4 (created 0)")
     );
     for query in ["Person:0", "Person:5", "Person:4294967297", "Person:'Zed'", "Town:'Ada'"] {
-        assert_eq!(refusal(&world, query), "no-entity", "{query}");
+        assert_eq!(refusal(&mut world, query), "no-entity", "{query}");
     }
 }
 
 #[test]
 fn a_query_can_only_read() {
-    let world = lived(COURT, 0);
+    let mut world = lived(COURT, 0);
     let deeds = ["set #Time.year = 1", "create Town $t", "court()", "wound(Person:1)", "record('x')", "mark(Person:1)"];
     let hidden = ["if true { create Town $t\n1 }", "add(Person:1.friends, Person:4)"];
     let draws = ["pick Person $p", "random(6)", "'{Metal}'", "if pick Person $p { 1 } else { 2 }"];
     let memories = ["since_last(Person:1)", "waited(Person:1)", "exhausted(Metal)"];
     for query in [&deeds[..], &hidden, &draws, &memories].concat() {
-        assert_eq!(refusal(&world, query), "impure-query", "{query}");
+        assert_eq!(refusal(&mut world, query), "impure-query", "{query}");
     }
 }
 
 #[test]
 fn any_text_is_answered_or_refused() {
-    let (world, query) = (lived(COURT, 0), "each Person $p: (rival = Person:'Ada', '{Person:1.age|spell}' != '') // é");
+    let (mut world, query) =
+        (lived(COURT, 0), "each Person $p: (rival = Person:'Ada', '{Person:1.age|spell}' != '') // é");
     let cuts = query.char_indices().flat_map(|(at, _)| [&query[..at], &query[at..]]);
     let deep = "(".repeat(5000);
     let refused = cuts.chain([&*deep, "\0", "}", "1\n2"]).filter_map(|text| world.query(text).err());
@@ -159,7 +161,7 @@ fn a_query_is_for_its_own_story() {
 #[test]
 fn displays_list_their_matches_and_know_their_secrets() {
     let world = lived(COURT, 0);
-    let mut displays = world.displays().unwrap();
+    let mut displays = world.displays();
     let mut lists = |id: &str| displays.of(&world.entity(id).unwrap()).unwrap();
     let texts = |list: &moirai::DisplayList| list.items.iter().map(|(_, text)| text.clone()).collect::<Vec<_>>();
     let (ada, cleo) = (lists("Person:1"), lists("Person:3"));

@@ -53,12 +53,12 @@ impl<'e, 'w> Wiki<'e, 'w> {
         let mut write = |page: Page| page.split().try_for_each(|page| write(&page));
         write(self.home())?;
         (0..self.chapters.len()).try_for_each(|number| write(self.chapter(number)))?;
-        let mut displays = self.export.displays();
+        let mut displays = self.export.world.displays();
         for kind in self.kinds() {
             write(self.index(kind))?;
             for entity in self.export.entities(kind) {
-                let lists = displays.as_mut().map(|displays| self.export.lists(displays, &entity));
-                write(self.article(kind, entity, lists.unwrap_or_default()))?;
+                let lists = self.export.lists(&mut displays, &entity);
+                write(self.article(kind, entity, lists))?;
             }
         }
         Ok(())

@@ -56,7 +56,7 @@ impl Members {
     }
 
     #[inline]
-    pub(super) fn put(&mut self, row: Row, member: bool) {
+    pub(crate) fn put(&mut self, row: Row, member: bool) {
         if self.contains(row) == member {
             return;
         }

@@ -18,7 +18,7 @@ use super::lists::slot;
 use super::table::{Column, Row, Table};
 use crate::program::{PropId, TypeId};
 
-/// In [`Blueprint::indexes`](super::Blueprint::indexes).
+/// In [`Store::specs`](super::Store::specs).
 pub(crate) type IndexId = u32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +67,8 @@ pub(crate) struct Index {
     /// While it is awake, its bit in each row's column of stale marks.
     pub(super) bit: Option<u8>,
     pub(super) stale: Vec<Row>,
+    /// The same rows, for a host's index, which has no place in that column.
+    pub(super) marked: Members,
     pub account: Account,
     pub members: Members,
     pub groups: Groups,

@@ -225,7 +225,10 @@ impl Live {
                 let answer = world.ask(query, listener).map_err(|it| halted(query.story(), listener, it))?;
                 values::value(world, &answer.value())
             }
-            Call::Query(text) => values::value(world, &world.query(&text)?.value()),
+            Call::Query(text) => {
+                let answer = world.query(&text)?;
+                values::value(world, &answer.value())
+            }
             Call::Draw(table, with) => {
                 let with: Vec<_> = with.iter().map(|(name, value)| (&**name, &**value)).collect();
                 json!(world.draw(&table, &with, listener)?)

@@ -1,0 +1,207 @@
+//! Looking at a world between two cascades, which changes nothing that it holds or will do.
+
+use std::sync::Arc;
+
+use super::counters::Counters;
+use super::coverage::Coverage;
+use super::fault::{Attempts, NO_UNIT};
+use super::pick::Pick;
+use super::search::Finder;
+use super::{Halt, Host, Machine, drawer};
+use crate::compile::Loaded;
+use crate::maps::Map;
+use crate::program::{Gives, Local, Probe, RuleId, Type};
+use crate::words::Rng;
+use crate::world::table::Row;
+use crate::world::texts::UNKNOWN;
+
+const LOOK: u64 = Rng::label("look");
+/// A world keeps the code of about this many probes that are no longer in use, and this many of their indexes.
+const KEPT: usize = 256;
+
+/// A value that can leave the machine that made it.
+#[derive(Clone, Debug)]
+pub(crate) enum Loose {
+    Bits(u64),
+    Text(String),
+}
+
+impl Loose {
+    /// For a value that is text.
+    pub(crate) fn into_text(self) -> String {
+        if let Loose::Text(text) = self { text } else { UNKNOWN.into() }
+    }
+}
+
+/// What a probe gave.
+pub(crate) enum Seen {
+    Value(Loose),
+    Matches(Vec<Row>),
+}
+
+impl Seen {
+    /// For a probe that gives a value.
+    pub(crate) fn into_value(self) -> Loose {
+        match self {
+            Seen::Value(value) => value,
+            Seen::Matches(_) => unreachable!("only an `each` gives matches"),
+        }
+    }
+}
+
+/// The probes that have been compiled for a world, by their addresses.
+#[derive(Default)]
+pub(super) struct Chunks {
+    all: Map<usize, Box<Chunk>>,
+    /// How many were left when the unused ones were last dropped.
+    in_use: usize,
+}
+
+impl Chunks {
+    pub(super) fn clear(&mut self) {
+        self.all.clear();
+    }
+}
+
+/// A probe's code, with the parts of a machine that are laid out for one piece of code.
+struct Chunk {
+    /// Held so that no other probe can have its address.
+    probe: Arc<Probe>,
+    loaded: Loaded,
+    coverage: Coverage,
+    counters: Counters,
+    attempts: Attempts,
+    finder: Finder,
+    pick: Pick,
+    memos: Vec<u64>,
+}
+
+impl Machine {
+    /// `given` are the entities that the probe takes. They decide what its text draws, which uses nothing up.
+    pub(crate) fn look(
+        &mut self,
+        story: &Loaded,
+        probe: &Arc<Probe>,
+        given: &[(Local, Row)],
+        host: &mut dyn Host,
+    ) -> Result<Seen, Halt> {
+        let own = std::mem::replace(&mut self.drawer, drawer(story, self.first_seed));
+        let seen = self.probe(story, probe, host, |machine| {
+            let key = machine.first_seed.fork(LOOK);
+            machine.firing.key = given.iter().fold(key, |key, &(_, row)| key.fork(row.into()));
+            given.iter().for_each(|&(local, row)| machine.registers[local.index()] = row.into());
+        });
+        self.drawer = own;
+        seen
+    }
+
+    /// Runs the probe of a host's draw, from what the world's tables have left. `request` is as for
+    /// [`begin_request`](super::begin_request).
+    pub(crate) fn draw_for_host(
+        &mut self,
+        story: &Loaded,
+        probe: &Arc<Probe>,
+        (request, arguments): ((Rng, bool), &[Loose]),
+        host: &mut dyn Host,
+    ) -> Result<String, Halt> {
+        let seen = self.probe(story, probe, host, |machine| {
+            (machine.request, machine.firing.key) = (Some(request), request.0);
+            for (at, argument) in arguments.iter().enumerate() {
+                machine.registers[at] = match argument {
+                    Loose::Bits(bits) => *bits,
+                    Loose::Text(text) => {
+                        machine.page.clear();
+                        machine.page.push_str(text);
+                        machine.keep_page()
+                    }
+                };
+            }
+        });
+        self.request = None;
+        self.drawer.abort();
+        Ok(seen?.into_value().into_text())
+    }
+
+    fn probe(
+        &mut self,
+        story: &Loaded,
+        probe: &Arc<Probe>,
+        host: &mut dyn Host,
+        prepare: impl FnOnce(&mut Machine),
+    ) -> Result<Seen, Halt> {
+        let address = Arc::as_ptr(probe).addr();
+        let mut chunk = self.chunks.all.swap_remove(&address).map_or_else(|| self.compile(story, probe), Ok)?;
+        let (meter, profile, years_before) = (self.meter, self.profile.take(), self.years_before);
+        self.exchange(&mut chunk);
+        // A fault, of the story or of an earlier probe, leaves these as they were.
+        self.frames.clear();
+        self.holes.clear();
+        self.finder.start_over();
+        self.years_before = self.years;
+        self.meter.new_year(story.limits.steps);
+        self.new_cascade(NO_UNIT, RuleId(u32::MAX), false);
+        (self.firing.prose, self.firing.stamp) = (None, self.counters.stamp());
+        prepare(self);
+        let seen = self.execute(&chunk.loaded, host, 0).map(|()| self.seen(probe));
+        self.exchange(&mut chunk);
+        (self.meter, self.profile, self.years_before) = (meter, profile, years_before);
+        if seen.is_ok() {
+            self.chunks.all.insert(address, chunk);
+        }
+        seen
+    }
+
+    fn compile(&mut self, story: &Loaded, probe: &Arc<Probe>) -> Result<Box<Chunk>, Halt> {
+        let (chunks, own_indexes) = (&mut self.chunks, story.blueprint.indexes.len());
+        let is_crowded = self.store.specs.len() > own_indexes + KEPT + 8 * chunks.in_use;
+        if is_crowded || chunks.all.len() > KEPT + 2 * chunks.in_use {
+            chunks.all.retain(|_, chunk| Arc::strong_count(&chunk.probe) > 1);
+            chunks.in_use = chunks.all.len();
+        }
+        if is_crowded {
+            chunks.clear();
+            self.store.keep_indexes(own_indexes);
+        }
+        let loaded = story.compile_probe(probe, &mut self.store).map_err(Halt::Fault)?;
+        let code = &loaded.code;
+        Ok(Box::new(Chunk {
+            probe: probe.clone(),
+            coverage: Coverage::new(code),
+            counters: Counters::new(code.labels.len()),
+            attempts: Attempts::new(code.tries),
+            finder: Finder::new(code.plans.len()),
+            pick: Pick::default(),
+            memos: vec![0; code.memos.last().map_or(0, |memo| memo.end())],
+            loaded,
+        }))
+    }
+
+    fn exchange(&mut self, chunk: &mut Chunk) {
+        use std::mem::swap;
+        swap(&mut self.coverage, &mut chunk.coverage);
+        swap(&mut self.counters, &mut chunk.counters);
+        swap(&mut self.attempts, &mut chunk.attempts);
+        swap(&mut self.finder, &mut chunk.finder);
+        swap(&mut self.pick, &mut chunk.pick);
+        swap(&mut self.memos, &mut chunk.memos);
+    }
+
+    fn seen(&mut self, probe: &Probe) -> Seen {
+        let value = self.registers[0];
+        match probe.gives {
+            Gives::Matches(_) => Seen::Matches(std::mem::take(&mut self.finder.rows)),
+            _ if probe.routine.result == Type::Text && value != 0 => {
+                Seen::Value(Loose::Text(self.str(value).to_owned()))
+            }
+            _ => Seen::Value(Loose::Bits(value)),
+        }
+    }
+
+    /// A machine with this one's strings and no entities, to hold the world as it was at some moment.
+    pub(crate) fn blank(&self, story: &Loaded) -> Machine {
+        let mut blank = Machine::new(story, 0, false, None);
+        blank.kin.take_tangles(&self.kin);
+        blank.store.texts = self.store.texts.clone();
+        Machine { first_seed: self.first_seed, started: true, ..blank }
+    }
+}

@@ -24,7 +24,7 @@ export const textOf = (locator: Locator) =>
 /** Waits for the texts of several elements to be as expected. */
 export const textsOf = (locator: Locator) => expect.poll(() => locator.allInnerTexts());
 
-/** The test fails if the page throws, opens a dialog, or asks anything of another host. */
+/** The test fails if the page throws, opens an alert, or asks anything of another host. */
 export async function explore(backEnd: (typeof BACK_ENDS)[number], view = '', options: BrowserContextOptions = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
   cpSync(stories, folder, { recursive: true });
@@ -40,7 +40,7 @@ export async function explore(backEnd: (typeof BACK_ENDS)[number], view = '', op
   );
   context.on('weberror', (error) => faults.push(String(error.error())));
   context.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));
-  context.on('dialog', (dialog) => (faults.push(`opened a ${dialog.type()}`), dialog.accept()));
+  context.on('dialog', (dialog) => (dialog.type() === 'alert' && faults.push('opened an alert'), dialog.accept()));
   onTestFinished(async () => {
     await context.close();
     host.stop();
@@ -61,6 +61,12 @@ export async function explore(backEnd: (typeof BACK_ENDS)[number], view = '', op
     story,
     go,
     editor,
+    /** Starts the server again at the same address, once it has stopped. */
+    async restart(...options: string[]) {
+      await host.stop();
+      host.stop = (await serve(story, options, new URL(host.address).port)).stop;
+    },
+    alerts: page.getByRole('alert'),
     main: page.getByRole('main'),
     records: page.getByRole('list', { name: 'Records' }).locator('.prose'),
     link: (name: string | RegExp) => page.getByRole('link', { name, exact: true }).first(),
@@ -78,6 +84,10 @@ export async function explore(backEnd: (typeof BACK_ENDS)[number], view = '', op
     },
   };
 }
+
+/** The text in an editor, line by line. */
+export const linesOf = (editor: Locator) =>
+  expect.poll(async () => (await editor.locator('.cm-line').allTextContents()).join('\n'));
 
 /** A story whose one record is that text. */
 export const saying = (text: string) => `@start\nevent only {\n    record('${text}')\n}\n`;

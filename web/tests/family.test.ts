@@ -54,3 +54,27 @@ test('every child hangs from its own parents', () => {
   }
   expect(checked).toBeGreaterThan(drawings.length);
 });
+
+test("no two broods' bars touch", () => {
+  let near = 0;
+  for (const { lines, seed } of drawings) {
+    const bars = lines
+      .filter(({ kind }) => kind === 'descent')
+      .map(({ points: [, [knot, y], [x], [, row]] }) => ({
+        knot,
+        y,
+        row,
+        left: Math.min(knot, x),
+        right: Math.max(knot, x),
+      }));
+    for (const a of bars) {
+      const others = bars.filter((b) => b.row === a.row && b.knot !== a.knot && b.left <= a.right && a.left <= b.right);
+      near += others.length;
+      expect(
+        others.filter((b) => Math.abs(a.y - b.y) < 4),
+        `seed ${seed}`,
+      ).toEqual([]);
+    }
+  }
+  expect(near).toBeGreaterThan(20);
+});

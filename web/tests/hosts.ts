@@ -15,7 +15,7 @@ export const moirai = process.env.MOIRAI ?? join(web, '../target/debug/moirai');
 
 export interface Running {
   address: string;
-  stop(): void;
+  stop(): unknown;
 }
 
 export function launch() {
@@ -25,15 +25,25 @@ export function launch() {
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
-export async function serve(story: string): Promise<Running> {
+export async function serve(story: string, options: string[] = [], port = '0'): Promise<Running> {
   // With so many steps, only a cancel ends an endless year.
-  const child = spawn(moirai, ['serve', story, '--port', '0', '--no-open', '--max-steps', '1000000000000000']);
+  const child = spawn(moirai, [
+    'serve',
+    story,
+    '--port',
+    port,
+    '--no-open',
+    '--max-steps',
+    '1000000000000000',
+    ...options,
+  ]);
+  const ended = once(child, 'exit').catch(() => {});
   let complaints = '';
   child.stderr.on('data', (text) => (complaints += text));
   await once(child, 'spawn');
   for await (const line of createInterface(child.stdout)) {
     const address = /http:\S+/.exec(line)?.[0];
-    if (address) return { address, stop: () => child.kill() };
+    if (address) return { address, stop: () => (child.kill(), ended) };
   }
   throw new Error(`moirai serve gave no address: ${complaints}`);
 }

@@ -1,4 +1,5 @@
 // Reading a world: every page, on both back ends.
+import axe from 'axe-core';
 import { describe, expect, test } from 'vitest';
 import { BACK_ENDS, dynasty, explore, textOf, textsOf } from './explorer';
 
@@ -7,7 +8,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     const { page, main, records, link } = await explore(backEnd);
     await textsOf(main.locator('.chapters h2')).toEqual([
       expect.stringMatching(/^The Dawn 1000–1049/),
-      expect.stringMatching(/^The Dusk 1050–1100/),
+      expect.stringMatching(/^The Dusk since 1050/),
     ]);
     await textsOf(records).toContain('<img src=x onerror=alert(1)> is <b>laid</b>');
     await textsOf(records).not.toContain('Ada goes to market');
@@ -122,7 +123,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     const { page, main, link, button, enter, go } = await explore(backEnd, 'query');
     await page.getByRole('textbox', { name: 'Query' }).pressSequentially('each Person $p: (coi');
     await page.getByRole('option', { name: /^coin/ }).click();
-    await page.keyboard.type(' > 0');
+    await page.keyboard.type(' > 0)');
     await button('Run').click();
     const names = main.locator('tbody td:nth-child(2)');
     await expect.poll(() => names.count()).toBe(10);
@@ -168,7 +169,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await textOf(page.locator('.cm-activeLine')).toContain("name = 'Nobody'");
   });
 
-  test('no page is wider than a phone', async () => {
+  test('no page is wider than a phone, or fails an accessibility check', async () => {
     const { page, main, go } = await explore(backEnd, '', { viewport: { width: 360, height: 700 } });
     const views = {
       '': 'The Dusk',
@@ -187,6 +188,15 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
       await go(view);
       await textOf(main).toContain(text);
       expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(360);
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect
+        .soft(
+          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+          view,
+        )
+        .toEqual([]);
     }
   });
 

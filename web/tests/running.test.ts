@@ -108,7 +108,7 @@ test('a world that the server has let go is made again', async () => {
   await link('Bram').click();
   await textOf(main).toContain('Bram is mourned');
   host.stop();
-  await textOf(page.getByRole('alert').first()).toContain('The server does not answer');
+  await textOf(page.getByRole('alert')).toContain('The server does not answer');
 });
 
 test("a large world's chart of an expression is sketched before it is drawn in full", async () => {
@@ -118,7 +118,7 @@ test("a large world's chart of an expression is sketched before it is drawn in f
   const held: Route[] = [];
   await page.route('**/api', (route) => {
     const { params } = route.request().postDataJSON();
-    return params.measures?.[0].query && !params.points ? held.push(route) : route.continue();
+    return params.measures?.[0].query && params.points > 12 ? held.push(route) : route.continue();
   });
   await go('statistics?q=count+Ant+$a');
   await textOf(page.getByRole('region', { name: 'Chart' }).getByRole('figure')).toMatch(/In 100 .* 50,001$/);

@@ -86,7 +86,7 @@ describe('wasm', () => {
   test('every example loads and runs', async () => {
     const { page, host, main } = await explore('wasm');
     await page.goto(host.address);
-    const picker = page.getByLabel('Example');
+    const picker = page.getByLabel('Choose a story');
     await expect.poll(() => picker.inputValue()).toMatch(/\.moi$/);
     const examples = await picker.getByRole('option').allInnerTexts();
     expect(examples.length).toBeGreaterThan(0);

@@ -1,6 +1,6 @@
 // The back end of `moirai serve`: requests go over HTTP, and the story is a file on disk.
-import type { Draft, Request, Response } from '../api/types';
-import { Workspace } from '../state/workspace.svelte';
+import type { Draft, File, Request, Response } from '../api/types';
+import { type Drafts, Workspace } from '../state/workspace.svelte';
 import { ask, type Channel, failure, failureOf, type Host } from './host';
 
 const POLL_MILLIS = 700;
@@ -16,11 +16,13 @@ class Line implements Channel {
       const headers = { 'Content-Type': 'application/json' };
       const response = await fetch('api', { method: 'POST', headers, body: JSON.stringify(request), signal });
       if (response.headers.get('Content-Type')?.includes('json')) return await response.json();
-      return { error: failure('badRequest', await response.text()) };
+      if (response.status < 500) return { error: failure('badRequest', await response.text()) };
     } catch {
       if (signal?.aborted) return { error: failure('noWorld', 'The world was closed.') };
-      return { error: failure('internal', 'The server does not answer. Is `moirai serve` still running?') };
     }
+    // The next poll that is answered clears it, and all that failed is then tried again.
+    host.workspace.trouble = 'The server does not answer. Is `moirai serve` still running?';
+    return { error: failure('internal', host.workspace.trouble) };
   }
 
   close() {
@@ -46,10 +48,12 @@ class Disk extends Workspace {
     try {
       const { version, files, settings } = await ask(channel, 'files', { known: this.#version });
       this.#version = version;
+      // The server may have been started again with others.
+      if (JSON.stringify(settings) !== JSON.stringify(this.settings)) this.settings = settings;
       if (files) {
-        [this.originals, this.settings] = [files, settings];
         // An edit that the file has caught up with is over, and must not come back when the file moves on.
-        this.drafts = Object.fromEntries(Object.entries(this.drafts).filter(([name]) => this.edited(name)));
+        const caughtUp = (name: string) => files.find((file) => file.name === name)?.text === this.drafts[name].text;
+        this.receive(files, Object.fromEntries(Object.entries(this.drafts).filter(([name]) => !caughtUp(name))));
       }
       this.trouble = undefined;
     } catch (error) {
@@ -76,21 +80,34 @@ class Disk extends Workspace {
     return this.anyEdited;
   }
 
-  override save = (name: string) =>
+  override retry = () => void this.#inTurn(() => this.#refresh());
+
+  /** Writes every edit that overwrites nothing. A new part must be there before what imports it. */
+  override save = () =>
     this.#inTurn(async () => {
-      const draft = this.drafts[name];
-      if (!this.edited(name)) return;
+      const edits = Object.entries(this.drafts).filter(([name]) => this.edited(name) && !this.inConflict(name));
+      edits.reverse().sort(([a], [b]) => Number(this.hasOriginal(a)) - Number(this.hasOriginal(b)));
+      const written: Drafts = {};
+      let files: File[] | null = null;
       try {
-        const { files } = await ask(channel, 'save', { name, ...draft });
-        const saved = files?.find((file) => file.name === name);
-        // Typing may have gone on meanwhile, and now builds on what was saved.
-        const { [name]: latest, ...others } = this.drafts;
-        if (saved && latest && latest !== draft) others[name] = { ...latest, version: saved.version };
-        if (files) [this.originals, this.drafts] = [files, others];
+        for (const [name, edit] of edits) {
+          ({ files } = await ask(channel, 'save', { name, ...edit }));
+          written[name] = edit;
+        }
       } finally {
+        if (files) this.#settle(files, written);
         await this.#refresh();
       }
     });
+
+  /** Typing may have gone on during a save, and now builds on what was written. */
+  #settle(files: File[], written: Drafts) {
+    const drafts = Object.entries(this.drafts).flatMap(([name, edit]) => {
+      const saved = files.find((file) => file.name === name && file.text === written[name]?.text);
+      return edit === written[name] ? [] : [[name, saved ? { ...edit, version: saved.version } : edit]];
+    });
+    this.receive(files, Object.fromEntries(drafts));
+  }
 }
 
 export const host: Host = { connect: () => new Line(), workspace: new Disk() };

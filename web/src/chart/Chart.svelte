@@ -17,6 +17,9 @@
   const hue = (at: number) => `var(--${HUES[at % HUES.length]})`;
   const dashed = (at: number) => at >= HUES.length;
 
+  const alone = (values: (number | null)[]) =>
+    values.flatMap((value, at) => (value !== null && values[at - 1] == null && values[at + 1] == null ? at : []));
+
   let width = $state(0);
   let pointed = $state<number | null>(null);
   const shown = $derived(Math.min(pointed ?? Infinity, years.length - 1));
@@ -59,7 +62,8 @@
           fill: lines.length === 1 ? resolve(`color-mix(in srgb, ${hue(at)} 11%, transparent)`) : undefined,
           dash: dashed(at) ? [6, 4] : undefined,
           width: 1.75,
-          points: { show: years.length === 1 },
+          // A value between two gaps makes no line.
+          points: { show: false, filter: () => alone(lines[at].values) },
         })),
       ],
       hooks: { setCursor: [({ cursor }) => void (pointed = cursor.idx ?? null)] },
@@ -72,6 +76,7 @@
 <figure aria-label={title} bind:clientWidth={width}>
   <div style:height="{height}px" {@attach plot}></div>
   <figcaption class="row">
+    {#if years[1] - years[0] > 1}<span class="soft step">Every {figure(years[1] - years[0])} years</span>{/if}
     <span class="soft">In {years[shown]}</span>
     {#each lines as line, at (at)}
       {const value = $derived(line.values[shown])}
@@ -92,6 +97,10 @@
     gap: 0.1rem 0.9rem;
     font-size: 0.8rem;
     font-variant-numeric: tabular-nums;
+  }
+  .step {
+    order: 1;
+    margin-left: auto;
   }
   i {
     display: inline-block;

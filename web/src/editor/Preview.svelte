@@ -3,7 +3,6 @@
   import type { Problem } from '../api/types';
   import { counted, figure } from '../lib/format';
   import Empty from '../parts/Empty.svelte';
-  import Notice from '../parts/Notice.svelte';
   import Problems from '../parts/Problems.svelte';
   import RecordList from '../parts/RecordList.svelte';
   import { read } from '../state/read.svelte';
@@ -16,7 +15,6 @@
 </script>
 
 <aside class="stack" aria-label="Preview">
-  {#if failure && !failure.diagnostics.length}<Notice title={failure.message} />{/if}
   {#if problems.length}<div class="card problems"><Problems {problems} /></div>{/if}
   {#if world}
     <p class="row" role="status">

@@ -1,9 +1,17 @@
 // Completion, hover and diagnostics, from the engine.
 import { host } from '$host';
-import { autocompletion, type CompletionContext, snippet } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  moveCompletionSelection,
+  selectedCompletion,
+  snippet,
+} from '@codemirror/autocomplete';
+import { syntaxTree } from '@codemirror/language';
 import type { Diagnostic } from '@codemirror/lint';
-import type { Text } from '@codemirror/state';
-import { hoverTooltip } from '@codemirror/view';
+import { Prec, type Text } from '@codemirror/state';
+import { type EditorView, hoverTooltip, keymap } from '@codemirror/view';
 import type { CursorRequest, Problem } from '../api/types';
 import { ask } from '../backend/host';
 
@@ -25,12 +33,21 @@ function template(text: string) {
   });
 }
 
+/** Takes the chosen completion, or else the first. */
+const accept = (view: EditorView) =>
+  (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+
 /** `where` says what the editor's text is a part of. */
 export function assist(where: (text: string) => Omit<CursorRequest, 'offset'>) {
   const at = (doc: Text, offset: number) => ({ ...where(doc.toString()), offset });
 
+  let askedFor = false;
+
   async function complete(context: CompletionContext) {
-    if (!context.explicit && !context.matchBefore(/[\p{L}_$#@.|{][\p{L}\p{N}_]*/u)) return null;
+    askedFor = context.explicit;
+    const opensHole =
+      context.matchBefore(/\{/) && syntaxTree(context.state).resolveInner(context.pos, -1).name === 'meta';
+    if (!askedFor && !opensHole && !context.matchBefore(/[\p{L}_$#@.|][\p{L}\p{N}_]*/u)) return null;
     const found = await ask(channel, 'complete', at(context.state.doc, context.pos)).catch(() => null);
     if (!found) return null;
     const options = found.items.map(({ label, detail, doc, snippet: text }, rank) => ({
@@ -44,7 +61,14 @@ export function assist(where: (text: string) => Omit<CursorRequest, 'offset'>) {
   }
 
   return [
-    autocompletion({ override: [complete], icons: false, interactionDelay: 0 }),
+    // Enter ends the line, unless the list was asked for or something in it was chosen.
+    autocompletion({ override: [complete], icons: false, interactionDelay: 0, selectOnOpen: false }),
+    Prec.highest(
+      keymap.of([
+        { key: 'Tab', run: accept },
+        { key: 'Enter', run: (view) => askedFor && accept(view) },
+      ]),
+    ),
     hoverTooltip(async ({ state }, offset) => {
       const found = await ask(channel, 'hover', at(state.doc, offset)).catch(() => null);
       if (!found) return null;

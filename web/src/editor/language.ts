@@ -1,5 +1,13 @@
-// Highlighting for stories and queries. The engine has the last word on syntax: this only colours it.
-import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from '@codemirror/language';
+// Highlighting and indentation for stories and queries. The engine has the last word on syntax: this only colours it.
+import {
+  HighlightStyle,
+  indentOnInput,
+  indentService,
+  indentUnit,
+  StreamLanguage,
+  type StringStream,
+  syntaxHighlighting,
+} from '@codemirror/language';
 import { tags } from '@lezer/highlight';
 
 const RESERVED =
@@ -61,7 +69,7 @@ const language = StreamLanguage.define<Open>({
   startState: () => [],
   copyState: (open) => [...open],
   token,
-  languageData: { commentTokens: { line: '//' }, wordChars: '$' },
+  languageData: { commentTokens: { line: '//' }, wordChars: '$', indentOnInput: /^\s*[})]$/ },
 });
 
 const colours = HighlightStyle.define([
@@ -75,3 +83,16 @@ const colours = HighlightStyle.define([
 ]);
 
 export const moirai = [language, syntaxHighlighting(colours)];
+
+/** A line starts as the last one that is not blank: further in after an opening bracket, and out with a closing one. */
+export const indentation = [
+  indentUnit.of('    '),
+  indentOnInput(),
+  indentService.of((context, at) => {
+    const own = context.lineAt(at);
+    let above = context.lineAt(Math.max(0, own.from === context.simulatedBreak ? own.from : own.from - 1), -1);
+    while (above.from > 0 && !above.text.trim()) above = context.lineAt(above.from - 1, -1);
+    const steps = Number(/[{(]\s*(\/\/.*)?$/.test(above.text)) - Number(/^\s*[})]/.test(own.text));
+    return Math.max(0, context.countColumn(above.text, above.text.search(/\S|$/)) + steps * context.unit);
+  }),
+];

@@ -3,7 +3,7 @@
   import { span } from '../lib/format';
   import { entityLink } from '../state/links';
   import * as kin from './kin';
-  import { CARD, layout } from './layout';
+  import { type Card, CARD, layout } from './layout';
   import Viewport from './Viewport.svelte';
 
   let { family, up, down, link }: { family: Family; up: number; down: number; link: (id: string) => string } = $props();
@@ -11,17 +11,28 @@
   const focus = $derived(family.people[0].entity.id);
   const byId = $derived(Object.fromEntries(family.people.map((person) => [person.entity.id, person])));
   const { cards, lines, knots } = $derived(layout(kin.family(kin.people(family), focus, up, down)));
-  const bounds = $derived({
+  const around = (cards: Card[]) => ({
     left: Math.min(...cards.map(({ x }) => x)) - CARD.width / 2,
     right: Math.max(...cards.map(({ x }) => x)) + CARD.width / 2,
     top: Math.min(...cards.map(({ y }) => y)) - CARD.height / 2,
     bottom: Math.max(...cards.map(({ y }) => y)) + CARD.height / 2,
   });
   const centre = $derived(cards.find(({ id, echo }) => id === focus && !echo) ?? cards[0]);
+  const nearestChild = $derived(
+    cards
+      .filter(({ id, y }) => y > centre.y && byId[id].parents.includes(focus))
+      .sort((a, b) => a.y - b.y || Math.abs(a.x - centre.x) - Math.abs(b.x - centre.x))
+      .slice(0, 1),
+  );
   let pointed = $state<string>();
 </script>
 
-<Viewport label="Family tree" {bounds} focus={centre} key="{focus} {cards.length}">
+<Viewport
+  label="Family tree"
+  bounds={around(cards)}
+  focus={around([centre, ...nearestChild])}
+  key="{focus} {cards.length}"
+>
   <svg aria-hidden="true">
     {#each lines as { kind, points }, at (at)}<polyline class={kind} points={points.join(' ')} />{/each}
     {#each knots as [cx, cy], at (at)}<circle {cx} {cy} r="3.500" />{/each}
@@ -38,7 +49,7 @@
       onpointerenter={() => (pointed = card.id)}
       onpointerleave={() => (pointed = undefined)}
     >
-      <b>{entity.name}</b>
+      <b class={{ long: entity.name.length > 32 }}>{entity.name}</b>
       <small>
         {life.born === null ? '' : life.died === null ? `born ${life.born}` : span(life.born, life.died)}
         {#if card.echo}· again{:else}
@@ -103,9 +114,12 @@
   }
   a b {
     overflow: hidden;
-    font: 550 0.9rem/1.3 var(--serif);
-    text-overflow: ellipsis;
-    white-space: nowrap;
+    max-height: 2.9rem;
+    font: 550 0.9rem/1.2 var(--serif);
+    overflow-wrap: anywhere;
+  }
+  a b.long {
+    font-size: 0.72rem;
   }
   small {
     color: var(--soft);

@@ -2,11 +2,12 @@
 <script lang="ts">
   import { type Snippet, untrack } from 'svelte';
 
+  type Box = { left: number; top: number; right: number; bottom: number };
   interface Props {
     label: string;
-    bounds: { left: number; top: number; right: number; bottom: number };
-    /** What to look at, if all of it would be too small to read. The view starts afresh when `key` changes. */
-    focus: { x: number; y: number };
+    bounds: Box;
+    /** What must be in view, if all of it would be too small to read. The view starts afresh when `key` changes. */
+    focus: Box;
     key: string;
     children: Snippet;
   }
@@ -20,12 +21,18 @@
 
   function fit(least = LEAST) {
     const { left, top, right, bottom } = bounds;
-    const scale = Math.max(least, Math.min(1, width / (right - left + 60), height / (bottom - top + 60)));
+    const holding = (box: Box) =>
+      Math.min(1, width / (box.right - box.left + 60), height / (box.bottom - box.top + 60));
+    const scale = Math.max(LEAST, Math.min(least, holding(focus)), holding(bounds));
     const centre = (low: number, high: number, wanted: number, size: number) => {
       const half = size / scale / 2 - 30;
       return high - low <= 2 * half + 1 ? (low + high) / 2 : Math.min(Math.max(wanted, low + half), high - half);
     };
-    view = { x: centre(left, right, focus.x, width), y: centre(top, bottom, focus.y, height), scale };
+    view = {
+      x: centre(left, right, (focus.left + focus.right) / 2, width),
+      y: centre(top, bottom, (focus.top + focus.bottom) / 2, height),
+      scale,
+    };
   }
 
   const measured = $derived(width > 0);

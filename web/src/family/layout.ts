@@ -1,10 +1,12 @@
 // Gives the places of a family their coordinates, and draws the lines between them.
 import type { Bond, Branch, Family, Pedigree, Place, Union } from './kin';
 
-export const CARD = { width: 148, height: 54 };
+export const CARD = { width: 156, height: 68 };
 const GAP = 42;
 const PITCH = CARD.width + GAP;
-const ROW = 132;
+const ROW = 152;
+/** Between a bar and a card, or another's knot. */
+const CLEARANCE = 20;
 
 type Point = [x: number, y: number];
 
@@ -57,18 +59,44 @@ function pack(blocks: Block[], x: number, y: number) {
   for (const block of blocks) move(block, x - middle, y);
 }
 
-/** The line from a knot down to a child, which turns at a level between their rows. */
-function descent([x, y]: Point, child: Card, level: number): Line {
-  const turn = child.y - ROW + CARD.height / 2 + 22 + 8 * Math.min(level, 3);
+/** The line from a knot down to a child. `separate` sets the height at which it turns. */
+function descent([x, y]: Point, child: Card): Line {
+  const top = child.y - CARD.height / 2;
   return {
     kind: 'descent',
     points: [
       [x, y],
-      [x, turn],
-      [child.x, turn],
-      [child.x, child.y - CARD.height / 2],
+      [x, top],
+      [child.x, top],
+      [child.x, top],
     ],
   };
+}
+
+/** Gives each brood's bar a height at which it meets no other's: one that reaches under another's knot lies lower. */
+function separate(lines: Line[]) {
+  const rows = new Map<number, Map<number, Point[][]>>();
+  for (const { points } of lines.filter(({ kind }) => kind === 'descent')) {
+    const [[knot], , , [, top]] = points;
+    const row = rows.get(top) ?? new Map<number, Point[][]>();
+    rows.set(top, row.set(knot, [...(row.get(knot) ?? []), points]));
+  }
+  for (const [top, row] of rows) {
+    const bars = [...row]
+      .sort(([a], [b]) => a - b)
+      .map(([knot, ways]) => {
+        const ends = ways.map((way) => way[3][0]);
+        return { knot, ways, left: Math.min(...ends), right: Math.max(...ends), level: 0 };
+      });
+    type Bar = (typeof bars)[number];
+    const lower = (bar: Bar, over?: Bar) => over && (bar.level = Math.max(bar.level, over.level + 1));
+    bars.forEach((bar, at) => bar.left < bars[at - 1]?.knot + CLEARANCE && lower(bar, bars[at - 1]));
+    bars.reverse().forEach((bar, at) => bar.right > bars[at - 1]?.knot - CLEARANCE && lower(bar, bars[at - 1]));
+    const room = ROW - CARD.height - 2 * CLEARANCE;
+    const step = Math.min(14, room / Math.max(...bars.map(({ level }) => level)));
+    for (const { ways, level } of bars)
+      for (const way of ways) way[1][1] = way[2][1] = top - CLEARANCE - room + step * level;
+  }
 }
 
 const card = ({ id, echo }: Place, x: number): Card => ({ id, echo, x, y: 0 });
@@ -126,12 +154,7 @@ function household(heads: Branch[]): Block & { heads: Card[] } {
   const fertile = broods.filter(({ blocks }) => blocks.length).sort((a, b) => a.knot[0] - b.knot[0]);
   const blocks = fertile.flatMap((brood) => brood.blocks);
   if (fertile.length) pack(blocks, (fertile[0].knot[0] + fertile.at(-1)!.knot[0]) / 2, ROW);
-  fertile.forEach(({ knot, blocks }, at) => {
-    // The outer broods turn first, so that no two lines cross or merge.
-    const leftward = blocks[0].head.x + blocks.at(-1)!.head.x < 2 * knot[0];
-    const level = leftward ? at : fertile.length - 1 - at;
-    row.lines.push(...blocks.map(({ head }) => descent(knot, head, level)));
-  });
+  row.lines.push(...fertile.flatMap(({ knot, blocks }) => blocks.map(({ head }) => descent(knot, head))));
   return { ...join([row, ...blocks]), head: centres[0], heads: centres };
 }
 
@@ -155,13 +178,15 @@ function ancestors(pedigrees: Pedigree[], children: Card[]): Drawing {
   });
   const middle = couples.reduce((sum, { child, single }) => sum + child.x - (single ? 0 : PITCH / 2), 0);
   pack(couples, middle / couples.length, -ROW);
-  const lines = couples.map(({ head, child, single }, at) =>
-    descent(single ? [head.x, head.y] : [head.x + PITCH / 2, head.y], child, at),
+  const lines = couples.map(({ head, child, single }) =>
+    descent(single ? [head.x, head.y] : [head.x + PITCH / 2, head.y], child),
   );
   return join([...couples, { cards: [], lines, knots: [] }]);
 }
 
 export function layout({ heads, pedigrees }: Family): Drawing {
   const below = household(heads);
-  return join([below, ancestors(pedigrees, below.heads)]);
+  const drawing = join([below, ancestors(pedigrees, below.heads)]);
+  separate(drawing.lines);
+  return drawing;
 }

@@ -18,3 +18,13 @@ export function remember(key: string, value: unknown): boolean {
     return false;
   }
 }
+
+/** What follows the prefix in each key that has it. */
+export function remembered(prefix: string): string[] {
+  try {
+    const start = `moirai.${prefix}`;
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(start) ? key.slice(start.length) : []));
+  } catch {
+    return [];
+  }
+}

@@ -13,12 +13,14 @@
   import { filtering, paging, read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const [FIRINGS, EFFECTS] = [20, 100];
   const all = read('firings', () =>
     route.subject ? undefined : { filter: filtering(), newestFirst: route.get('order') === 'down', ...paging(FIRINGS) },
   );
   const one = read('firing', () => (route.subject ? { id: Number(route.subject), ...paging(EFFECTS) } : undefined));
+  entitle(() => one.value && `${one.value.firing.rule} in ${one.value.firing.year}`);
 </script>
 
 <div class="page narrow">

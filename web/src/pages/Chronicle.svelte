@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Chapter, Years } from '../api/types';
   import Chart from '../chart/Chart.svelte';
   import { counted, figure, span } from '../lib/format';
   import Answered from '../parts/Answered.svelte';
@@ -16,6 +17,13 @@
   const { status, story, mainType, recipe } = $derived(current());
   const chronicle = read('chronicle', () => paging(CHAPTERS));
   const population = read('series', () => mainType && { measures: [{ typeName: mainType.name }], points: 120 });
+
+  /** A period's own years, and the chapter's if it lacks more of them than those shared with its neighbours. */
+  function years(period: Years, { from, to }: Chapter) {
+    const whole = from <= period.from + 1 && to >= (period.to ?? status.year) - 1;
+    const own = period.to === null ? `since ${period.from}` : span(period.from, period.to);
+    return whole ? own : `${own}, here ${span(from, to)}`;
+  }
 </script>
 
 <div class="page">
@@ -35,12 +43,14 @@
       <Answered answer={chronicle}>
         {#snippet children(chapters)}
           {#each chapters.items as chapter (chapter.from)}
-            {const { title, period, from, to, turningPoints } = $derived(chapter)}
+            {const { title, period, periodYears, from, to, turningPoints } = $derived(chapter)}
             <section class="stack">
               <div class="row apart heading">
                 <h2>
                   {#if period}<Name id={period} name={title} />{:else}{title}{/if}
-                  {#if period}<small class="soft">{span(from, to)}{chapter.continued ? ', continued' : ''}</small>{/if}
+                  {#if periodYears}
+                    <small class="soft">{years(periodYears, chapter)}</small>
+                  {/if}
                   <Secret is={current().type(period)?.secret} />
                 </h2>
                 {#if chapter.records}

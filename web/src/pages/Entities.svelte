@@ -9,6 +9,7 @@
   import { asOf, paging, read, sorting } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const { story, status, mainType } = $derived(current());
   const type = $derived(current().type(route.get('type')) ?? mainType);
@@ -16,24 +17,30 @@
   const table = read(
     'entities',
     () => type && { typeName: type.name, search, year: asOf(), sort: sorting(), ...paging(ROWS) },
+    () => type?.name,
   );
+  const past = read('counts', () => (asOf() === undefined ? undefined : { year: asOf() }));
+  const counts = $derived(asOf() === undefined ? status.entities : past.value?.entities);
+  entitle(() => type?.name);
 </script>
 
 <div class="page">
   <Heading title="Entities">
-    {#if table.value}{counted(table.value.rows.total, 'entity', 'entities')}{/if}{type?.doc ? `. ${type.doc}` : ''}
+    {#if table.value}{counted(table.value.rows.total, 'entity', 'entities')}{asOf() === undefined
+        ? ''
+        : ` by ${asOf()}`}{/if}{type?.doc ? `. ${type.doc}` : ''}
   </Heading>
   {#if type}
     <nav class="tabs" aria-label="Types">
       {#each story.types.toSorted((a, b) => +a.singleton - +b.singleton) as { name, singleton } (name)}
         <a href={route.to('entities', { type: name, year: asOf() })} aria-current={name === type.name}>
           {name}
-          {#if !singleton}<small>{figure(status.entities[name] ?? 0)}</small>{/if}
+          {#if !singleton && counts}<small>{figure(counts[name] ?? 0)}</small>{/if}
         </a>
       {/each}
     </nav>
     <search class="card row fields">
-      <Field label="Name" name="name" hint="Any part of it" />
+      <Field label="Name" name="name" hint="Now or formerly" />
       <div class="slider"><YearSlider /></div>
     </search>
     <Answered answer={table}>

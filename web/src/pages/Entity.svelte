@@ -1,7 +1,8 @@
 <script lang="ts">
-  import { figure, span } from '../lib/format';
+  import { dates, figure } from '../lib/format';
   import Answered from '../parts/Answered.svelte';
   import EntityHistory from '../parts/EntityHistory.svelte';
+  import Kindred from '../parts/Kindred.svelte';
   import Name from '../parts/Name.svelte';
   import Problems from '../parts/Problems.svelte';
   import Secret from '../parts/Secret.svelte';
@@ -11,8 +12,10 @@
   import { asOf, read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const view = read('entity', () => ({ entity: route.subject, year: asOf() }));
+  entitle(() => view.value?.entity.name);
 </script>
 
 <div class="page">
@@ -22,26 +25,34 @@
       <header class="row apart">
         <div>
           <p class="label">
-            <a href={route.to('entities', { type: typeName })}>{typeName}</a>
+            <a href={route.to('entities', { type: typeName, year: asOf() })}>{typeName}</a>
             {entity.id.split(':')[1]}
           </p>
           <h1>{entity.name} <Secret is={type?.secret} /></h1>
-          <p class="prose soft">
-            {#if life.alive !== null && life.born !== null}{life.died === null
-                ? `Born in ${life.born}`
-                : span(life.born, life.died)}{life.alive ? ', living' : ''}{:else if life.created !== null}Since {life.created}{/if}
-          </p>
+          <p class="prose soft dates">{dates(life)}{life.alive && asOf() === undefined ? ', living' : ''}</p>
+          {#if type?.hasFamily}<Kindred entity={entity.id} />{/if}
         </div>
         <div class="row">
           {#if type?.hasFamily}<a class="button" href={familyLink(entity.id)}>Family tree</a>{/if}
-          <a class="button" href={route.to('changesets', { entity: entity.id })}>Changesets</a>
+          <a class="button" href={route.to('changesets', { entity: entity.id, to: asOf() })}>Changesets</a>
           <a class="button" href={route.to('why', { entity: entity.id })}>Origin</a>
         </div>
       </header>
       <div class="card"><YearSlider from={life.created} /></div>
 
       <div class="columns">
+        <EntityHistory entity={entity.id} period={life.period} />
         <div class="stack">
+          {#each displays as { label, secret, items, total }, at (at)}
+            <section class="card" aria-label={label}>
+              <h2 class="label">{label} <Secret is={secret} /></h2>
+              <ul>
+                {#each items as item (item.id)}<li><Name {...item} /></li>{:else}<li class="soft">None</li>{/each}
+                {#if total > items.length}<li class="soft">and {figure(total - items.length)} more</li>{/if}
+              </ul>
+            </section>
+          {/each}
+          {#if fault}<div class="card"><Problems problems={[fault]} /></div>{/if}
           <section class="card" aria-label="Properties">
             <h2 class="label">Properties{asOf() === undefined ? '' : ` in ${asOf()}`}</h2>
             {#if !exists}<p class="soft">It does not exist until {life.created}.</p>{/if}
@@ -59,30 +70,20 @@
               {/each}
             </dl>
           </section>
-          {#each displays as { label, secret, items, total }, at (at)}
-            <section class="card" aria-label={label}>
-              <h2 class="label">{label} <Secret is={secret} /></h2>
-              <ul>
-                {#each items as item (item.id)}<li><Name {...item} /></li>{:else}<li class="soft">None</li>{/each}
-                {#if total > items.length}<li class="soft">and {figure(total - items.length)} more</li>{/if}
-              </ul>
-            </section>
-          {/each}
-          {#if fault}<div class="card"><Problems problems={[fault]} /></div>{/if}
         </div>
-        <EntityHistory entity={entity.id} />
       </div>
     {/snippet}
   </Answered>
 </div>
 
 <style>
-  h1::first-letter {
+  h1::first-letter,
+  .dates::first-letter {
     text-transform: uppercase;
   }
   .columns {
     display: grid;
-    grid-template-columns: 23rem minmax(0, 1fr);
+    grid-template-columns: minmax(0, 1fr) 23rem;
     gap: 1.5rem 2.5rem;
   }
   dl {

@@ -8,6 +8,7 @@
   import { read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const USUAL = 2;
   const DEPTHS = [USUAL, 0, 1, 3, 4, 5, 6]
@@ -22,6 +23,7 @@
   const entity = $derived(route.subject || (type && `${type.name}:${Math.ceil(status.entities[type.name]! / 2)}`));
   const family = read('family', () => (entity ? { entity, up: depth('up'), down: depth('down') } : undefined));
   const focus = $derived(family.value?.people[0].entity);
+  entitle(() => focus?.name);
   const link = (id: string) => route.to(`family/${id}`, { up: route.get('up'), down: route.get('down') });
 </script>
 

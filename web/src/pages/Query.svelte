@@ -12,11 +12,18 @@
   import { asOf, paging, read, sorting } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const query = $derived(route.get('q') ?? '');
   let text = $derived(query);
-  const result = read('query', () => (query ? { query, year: asOf(), sort: sorting(), ...paging(ROWS) } : undefined));
-  const problems = $derived(result.failure?.diagnostics.filter(({ place }) => place.file === '<query>') ?? []);
+  const result = read(
+    'query',
+    () => (query ? { query, year: asOf(), sort: sorting(), ...paging(ROWS) } : undefined),
+    () => query,
+  );
+  entitle(() => query);
+  const failure = $derived(text.trim() === query ? result.failure : undefined);
+  const problems = $derived(failure?.diagnostics.filter(({ place }) => place.file === '<query>') ?? []);
 
   const run = () => (route.set({ q: text.trim(), sort: null, order: null }), true);
   const extensions = [
@@ -54,6 +61,7 @@
   </div>
   <YearSlider />
   {#if query}
+    {#if text.trim() !== query}<p class="soft">Not run yet. Below is the answer to <code>{query}</code></p>{/if}
     <Answered answer={result}>
       {#snippet children(result)}
         {#if result.kind === 'value'}

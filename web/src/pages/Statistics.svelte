@@ -8,6 +8,7 @@
   import { read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const { story, status, mainType } = $derived(current());
   const types = $derived(story.types.filter(({ name }) => name !== 'Time'));
@@ -18,33 +19,41 @@
   );
   const numeric = $derived(!!property && !property.set && ['number', 'float', 'percentage'].includes(property.kind));
   const query = $derived(route.get('q'));
+  const title = $derived(query ?? [type?.name, property?.name].filter(Boolean).join(' · '));
   const years = $derived({ from: route.whole('from'), to: route.whole('to') });
 
   /** An expression may read every entity in every year, so in a large world a few years are drawn first. */
   const large = $derived(Object.values(status.entities).some((count = 0) => count > 50_000));
-  const sketch = read('series', () => (query && large ? { measures: [{ query }], ...years, points: 12 } : undefined));
-  const chart = read('series', () => {
-    const aggregate = numeric ? route.get('aggregate') : undefined;
-    const own = type && {
-      typeName: type.name,
-      property: property?.name,
-      aggregate,
-      living: route.get('who') !== 'all',
-    };
-    const measure = query ? { query } : own;
-    return measure && { measures: [measure], ...years };
-  });
-  const fits = (answer: typeof chart) => answer.value?.series[0]?.query === query;
-  const shown = $derived(query && fits(sketch) && !fits(chart) && !chart.failure ? sketch : chart);
+  const sketch = read(
+    'series',
+    () => (query && large ? { measures: [{ query }], ...years, points: 12 } : undefined),
+    () => title,
+  );
+  const chart = read(
+    'series',
+    () => {
+      const aggregate = numeric ? route.get('aggregate') : undefined;
+      const own = type && {
+        typeName: type.name,
+        property: property?.name,
+        aggregate,
+        living: route.get('who') !== 'all',
+      };
+      const measure = query ? { query } : own;
+      return measure && { measures: [measure], ...years, points: large ? 200 : 1001 };
+    },
+    () => title,
+  );
+  const shown = $derived(sketch.value && !chart.value && !chart.failure ? sketch : chart);
   const counted = $derived(types.filter(({ singleton }) => !singleton).slice(0, 16));
   const counts = read('series', () =>
     counted.length ? { measures: counted.map(({ name }) => ({ typeName: name })), ...years, points: 80 } : undefined,
   );
-  const title = $derived(query ?? [type?.name, property?.name].filter(Boolean).join(' · '));
+  entitle(() => title);
 </script>
 
 <div class="page">
-  <Heading title="Statistics">Any type or property, as it stood at the end of each year</Heading>
+  <Heading title="Statistics">Any type or property, over the years</Heading>
   {#if type}
     <div class="stack choices">
       <nav class="tabs" aria-label="Types">

@@ -1,7 +1,11 @@
+<script module lang="ts">
+  /** By story: the file that was last open. */
+  const lastOpen: Record<string, string> = {};
+</script>
+
 <script lang="ts">
   import { host } from '$host';
   import { indentWithTab } from '@codemirror/commands';
-  import { indentService, indentUnit } from '@codemirror/language';
   import { searchKeymap } from '@codemirror/search';
   import { highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
   import type { Problem } from '../api/types';
@@ -9,18 +13,29 @@
   import { assist, channel } from '../editor/assist';
   import Editor from '../editor/Editor.svelte';
   import FileTools from '../editor/FileTools.svelte';
+  import { indentation } from '../editor/language';
   import Preview from '../editor/Preview.svelte';
+  import { baseName } from '../lib/imports';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const { workspace } = host;
-  const file = $derived(workspace.files.find(({ name }) => name === route.get('file')) ?? workspace.files[0]);
+  const wanted = $derived(route.get('file') ?? lastOpen[workspace.story]);
+  const file = $derived(workspace.files.find(({ name }) => name === wanted) ?? workspace.files[0]);
   const name = $derived(file.name);
+  $effect(() => {
+    lastOpen[workspace.story] = name;
+    // So that Back, and a reload, come to the same file.
+    if (!route.get('file') && workspace.files.length > 1) route.correct({ file: name });
+  });
+  entitle(() => baseName(name));
   let editor = $state<Editor>();
 
   let checked = $state.raw<Problem[]>([]);
   $effect(() => {
     const files = workspace.request(workspace.files);
+    if (workspace.trouble) return;
     let current = true;
     const timer = setTimeout(async () => {
       const answer = await ask(channel, 'check', { files }).catch(() => undefined);
@@ -49,12 +64,7 @@
     assist(() => ({ files: workspace.request(workspace.files), file: name })),
     lineNumbers(),
     highlightActiveLine(),
-    indentUnit.of('    '),
-    indentService.of((context, at) => {
-      const above = context.lineAt(at, -1).text;
-      const opens = /[{(]\s*$/.test(above) && !/^\s*[})]/.test(context.textAfterPos(at));
-      return above.search(/\S|$/) + (opens ? context.unit : 0);
-    }),
+    indentation,
     keymap.of([indentWithTab, ...searchKeymap]),
   ];
 </script>
@@ -64,18 +74,20 @@
   <div class="source">
     <FileTools {file} />
     <div class="editor">
-      {#key `${route.get('story')} ${name}`}
+      {#key workspace.key(name)}
         <Editor
           bind:this={editor}
           label="Story"
           text={file.text}
+          memory={workspace.key(name)}
+          revision={workspace.revision(name)}
           problems={own}
           {extensions}
           onedit={(text) => workspace.edit(name, text)}
         />
       {/key}
     </div>
-    <p class="why">Ctrl+Space completes. Escape and then Tab leaves the editor.</p>
+    <p class="why">Tab takes a suggestion, and Ctrl+Space asks for one. Escape and then Tab leaves the editor.</p>
   </div>
   <Preview {problems} />
 </div>

@@ -16,12 +16,18 @@
   import { read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { entitle } from '../state/title.svelte';
 
   const ACTS = { recorded: 'Recorded it', setClock: 'Set the clock', called: 'Called it', scheduled: 'Scheduled it' };
 
   const [entity, property] = $derived([route.get('entity'), route.get('property')]);
-  const why = read('why', () => ({ record: route.whole('record'), entity, property }));
+  const why = read(
+    'why',
+    () => ({ record: route.whole('record'), entity, property }),
+    () => `${route.get('record')} ${entity} ${property}`,
+  );
   const about = read('entity', () => (entity ? { entity } : undefined));
+  entitle(() => `Why: ${why.value?.record?.text.map(({ text }) => text).join('') ?? about.value?.entity.name ?? '…'}`);
 </script>
 
 <div class="page narrow">
@@ -41,6 +47,8 @@
         </h1>
       </header>
 
+      {const unchanged = $derived(!!property && !!steps[0]?.deeds.every(({ act }) => act.kind === 'created'))}
+      {#if unchanged}<p class="prose">No rule has ever changed it: it has been so from the first.</p>{/if}
       {#if steps.length}
         <Timeline
           label="Causes"
@@ -57,7 +65,9 @@
                   .join(', ')}
               </p>
             {/if}
-            <p class="label link">{at ? 'Which came of' : 'It was the work of'}</p>
+            <p class="label link">
+              {at ? 'Which came of' : unchanged ? `${about.value?.entity.name ?? 'It'} came of` : 'It was the work of'}
+            </p>
             <div class="card">
               <Firing firing={step.firing} />
               {#if step.firing.doc}<p class="soft">{step.firing.doc}</p>{/if}

@@ -1,6 +1,6 @@
-<!-- Finds an entity by a part of its name. -->
+<!-- Finds an entity by what it is or was called. -->
 <script lang="ts">
-  import { figure } from '../lib/format';
+  import { dates, figure } from '../lib/format';
   import { read } from '../state/read.svelte';
 
   interface Props {
@@ -20,6 +20,14 @@
 
   export const focus = () => input.focus();
 
+  /** Enter may come before the answer to what was typed, and then waits for it. */
+  let entered = $state(false);
+  $effect(() => {
+    if (!entered || found.stale) return;
+    entered = false;
+    pick(active);
+  });
+
   function pick(at: number) {
     const row = rows?.items[at];
     if (!row) return;
@@ -31,7 +39,7 @@
     const count = rows?.items.length || 1;
     if (event.key === 'ArrowDown') active = (active + 1) % count;
     else if (event.key === 'ArrowUp') active = (active + count - 1) % count;
-    else if (event.key === 'Enter') pick(active);
+    else if (event.key === 'Enter') entered = true;
     else if (event.key === 'Escape') text = '';
     else return;
     event.preventDefault();
@@ -49,21 +57,23 @@
     placeholder={hint}
     bind:this={input}
     bind:value={text}
-    oninput={() => (active = 0)}
+    oninput={() => ((active = 0), (entered = false))}
     onkeydown={press}
     onblur={() => (text = '')}
   />
   {#if rows}
     <div class="card">
       <ul {id} role="listbox" aria-label={label}>
-        {#each rows.items as { entity }, at (entity.id)}
+        {#each rows.items as { entity, life, alias }, at (entity.id)}
           <li
             id="{id}-{at}"
             role="option"
             aria-selected={at === active}
             onmousedown={(event) => (event.preventDefault(), pick(at))}
           >
-            {entity.name} <small class="soft">{entity.id}</small>
+            {entity.name}
+            <small class="soft">{[entity.id.split(':')[0], dates(life)].filter(Boolean).join(', ')}</small>
+            {#if alias}<small class="soft">also {alias}</small>{/if}
           </li>
         {/each}
       </ul>
@@ -83,7 +93,7 @@
   .card {
     position: absolute;
     z-index: 10;
-    min-width: max(100%, 11rem);
+    width: max(100%, 14rem);
     margin-top: 0.3rem;
     padding: 0.3rem;
     box-shadow: var(--shadow);

@@ -35,10 +35,12 @@
       </tr>
     </thead>
     <tbody>
-      {#each table.rows.items as { entity, cells } (entity.id)}
+      {#each table.rows.items as { entity, cells, alias } (entity.id)}
         <tr>
           <td class="number soft">{entity.id.split(':')[1]}</td>
-          <td><Name {...entity} /></td>
+          <td>
+            <Name {...entity} />{#if alias}<small class="soft">also {alias}</small>{/if}
+          </td>
           {#each cells as value, at (at)}<td class={{ number: numeric(table.columns[at]) }}>
               <Value {value} />
             </td>{/each}
@@ -75,8 +77,12 @@
   tr > :nth-child(2) {
     position: sticky;
     left: 0;
-    max-width: 45vw;
+    min-width: min(14rem, 38vw);
+    white-space: normal;
     background: var(--card);
+  }
+  small {
+    display: block;
   }
   th:first-child {
     width: 1%;

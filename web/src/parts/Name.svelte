@@ -7,7 +7,7 @@
   const secret = $derived(current().type(id)?.secret);
 </script>
 
-<a href={entityLink(id)} title={secret ? `${id}, secret` : id} class={{ secret }}>{name || id}</a>
+<a href={entityLink(id)} title={secret ? `${id}, secret` : id} class={['name', { secret }]}>{name || id}</a>
 
 <style>
   .secret {

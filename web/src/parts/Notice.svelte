@@ -2,12 +2,23 @@
   import type { Snippet } from 'svelte';
   import Message from './Message.svelte';
 
-  let { title, children }: { title: string; children?: Snippet } = $props();
+  interface Props {
+    title: string;
+    retry?: () => void;
+    children?: Snippet;
+    /** Buttons. */
+    actions?: Snippet;
+  }
+  let { title, retry, children, actions }: Props = $props();
 </script>
 
 <div class="card stack" role="alert">
   <b><Message text={title} /></b>
   {@render children?.()}
+  <p class="row">
+    {@render actions?.()}
+    {#if retry}<button onclick={() => retry()}>Try again</button>{/if}
+  </p>
 </div>
 
 <style>
@@ -15,5 +26,8 @@
     gap: 0.5rem;
     border-color: color-mix(in srgb, var(--thread) 35%, transparent);
     background: var(--tint);
+  }
+  p:not(:has(:global(button))) {
+    display: none;
   }
 </style>

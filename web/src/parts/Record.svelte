@@ -12,7 +12,7 @@
   <p class="aside">
     <Secret is={record.secret} />
     {#each tagged ? record.tags.filter((tag) => tag !== 'secret') : [] as tag (tag)}
-      <a class="chip" href={route.to('records', { tag })}>{tag}</a>
+      <a class="chip" href={route.page === 'records' ? route.with({ tag }) : route.to('records', { tag })}>{tag}</a>
     {/each}
     <a class="why" href={route.to('why', { record: record.id })}>why?</a>
   </p>

@@ -3,9 +3,13 @@
   import Record from './Record.svelte';
   import Timeline from './Timeline.svelte';
 
-  let { records, tagged = false }: { records: RecordView[]; tagged?: boolean } = $props();
+  let {
+    records,
+    label = 'Records',
+    tagged = false,
+  }: { records: RecordView[]; label?: string; tagged?: boolean } = $props();
 </script>
 
-<Timeline label="Records" items={records} year={({ year }) => year} weight={({ weight }) => weight}>
+<Timeline {label} items={records} year={({ year }) => year} weight={({ weight }) => weight}>
   {#snippet children(record)}<Record {record} {tagged} />{/snippet}
 </Timeline>

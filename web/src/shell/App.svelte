@@ -56,7 +56,7 @@
     {#await page then Page}
       <Page />
     {:catch}
-      <Empty title="This page did not load">Reload to try again.</Empty>
+      <Empty title="This page did not load"><button onclick={() => location.reload()}>Try again</button></Empty>
     {/await}
   {:else if !session.failure && !workspace.trouble}
     <Empty title="Spinning the thread…">The world appears when its years have run.</Empty>

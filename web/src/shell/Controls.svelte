@@ -1,12 +1,12 @@
 <!-- Which world: its seed, years and params, with the progress of a run. -->
 <script lang="ts">
   import { figure } from '../lib/format';
+  import Menu from '../parts/Menu.svelte';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
   import { MOST_YEARS, settings } from '../state/settings';
 
   const params = $derived(session.world?.story.params ?? []);
-  let panel = $state<HTMLDetailsElement>();
 
   /** A quick run shows no progress, which would only flicker. */
   const running = $derived(session.progress !== undefined);
@@ -17,15 +17,12 @@
     return () => clearTimeout(timer);
   });
 
-  function change(name: string, { currentTarget: input }: { currentTarget: HTMLInputElement }) {
+  function change(name: 'seed' | 'years', { currentTarget: input }: { currentTarget: HTMLInputElement }) {
     if (input.reportValidity()) route.set({ [name]: input.value.trim() });
+    // What was emptied or refused shows what holds.
+    input.value = String(settings[name]);
   }
 </script>
-
-<svelte:window
-  onpointerdown={({ target }) => panel && !panel.contains(target as Node) && (panel.open = false)}
-  onkeydown={({ key }) => panel && key === 'Escape' && (panel.open = false)}
-/>
 
 <div class="row bar">
   <div class="row group">
@@ -56,23 +53,20 @@
     <input type="number" min="0" max={MOST_YEARS} value={settings.years} onchange={(event) => change('years', event)} />
   </label>
   {#if params.length}
-    <details bind:this={panel}>
-      <summary class={['button', { changed: settings.anyParamSet }]}>Params</summary>
-      <div class="card stack panel">
-        {#each params as { name, doc, default: usual } (name)}
-          <label class="field">
-            <code>{name}</code>
-            <input
-              placeholder={usual}
-              value={settings.params[name] ?? ''}
-              onchange={(event) => change(`set.${name}`, event)}
-            />
-            {#if doc}<small class="soft">{doc}</small>{/if}
-          </label>
-        {/each}
-        <button disabled={!settings.anyParamSet} onclick={settings.resetParams}>Reset</button>
-      </div>
-    </details>
+    <Menu label="Params" changed={Object.keys(settings.params).length > 0}>
+      {#each params as { name, doc, default: usual } (name)}
+        <label class="field">
+          <code>{name}</code>
+          <input
+            placeholder={usual}
+            value={settings.params[name] ?? ''}
+            onchange={(event) => settings.setParam(name, event.currentTarget.value.trim())}
+          />
+          {#if doc}<small class="soft">{doc}</small>{/if}
+        </label>
+      {/each}
+      <button disabled={!settings.anyParamSet} onclick={settings.resetParams}>Reset</button>
+    </Menu>
   {/if}
   <button class="primary" onclick={() => route.set({ years: settings.years + 100 })}>Run 100 more</button>
 </div>
@@ -98,24 +92,9 @@
   .group {
     gap: 0.25rem;
   }
-  .changed {
-    border-color: var(--thread);
-    color: var(--thread);
-  }
-  .panel,
   .running {
     z-index: 10;
     box-shadow: var(--shadow);
-  }
-  .panel {
-    position: absolute;
-    right: max(1rem, 50% - 30rem);
-    width: 19rem;
-    max-height: 70vh;
-    margin-top: 0.4rem;
-    overflow-y: auto;
-  }
-  .running {
     position: fixed;
     bottom: 1.2rem;
     left: 50%;

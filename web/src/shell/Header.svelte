@@ -2,10 +2,14 @@
   import { host } from '$host';
   import EntitySearch from '../parts/EntitySearch.svelte';
   import { theme } from '../lib/theme.svelte';
-  import { entityLink } from '../state/links';
+  import { baseName } from '../lib/imports';
+  import { storyLink } from '../state/links';
+  import { asOf } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
+  import { title } from '../state/title.svelte';
   import Controls from './Controls.svelte';
+  import FileMenu from './FileMenu.svelte';
 
   const TABS = {
     '': 'Chronicle',
@@ -18,11 +22,16 @@
     rules: 'Rules',
     story: 'Story',
   };
+  /** These show any year, and keep it between them. */
+  const DATED = ['entities', 'query'];
   const UNDER: Record<string, string> = { entity: 'entities', why: 'records' };
 
   const { workspace } = host;
   const open = $derived(UNDER[route.page] ?? route.page);
-  const example = $derived(route.get('story') ?? workspace.files[0]?.name);
+  const edited = $derived(
+    workspace.library?.stories.find(({ id }) => id === workspace.story)?.edited ?? workspace.anyEdited,
+  );
+  const names = $derived([title.subject, TABS[open as keyof typeof TABS], workspace.title || 'Moirai']);
   let search = $state<EntitySearch>();
 
   function press(event: KeyboardEvent) {
@@ -40,24 +49,26 @@
 </script>
 
 <svelte:window onkeydown={press} />
-<svelte:head><title>{TABS[open as keyof typeof TABS] ?? 'Moirai'} · {workspace.title || 'Moirai'}</title></svelte:head>
+<svelte:head><title>{names.filter(Boolean).join(' · ')}</title></svelte:head>
 
 <header>
   <div class="row top">
     <a class="brand" href={route.to('')}><img src="icon.svg" alt="" width="26" height="26" />Moirai</a>
-    {#if workspace.examples}
+    {#if workspace.library}
       <select
-        aria-label="Example"
-        value={example}
-        onchange={(event) =>
-          (location.hash = `#/${route.page === 'story' ? 'story' : ''}?story=${encodeURIComponent(event.currentTarget.value)}`)}
+        aria-label="Choose a story"
+        value={workspace.story}
+        onchange={({ currentTarget }) =>
+          (location.hash = storyLink(currentTarget.value, route.page === 'story' ? 'story' : ''))}
       >
-        {#each workspace.examples as name (name)}<option>{name}</option>{/each}
-        {#if example && !workspace.examples.includes(example)}<option value={example}>From a link</option>{/if}
+        {#each workspace.library.stories as { id, label, own, edited } (id)}
+          <option value={id}>{label}{own ? ' (yours)' : edited ? ' (edited)' : ''}</option>
+        {/each}
       </select>
     {:else}
-      <span class="soft file">{workspace.files[0]?.name.replace(/^.*[\\/]/, '')}</span>
+      <span class="soft file">{baseName(workspace.files[0]?.name ?? '')}</span>
     {/if}
+    <FileMenu />
     <div class="controls"><Controls /></div>
     <button
       class="theme"
@@ -73,16 +84,24 @@
   <div class="bottom">
     <nav aria-label="Pages" {@attach reveal}>
       {#each Object.entries(TABS) as [path, label] (path)}
-        <a href={route.to(path)} aria-current={open === path ? 'page' : undefined}>{label}</a>
+        <a
+          href={route.to(path, { year: DATED.includes(path) ? asOf() : undefined })}
+          aria-current={open === path ? 'page' : undefined}
+        >
+          {label}
+        </a>
       {/each}
     </nav>
+    {#if edited}
+      <a class="chip warn" href={route.to('story')} title="This world comes of your edits to the story">edited</a>
+    {/if}
     {#if session.world}
       <div class="search">
         <EntitySearch
           bind:this={search}
           label="Find by name"
           hint="Find by name  /"
-          onpick={(id) => (location.hash = entityLink(id))}
+          onpick={(id) => (location.hash = route.to(`entity/${id}`))}
         />
       </div>
     {/if}
@@ -127,12 +146,11 @@
     display: flex;
     gap: 1rem;
     align-items: center;
-    justify-content: space-between;
   }
   nav {
     position: relative;
     display: flex;
-    margin: 0.2rem -0.7rem 0;
+    margin: 0.2rem auto 0 -0.7rem;
     overflow-x: auto;
     scrollbar-width: none;
   }
@@ -152,8 +170,8 @@
     box-shadow: inset 0 -2px var(--thread);
   }
   @media (width < 56rem) {
-    .search {
-      display: none;
+    .bottom {
+      gap: 0.5rem;
     }
     .controls {
       order: 1;
@@ -161,6 +179,20 @@
     }
     .theme {
       margin-left: auto;
+    }
+  }
+  .search :global(.card) {
+    right: 0;
+  }
+  @media (width < 36rem) {
+    .top {
+      column-gap: 0.35rem;
+    }
+    .file,
+    select {
+      flex: 1;
+      width: 0;
+      max-width: none;
     }
   }
 </style>

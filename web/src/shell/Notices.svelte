@@ -1,29 +1,46 @@
-<!-- What has gone wrong with the story, its run or its host. -->
+<!-- What has gone wrong with the story, its run or its host. Of several failures, only the one behind the others. -->
 <script lang="ts">
   import { host } from '$host';
   import Notice from '../parts/Notice.svelte';
   import Problems from '../parts/Problems.svelte';
+  import { breakdowns, tryAgain } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
   import { settings } from '../state/settings';
+  import { downloadStory } from './transfer';
 
   const { workspace } = host;
-  const { failure, world } = $derived(session);
+  const { world } = $derived(session);
+  const failure = $derived([...breakdowns].at(0) ?? session.failure);
   /** The story's page tells of these beside the editor, which must not jump while someone types. */
   const told = $derived(route.page === 'story');
 </script>
 
-{#if workspace.trouble}
-  <div class="page"><Notice title={workspace.trouble} /></div>
-{:else if failure && !told}
+<svelte:window ononline={tryAgain} />
+
+{#if workspace.library && workspace.unsaved}
   <div class="page">
-    <Notice title={failure.diagnostics.length ? 'The story has errors' : failure.message}>
+    <Notice title="Your edits are not being kept" retry={workspace.retry}>
+      <p>The browser's storage is full or switched off, so they will go when this tab is closed.</p>
+      {#snippet actions()}<button onclick={downloadStory}>Download the story</button>{/snippet}
+    </Notice>
+  </div>
+{/if}
+{#if workspace.trouble}
+  <div class="page"><Notice title={workspace.trouble} retry={workspace.library ? undefined : workspace.retry} /></div>
+{:else if failure && !(told && failure.diagnostics.length)}
+  <div class="page">
+    <Notice
+      title={failure.diagnostics.length ? 'The story has errors' : failure.message}
+      retry={failure.diagnostics.length ? undefined : tryAgain}
+    >
       <Problems problems={failure.diagnostics.filter(({ severity }) => severity === 'error')} most={3} />
-      <p class="row">
-        {#if world}<span class="soft">This is the last world that ran.</span>{/if}
+      {#if world && session.failure}
+        <p class="soft">This is the last world that ran, of seed {world.recipe.request.seed}.</p>
+      {/if}
+      {#snippet actions()}
         {#if settings.anyParamSet}<button onclick={settings.resetParams}>Reset the params</button>{/if}
-        {#if !failure.diagnostics.length}<button onclick={() => session.retry()}>Try again</button>{/if}
-      </p>
+      {/snippet}
     </Notice>
   </div>
 {:else if world?.status.fault && !told}

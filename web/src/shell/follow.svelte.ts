@@ -1,6 +1,7 @@
 // Reruns the world when the story or the address asks for another.
 import { host } from '$host';
 import { untrack } from 'svelte';
+import { tryAgain } from '../state/read.svelte';
 import { session } from '../state/session.svelte';
 import { settings } from '../state/settings';
 
@@ -18,8 +19,21 @@ export function followStory() {
   const years = $derived(settings.years);
   let shownText: string | undefined;
 
+  // The last good world stands in only for its own story.
+  const story = $derived(workspace.files.length > 0 && `${workspace.story} ${workspace.files[0].name}`);
+  $effect.pre(() => {
+    void story;
+    shownText = undefined;
+    untrack(() => session.clear());
+  });
+
+  const troubled = $derived(workspace.trouble !== undefined);
   $effect(() => {
-    if (text === '[]') return;
+    if (!troubled) untrack(tryAgain);
+  });
+
+  $effect(() => {
+    if (!story) return;
     const [key, profile, length] = [text + options, session.profile, years];
     const show = () => {
       shownText = text;

@@ -1,40 +1,60 @@
 // Answers that follow their questions and the world in view.
 import { untrack } from 'svelte';
+import { SvelteSet } from 'svelte/reactivity';
 import type { Api, Failure } from '../api/types';
 import { failureOf } from '../backend/host';
 import { route } from './route.svelte';
 import { session } from './session.svelte';
 import type { Question, Reading, World } from './world';
 
-export const reads = $state({ pending: 0 });
+export const reads = $state({ pending: 0, attempt: 0 });
+
+/** Failures that are the engine's and no question's. The frame tells of them once, however many answers they spoil. */
+export const breakdowns = new SvelteSet<Failure>();
+
+/** Tries all that has failed again. */
+export function tryAgain() {
+  reads.attempt++;
+  session.retry();
+}
 
 export interface Answer<T> {
   readonly value: T | undefined;
   readonly failure: Failure | undefined;
+  /** Whether it is the answer to an earlier question. */
+  readonly stale: boolean;
 }
 
 /**
- * Asks whenever the question or the world changes, and keeps the last answer in view meanwhile. One request is out
- * at a time, so a dragged slider builds up no queue.
+ * Asks whenever the question or the world changes. The last answer stays in view meanwhile, unless the `topic` has
+ * changed too. One request is out at a time, so a dragged slider builds up no queue. A world that is being run on is
+ * asked nothing until it stops.
  */
-export function read<M extends Reading>(method: M, question: () => Question<M> | undefined): Answer<Api[M]['result']> {
-  let value = $state.raw<Api[M]['result']>();
-  let failure = $state.raw<Failure>();
-  let next: [World | undefined, string | undefined] | undefined;
+export function read<M extends Reading>(
+  method: M,
+  question: () => Question<M> | undefined,
+  topic: () => string | undefined = () => route.subject,
+): Answer<Api[M]['result']> {
+  type Asked = { world?: World; json?: string; topic?: string };
+  let last = $state.raw<Asked & { value?: Api[M]['result']; failure?: Failure }>();
+  let next: Asked | undefined;
   let asking = false;
 
   async function answer() {
     asking = true;
     reads.pending++;
     while (next) {
-      const [world, json] = next;
+      const [asked, { world, json }] = [next, next];
       next = undefined;
+      if (world?.spent) continue;
       try {
-        [value, failure] = [world && json ? await world.ask(method, JSON.parse(json)) : undefined, undefined];
+        const value = world && json ? await world.ask(method, JSON.parse(json)) : undefined;
+        if (!world?.spent) last = { ...asked, value };
       } catch (error) {
-        if (next || world !== session.world) continue;
-        if (failureOf(error).code === 'noWorld') session.retry();
-        else [value, failure] = [undefined, failureOf(error)];
+        if (next || !world || world !== session.world || world.spent) continue;
+        world.spent = failureOf(error).code === 'noWorld';
+        if (world.spent) session.retry();
+        else last = { ...asked, failure: failureOf(error) };
       }
     }
     reads.pending--;
@@ -42,16 +62,28 @@ export function read<M extends Reading>(method: M, question: () => Question<M> |
   }
 
   const json = $derived(JSON.stringify(question()));
+  const about = $derived(topic());
+  const shown = $derived(last?.topic === about ? last : undefined);
   $effect(() => {
-    next = [session.world, json];
+    void reads.attempt;
+    next = { world: session.world, json, topic: about };
     if (!asking) untrack(answer);
+  });
+  $effect(() => {
+    const failure = shown?.failure;
+    if (failure?.code !== 'internal') return;
+    untrack(() => breakdowns.add(failure));
+    return () => breakdowns.delete(failure);
   });
   return {
     get value() {
-      return value;
+      return shown?.value;
     },
     get failure() {
-      return failure;
+      return shown?.failure;
+    },
+    get stale() {
+      return shown?.json !== json || shown?.world !== session.world;
     },
   };
 }

@@ -2,8 +2,10 @@
 
 type Values = Record<string, string | number | null | undefined>;
 
+export const isParam = (name: string) => name.startsWith('set.');
+
 /** These say which world is meant, and so go along with every link. */
-const namesWorld = (name: string) => ['story', 'seed', 'years'].includes(name) || name.startsWith('set.');
+const namesWorld = (name: string) => ['story', 'seed', 'years'].includes(name) || isParam(name);
 
 function parse(hash: string) {
   const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash)!;
@@ -13,7 +15,8 @@ function parse(hash: string) {
 }
 
 function encode(values: Values) {
-  const given = Object.entries(values).filter(([, value]) => value != null && value !== '');
+  // An empty param is the story's own default, where none at all is the host's value.
+  const given = Object.entries(values).filter(([name, value]) => value != null && (value !== '' || isParam(name)));
   if (!given.length) return '';
   return String(new URLSearchParams(given.map(([name, value]) => [name, String(value)]))).replaceAll('%3A', ':');
 }

@@ -1,12 +1,14 @@
 // Keeps the world in view in step with the story and the address. The old world stays until a new one has run.
 import { host } from '$host';
 import type { Failure } from '../api/types';
-import { ask, failure, failureOf } from '../backend/host';
+import { ask, failure, failureOf, Refusal } from '../backend/host';
 import { route } from './route.svelte';
 import { type Recipe, World } from './world';
 
 /** How long a cancelled run may take to finish its year, before it is given up. */
 const PATIENCE_MILLIS = 1500;
+
+const CANCELLED = failure('story', 'The run was cancelled before it had a year to show.');
 
 interface Run {
   recipe: Recipe;
@@ -28,8 +30,6 @@ class Session {
 
   #run?: Run;
   #wanted?: [Recipe, number];
-  /** A world that is still in view, though its engine no longer has it. */
-  #lost?: World;
 
   show(recipe: Recipe, years: number) {
     this.#wanted = [recipe, years];
@@ -37,17 +37,29 @@ class Session {
     const fits = (world?: World) =>
       world?.recipe.key === recipe.key &&
       (world.recipe.request.profile || !recipe.request.profile) &&
-      world.status.years <= years &&
-      !world.is(this.#lost);
+      world.status.years <= years;
     if (before && fits(before.world) && !before.cancelled) return void (before.years = years);
     if (before) this.#drop(before);
-    void this.#make((this.#run = { recipe, years, world: fits(shown) ? shown : undefined }));
+    void this.#make((this.#run = { recipe, years, world: fits(shown) && !shown?.spent ? shown : undefined }));
   }
 
-  /** Makes the world again: the engine has let it go, or the last try failed. */
+  /** Makes the world again, if the last try failed or the one in view is spent. */
   retry() {
-    this.#lost = this.world;
-    if (this.#wanted && !this.#run) this.show(...this.#wanted);
+    if (this.#wanted && !this.#run && (this.failure || this.world?.spent)) this.show(...this.#wanted);
+  }
+
+  /** Gives up all, as for another story. */
+  clear() {
+    if (this.#run) this.#drop(this.#run);
+    this.world?.close();
+    this.world = this.failure = this.#wanted = undefined;
+  }
+
+  #fail(failure: Failure) {
+    this.failure = failure;
+    if (!this.world?.spent) return;
+    this.world.close();
+    this.world = undefined;
   }
 
   /** Stops at the end of the year, or else goes back to the last year that is known to end. */
@@ -58,14 +70,12 @@ class Session {
     setTimeout(() => {
       if (this.#run !== run) return;
       this.#drop(run);
-      if (run.world) route.correct({ years: run.world.status.years });
-      else this.failure = failure('story', 'The run was cancelled before the start of the story had ended.');
+      if (!run.world?.status.years) return this.#fail(CANCELLED);
+      route.correct({ years: run.world.status.years });
     }, PATIENCE_MILLIS);
   }
 
   #drop(run: Run) {
-    // A world that was being lengthened is now at no known year.
-    if (run.world?.is(this.world)) this.#lost = this.world;
     if (!run.world?.is(this.world) || run.cancelled) run.abandon?.();
     this.#run = this.progress = undefined;
   }
@@ -76,7 +86,9 @@ class Session {
     try {
       if (!run.world) {
         this.progress = { done: 0, total: run.years };
-        const opened = await ask(channel, 'open', run.recipe.request);
+        // A server that is started again counts its worlds afresh, and would give this number to another tab's.
+        const [id] = crypto.getRandomValues(new Uint32Array(1));
+        const opened = await ask(channel, 'open', { ...run.recipe.request, id });
         run.world = new World(channel, run.recipe, opened, opened.status);
         if (this.#run !== run) return run.abandon();
       }
@@ -86,11 +98,11 @@ class Session {
         if (this.#run !== run) return;
       }
       const { world, years } = run;
+      if (run.cancelled && years && !world.status.years && !world.status.fault) throw new Refusal(CANCELLED);
       this.#run = this.progress = this.failure = undefined;
       // The address asked for fewer years while the last slice ran.
       if (world.status.years > years) {
-        if (world.is(this.world)) this.#lost = world;
-        else world.close();
+        if (!world.is(this.world)) world.close();
         return this.show(run.recipe, years);
       }
       if (!world.is(this.world)) this.world?.close();
@@ -101,12 +113,14 @@ class Session {
       const lengthening = run.world?.is(this.world);
       this.#drop(run);
       if (lengthening && failureOf(error).code === 'noWorld') this.retry();
-      else this.failure = failureOf(error);
+      else this.#fail(failureOf(error));
     }
   }
 }
 
 export const session = new Session();
 
-/** The world in view. Every page but the story's is drawn only when there is one. */
-export const current = () => session.world!;
+let last: World;
+
+/** The world in view. What needs it is drawn only while there is one, but may look once more as it is taken down. */
+export const current = () => (last = session.world ?? last);

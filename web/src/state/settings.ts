@@ -1,10 +1,10 @@
 // The seed, years and params that are asked for: those of the address, or else the host's.
 import { host } from '$host';
-import { route } from './route.svelte';
+import { isParam, route } from './route.svelte';
 
 export const MOST_YEARS = 1_000_000;
 
-const given = () => route.entries.filter(([name]) => name.startsWith('set.'));
+const given = () => route.entries.filter(([name]) => isParam(name));
 
 export const settings = {
   get seed() {
@@ -15,7 +15,12 @@ export const settings = {
   },
   get params(): Record<string, string> {
     const own = given().map(([name, value]) => [name.slice('set.'.length), value]);
-    return { ...host.workspace.settings.params, ...Object.fromEntries(own) };
+    const all: Record<string, string> = { ...host.workspace.settings.params, ...Object.fromEntries(own) };
+    return Object.fromEntries(Object.entries(all).filter(([name, value]) => value || route.get(`set.${name}`) !== ''));
+  },
+  /** No text means the story's default, even if the host was started with another value. */
+  setParam(name: string, text: string) {
+    route.set({ [`set.${name}`]: text || (name in host.workspace.settings.params ? '' : null) });
   },
   get anyParamSet() {
     return given().length > 0;

@@ -13,6 +13,9 @@ export interface Recipe {
 }
 
 export class World {
+  /** Whether its engine has run it on or let it go, so that no answer would be about this moment. */
+  spent = false;
+
   constructor(
     readonly channel: Channel,
     readonly recipe: Recipe,
@@ -26,6 +29,7 @@ export class World {
 
   /** The same world, a slice of time nearer to having run `years`. */
   async advance(years: number) {
+    this.spent = true;
     return new World(this.channel, this.recipe, this.story, await this.ask('run', { years }));
   }
 

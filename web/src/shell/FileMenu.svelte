@@ -1,0 +1,78 @@
+<!-- Bringing a story, and taking it or its history away. -->
+<script lang="ts">
+  import { host } from '$host';
+  import type { ExportFormat } from '../api/types';
+  import Menu from '../parts/Menu.svelte';
+  import Notice from '../parts/Notice.svelte';
+  import { Attempts } from '../state/attempts.svelte';
+  import { current, session } from '../state/session.svelte';
+  import { downloadExport, downloadStory, newStory, openStories } from './transfer';
+
+  const FORMATS: [ExportFormat, string][] = [
+    ['html', 'Website'],
+    ['markdown', 'Markdown'],
+    ['vault', 'Linked notes'],
+    ['json', 'JSON'],
+    ['gedcom', 'GEDCOM'],
+    ['dot', 'Graphviz'],
+  ];
+  const { workspace } = host;
+  const { library } = workspace;
+  const entry = $derived(library?.stories.find(({ id }) => id === workspace.story));
+  const attempts = new Attempts();
+  let [open, secrets] = $state([false, false]);
+
+  const act = (work: () => unknown) => attempts.make(async () => (await work(), (open = false)));
+
+  function choose(options: { accept?: string; webkitdirectory?: boolean }) {
+    const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true }, options);
+    input.onchange = () => act(() => openStories([...input.files!]));
+    input.click();
+  }
+
+  function discard() {
+    const own = entry?.own;
+    if (!confirm(own ? `Delete ${entry.label}? This browser has the only copy.` : 'Discard your edits to every part?'))
+      return;
+    library?.discard();
+    if (own) location.hash = '#/';
+  }
+</script>
+
+<Menu label="File" bind:open>
+  {#if attempts.failed}<Notice {...attempts.failed} />{/if}
+  <div class="buttons">
+    {#if library}
+      <button class="wide" onclick={() => act(newStory)}>New story</button>
+      <button onclick={() => choose({ accept: '.moi,.zip' })}>Open files</button>
+      <button onclick={() => choose({ webkitdirectory: true })}>Open a folder</button>
+    {/if}
+    <button class="wide" disabled={!workspace.files.length} onclick={() => act(downloadStory)}>
+      Download the whole story
+    </button>
+    {#if library && workspace.anyEdited}
+      <button class="wide" onclick={() => act(discard)}>{entry?.own ? 'Delete this story' : 'Discard my edits'}</button>
+    {/if}
+  </div>
+  <fieldset class="buttons" disabled={!session.world || !!session.progress || attempts.busy}>
+    <legend class="label">Export the history</legend>
+    {#each FORMATS as [format, label] (format)}
+      <button onclick={() => act(() => downloadExport(current(), format, secrets))}>{label}</button>
+    {/each}
+    <label class="row wide"><input type="checkbox" bind:checked={secrets} />With secrets</label>
+  </fieldset>
+</Menu>
+
+<style>
+  .buttons {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 0.4rem;
+    margin: 0;
+    padding: 0;
+    border: none;
+  }
+  .wide {
+    grid-column: span 2;
+  }
+</style>

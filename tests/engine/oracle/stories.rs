@@ -1,87 +1,155 @@
 //! Random stories: `world.moi`, with rules that ask questions of it and rules that change it.
+//!
+//! An index wakes only after much work is wasted, and a plain scan of all that would be slow. So a story *rehearses*: it
+//! asks each question many times to no effect. The plain run sets the param `rehearsals` to 0.
 
-use super::predicates::Grammar;
+use super::grammar::Grammar;
 use std::fmt::Write;
 
-/// Long enough for an index to wake, be put to sleep, and wake again.
-pub(super) const YEARS: u64 = 66;
+/// Indexes are reviewed every 16 years, so one can wake, be put to sleep, and wake again.
+pub(super) const YEARS: u64 = 26;
 
-/// The values that predicates read.
-const LOCALS: &str = "
-    var $zero = 0
-    var $big = 9223372036854775800
-    var $n = random(40)
-    var $f = random(-8, 9) / 4
-    var $b = chance(70%)
-    var $j = random(Job)
-    var $w = any_word()
-    var $t = if chance(90%) { any_town() }
-    var $o = if chance(90%) { any_person() }";
+/// The values that predicates read. They call nothing, since a call hides from the compiler what a rule writes.
+const LOCALS: &str = "var $zero = 0; var $big = 9223372036854775800; var $n = random(40); var $f = random(-12, 13) / 6; \
+    var $b = chance(70%); var $j = random(Job); \
+    var $w = match random(6) { 0 => 'ash', 1 => 'elm', 2 => '', 3 => null, _ => 'w{random(40)}' }; \
+    var $t = if chance(90%) { if pick Town $any { $any } }; var $o = if chance(90%) { if pick Person $any { $any } }";
 
-/// `T` is the type. Those that repeat a fold come to its remembered answer.
-const QUESTIONS: &[&str] = &[
-    "pick T @: (<T.predicate>) else { record('none') }\n record('{@.id}')\n mark(@)",
-    "if pick T @: (<T.predicate>) { record('{@.id}') } else { record('none') }",
-    "repeat(3) {\n pick T @: (<T.predicate>)\n record('{@.id}')\n }",
-    "pick T @: (<T.predicate>) by <T.value> else { record('none') }\n record('{@.id}')",
-    "pick T @ by <T.value>\n record('{@.id}')",
-    "var $hash = 0\n each T @: (<T.predicate>) { set $hash = ($hash * 31 + @.id) % 1000003 }\n record('{$hash}')",
-    "record('{count T @: (<T.predicate>)}')",
-    "var $r = count T @: (<T.predicate>)\n record('{$r}')",
-    "var $r = sum T @: (<T.predicate>, <T.value>)\n record('{$r * 1000000}')",
-    "var $r = sum Person @: (<Person.constant>, <Person.own>)\n record('{$r}')",
-    "var $r = sum Person @: (@.alive, <Person.key>, <Person.own>)\n record('{$r}')",
-    "var $r = avg T @: (<T.predicate>, <T.value>)\n record('{$r * 1000000}')",
-    "var $r = min T @: (<T.predicate>, <T.value>)\n record('{$r}')",
-    "var $r = max T @: (<T.predicate>, <T.value>)\n record('{$r}')",
-    "repeat(3) {\n var $r = count T @: (<T.predicate>)\n record('{$r}')\n chance(30%) { set $n = random(40) }
-        chance(50%) {\n pick Person @\n <write>\n }\n }",
-    "repeat(3) {\n var $r = sum T @: (<T.predicate>, <T.value>)\n record('{$r}')\n pick Person @\n <write>\n }",
-    "repeat(2) {\n record('{count Person @: (since_last(@) < 2)} {count Person @: (related(@, $o, 2))}')
-        pick Person @\n mark(@)\n set @.parent1 = $o\n }",
-    "each Person @: (<Person.key>, @.age % 4 = 0) {\n <write>\n pick Town $u: (size > @.age)\n record('{@.id} {$u.id}')\n }",
+const FOLD: &str = "set #Lore.answer = FOLD TYPE @: (TEST, VALUE)";
+
+/// The other ways to ask about one predicate.
+const FORMS: &[&str] = &[
+    "if pick TYPE @: (TEST) { record('{@.id}'); mark(@) } else { record('none') }",
+    "repeat(3) { pick TYPE @: (TEST); record('{@.id}') }",
+    "if pick TYPE @: (TEST) by VALUE { record('{@.id}') }",
+    "var $hash = 0; each TYPE @: (TEST) { set $hash = ($hash * 31 + @.id) % 1000003 }; record('{$hash}')",
+    "record('{count TYPE @: (TEST)}')",
+    "each TYPE @: (TEST, @.id % 8 = 0) { stir(); pick Town $u: (size > @.id % 40); record('{@.id} {$u.id}') }",
 ];
 
-/// When a rule is at work. An index is put to sleep when its questions pause while writes go on.
-const SEASONS: &[&str] = &["true", "true", "#Time.year < 14 or #Time.year > 49", "#Time.year > 14 and #Time.year < 49"];
+struct Writer {
+    grammar: Grammar,
+    text: String,
+}
 
 pub(super) fn story(seed: u64) -> String {
-    let mut grammar = Grammar::new(seed);
-    let (people, towns) = grammar.one_of(&[(0, 0), (12, 2), (150, 3), (150, 30), (300, 10), (300, 100), (1100, 60)]);
-    let living = grammar.one_of(&[5, 50, 95]);
-    let mut text = include_str!("world.moi").to_owned();
-    writeln!(text, "param people = {people}\nparam towns = {towns}\nparam living = {living}%").unwrap();
-    let mut event = |grammar: &mut Grammar, name: String, runs: u64, body: &str| {
-        let (season, body) = (grammar.one_of(SEASONS), grammar.expand(body));
-        writeln!(text, "\n@frequency({runs}, EveryXYear, 1)\nevent {name} {{\n if not ({season}) {{ return }}")
-            .unwrap();
-        writeln!(text, "{LOCALS}\n {body}\n}}").unwrap();
-    };
-    for at in 0..if people > 1000 { 4 } else { 10 } {
-        let ty = grammar.one_of(&["Person", "Person", "Person", "Person", "Town"]);
-        let question = grammar.one_of(QUESTIONS).replace("T @", &format!("{ty} @")).replace("<T.", &format!("<{ty}."));
-        event(&mut grammar, format!("question{at}"), 2, &question);
+    let mut writer = Writer { grammar: Grammar::new(seed), text: include_str!("world.moi").to_owned() };
+    match seed % 8 {
+        0 => writer.memos(),
+        1 => writer.triggers(),
+        2 if seed % 16 == 2 => writer.calls(),
+        3 if seed % 128 == 3 => writer.more_indexes_than_bits(),
+        _ => writer.indexes(),
     }
-    for at in 0..4 {
-        event(&mut grammar, format!("change{at}"), 1, "pick Person @\n <write>\n <write>\n <write>");
+    writer.text
+}
+
+impl Writer {
+    fn write(&mut self, template: &str) {
+        writeln!(self.text, "\n{}", self.grammar.expand(template)).unwrap();
     }
-    let upheaval =
-        "if #Time.year % 6 = 0 {\n each Person @: (@.id % 4 != $n % 4) {\n <churn>\n <churn>\n <write>\n }\n }";
-    event(&mut grammar, "upheaval".into(), 1, upheaval);
-    for at in 0..3 {
-        let when = grammar.one_of(&[
-            "when Person @: (<watched>)",
-            "when Person @: (<watched>, <watched>)",
-            "when Person @: (<watched>, <watched>, <watched>)",
-            "when created Person @: (<Person.constant>, <Person.constant>)",
-        ]);
-        let body = grammar.one_of(&["mark(@)", "set @.coin = @.coin + 1", "set @.partner.noble = @.noble"]);
-        writeln!(
-            text,
-            "\n{}",
-            grammar.expand(&format!("trigger reaction{at} {{\n {when}\n {body}\n record('{{@}}')\n}}"))
-        )
-        .unwrap();
+
+    fn event(&mut self, name: &str, runs: u64, body: &str) {
+        write!(self.text, "\n@frequency({runs}, EveryXYear, 1)").unwrap();
+        self.write(&format!("event {name} {{; {LOCALS}; {body}\n}}"));
     }
-    text
+
+    /// Adds what `world.moi` leaves out. `stir` makes any one change.
+    fn world(&mut self, people: u64, towns: u64) {
+        let (living, rehearsals) = (self.grammar.one_of(&[10, 50, 50, 95]), 8000 / (people + 40));
+        self.write(&format!("param people = {people}\nparam towns = {towns}\nparam living = {living}%"));
+        self.write(&format!("param rehearsals = {rehearsals}"));
+        let writes = self.grammar.alternatives("write");
+        let arms: String = writes.iter().map(|write| format!("; 1 => {write}")).collect();
+        // The `repeat` ends a stop.
+        self.write(&format!(
+            "function stir() {{ repeat(1) {{; {LOCALS}; pick Person @; random_weighted {{{arms}\n}} }} }}"
+        ));
+        // More functions than the analysis of a remembered answer follows.
+        for at in 0..20 {
+            writeln!(self.text, "function far{at}($p: Person): bool {{ far{}($p) }}", at + 1).unwrap();
+        }
+        self.write("function far20($p: Person): bool { $p.age % 2 = 0 }");
+    }
+
+    /// Asks in several forms, which share their indexes: a `pick` alone seldom wastes enough to wake one.
+    fn question(&mut self, at: u64, ty: &str, [predicate, fold, value]: [&str; 3]) {
+        let [predicate, fold, value] = [predicate, fold, value].map(|part| self.grammar.expand(part));
+        let first = self.grammar.one_of(&[1, 1, 5]);
+        // `$turn` keeps the answer from being remembered.
+        let rehearsal = format!(
+            "if #Time.year % 17 = {first} {{; var $turn = 0; repeat(rehearsals) {{; set $turn = $turn + 1; \
+            var $r = FOLD TYPE @: ($turn > 0, TEST, VALUE) }} }}"
+        );
+        let forms = [FOLD, self.grammar.one_of(FORMS), self.grammar.one_of(FORMS)];
+        let forms = forms.map(|form| format!("repeat(1) {{ {form} }}")).join("; ");
+        let season = self.grammar.one_of(&["true", "true", "true", "#Time.year < 7 or #Time.year > 16"]);
+        let body = format!("if not ({season}) {{ return }}; {rehearsal}; {forms}");
+        let parts = [("TYPE", ty), ("TEST", &predicate), ("FOLD", &fold), ("VALUE", &value)];
+        let body = parts.iter().fold(body, |body, (name, text)| body.replace(name, text));
+        self.event(&format!("question{at}"), 1, &body);
+    }
+
+    /// Enough changes to put indexes to sleep.
+    fn upheaval(&mut self) {
+        self.event("change", 1, "repeat(3) { stir() }");
+        let years = self.grammar.one_of(&[2, 6]);
+        let churn = "each Person @: (@.id % 4 != $n % 4) {; <churn>; <churn>; <churn> }";
+        self.event("upheaval", 1, &format!("if #Time.year % {years} = 0 {{ {churn} }}"));
+    }
+
+    fn indexes(&mut self) {
+        let sizes = [(0, 0), (12, 2), (30, 3), (30, 12), (50, 2), (50, 5), (50, 30), (100, 6), (200, 40)];
+        let (people, towns) = self.grammar.one_of(&sizes);
+        self.world(people, towns);
+        for at in 0..(400 / (people + 30)).clamp(2, 7) {
+            match self.grammar.one_of(&[0, 0, 0, 0, 0, 0, 1, 2]) {
+                0 => self.question(at, "Person", ["<Person.predicate>", "<fold>", "<Person.value>"]),
+                1 => self.question(at, "Person", ["<Person.tallied>", "sum", "<Person.own>"]),
+                _ => self.question(at, "Town", ["<Town.predicate>", "<fold>", "<Town.value>"]),
+            }
+        }
+        self.upheaval();
+    }
+
+    /// A type has 64 bits for the indexes that are awake.
+    fn more_indexes_than_bits(&mut self) {
+        self.world(30, 3);
+        for at in 0..70 {
+            self.question(at, "Person", [&format!("@.coin > {at} - 30, @.coin != {at}"), "<fold>", "<Person.own>"]);
+        }
+        self.upheaval();
+    }
+
+    /// Asks again after each single change, in a world so small that the change often matters.
+    fn memos(&mut self) {
+        self.world(5, 2);
+        let asks = "; set #Lore.answer = <remembered>".repeat(10);
+        let turn = "match random(12) { 0 => set $n = random(40), 1 => set $w = any_word(), 2 => set $o = any_person(), \
+            3 => set $f = -$f, 4 => set $b = not $b, _ => stir() }";
+        self.event("again", 1, &format!("repeat(10) {{ {asks}; {turn} }}"));
+    }
+
+    /// Rules come back to an entity after changing another, so the order of its changeset shows.
+    fn triggers(&mut self) {
+        self.world(6, 2);
+        for at in 0..self.grammar.one_of(&[1, 2, 4]) {
+            self.write(&format!("trigger reaction{at} {{; <when>; record('{{@}}'); <reaction>\n}}"));
+        }
+        if self.grammar.one_of(&[true, false]) {
+            self.write("trigger growth {; when Town @: (size != $old.size); record('{@}')\n}");
+        }
+        for at in 0..10 {
+            let watched = self.grammar.one_of(&["<write>", "<churn>", "<churn>", "add(@.friends, $o)", "fine(@)"]);
+            let body = "pick Person $one; pick Person $two; var @ = $one; set @.stake = $f; set $t.tax = $f";
+            self.event(&format!("change{at}"), 1, &format!("{body}; set @ = $two; {watched}; set @ = $one; {watched}"));
+        }
+    }
+
+    fn calls(&mut self) {
+        self.world(6, 2);
+        for at in 0..20 {
+            self.event(&format!("call{at}"), 1, "pick Person @; <call>");
+        }
+    }
 }

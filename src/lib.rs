@@ -58,7 +58,7 @@ pub use history::{
 };
 pub use history::{Census, Changesets, Effect, FamilyTree, FiringSearch, Param, RecordSearch};
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling};
-pub use history::{EntityType, EnumType, Property, Roles, ValueType};
+pub use history::{EntityType, EnumType, Property, Roles, Roster, ValueType};
 pub use limits::Limits;
 pub use lines::{excerpt, line_starts, one_line, suspects};
 pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, quote, seed};

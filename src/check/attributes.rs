@@ -66,9 +66,9 @@ attributes! {
         ["an event"], 0..=0, false;
     "frequency" "@frequency(runs, PerXYear or EveryXYear, years)" "Runs the event that often, on average or exactly."
         ["an event"], 3..=3, false;
-    "tag" "@tag('name', …)" "Tags the rule's records."
+    "tag" "@tag('name', …)" "Tags the rule's records. `secret` hides them from players, and `public` is for cover stories."
         ["an event", "a trigger"], 1..=MANY, true;
-    "secret" "@secret" "Keeps it, and the records that print it, from players."
+    "secret" "@secret" "Keeps it from players, with each record that prints it or turns on it."
         ["a type", "a property"], 0..=0, false;
     "display" "@display(T, 'Label', predicate[, 'format'])" "Shows a list with each entity: `$other`, for `$self`."
         ["a type"], 2..=4, true;
@@ -177,11 +177,14 @@ impl<'a> Checker<'a> {
         match (&*attribute.name.text, target) {
             ("start" | "frequency", Target::Event(rule)) => self.put_on_calendar(attribute, rule),
             ("tag", Target::Event(rule) | Target::Trigger(rule)) => {
-                let tags: Vec<_> = arguments.iter().filter_map(|tag| self.constant_text(tag, "a tag")).collect();
-                self.rules[rule.index()].tags.extend(tags);
+                for written in arguments {
+                    let Some(tag) = self.constant_text(written, "a tag") else { continue };
+                    self.warn_of_near_tag(&tag, written.span);
+                    self.rules[rule.index()].tags.push(tag);
+                }
             }
-            ("secret", Target::Type(id)) => (self.schema.types[id.index()].secret, self.secrets.exist) = (true, true),
-            ("secret", Target::Property(prop)) => (self.props[prop.index()].secret, self.secrets.exist) = (true, true),
+            ("secret", Target::Type(id)) => self.schema.types[id.index()].secret = true,
+            ("secret", Target::Property(prop)) => self.props[prop.index()].secret = true,
             ("display", Target::Type(id)) => self.types[id.index()].displays.push(attribute),
             ("parents", Target::Type(id)) => {
                 let parents = self.roles(attribute, id, Ty::Is(Type::Entity(id)));

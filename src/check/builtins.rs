@@ -118,17 +118,16 @@ impl<'a> Checker<'a> {
     fn record(&mut self, arguments: Arguments<'a>, span: Span) -> Typed {
         self.deed(Deed::Effect, span, "makes a record");
         self.prose("the arguments of `record`", |this| {
-            let secrets = this.secrets.mark();
             let text = this.value_as(&arguments[0], Ty::TEXT, format_args!("`record` needs"));
             let mut parts = vec![];
             this.print(text.into(), &mut parts);
-            this.mark_secret(secrets, &mut parts);
             let (mut weight, mut tags) = (float(1.0, Type::Float, span), vec![]);
             for (position, argument) in arguments.iter().enumerate().skip(1) {
                 let value = this.value(argument);
                 match (&value.expr.kind, value.ty) {
                     (ExprKind::Literal(tag), _) => {
                         this.warn_of_text_as_tag(tag, argument.span);
+                        this.warn_of_near_tag(tag, argument.span);
                         tags.push(tag.to_string());
                     }
                     (_, ty) if ty == Ty::Error || ty != Ty::TEXT && position == 1 => {
@@ -243,8 +242,7 @@ impl<'a> Checker<'a> {
             self.not_an_entity("`related`", ty, place);
             return Typed::error(span);
         };
-        let parents = self.schema.types[id.index()].parents.clone();
-        if parents.is_empty() && !self.types[id.index()].unsure_of_parents {
+        if self.schema.types[id.index()].parents.is_empty() && !self.types[id.index()].unsure_of_parents {
             let name = self.type_name(id);
             let error =
                 Diagnostic::error("no-parents", span, format!("`related` needs parents, and `{name}` has none"));
@@ -252,11 +250,7 @@ impl<'a> Checker<'a> {
                 "give it `prop parent1: {name}` and `prop parent2: {name}`, or name its own with `@parents(a, b)`"
             )));
         }
-        let [a, b] = [a, b].map(|entity| {
-            let entity = self.coerce(entity, ty, format_args!("the other entity is"));
-            parents.iter().for_each(|&parent| self.note_read(&entity, parent));
-            Box::new(entity)
-        });
+        let [a, b] = [a, b].map(|entity| Box::new(self.coerce(entity, ty, format_args!("the other entity is"))));
         node(ExprKind::Related(a, b, Box::new(steps)), Type::Bool, span).into()
     }
 
@@ -272,11 +266,9 @@ impl<'a> Checker<'a> {
 
     fn link(&mut self, arguments: Arguments<'a>, span: Span) -> Typed {
         self.prose("the arguments of `link`", |this| {
-            let secrets = this.secrets.mark();
             let entity = this.entity(&arguments[0], "`link`").expr;
             let text = this.value_as(&arguments[1], Ty::TEXT, format_args!("the text of a link is"));
-            let mut parts = vec![Part::Link(entity, vec![Part::Value(text)])];
-            this.mark_secret(secrets, &mut parts);
+            let parts = vec![Part::Link(entity, vec![Part::Value(text)])];
             node(ExprKind::Text(parts), Type::Text, span).into()
         })
     }

@@ -8,7 +8,7 @@ use super::suggest::counted;
 use super::types::{Ty, Typed, statement};
 use super::{Checker, builtins, habits};
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::program::{Expr, ExprKind, Local, RoutineId, Type, TypeId};
+use crate::program::{Expr, ExprKind, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
 
 impl<'a> Checker<'a> {
@@ -100,8 +100,7 @@ impl<'a> Checker<'a> {
 
     fn invoke(&mut self, routine: RoutineId, receiver: Option<Expr>, arguments: &'a [ast::Expr], span: Span) -> Typed {
         let signature = &self.signatures[routine.index()];
-        let (Name { text: name, span: defined }, result, rule) =
-            (&signature.definition.name, signature.result, signature.rule);
+        let (name, result, rule) = (&signature.definition.name.text, signature.result, signature.rule);
         if signature.parameters.len() != arguments.len() {
             self.wrong_count(routine, arguments.len(), span);
             return self.failed_call(arguments, span);
@@ -111,19 +110,12 @@ impl<'a> Checker<'a> {
         for (position, argument) in arguments.iter().enumerate() {
             let (parameter, ty) = self.signatures[routine.index()].parameters[position];
             self.refuse_old(argument, name);
-            let secrets = self.secrets.mark();
             args.push(self.value_as(argument, ty, format_args!("`${}` of `{name}` is", parameter.text)));
-            // A result is secret for the caller that passed the secret, and not for all the others.
-            if result == Ty::VOID {
-                self.secrets.flow(secrets, parameter.span);
-            }
         }
-        self.secrets.read(*defined);
         if let Some(rule) = rule {
             self.deed(Deed::Effect, span, "runs an event");
-            return statement(ExprKind::Fire(rule, args), span).into();
+            return statement(ExprKind::Fire(rule, args, routine), span).into();
         }
-        (0..).zip(&args).for_each(|(position, arg)| self.flow_to((routine, Local(position)), arg));
         self.note_call(routine, span);
         Typed::new(ExprKind::Call { routine, args, method }, result, span)
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-use super::{Checker, constants, declare, effects, names, tables};
+use super::{Checker, constants, declare, names, tables};
 use crate::maps::Map;
 use crate::program::Program;
 
@@ -12,10 +12,6 @@ use crate::program::Program;
 pub(super) struct Lent<'a, T: Clone>(Cow<'a, T>);
 
 impl<T: Clone> Lent<'_, T> {
-    pub(super) fn new(own: T) -> Self {
-        Lent(Cow::Owned(own))
-    }
-
     pub(super) fn into_owned(self) -> T {
         self.0.into_owned()
     }
@@ -44,29 +40,25 @@ macro_rules! declared {
         /// The parts of a story's checker that outlast it, besides the [`Program`].
         pub(crate) struct Declared<'a> {
             $($part: $ty,)+
-            summaries: Vec<effects::Summary>,
         }
 
         impl<'a> Checker<'a> {
             pub(super) fn take_declared(&mut self) -> Declared<'a> {
                 Declared {
                     $($part: std::mem::take(&mut self.$part).into_owned(),)+
-                    summaries: std::mem::take(&mut self.effects.summaries).into_owned(),
                 }
             }
 
             /// A checker for one request to a story.
             pub(super) fn against(program: &'a Program, declared: &'a Declared<'a>) -> Checker<'a> {
-                let mut checker = Checker {
+                Checker {
                     $($part: lend(&declared.$part),)+
                     story: Some(program),
                     edition: program.edition,
                     schema: lend(&program.schema),
                     rules: lend(&program.rules),
                     ..Checker::default()
-                };
-                checker.effects.summaries = lend(&declared.summaries);
-                checker
+                }
             }
         }
     };

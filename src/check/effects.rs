@@ -1,14 +1,15 @@
 //! Keeps predicates pure and prose free of effects, through any depth of calls.
 
-use std::collections::VecDeque;
-
+use super::Checker;
 use super::requests::{ARGUMENT, QUERY};
-use super::{Checker, Lent};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::RoutineId;
+use crate::maps::Set;
+use crate::program::{Body, Deeds, Expr, ExprKind, RoutineId};
 
 /// How many calls of a chain an error points at.
 const MAX_CHAIN_SHOWN: usize = 4;
+/// How many refused calls are followed to their deeds. No report has room for more.
+const MAX_TRACED: usize = 256;
 
 /// The pure places that no statement stands before.
 pub(super) const TRIGGER_PREDICATE: &str = "a trigger's predicate";
@@ -89,60 +90,41 @@ impl Restriction {
     }
 }
 
-/// Why a routine does a deed.
-#[derive(Clone, Copy)]
-struct Cause {
-    span: Span,
-    /// What is done at the far end of the chain: "creates an entity".
-    what: &'static str,
-    /// The function called at `span`, unless the deed is done there.
-    through: Option<RoutineId>,
-}
+impl Deed {
+    fn deeds(self) -> Deeds {
+        match self {
+            Deed::Effect => Deeds::EFFECT,
+            Deed::Draw => Deeds::DRAW,
+            Deed::Stop => Deeds::STOP,
+        }
+    }
 
-#[derive(Clone)]
-struct Call {
-    caller: RoutineId,
-    span: Span,
-    /// The deeds of the callee that become the caller's.
-    passes: [bool; DEEDS.len()],
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Summary {
-    causes: [Option<Cause>; DEEDS.len()],
-    callers: Vec<Call>,
+    /// What the expression that does it is said to do.
+    fn words(self, doer: &Expr) -> &'static str {
+        match (&doer.kind, self) {
+            (ExprKind::Set(..), _) => "sets a property",
+            (ExprKind::Add(..) | ExprKind::Remove(..), _) => "changes a set",
+            (ExprKind::Create(..), _) => "creates an entity",
+            (ExprKind::Record { .. }, _) => "makes a record",
+            (ExprKind::Fire(..), _) => "runs an event",
+            (ExprKind::Schedule { .. }, _) => "schedules a block",
+            (ExprKind::Mark(_), _) => "marks an entity",
+            (ExprKind::Pick(..), _) => "picks an entity",
+            (ExprKind::Draw(_), Deed::Effect) => "uses up a value of a table",
+            (ExprKind::Draw(_), _) => "draws from a table",
+            (_, Deed::Effect) => "has an effect",
+            (_, Deed::Draw) => "draws at random",
+            (_, Deed::Stop) => "stops the rule if a `pick` finds nothing",
+        }
+    }
 }
 
 #[derive(Default)]
-pub(super) struct Effects<'a> {
-    /// One for each signature.
-    pub summaries: Lent<'a, Vec<Summary>>,
+pub(super) struct Purity {
     /// Calls in restricted places, with what refuses each deed.
-    restricted: Vec<(RoutineId, Span, [Option<Restriction>; DEEDS.len()])>,
-}
-
-impl Effects<'_> {
-    pub(super) fn new(routines: usize) -> Self {
-        Effects { summaries: Lent::new(vec![Summary::default(); routines]), restricted: vec![] }
-    }
-
-    /// Hands each deed from callees to callers, breadth first, so that every chain is a shortest one.
-    pub(super) fn spread(&mut self) {
-        for deed in DEEDS.map(|deed| deed as usize) {
-            let known = self.summaries.iter().enumerate();
-            let mut queue: VecDeque<_> = known.filter_map(|(at, it)| Some((at, it.causes[deed]?.what))).collect();
-            while let Some((callee, what)) = queue.pop_front() {
-                for call in 0..self.summaries[callee].callers.len() {
-                    let Call { caller, span, passes } = self.summaries[callee].callers[call];
-                    let cause = &mut self.summaries[caller.index()].causes[deed];
-                    if passes[deed] && cause.is_none() {
-                        *cause = Some(Cause { span, what, through: Some(RoutineId(callee as u32)) });
-                        queue.push_back((caller.index(), what));
-                    }
-                }
-            }
-        }
-    }
+    calls: Vec<(RoutineId, Span, [Option<Restriction>; DEEDS.len()])>,
+    /// Where each refused deed starts. It is not held against the callers of its routine too.
+    refused: Set<u32>,
 }
 
 impl Checker<'_> {
@@ -169,18 +151,11 @@ impl Checker<'_> {
         result
     }
 
-    /// The routine being checked, if it is one that can be called.
-    fn summarised(&self) -> Option<RoutineId> {
-        self.frame.routine.filter(|routine| routine.index() < self.effects.summaries.len())
-    }
-
-    /// Notes that the code at `span` does `what`, and reports it if it may not.
+    /// Reports the code at `span`, which does `what`, if it may not.
     pub(super) fn deed(&mut self, deed: Deed, span: Span, what: &'static str) {
         if let Some(restriction) = self.frame.restrictions.refusing(deed, self.frame.loops) {
+            self.purity.refused.insert(span.start);
             self.report(restriction.error(deed, span).label(format!("this {what}")));
-        } else if let Some(routine) = self.summarised().filter(|_| deed != Deed::Stop || self.frame.loops == 0) {
-            let cause = Cause { span, what, through: None };
-            self.effects.summaries[routine.index()].causes[deed as usize].get_or_insert(cause);
         }
     }
 
@@ -201,44 +176,47 @@ impl Checker<'_> {
     }
 
     pub(super) fn note_call(&mut self, callee: RoutineId, span: Span) {
-        let refused = DEEDS.map(|deed| self.frame.restrictions.refusing(deed, self.frame.loops));
         if self.frame.restrictions.any() {
-            self.effects.restricted.push((callee, span, refused));
-        }
-        if let Some(caller) = self.summarised() {
-            let caught = |deed| deed == Deed::Stop && self.frame.loops > 0;
-            let passes = DEEDS.map(|deed| refused[deed as usize].is_none() && !caught(deed));
-            self.effects.summaries[callee.index()].callers.push(Call { caller, span, passes });
+            let refused = DEEDS.map(|deed| self.frame.restrictions.refusing(deed, self.frame.loops));
+            self.purity.calls.push((callee, span, refused));
         }
     }
 
-    /// Judges the calls in restricted places, once every routine is checked.
+    /// Judges the calls in restricted places, once every routine is summed up.
     pub(super) fn check_effects(&mut self) {
-        for (callee, span, refused) in std::mem::take(&mut self.effects.restricted) {
-            let causes = self.effects.summaries[callee.index()].causes;
-            let offence = |deed: Deed| Some((deed, refused[deed as usize]?, causes[deed as usize]?));
-            if let Some((deed, restriction, cause)) = DEEDS.into_iter().find_map(offence) {
-                let label = format!("`{}` {}", self.routine_name(callee), cause.what);
-                let error = self.with_chain(restriction.error(deed, span).label(label), callee, deed);
-                self.report(error);
+        let Purity { calls, mut refused } = std::mem::take(&mut self.purity);
+        let (code, mut errors) = (self.bodies(), vec![]);
+        for (callee, span, restrictions) in calls {
+            let done = self.effects().of(Body::Routine(callee));
+            let refusal = |deed: Deed| Some((deed, restrictions[deed as usize].filter(|_| done.any(deed.deeds()))?));
+            let Some((deed, restriction)) = DEEDS.into_iter().find_map(refusal) else { continue };
+            let chain = self.effects().trace(code, &code.routines[callee.index()].body, deed.deeds());
+            if !chain.iter().any(|e| refused.contains(&e.span.start)) {
+                errors.push(self.with_chain(restriction.error(deed, span), callee, &chain, deed));
+            }
+            if refused.insert(span.start) && refused.len() > MAX_TRACED {
+                break;
             }
         }
+        self.diagnostics.extend(errors);
     }
 
-    fn with_chain(&self, mut error: Diagnostic, mut routine: RoutineId, deed: Deed) -> Diagnostic {
-        for _ in 0..MAX_CHAIN_SHOWN {
-            let Some(cause) = self.effects.summaries[routine.index()].causes[deed as usize] else { break };
-            let name = self.routine_name(routine);
-            let Some(next) = cause.through else {
-                return error.related(cause.span, format!("`{name}` {} here", cause.what));
-            };
-            error = error.related(cause.span, format!("`{name}` calls `{}`", self.routine_name(next)));
-            routine = next;
+    fn with_chain(&self, error: Diagnostic, callee: RoutineId, chain: &[&Expr], deed: Deed) -> Diagnostic {
+        let routines = self.bodies().routines;
+        let name = |at: usize| match at.checked_sub(1).map(|before| &chain[before].kind) {
+            None => &*routines[callee.index()].name,
+            Some(ExprKind::Call { routine, .. }) => &routines[routine.index()].name,
+            Some(_) => "a table",
+        };
+        let what = deed.words(chain[chain.len() - 1]);
+        let mut error = error.label(format!("`{}` {what}", name(0)));
+        for (at, e) in chain.iter().enumerate().take(MAX_CHAIN_SHOWN) {
+            let does = if at + 1 == chain.len() { format!("{what} here") } else { format!("calls `{}`", name(at + 1)) };
+            error = error.related(e.span, format!("`{}` {does}", name(at)));
         }
-        error.note(format!("the chain of calls goes on in `{}`", self.routine_name(routine)))
-    }
-
-    fn routine_name(&self, routine: RoutineId) -> &str {
-        &self.signatures[routine.index()].definition.name.text
+        match chain.len() > MAX_CHAIN_SHOWN {
+            true => error.note(format!("the chain of calls goes on in `{}`", name(MAX_CHAIN_SHOWN))),
+            false => error,
+        }
     }
 }

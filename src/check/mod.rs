@@ -25,11 +25,9 @@ mod operators;
 mod paths;
 mod percentages;
 mod queries;
-mod reach;
 mod requests;
 mod routines;
 mod scope;
-mod secrets;
 mod slips;
 mod slots;
 mod statements;
@@ -38,7 +36,6 @@ mod suggest;
 mod tables;
 mod types;
 mod waits;
-mod watch;
 
 pub(crate) use self::attributes::{ATTRIBUTES, MODES};
 pub(crate) use self::builtins::BUILTINS;
@@ -52,7 +49,9 @@ use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::edition::Edition;
 use crate::maps::Map;
 use crate::order::Order;
-use crate::program::{Display, Program, Reference, Routine, Rule, Schema, Type, TypeId};
+use crate::program::{
+    Bodies, Display, Effects, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId, find_watched,
+};
 use crate::syntax::ast;
 
 /// A story is checked again when that tells the type of a variable that starts as `null`, up to this many times in all.
@@ -86,18 +85,17 @@ pub(crate) fn check<'a>(
 
 /// Checks again for as long as that tells more, and gives the last checker with its result.
 fn in_passes<'a, T>(fresh: impl Fn() -> Checker<'a>, check: impl Fn(&mut Checker<'a>) -> T) -> (Checker<'a>, T) {
-    let (mut null_variables, mut secrets) = Default::default();
+    let mut null_variables = Map::default();
     let mut passes = 1;
     loop {
-        let mut checker = Checker { null_variables, secrets, ..fresh() };
+        let mut checker = Checker { null_variables, ..fresh() };
         let known = checker.null_variables.len();
         let result = check(&mut checker);
         let learnt_types = checker.null_variables.len() > known && passes < MAX_PASSES;
-        // Secrets spread all the way at once, so they ask for only one pass more than the types do.
-        if !checker.secrets.spread() && !learnt_types || passes > MAX_PASSES {
+        if !learnt_types {
             return (checker, result);
         }
-        (null_variables, secrets) = (checker.null_variables, secrets::Secrets::knowing(checker.secrets.known));
+        null_variables = checker.null_variables;
         passes += 1;
     }
 }
@@ -135,11 +133,10 @@ struct Checker<'a> {
     outer: Vec<scope::Frame<'a>>,
     scope: scope::Scope<'a>,
     holes: slots::Holes<'a>,
-    secrets: secrets::Secrets,
     /// The bytes of text that uses of params have copied.
     param_bytes: usize,
-    effects: effects::Effects<'a>,
-    watches: watch::Watches,
+    effects: Effects,
+    purity: effects::Purity,
     displays: Vec<Display>,
     /// The story that a request is being checked against.
     story: Option<&'a Program>,
@@ -152,7 +149,6 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn run(&mut self, story: &'a ast::Story, overrides: &[(String, String)]) {
         self.declare(story);
-        self.effects = effects::Effects::new(self.signatures.len());
         self.resolve_params(overrides);
         self.check_attributes(story);
         self.check_tables();
@@ -160,11 +156,12 @@ impl<'a> Checker<'a> {
         self.check_routines();
         self.check_contexts();
         self.add_enum_tables();
+        let code = Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts.typed };
+        self.effects.extend(code);
+        find_watched(code, &mut self.rules);
         self.judge_displays();
-        self.effects.spread();
         self.check_effects();
         self.check_used_up();
-        self.find_watched();
     }
 
     fn finish(mut self) -> Checked<'a> {
@@ -175,10 +172,25 @@ impl<'a> Checker<'a> {
         }
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
-        let Checker { schema, rules, routines, contexts, displays, edition, .. } = self;
+        let Checker { schema, rules, routines, contexts, displays, edition, effects, .. } = self;
         let (schema, rules, contexts) = (schema.into_owned(), rules.into_owned(), contexts.typed);
-        let program = Program { edition, schema, rules, routines, contexts, grammar, tables, displays };
+        let secrecy = Secrecy::default();
+        let mut program =
+            Program { edition, schema, rules, routines, contexts, grammar, tables, displays, effects, secrecy };
+        if !failed {
+            program.judge_secrecy();
+        }
         ((!failed).then_some((program, declared)), diagnostics)
+    }
+
+    /// The story's code, once it is all checked. A request adds none that other code could call.
+    fn bodies(&self) -> Bodies<'_> {
+        let own = Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts.typed };
+        self.story.map_or(own, Program::bodies)
+    }
+
+    fn effects(&self) -> &Effects {
+        self.story.map_or(&self.effects, |story| &story.effects)
     }
 
     fn has_failed(&self) -> bool {

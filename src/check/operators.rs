@@ -3,7 +3,6 @@
 use super::Checker;
 use super::constants::{bare_name, unwrapped};
 use super::expressions::Want;
-use super::secrets::Mark;
 use super::types::{Ty, Typed, boolean, constant_value, float, node, not, number, sequence, truth, wider};
 use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{Binary, Comparison, Expr, ExprKind, Type, Unary};
@@ -87,7 +86,6 @@ impl<'a> Checker<'a> {
             first = left;
         }
         let bindings = self.holes.binding_count();
-        let secrets = self.secrets.mark();
         let mut value = self.operand(first, chain.last().copied(), Want::ANY);
         let mut parts = vec![];
         for (left_over, step) in chain.into_iter().enumerate().rev() {
@@ -99,7 +97,7 @@ impl<'a> Checker<'a> {
                 true => Typed::error(right.span),
                 false => self.operand(right, Some(step), Want::Value(hint)),
             };
-            value = self.operate(step, value, right, secrets);
+            value = self.operate(step, value, right);
         }
         self.holes.end_bindings(bindings);
         value
@@ -117,7 +115,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn operate(&mut self, step: &'a ast::Expr, left: Typed, right: Typed, secrets: Mark) -> Typed {
+    fn operate(&mut self, step: &'a ast::Expr, left: Typed, right: Typed) -> Typed {
         let span = step.span;
         let Ast::Binary { op, left: written_left, right: written_right, .. } = &step.kind else { return left };
         let comparison = match op {
@@ -128,7 +126,7 @@ impl<'a> Checker<'a> {
             }
             BinaryOp::Coalesce => return self.coalesce(left, right, span),
             BinaryOp::Add if left.ty == Ty::TEXT || right.ty == Ty::TEXT => {
-                return self.join(left, right, secrets, span);
+                return self.join(left, right, span);
             }
             BinaryOp::Add => return self.arithmetic(Binary::Add, "`+`", left, right, span),
             BinaryOp::Subtract => return self.arithmetic(Binary::Sub, "`-`", left, right, span),

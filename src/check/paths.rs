@@ -7,7 +7,7 @@ use super::index::Meaning;
 use super::scope::Role;
 use super::types::{Ty, Typed, node};
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::program::{EnumId, Expr, ExprKind, Local, PropId, Schema, Type, TypeId};
+use crate::program::{EnumId, Expr, ExprKind, PropId, Schema, Type, TypeId};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
 use crate::words::Modifier;
 
@@ -241,9 +241,9 @@ impl<'a> Checker<'a> {
 
     /// `$old.p` is a parameter of the trigger.
     pub(super) fn old_property(&mut self, old: usize, name: &Name, span: Span) -> Typed {
-        let Ty::Is(entity @ Type::Entity(id)) = self.scope.get(old).ty else { return Typed::error(span) };
+        let Ty::Is(Type::Entity(id)) = self.scope.get(old).ty else { return Typed::error(span) };
         let Some(prop) = self.property(id, name) else { return Typed::error(span) };
-        let ty = self.read(&node(ExprKind::Local(Local(0)), entity, span), prop, name.span);
+        let ty = self.read(prop, name.span);
         let held = if let Ty::Set(_) = ty { Type::OldSet(prop) } else { ty.lowered() };
         let trigger = self.outer.first_mut().unwrap_or(&mut self.frame);
         let local = trigger.olds.get(&prop).copied().unwrap_or_else(|| trigger.local(held));
@@ -259,20 +259,16 @@ impl<'a> Checker<'a> {
             return node(ExprKind::Convert(Box::new(base.expr)), Type::Number, span).into();
         }
         let Some(prop) = self.property(id, name) else { return Typed::error(span) };
-        let ty = self.read(&base.expr, prop, name.span);
+        let ty = self.read(prop, name.span);
         Typed::new(ExprKind::Get(Box::new(base.expr), prop), ty, span)
     }
 
     /// Notes a read of a property, and gives its type.
-    pub(super) fn read(&mut self, entity: &Expr, prop: PropId, span: Span) -> Ty {
-        self.note_read(entity, prop);
+    pub(super) fn read(&mut self, prop: PropId, span: Span) -> Ty {
         if self.story.is_none() {
             self.props[prop.index()].first_read.get_or_insert(span);
         }
         let info = &self.props[prop.index()];
-        if info.secret || self.schema.types[self.schema.props[prop.index()].owner.index()].secret {
-            self.secrets.read_property();
-        }
         if self.schema.props[prop.index()].is_set { Ty::Set(prop) } else { info.ty }
     }
 

@@ -10,8 +10,8 @@ use super::types::{Ty, Typed, node, nothing, statement};
 use super::{Checker, Declared, builtins, in_passes};
 use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{
-    Display, Expr, ExprKind, Gives, Local, PlannedCall, Probe, Program, Query, Reference, Routine, RuleKind, SetRef,
-    Type, TypeId,
+    Deeds, Display, Expr, ExprKind, Gives, Local, PlannedCall, Probe, Program, Query, Reference, Routine, RuleKind,
+    SetRef, Type, TypeId,
 };
 use crate::syntax::ast::{self, ExprKind as Ast, Identity, Name, Request};
 use crate::words::Fix;
@@ -19,6 +19,12 @@ use crate::words::Fix;
 /// The pure places that a host writes.
 pub(super) const QUERY: &str = "a query";
 pub(super) const ARGUMENT: &str = "an argument of a call";
+
+/// What a run knows besides its entities is in no ledger, so no request may read it.
+const UNREADABLE: [(Deeds, &str); 2] = [
+    (Deeds::READ_MARKS, "`since_last` reads the marks of the rule that it is in, and this is in no rule"),
+    (Deeds::READ_TABLES, "`exhausted` reads what tables have given, which only the story's rules can"),
+];
 
 /// A request that has passed every check.
 pub(crate) enum Asked {
@@ -205,6 +211,23 @@ impl<'a> Checker<'a> {
         let format = format.map(|format| Arc::new(probe(locals, format, Gives::Value)));
         let display = Display { owner, label, list, format, secret_list: false, secret_format: false };
         self.displays.push(display);
+    }
+
+    /// Finds which `@display` lists read secrets, once every routine and context is summed up.
+    pub(super) fn judge_displays(&mut self) {
+        let is_secret = |probe: &Probe| self.effects.deeds(&self.schema, &probe.routine.body).any(Deeds::READ_SECRET);
+        for display in &mut self.displays {
+            (display.secret_list, display.secret_format) =
+                (is_secret(&display.list), display.format.as_deref().is_some_and(is_secret));
+        }
+    }
+
+    fn refuse_unreadable(&mut self, body: &Expr) {
+        let traced = |(deeds, why)| Some((self.effects().trace(self.bodies(), body, deeds).pop()?.span, why));
+        if let Some((read, why)) = UNREADABLE.into_iter().find_map(traced) {
+            let error = Diagnostic::error("impure-query", body.span, why).help("have the story keep it in a property");
+            self.report(if body.span.start > read.end { error.related(read, "it is read here") } else { error });
+        }
     }
 }
 

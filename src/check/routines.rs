@@ -33,11 +33,8 @@ impl<'a> Checker<'a> {
         let signature = &self.signatures[id.index()];
         let (name, result, receiver) = (&signature.definition.name, signature.result, signature.receiver);
         let parameters = signature.parameters.clone();
-        self.frame.watching = signature.rule.is_none();
         self.frame.result = (result != Ty::VOID).then_some(result);
-        self.frame.body = self.frame.result.map(|_| function.body.span);
         if let Some(ty) = receiver {
-            // The name's own span stands for the result, where secrets are followed.
             let span = Span { end: name.span.start, ..name.span };
             self.declare_variable("self", span, Ty::Is(Type::Entity(ty)), Role::Bound);
         }
@@ -68,9 +65,7 @@ impl<'a> Checker<'a> {
         if let Some(name) = &when.variable {
             self.name_local(&name.text, name.span, ty, Role::Changed, changed);
         }
-        self.frame.watching = true;
         let mut clauses = self.predicate(when.predicate.as_ref(), TRIGGER_PREDICATE);
-        self.frame.watching = false;
         let mut body = self.block(&trigger.body, Want::Nothing).expr;
 
         let frame = self.end();

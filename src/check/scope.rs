@@ -101,8 +101,6 @@ pub(super) struct Frame<'a> {
     pub name: &'a str,
     /// What `return` gives, if anything.
     pub result: Option<Ty>,
-    /// The block whose last statement gives that too.
-    pub body: Option<Span>,
     pub locals: Vec<Type>,
     /// For a schedule block: the locals of the frame around it, each with its copy here.
     pub captures: Map<Local, Local>,
@@ -115,8 +113,6 @@ pub(super) struct Frame<'a> {
     pub restrictions: Restrictions,
     /// How many loops lie around the place being checked.
     pub loops: u32,
-    /// Whether reads count towards what a trigger watches.
-    pub watching: bool,
     /// The last write on the way here, within the nearest loop.
     pub last_write: Option<Span>,
     pub created: Map<TypeId, ()>,
@@ -269,7 +265,6 @@ impl<'a> Checker<'a> {
 
     pub(super) fn read_variable(&mut self, index: usize, span: Span) -> Typed {
         self.scope.variables[index].used = true;
-        self.secrets.read(self.scope.get(index).span);
         match self.scope.get(index).ty {
             Ty::Is(ty) => node(ExprKind::Local(self.local_of(index)), ty, span).into(),
             Ty::Null => Typed::null(span),
@@ -293,7 +288,6 @@ impl<'a> Checker<'a> {
             return super::types::nothing(span);
         }
         let local = self.frame.local(ty);
-        self.flow_into(local, &value);
         first.push(bind(local, value));
         node(ExprKind::Local(local), ty, span)
     }

@@ -4,7 +4,7 @@ use super::Checker;
 use super::constants::{bare_name, unwrapped};
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::program::{Expr, ExprKind, Schema};
+use crate::program::{Expr, ExprKind, PUBLIC, SECRET, Schema};
 use crate::syntax::ast::{self, ExprKind as Ast};
 use crate::syntax::name_length;
 
@@ -112,6 +112,23 @@ impl Checker<'_> {
         if tag.starts_with(' ') || tag.ends_with([' ', '.']) {
             let warning = Diagnostic::warning("text-as-tag", span, "this is a tag, and no part of the record's text");
             self.report(warning.help("the text is one string, with holes for values: `record('{$p} is born')`"));
+        }
+    }
+
+    /// A slip in `secret` tells players the secret.
+    pub(super) fn warn_of_near_tag(&mut self, tag: &str, span: Span) {
+        let word = tag.trim().to_lowercase();
+        let is_near = |&(known, _): &(&str, &str)| {
+            let is_form = word.strip_prefix(known).is_some_and(|ending| ending == "ly");
+            let is_slip = word.len() <= 2 * known.len() && strsim::osa_distance(&word, known) <= 1;
+            !tag.eq_ignore_ascii_case(known) && (is_form || is_slip)
+        };
+        let meanings = [(SECRET, "keeps a record from players"), (PUBLIC, "lets players read a cover story")];
+        if let Some((known, does)) = meanings.into_iter().find(is_near) {
+            let warning =
+                Diagnostic::warning("near-tag", span, format!("`{tag}` is an ordinary tag, and not `{known}`"));
+            let help = format!("only `{known}` {does}; if that is not meant, choose a tag that is less like it");
+            self.report(warning.help(help).fix(span, format!("'{known}'")));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::scope::Role;
 use super::types::{Ty, Typed, bind, node, not, nothing, sequence, statement};
 use super::{Checker, builtins};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Expr, ExprKind, PropId, Schema, Type};
+use crate::program::{Expr, ExprKind, PropId, Schema, Stance, Type};
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name, StmtKind};
 
 impl<'a> Checker<'a> {
@@ -24,12 +24,8 @@ impl<'a> Checker<'a> {
             ends &= step.ty != Ty::Never;
             steps.push(step.expr);
         }
-        let secrets = self.secrets.mark();
         let last =
             if want == Want::Nothing || !ends { self.last_statement(last, want) } else { self.last_value(last, want) };
-        if self.frame.body == Some(block.span) {
-            self.flow_to_result(secrets);
-        }
         self.leave(scope);
         let ty = match want {
             _ if !ends || last.ty == Ty::Never => Ty::Never,
@@ -107,9 +103,7 @@ impl<'a> Checker<'a> {
     /// A variable that starts as `null` has the type of the first value that it is set to, found by an earlier pass.
     fn var(&mut self, name: &'a Name, value: &'a ast::Expr) -> Expr {
         let began_as = whole_literal(value);
-        let secrets = self.secrets.mark();
         let value = self.value(value);
-        self.secrets.flow(secrets, name.span);
         let ty = match value.ty {
             Ty::Null | Ty::Never => self.null_variables.get(&name.span).map_or(Ty::Null, |&ty| Ty::Is(ty)),
             ty => ty,
@@ -117,7 +111,6 @@ impl<'a> Checker<'a> {
         let value = self.convert(value, ty);
         let local = self.declare_variable(&name.text, name.span, ty, Role::Declared);
         self.scope.newest().into_iter().for_each(|variable| variable.began_as = began_as);
-        self.flow_into(local, &value);
         if ty == Ty::Null { value } else { bind(local, value) }
     }
 
@@ -160,9 +153,7 @@ impl<'a> Checker<'a> {
             return self.value(value).expr;
         };
         let variable = self.scope.get(index);
-        let secrets = self.secrets.mark();
         let value = self.value_for(value, Want::Value(variable.ty));
-        self.secrets.flow(secrets, variable.span);
         if matches!(variable.role, Role::Changed | Role::Old) {
             let message = format!("`${}` stands for the trigger's entity, and cannot be set", name.text);
             let error = Diagnostic::error("bad-target", name.span, message);
@@ -185,7 +176,6 @@ impl<'a> Checker<'a> {
             return Typed::error(span).expr;
         }
         let value = self.coerce(value, variable.ty, format_args!("`${}` holds", name.text));
-        self.flow_into(local, &value);
         if variable.ty == Ty::Null { value } else { statement(ExprKind::Assign(local, Box::new(value)), span) }
     }
 
@@ -202,7 +192,7 @@ impl<'a> Checker<'a> {
         self.deed(Deed::Effect, span, "creates an entity");
         let ty = id.map_or(Ty::Error, |id| Ty::Is(Type::Entity(id)));
         let local = self.declare_variable(&variable.text, variable.span, ty, Role::Bound);
-        let mut steps = Vec::from_iter(id.map(|id| statement(ExprKind::Create(id, local, name), span)));
+        let mut steps = Vec::from_iter(id.map(|id| statement(ExprKind::Create(id, local, name, Stance::Plain), span)));
         for ast::Initialiser { property, value } in initialisers {
             let entity = node(ExprKind::Local(local), ty.lowered(), property.span);
             let place = id.and_then(|id| self.writable_property(id, property)).map(|prop| (entity, prop));
@@ -269,7 +259,7 @@ impl<'a> Checker<'a> {
 
     fn return_statement(&mut self, value: Option<&'a ast::Expr>, span: Span) -> Typed {
         self.note_return(span);
-        let (name, secrets) = (self.frame.name, self.secrets.mark());
+        let name = self.frame.name;
         let value = match (value, self.frame.result) {
             (Some(value), Some(ty)) => Some(self.value_as(value, ty, format_args!("`{name}` gives"))),
             (None, None | Some(Ty::Error)) => None,
@@ -286,7 +276,6 @@ impl<'a> Checker<'a> {
                 None
             }
         };
-        self.flow_to_result(secrets);
         Typed::new(ExprKind::Return(value.map(Box::new)), Ty::Never, span)
     }
 

@@ -4,7 +4,6 @@ use super::Checker;
 use super::builtins::set_of;
 use super::constants::literal_text;
 use super::expressions::Want;
-use super::secrets::Mark;
 use super::slots::{Binding, Modifiers, Slot};
 use super::types::{Ty, Typed, bind, node, sequence, truth};
 use crate::diagnostic::{Diagnostic, Span};
@@ -122,12 +121,10 @@ impl<'a> Checker<'a> {
 
     /// Adds the parts of a hole that is no draw, before its modifiers.
     pub(super) fn expression_hole(&mut self, hole: &'a ast::Hole, modifiers: &Modifiers, parts: &mut Vec<Part>) {
-        let secrets = self.secrets.mark();
         let value = self.expr(&hole.value, Want::ANY);
         self.check_modified(value.ty, modifiers);
         let start = parts.len();
         self.print(value, parts);
-        self.mark_secret(secrets, parts);
         if let Ast::Path { base, name } = &hole.value.kind
             && let Some(old) = self.old_variable(base)
         {
@@ -176,9 +173,6 @@ impl<'a> Checker<'a> {
         let is_set = matches!(value.ty, Ty::Set(_));
         let value = if is_set { value } else { self.require_value(value) };
         let mut expr = if is_set || matches!(value.ty, Ty::Is(_)) { value.expr } else { self.convert(value, Ty::TEXT) };
-        if let Type::Entity(id) = expr.ty {
-            self.note_read(&expr, self.schema.types[id.index()].name_prop);
-        }
         match expr.kind {
             ExprKind::Literal(literal) => return parts.push(Part::Literal(literal)),
             ExprKind::Text(inner) => return parts.extend(inner),
@@ -237,7 +231,7 @@ impl<'a> Checker<'a> {
 
     /// `+` on strings. Its operands are no holes: unless the whole is prose, one that may draw or have an effect is
     /// computed first, and so is all that stands before it.
-    pub(super) fn join(&mut self, left: Typed, right: Typed, secrets: Mark, span: Span) -> Typed {
+    pub(super) fn join(&mut self, left: Typed, right: Typed, span: Span) -> Typed {
         let [mut left, right] =
             [left, right].map(|side| self.coerce(side, Ty::TEXT, format_args!("`+` joins a string to")));
         let mut first = vec![];
@@ -262,7 +256,6 @@ impl<'a> Checker<'a> {
                 _ => self.print(side.into(), &mut parts),
             }
         }
-        self.mark_secret(secrets, &mut parts);
         sequence(first, text(parts, span), span).into()
     }
 }

@@ -361,8 +361,12 @@ impl<'a> Checker<'a> {
 
     /// A draw from a table, as text or as one of its values.
     pub(super) fn draw(&mut self, table: usize, fix: Fix, ty: Type, span: Span) -> Expr {
-        self.note_draw(table, span);
-        self.bare_draw(table, fix, ty, span)
+        let uses_up = self.note_draw(table, span);
+        let mut drawn = self.bare_draw(table, fix, ty, span);
+        if let ExprKind::Draw(draw) = &mut drawn.kind {
+            draw.uses_up = uses_up;
+        }
+        drawn
     }
 
     /// A draw that counts as no deed of the story.
@@ -370,20 +374,22 @@ impl<'a> Checker<'a> {
         if fix != Fix::Fresh {
             self.tables.fixed.push((table, fix, span));
         }
-        let draw = Draw { pool: PoolId(table as u32), fix, context: self.context(table, span), forms: vec![] };
+        let context = self.context(table, span);
+        let draw = Draw { pool: PoolId(table as u32), fix, uses_up: false, context, forms: vec![] };
         node(ExprKind::Draw(Box::new(draw)), ty, span)
     }
 
     /// What is left in a distinct table of values decides later fate, so using one up outside prose is an effect.
-    fn note_draw(&mut self, table: usize, span: Span) {
+    fn note_draw(&mut self, table: usize, span: Span) -> bool {
         if self.tables.pools[table].distinct.is_some() && !matches!(self.tables.all[table].ty, Ty::TEXT | Ty::Error) {
             if !self.frame.restrictions.any() {
                 self.tables.all[table].used_up.get_or_insert(span);
-                return self.deed(Deed::Effect, span, "uses up a value of a `@distinct` table");
+                return true;
             }
             self.tables.printed.extend((!self.frame.restrictions.is_pure()).then_some((table, span)));
         }
         self.deed(Deed::Draw, span, "draws from a table");
+        false
     }
 
     /// Refuses prose that would take values away from the rules.

@@ -65,7 +65,7 @@ impl Writes {
     /// `fresh` are the variables that hold an entity that is being created.
     fn add(&mut self, routine: &Routine, mut fresh: Set<Local>) {
         routine.body.walk(&mut |e| match &e.kind {
-            ExprKind::Create(_, local, _) => _ = fresh.insert(*local),
+            ExprKind::Create(_, local, ..) => _ = fresh.insert(*local),
             ExprKind::Set(entity, prop, value)
             | ExprKind::Add(entity, prop, value)
             | ExprKind::Remove(entity, prop, value) => {

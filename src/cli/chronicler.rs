@@ -3,18 +3,20 @@
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 
-use moirai::{Diagnostic, Halt, Host, Record, Source, World};
+use moirai::{Diagnostic, Halt, Host, Record, Roster, Source, Story, World};
 
 use super::console;
 use super::failure::{Failure, Outcome};
 use super::filter::Filter;
-use super::formats::Printer;
+use super::formats::{Printer, Told};
 use super::progress::Progress;
 use super::watch::Watch;
 
 pub(super) struct Chronicler<'a> {
     years: u64,
     until: Option<i64>,
+    latest: Option<i64>,
+    players: Option<Players>,
     printer: Option<Printer>,
     filter: Option<Filter<'a>>,
     logs: bool,
@@ -26,6 +28,19 @@ pub(super) struct Chronicler<'a> {
     failure: Option<Failure>,
 }
 
+/// What it takes to tell a history to players.
+#[derive(Default)]
+struct Players {
+    /// How many records have been fit for them.
+    records: u64,
+    roster: Roster,
+}
+
+/// Whether only the whole of a history tells which of its entities players know, so that it must be kept.
+pub(super) fn hides_entities(story: &Story) -> bool {
+    story.saved().is_some() || story.creates_in_secret()
+}
+
 impl<'a> Chronicler<'a> {
     pub(super) fn new(years: u64, printer: Option<Printer>, filter: Filter<'a>, watch: Option<&'a Watch>) -> Self {
         // Records on the screen show progress themselves, and would tear the bar.
@@ -33,6 +48,8 @@ impl<'a> Chronicler<'a> {
         Chronicler {
             years,
             until: None,
+            latest: None,
+            players: None,
             printer,
             filter: Some(filter).filter(|filter| !filter.is_empty()),
             logs: true,
@@ -59,6 +76,16 @@ impl<'a> Chronicler<'a> {
         Chronicler { until, ..self }
     }
 
+    /// Stops at the end of this year if the history goes on past it, or else after the start if that does.
+    pub(super) fn no_later_than(self, latest: Option<i64>) -> Self {
+        Chronicler { latest, ..self }
+    }
+
+    /// Whether to print only what players may read.
+    pub(super) fn for_players(self, is_so: bool) -> Self {
+        Chronicler { players: is_so.then(Players::default), ..self }
+    }
+
     /// Whether to run on in silence once the pipe is closed.
     pub(super) fn outlasting_its_reader(self, outlasts_reader: bool) -> Self {
         Chronicler { outlasts_reader, ..self }
@@ -66,11 +93,14 @@ impl<'a> Chronicler<'a> {
 
     /// Runs the world and writes out all of its history. Gives the fault that ended it, if one did.
     pub(super) fn run(mut self, world: &mut World) -> Outcome<Option<Box<Diagnostic>>> {
-        let ended = match self.until {
-            Some(year) => world.run_until(year, self.years, &mut self),
-            None => world.run_to_end(self.years, &mut self),
-        };
+        let waits = self.players.is_some() && hides_entities(world.story());
+        let waiting = self.printer.take_if(|_| waits);
+        let ended = self.simulate(world);
         self.progress.clear();
+        if waiting.is_some() && self.failure.is_none() {
+            (self.printer, self.players) = (waiting, Some(Players { records: 0, roster: world.roster() }));
+            let _ = world.records().try_for_each(|record| self.record(&record));
+        }
         let _ = self.flush();
         match (ended, self.failure) {
             (Err(Halt::Fault(fault)), failure) => {
@@ -78,6 +108,18 @@ impl<'a> Chronicler<'a> {
                 Ok(Some(fault))
             }
             (_, failure) => failure.map_or(Ok(None), Err),
+        }
+    }
+
+    fn simulate(&mut self, world: &mut World) -> Result<(), Halt> {
+        if let Some(latest) = self.latest {
+            world.run(0, self)?;
+            let last = world.year().saturating_add_unsigned(self.years);
+            self.until = Some(latest.max(world.first_year())).filter(|&year| year < last);
+        }
+        match self.until {
+            Some(year) => world.run_until(year, self.years, self),
+            None => world.run_to_end(self.years, self),
         }
     }
 
@@ -100,10 +142,16 @@ impl<'a> Chronicler<'a> {
 impl Host for Chronicler<'_> {
     fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
         let Some(printer) = &mut self.printer else { return ControlFlow::Continue(()) };
+        if let Some(players) = &mut self.players {
+            if record.is_secret() {
+                return ControlFlow::Continue(());
+            }
+            players.records += 1;
+        }
         if self.filter.as_mut().is_some_and(|filter| !filter.passes(record)) {
             return ControlFlow::Continue(());
         }
-        let outcome = printer.print(record);
+        let outcome = printer.print(Told { record, players: self.players.as_ref().map(|it| (it.records, &it.roster)) });
         self.go_on(outcome)
     }
 

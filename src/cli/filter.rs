@@ -27,7 +27,7 @@ pub(super) struct FilterArgs {
     from: Option<i64>,
     /// Only records of this year or earlier
     #[arg(long, value_name = "YEAR", allow_negative_numbers = true)]
-    to: Option<i64>,
+    pub(super) to: Option<i64>,
 }
 
 impl FilterArgs {
@@ -42,9 +42,8 @@ impl FilterArgs {
         let (first, last) = (world.first_year(), world.year());
         match (self.from, self.to) {
             (Some(from), Some(to)) if from > to => console::warning("--from is later than --to"),
-            (from, to) if from.is_some_and(|from| from > last) || to.is_some_and(|to| to < first) => {
-                console::warning(&format!("the history runs from {first} to {last}, and --from or --to is outside it"));
-            }
+            (Some(from), _) if from > last => console::warning(&format!("the history ends in {last}, before --from")),
+            (_, Some(to)) if to < first => console::warning(&format!("the history begins in {first}, after --to")),
             _ => {}
         }
     }
@@ -68,10 +67,6 @@ impl<'a> Filter<'a> {
         let FilterArgs { min_weight, from, to, .. } = *args;
         let search = RecordSearch { tags, exclude_tags, min_weight, from, to, ..RecordSearch::default() };
         Filter { search, ids, scratch: String::new() }
-    }
-
-    pub(super) fn without_secrets(self, public: bool) -> Self {
-        Filter { search: RecordSearch { public, ..self.search }, ..self }
     }
 
     /// Whether every record would pass.

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Stdout, Write};
 
 use clap::{Args, ValueEnum};
-use moirai::{Entity, Record};
+use moirai::{Entity, Record, Roster};
 
 use super::failure::{Failure, Outcome};
 use super::lines::{BUFFER_BYTES, Lines};
@@ -43,6 +43,45 @@ pub(super) fn csv_writer(marked: bool) -> io::Result<csv::Writer<Stdout>> {
     Ok(csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(out))
 }
 
+/// A record as one kind of reader is told it.
+#[derive(Clone, Copy)]
+pub(super) struct Told<'a> {
+    pub record: &'a Record<'a>,
+    /// For players: its number among the records that they read, and the entities that they know.
+    pub players: Option<(u64, &'a Roster)>,
+}
+
+impl<'a> Told<'a> {
+    fn id(self) -> u64 {
+        self.players.map_or(self.record.id(), |(id, _)| id)
+    }
+
+    #[inline(always)]
+    fn write_text(self, out: &mut Vec<u8>) {
+        match self.players {
+            Some((_, roster)) => roster.write_text(self.record, out),
+            None => self.record.write_text(out),
+        }
+    }
+
+    fn rule(self) -> Option<&'a str> {
+        self.players.is_none().then(|| self.record.rule())
+    }
+
+    fn tags(self) -> impl Iterator<Item = &'a str> {
+        let (all, public) = (self.players.is_none(), self.players.is_some());
+        let tags = all.then(|| self.record.tags()).into_iter().flatten();
+        tags.chain(public.then(|| self.record.public_tags()).into_iter().flatten())
+    }
+
+    fn entities(self) -> impl Iterator<Item = (Entity, u32)> {
+        self.record.entities().into_iter().filter_map(move |entity| {
+            let id = self.players.map_or(Some(entity.id()), |(_, roster)| roster.id(&entity))?;
+            Some((entity, id))
+        })
+    }
+}
+
 pub(super) enum Printer {
     Text(Text),
     Jsonl(Jsonl),
@@ -63,11 +102,11 @@ impl Printer {
     }
 
     #[inline]
-    pub(super) fn print(&mut self, record: &Record<'_>) -> Outcome {
+    pub(super) fn print(&mut self, told: Told<'_>) -> Outcome {
         match self {
-            Printer::Text(text) => text.print(record),
-            Printer::Jsonl(jsonl) => jsonl.print(record).map_err(Failure::output),
-            Printer::Csv(csv) => csv.print(record).map_err(csv_failure),
+            Printer::Text(text) => text.print(told),
+            Printer::Jsonl(jsonl) => jsonl.print(told).map_err(Failure::output),
+            Printer::Csv(csv) => csv.print(told).map_err(csv_failure),
         }
     }
 
@@ -105,15 +144,15 @@ pub(super) struct Text {
 
 impl Text {
     #[inline]
-    fn print(&mut self, record: &Record<'_>) -> Outcome {
-        if record.year() != self.year.year {
-            self.year = YearPrefix::of(record.year());
+    fn print(&mut self, told: Told<'_>) -> Outcome {
+        if told.record.year() != self.year.year {
+            self.year = YearPrefix::of(told.record.year());
         }
         self.lines.push(|out| {
             let start = out.len();
             out.extend_from_slice(&self.year.bytes);
             out.truncate(start + self.year.length);
-            record.write_text(out);
+            told.write_text(out);
         })
     }
 }
@@ -127,10 +166,10 @@ fn write_weight(out: &mut impl Write, weight: f64) -> io::Result<()> {
 }
 
 /// As it prints, at a fraction of the cost of `write!`.
-fn write_entity(out: &mut impl Write, entity: Entity) -> io::Result<()> {
+fn write_entity(out: &mut impl Write, (entity, id): (Entity, u32)) -> io::Result<()> {
     out.write_all(entity.type_name().as_bytes())?;
     out.write_all(b":")?;
-    out.write_all(itoa::Buffer::new().format(entity.id()).as_bytes())
+    out.write_all(itoa::Buffer::new().format(id).as_bytes())
 }
 
 /// Writes the items with a separator between them.
@@ -155,25 +194,25 @@ pub(super) struct Jsonl {
 
 impl Jsonl {
     #[inline(never)]
-    fn print(&mut self, record: &Record<'_>) -> io::Result<()> {
+    fn print(&mut self, told: Told<'_>) -> io::Result<()> {
         let string = |out: &mut BufWriter<Stdout>, text: &str| Ok(serde_json::to_writer(out, text)?);
         let out = &mut self.out;
         self.text.clear();
-        record.write_text(&mut self.text);
+        told.write_text(&mut self.text);
         out.write_all(b"{\"id\":")?;
-        serde_json::to_writer(&mut *out, &record.id())?;
+        serde_json::to_writer(&mut *out, &told.id())?;
         out.write_all(b",\"year\":")?;
-        serde_json::to_writer(&mut *out, &record.year())?;
+        serde_json::to_writer(&mut *out, &told.record.year())?;
         out.write_all(b",\"text\":")?;
         string(out, str::from_utf8(&self.text).map_err(io::Error::other)?)?;
         out.write_all(b",\"weight\":")?;
-        write_weight(out, record.weight())?;
+        write_weight(out, told.record.weight())?;
         out.write_all(b",\"rule\":")?;
-        string(out, record.rule())?;
+        serde_json::to_writer(&mut *out, &told.rule())?;
         out.write_all(b",\"tags\":[")?;
-        write_list(out, b',', record.tags(), string)?;
+        write_list(out, b',', told.tags(), string)?;
         out.write_all(b"],\"entities\":[")?;
-        write_list(out, b',', record.entities(), |out, entity| {
+        write_list(out, b',', told.entities(), |out, entity| {
             out.write_all(b"\"")?;
             write_entity(out, entity)?;
             out.write_all(b"\"")
@@ -195,17 +234,17 @@ impl Csv {
     }
 
     #[inline(never)]
-    fn print(&mut self, record: &Record<'_>) -> csv::Result<()> {
-        self.out.write_field(itoa::Buffer::new().format(record.id()))?;
-        self.out.write_field(itoa::Buffer::new().format(record.year()))?;
-        record.write_text(&mut self.cell);
+    fn print(&mut self, told: Told<'_>) -> csv::Result<()> {
+        self.out.write_field(itoa::Buffer::new().format(told.id()))?;
+        self.out.write_field(itoa::Buffer::new().format(told.record.year()))?;
+        told.write_text(&mut self.cell);
         self.end_text_cell()?;
-        write_weight(&mut self.cell, record.weight())?;
+        write_weight(&mut self.cell, told.record.weight())?;
         self.end_cell()?;
-        self.out.write_field(record.rule())?;
-        write_list(&mut self.cell, b';', record.tags(), |out, tag| out.write_all(tag.as_bytes()))?;
+        self.out.write_field(told.rule().unwrap_or_default())?;
+        write_list(&mut self.cell, b';', told.tags(), |out, tag| out.write_all(tag.as_bytes()))?;
         self.end_text_cell()?;
-        write_list(&mut self.cell, b';', record.entities(), write_entity)?;
+        write_list(&mut self.cell, b';', told.entities(), write_entity)?;
         self.end_cell()?;
         self.out.write_record(None::<&[u8]>)
     }

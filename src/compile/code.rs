@@ -3,9 +3,8 @@
 use super::op::{Op, Pc, Reg, Watch};
 use crate::diagnostic::Span;
 use crate::maps::Set;
-use crate::plan::facts::Reads;
 use crate::plan::{Plan, PlanId};
-use crate::program::{PropId, RoutineId, RuleId, Type, TypeId};
+use crate::program::{PropId, Reads, RoutineId, RuleId, Type, TypeId};
 use crate::words::HoleId;
 use crate::world::filter::Test;
 use crate::world::prose::{Piece, Template};
@@ -61,6 +60,7 @@ pub(crate) enum Scope {
 pub(crate) struct Unit {
     pub routine: RoutineId,
     pub entry: Pc,
+    /// Whether its firings are secret: by a tag, or because a secret decides on them.
     pub secret: bool,
     /// For a schedule block, how each variable that it captures is held.
     pub captures: Vec<Capture>,
@@ -90,6 +90,8 @@ pub(crate) struct TriggerCode {
     /// The part of the predicate that needs no evaluator.
     pub tests: Vec<Test>,
     pub olds: Vec<Old>,
+    /// If any change counts, the secret properties. A change to those alone fires it in secret.
+    pub secrets: Vec<PropId>,
 }
 
 #[inline(always)]

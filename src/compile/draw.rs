@@ -4,13 +4,8 @@ use super::emit::Exit;
 use super::op::{Op, Reg, Stream, Supply};
 use super::{Compiler, Job};
 use crate::plan::facts::held;
-use crate::program::{ContextId, Draw, Expr, ExprKind, Type};
+use crate::program::{ContextId, Deeds, Draw, Expr, Type};
 use crate::words::{Fix, PoolId};
-
-fn may_draw(e: &Expr) -> bool {
-    use ExprKind::*;
-    e.any(&|e| matches!(e.kind, Draw(_) | Random(..) | Chance(_) | Weighted(..) | Pick(..) | Call { .. }))
-}
 
 impl Compiler<'_> {
     pub(super) fn draw(&mut self, e: &Expr, draw: &Draw, to: Reg) {
@@ -66,7 +61,7 @@ impl Compiler<'_> {
         self.emit(span, Op::Return { value: 0 });
         let entries = holes.iter().map(|(id, hole)| {
             self.body.unpaid = 0;
-            let (entry, entered) = (self.here(), may_draw(hole));
+            let (entry, entered) = (self.here(), hole.may(Deeds::DRAW));
             if entered {
                 self.emit(hole.span, Op::EnterHole);
             }

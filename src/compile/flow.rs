@@ -8,14 +8,6 @@ use crate::diagnostic::Span;
 use crate::program::{Binary, Comparison, Expr, ExprKind, RoutineId, Type};
 use crate::world::value::to_float;
 
-/// Whether the code after it cannot be reached.
-fn leaves(e: &Expr) -> bool {
-    match &e.kind {
-        ExprKind::Block(all) => all.last().is_some_and(leaves),
-        kind => matches!(kind, ExprKind::Stop | ExprKind::Return(_) | ExprKind::Fail(_)),
-    }
-}
-
 fn is_stop(e: &Expr) -> bool {
     match &e.kind {
         ExprKind::Block(all) => matches!(&all[..], [only] if is_stop(only)),
@@ -56,9 +48,11 @@ impl Compiler<'_> {
             Each(query, body) => self.each(query, body),
             Stop => self.emit(e.span, Op::Jump { then: self.body.stop }),
             Return(value) => self.give(value.as_deref(), None, e.span),
-            Fire(rule, args) => {
-                let args = self.row(args);
-                self.emit(e.span, Op::Fire { rule: *rule, args });
+            Fire(rule, args, routine) => {
+                let is_twin = *routine != self.program.rules[rule.index()].routine;
+                let entry = self.entry(if is_twin { Job::Firing(*routine) } else { Job::Rule(*rule) });
+                let (args, secret) = (self.row(args), self.program.secrecy.is_covert(*routine));
+                self.emit(e.span, Op::Fire { rule: *rule, entry, secret, args });
             }
             Schedule { entity, year, block, captures } => {
                 let args = self.row([&**entity, year].into_iter().chain(captures));
@@ -66,7 +60,7 @@ impl Compiler<'_> {
                 self.emit(e.span, Op::Schedule { block, args });
             }
             Set(entity, prop, value) => self.set(e, entity, *prop, value),
-            Create(ty, local, name) => self.create(e, *ty, *local, name.as_deref()),
+            Create(ty, local, name, stance) => self.create(e, *ty, *local, name.as_deref(), *stance),
             Add(entity, prop, member) => self.put(e, entity, *prop, member, true),
             Remove(entity, prop, member) => self.put(e, entity, *prop, member, false),
             Record { parts, weight, tags } => self.record(e, parts, weight, tags),
@@ -122,7 +116,7 @@ impl Compiler<'_> {
             } else {
                 self.branch(test, false, next);
                 self.aside(|this| this.eval(arm, to));
-                if !leaves(arm) && (at < count || otherwise.is_some() || to.is_some()) {
+                if !arm.leaves() && (at < count || otherwise.is_some() || to.is_some()) {
                     self.emit(arm.span, Op::Jump { then: past });
                 }
             }

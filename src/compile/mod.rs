@@ -46,7 +46,8 @@ pub(crate) struct Options {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Job {
     Rule(RuleId),
-    Block(RoutineId),
+    /// A schedule block, or a twin of an event.
+    Firing(RoutineId),
     Function(RoutineId, Stream),
     Context(ContextId),
 }
@@ -91,7 +92,7 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
     let mut compiler = Compiler::new(program, &survey, planner);
     compiler.watch();
     for (id, rule) in (0..).map(RuleId).zip(&program.rules) {
-        let (entry, secret) = (compiler.entry(Job::Rule(id)), rule.tags.iter().any(|tag| tag == "secret"));
+        let (entry, secret) = (compiler.entry(Job::Rule(id)), program.secrecy.is_covert(rule.routine));
         compiler.code.units.push(Unit { routine: rule.routine, entry, secret, captures: vec![] });
         let kind = if matches!(rule.kind, RuleKind::Trigger(_)) { "trigger" } else { "event" };
         compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.name)).key());
@@ -139,7 +140,7 @@ impl<'a> Compiler<'a> {
             self.bind(entry);
             match job {
                 Job::Rule(rule) => self.rule(rule),
-                Job::Block(routine) => self.routine(routine, Exit::Firing, Stream::Fate),
+                Job::Firing(routine) => self.routine(routine, Exit::Firing, Stream::Fate),
                 Job::Function(routine, stream) => self.routine(routine, Exit::Function, stream),
                 Job::Context(context) => self.context(context),
             }
@@ -167,8 +168,8 @@ impl<'a> Compiler<'a> {
             _ => Capture::Word,
         };
         let captures = block.locals[1..block.params as usize].iter().map(capture).collect();
-        let (unit, entry) = (self.code.units.len() as UnitId, self.entry(Job::Block(routine)));
-        self.code.units.push(Unit { routine, entry, secret: false, captures });
+        let (unit, entry) = (self.code.units.len() as UnitId, self.entry(Job::Firing(routine)));
+        self.code.units.push(Unit { routine, entry, secret: self.program.secrecy.is_covert(routine), captures });
         self.blocks.insert(routine, unit);
         unit
     }

@@ -1,7 +1,7 @@
 //! The instructions of the evaluator.
 
 use crate::plan::PlanId;
-use crate::program::{Binary, PropId, RuleId, TypeId, Unary};
+use crate::program::{Binary, PropId, RuleId, Stance, TypeId, Unary};
 use crate::words::{Fix, Modifier, PoolId};
 use crate::world::table::Column;
 use crate::world::value::Range;
@@ -116,7 +116,7 @@ pub(crate) enum Op {
     Return { value: Reg },
     /// Passes a stop on to the caller.
     Unwind,
-    Fire { rule: RuleId, args: Reg },
+    Fire { rule: RuleId, entry: Pc, secret: bool, args: Reg },
     /// The entity, the year and the captures are in a row of registers.
     Schedule { block: u32, args: Reg },
     /// A trigger's predicate holds, or does not.
@@ -133,7 +133,7 @@ pub(crate) enum Op {
     /// With `free`, the steps since the `Try` are given back.
     EndTry { free: bool },
 
-    Create { to: Reg, ty: TypeId },
+    Create { to: Reg, ty: TypeId, stance: Stance },
     Set { field: Field, entity: Reg, value: Reg, stop: Pc },
     SetConst { field: Field, entity: Reg, value: u64, stop: Pc },
     Increase { field: Field, entity: Reg, by: Reg, stop: Pc },
@@ -218,6 +218,7 @@ impl Op {
         use Op::*;
         match self {
             Call { entry, stop, .. } => [entry, stop].into_iter().for_each(visit),
+            Fire { entry, .. } => visit(entry),
             Jump { then }
             | JumpIn { then, .. }
             | JumpFieldIn { then, .. }

@@ -4,9 +4,8 @@ use super::Compiler;
 use super::code::{Memo, PlannedQuery};
 use super::op::{Ask, Op, Pc, Reg, list};
 use super::value::register;
-use crate::plan::facts::{can_fault, reads};
 use crate::plan::{Goal, Operand, Planned};
-use crate::program::{Binary, Comparison, Expr, ExprKind, Fold, Query, Type};
+use crate::program::{Binary, Comparison, Deeds, Expr, ExprKind, Fold, Query, Type};
 
 /// A query whose inputs are in their registers.
 #[derive(Clone, Copy)]
@@ -28,7 +27,7 @@ impl Compiler<'_> {
         let planned = self.planner.plan(query, goal);
         let evaluated = planned.rest.iter().map(|clause| clause.span).collect();
         self.code.queries.push(PlannedQuery { span: query.span, plan: planned.plan, evaluated });
-        if !planned.inputs.iter().any(can_fault) {
+        if !planned.inputs.iter().any(|input| input.may(Deeds::FAULT)) {
             return self.aside(|this| this.answer(query, &planned, false, answer));
         }
         let (fallback, past) = (self.label(), self.label());
@@ -121,7 +120,7 @@ impl Compiler<'_> {
     /// A count or a fold, which keeps its last answer.
     pub(super) fn aggregate(&mut self, e: &Expr, to: Reg) {
         let (memo, past) = (self.code.memos.len() as u32, self.label());
-        let reads = if self.options.plain { None } else { reads(self.program, e) };
+        let reads = if self.options.plain { None } else { self.program.effects.reads(&self.program.schema, e) };
         let remembers = reads.is_some();
         if let Some(reads) = reads {
             self.code.memos.push(Memo { reads, at: self.code.memos.last().map_or(0, Memo::end) });

@@ -73,9 +73,12 @@ impl Compiler<'_> {
             Edition::First => 0,
             Edition::Current => trigger.olds.iter().fold(mask, |bits, &prop| bits | prop_bit(prop)),
         };
+        let (schema, any_change) = (&self.program.schema, !trigger.created && trigger.watched.is_empty());
+        let props = schema.types[trigger.ty.index()].props.iter().copied();
+        let secrets = props.filter(|&prop| any_change && schema.is_secret(prop)).collect();
         let watchers = &mut self.code.watchers[trigger.ty.index()];
         let list = if trigger.created { &mut watchers.on_created } else { &mut watchers.on_changed };
-        list.push(TriggerCode { rule, mask, watched: trigger.watched.clone(), seen_once, tests, olds });
+        list.push(TriggerCode { rule, mask, watched: trigger.watched.clone(), seen_once, tests, olds, secrets });
     }
 
     /// An entity's place in a changeset matters only if the firing also makes a watched write to it. Where the body is

@@ -4,8 +4,7 @@ use super::Compiler;
 use super::op::{Op, Reg, Watch};
 use crate::edition::Edition;
 use crate::plan::facts::{constant, unconverted};
-use crate::plan::inline::assigns;
-use crate::program::{Binary, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
+use crate::program::{Binary, Deeds, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
 use crate::world::value::from_float;
 
 /// An expression that reads a register.
@@ -44,7 +43,7 @@ impl Compiler<'_> {
     /// An operand that must keep its value while `later` is evaluated.
     pub(super) fn operand_before(&mut self, e: &Expr, later: &Expr) -> Reg {
         match unconverted(e).kind {
-            ExprKind::Local(local) if !assigns(later) => local.0,
+            ExprKind::Local(local) if !later.may(Deeds::ASSIGN) => local.0,
             _ => self.copy(e),
         }
     }
@@ -205,7 +204,7 @@ impl Compiler<'_> {
 
     fn related(&mut self, a: &Expr, b: &Expr, steps: &Expr, to: Reg) -> Op {
         let ty = a.entity_type();
-        let a = if assigns(steps) { self.copy(a) } else { self.operand_before(a, b) };
+        let a = if steps.may(Deeds::ASSIGN) { self.copy(a) } else { self.operand_before(a, b) };
         let (b, steps) = self.operands(b, steps);
         Op::Related { to, ty, a, b, steps }
     }

@@ -5,8 +5,8 @@ use super::code::is_nullable;
 use super::op::{Field, Op, Reg};
 use super::value::{fixed, register};
 use crate::plan::facts::unconverted;
-use crate::plan::inline::{is_path, may_write};
-use crate::program::{Binary, Expr, ExprKind, Local, PropId, Schema, Type, TypeId};
+use crate::plan::inline::is_path;
+use crate::program::{Binary, Deeds, Expr, ExprKind, Local, PropId, Schema, Stance, Type, TypeId};
 use crate::world::table::Column;
 use crate::world::value::{FULL_PERCENTAGE, to_float};
 
@@ -40,10 +40,10 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn create(&mut self, e: &Expr, ty: TypeId, local: Local, name: Option<&Expr>) {
+    pub(super) fn create(&mut self, e: &Expr, ty: TypeId, local: Local, name: Option<&Expr>, stance: Stance) {
         let declared = &self.program.schema.types[ty.index()];
         let mut name = name.map(|name| self.stored(name));
-        self.emit(e.span, Op::Create { to: local.0, ty });
+        self.emit(e.span, Op::Create { to: local.0, ty, stance });
         self.declare(local.0, Type::Entity(ty));
         if name.is_none() && !declared.singleton && self.needs_name(declared.name_prop) {
             name = Some(self.copy(&e.with(Type::Text, ExprKind::Const(0))));
@@ -108,7 +108,7 @@ impl Compiler<'_> {
             (Type::Percentage, Some(by)) => {
                 Some(Op::IncreasePercentage { field, entity, by: to_float(by) * sign as f64, stop })
             }
-            (Type::Number, None) if sign == 1 && !may_write(by) => {
+            (Type::Number, None) if sign == 1 && !by.may(Deeds::CHANGE) => {
                 Some(Op::Increase { field, entity, by: self.operand(by), stop })
             }
             _ => None,

@@ -106,6 +106,7 @@ const WARNINGS: &[(&str, &str)] = &[
     ("constant-condition", "A literal stands as a condition, as in `if 25%` or `job = Job.Smith or Job.Bard`."),
     ("fraction-as-odds", "`chance` is given a number between 0 and 1, which is less than 1%."),
     ("missing-hole", "A string holds `$p.name`, `#Time.year` or `#Table#` outside any hole."),
+    ("near-tag", "A tag is nearly `secret` or `public`, and so is neither."),
     ("never-null", "The left side of `??` is a bool or a numeric value, so the right side is never used."),
     ("never-run", "Nothing runs an event, or a trigger waits for the year to change."),
     ("never-written", "A property is read and never written."),

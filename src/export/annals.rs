@@ -51,17 +51,15 @@ impl<Target> Linked<Target> {
 }
 
 /// A link inside another gives way to the outer one.
-pub(super) fn linked(record: &Record) -> Linked<Entity> {
-    let mut done = 0;
-    let outermost = record.links().into_iter().filter_map(|link| {
+pub(super) fn linked(export: &Export, record: &Record) -> Linked<Entity> {
+    let ((text, links), mut done) = (export.roster.retell(record), 0);
+    let outermost = links.into_iter().filter_map(|link| {
         (link.range.start >= done).then(|| {
             done = link.range.end;
             (link.range, link.entity)
         })
     });
-    let mut text = Vec::with_capacity(USUAL_RECORD);
-    record.write_text(&mut text);
-    Linked { text: String::from_utf8(text).expect("a record is UTF-8"), links: outermost.collect() }
+    Linked { text, links: outermost.collect() }
 }
 
 pub(super) struct Chapter {
@@ -77,7 +75,7 @@ pub(super) struct Chapter {
 pub(super) struct Annals<'e, 'w> {
     pub export: &'e Export<'w>,
     pub passages: Vec<Passage<'w>>,
-    /// By type and row, the places of the passages in which it takes part.
+    /// By type and id, the places of the passages in which it takes part.
     lives: Vec<Vec<Vec<u32>>>,
     /// Of the passages that are too long to repeat.
     excerpts: BTreeMap<u32, Linked<Entity>>,
@@ -90,11 +88,14 @@ impl<'e, 'w> Annals<'e, 'w> {
         let mut lives: Vec<_> = export.kinds.iter().map(|kind| vec![vec![]; count(kind) + 1]).collect();
         let (mut excerpts, mut page) = (BTreeMap::new(), vec![]);
         for (place, Passage { record, .. }) in (0..).zip(&passages) {
-            record.entities().iter().for_each(|entity| lives[entity.ty.index()][entity.row as usize].push(place));
+            record
+                .entities()
+                .iter()
+                .for_each(|entity| lives[entity.ty.index()][export.id(entity) as usize].push(place));
             page.clear();
-            record.write_text(&mut page);
+            export.roster.write_text(record, &mut page);
             if page.len() > LONGEST_EXCERPT {
-                let whole = linked(record);
+                let whole = linked(export, record);
                 let text = text::cut(&whole.text, LONGEST_EXCERPT).into_owned();
                 let kept = whole.links.into_iter().take_while(|(range, _)| range.end <= text.len() - '…'.len_utf8());
                 excerpts.insert(place, Linked { links: kept.collect(), text });
@@ -108,11 +109,11 @@ impl<'e, 'w> Annals<'e, 'w> {
     }
 
     pub(super) fn excerpt(&self, place: u32) -> Linked<Entity> {
-        self.excerpts.get(&place).cloned().unwrap_or_else(|| linked(self.record(place)))
+        self.excerpts.get(&place).cloned().unwrap_or_else(|| linked(self.export, self.record(place)))
     }
 
     pub(super) fn life(&self, entity: &Entity) -> &[u32] {
-        &self.lives[entity.ty.index()][entity.row as usize]
+        &self.lives[entity.ty.index()][self.export.id(entity) as usize]
     }
 
     pub(super) fn chapters(&self) -> Vec<Chapter> {
@@ -155,14 +156,14 @@ impl<'e, 'w> Annals<'e, 'w> {
 
     /// A line on what the export covers.
     pub(super) fn summary(&self) -> String {
-        let Export { world, options, .. } = self.export;
+        let world = self.export.world;
         let all = || self.passages.iter().map(|passage| passage.record.year());
         let span = match all().min().zip(all().max()) {
             Some((from, to)) if from == to => format!("A chronicle of the year {from}."),
             Some((from, to)) => format!("A chronicle of the years {from} to {to}."),
             None => format!("Nothing is recorded by the year {}.", world.year()),
         };
-        format!("{span} Seed {}.{}", options.seed, if options.secrets { " Secrets are included." } else { "" })
+        span + &self.export.seed().map_or(String::new(), |seed| format!(" Seed {seed}. Secrets are included."))
     }
 
     /// How much an entity matters. Weights are squared, so that one great deed outweighs a long, quiet life.
@@ -177,7 +178,7 @@ impl<'e, 'w> Annals<'e, 'w> {
         let mut ranked: Vec<_> = people.map(|it| (self.renown(&it), it)).filter(|(renown, _)| *renown > 0.0).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut notables: Vec<_> = ranked.into_iter().take(NOTABLES).map(|(_, entity)| entity).collect();
-        notables.sort_by_cached_key(|entity| (self.export.life(entity).born, entity.row));
+        notables.sort_by_cached_key(|entity| (self.export.life(entity).born, self.export.id(entity)));
         notables
     }
 }

@@ -25,7 +25,8 @@ impl Export<'_> {
     fn node(&self, out: &mut dyn Write, entity: &Entity) -> io::Result<()> {
         let fill = if self.life(entity).alive == Some(false) { ", fillcolor=\"#e9e7e2\"" } else { "" };
         let pen = if self.options.focus.contains(entity) { ", penwidth=3" } else { "" };
-        writeln!(out, "  \"{entity}\" [label=\"{}\\n{}\"{fill}{pen}];", escape(&self.label(entity)), self.dates(entity))
+        let key = self.key(entity);
+        writeln!(out, "  \"{key}\" [label=\"{}\\n{}\"{fill}{pen}];", escape(&self.label(entity)), self.dates(entity))
     }
 
     fn family_tree(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -36,9 +37,9 @@ impl Export<'_> {
             let style = if second.is_some() && family.unions.is_empty() { ", style=dashed" } else { "" };
             writeln!(out, "  F{id} [shape=point, width=0.08, fillcolor=\"#93866a\"];")?;
             for adult in std::iter::once(first).chain(second) {
-                writeln!(out, "  \"{adult}\" -> F{id} [arrowhead=none{style}];")?;
+                writeln!(out, "  \"{}\" -> F{id} [arrowhead=none{style}];", self.key(adult))?;
             }
-            family.children.iter().try_for_each(|child| writeln!(out, "  F{id} -> \"{child}\";"))?;
+            family.children.iter().try_for_each(|child| writeln!(out, "  F{id} -> \"{}\";", self.key(child)))?;
         }
         Ok(())
     }
@@ -50,7 +51,8 @@ impl Export<'_> {
             for entity in self.entities(kind) {
                 for &field in &kind.fields {
                     for target in self.targets(&entity, field).filter(|target| wanted(&entity) || wanted(target)) {
-                        writeln!(edges, "  \"{entity}\" -> \"{target}\" [label=\"{}\"];", escape(field.name()))?;
+                        let (from, to) = (self.key(&entity), self.key(&target));
+                        writeln!(edges, "  \"{from}\" -> \"{to}\" [label=\"{}\"];", escape(field.name()))?;
                         nodes.extend([entity.clone(), target]);
                     }
                 }

@@ -56,7 +56,7 @@ impl Export<'_> {
         if self.options.focus.is_empty() {
             return everyone.map(|(_, person)| person).collect();
         }
-        let shown = self.options.focus.iter().filter(|entity| self.kind(entity.ty).is_some());
+        let shown = self.options.focus.iter().filter(|entity| self.knows(entity));
         let (persons, others): (BTreeSet<_>, BTreeSet<_>) =
             shown.cloned().partition(|entity| kinds.iter().any(|kind| kind.ty.id == entity.ty));
         let parents = |person: &Entity| self.parents(person).into_iter().map(|(_, parent)| parent).collect();

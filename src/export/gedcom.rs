@@ -13,6 +13,8 @@ use crate::history::{Entity, Value};
 const LONGEST_VALUE: usize = 200;
 /// The standard's limit on a `TYPE`.
 const LONGEST_TYPE: usize = 90;
+/// How the `TYPE` of every record starts. Gramps takes one such as `Birth` or `Death` for the person's own.
+const EVENT: &str = "Chronicle";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sex {
@@ -151,13 +153,15 @@ impl File<'_> {
         for &place in annals.life(person) {
             let record = annals.record(place);
             self.line(1, "EVEN", "")?;
-            self.line(2, "TYPE", &text::cut(&text::caption(record.rule()), LONGEST_TYPE))?;
+            let kind =
+                export.rule(record.rule()).map_or(EVENT.into(), |rule| format!("{EVENT}: {}", text::caption(rule)));
+            self.line(2, "TYPE", &text::cut(&kind, LONGEST_TYPE))?;
             self.date(record.year())?;
             self.note(2, &annals.excerpt(place).text)?;
         }
         individual.child_in.iter().try_for_each(|id| self.raw(format_args!("1 FAMC @F{id}@")))?;
         individual.adult_in.iter().try_for_each(|id| self.raw(format_args!("1 FAMS @F{id}@")))?;
-        self.line(1, "REFN", &person.id().to_string())?;
+        self.line(1, "REFN", &export.id(person).to_string())?;
         self.line(2, "TYPE", &text::cut(person.type_name(), 40))?;
         let whole = Some(export.name(person)).filter(|whole| *whole != name).map(|whole| format!("Name: {whole}"));
         let facts = export.facts(person).into_iter().map(|(label, value)| format!("{label}: {}", value.text));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::ledger::{Ledger, Step};
-use super::view::{Kind, Passage, describe};
+use super::view::{Key, Kind, Passage, describe};
 use super::{Export, ExportOptions, SCHEMA_VERSION};
 use crate::history::{Entity, Property, Value, ValueType};
 
@@ -21,14 +21,15 @@ macro_rules! object {
 impl Export<'_> {
     /// Writes everything as JSON.
     pub fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (ledger, ExportOptions { title, seed, secrets, .. }) = (Ledger::new(self), &self.options);
+        let (ledger, ExportOptions { title, secrets, .. }) = (Ledger::new(self), &self.options);
         write!(out, "{{\n\"format\":\"moirai\",\n\"version\":{SCHEMA_VERSION},\n\"title\":")?;
         serde_json::to_writer(&mut *out, title)?;
-        write!(out, ",\n\"seed\":\"{seed}\",\n\"year\":{},\n\"secrets\":{secrets}", self.world.year())?;
+        let seed = self.seed().map_or("null".into(), |seed| format!("\"{seed}\""));
+        write!(out, ",\n\"seed\":{seed},\n\"year\":{},\n\"secrets\":{secrets}", self.world.year())?;
         list(out, "types", self.kinds().map(Json))?;
         let entities = self.kinds().flat_map(|kind| self.entities(kind).map(move |entity| (self, kind, entity)));
         list(out, "entities", entities.map(Json))?;
-        let only = |wanted: fn(&Step) -> bool| ledger.steps().filter(wanted).map(Json);
+        let only = |wanted: fn(&Step) -> bool| ledger.steps().filter(wanted).map(|step| Json((self, step)));
         list(out, "records", only(|step| matches!(step, Step::Record(..))))?;
         list(out, "firings", only(|step| matches!(step, Step::Firing(_))))?;
         list(out, "changes", only(|step| matches!(step, Step::Change(_))))?;
@@ -71,40 +72,43 @@ impl Serialize for Json<&Property<'_>> {
 
 impl Serialize for Json<(&Export<'_>, &Kind<'_>, Entity)> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        struct Properties<'a>(Vec<(&'a str, Value<'a>)>);
+        struct Properties<'a>(&'a Export<'a>, Vec<(&'a str, Value<'a>)>);
         impl Serialize for Properties<'_> {
             fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-                out.collect_map(self.0.iter().map(|(name, value)| (name, Json(value))))
+                out.collect_map(self.1.iter().map(|(name, value)| (name, Json((self.0, value)))))
             }
         }
         let (export, kind, entity) = &self.0;
         let life = export.life(entity);
-        let properties = Properties(kind.fields.iter().map(|&it| (it.name(), export.value(entity, it))).collect());
+        let properties =
+            Properties(export, kind.fields.iter().map(|&it| (it.name(), export.value(entity, it))).collect());
         object!(out,
-            "key": Json(entity), "type": kind.ty.name(), "id": entity.id(), "name": export.name(entity),
-            "born": life.born, "died": life.died,
+            "key": Json(export.key(entity)), "type": kind.ty.name(), "id": export.id(entity),
+            "name": export.name(entity), "born": life.born, "died": life.died,
             "properties": properties,
         )
     }
 }
 
-impl Serialize for Json<Step<'_>> {
+impl Serialize for Json<(&Export<'_>, Step<'_>)> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match &self.0 {
+        let (export, step) = &self.0;
+        let key = |entity: &Entity| Json(export.key(entity));
+        match step {
             Step::Firing(firing) => object!(out,
                 "id": firing.id, "year": firing.year, "rule": firing.rule, "cause": firing.cause,
-                "cause_firing": firing.cause_firing, "cause_entity": firing.cause_entity.as_ref().map(Json),
+                "cause_firing": firing.cause_firing, "cause_entity": firing.cause_entity.as_ref().map(key),
             ),
             Step::Change(change) => object!(out,
-                "id": change.id, "year": change.year, "firing": change.firing, "entity": Json(&change.entity),
-                "action": change.action, "property": change.property, "value": Json(&change.value),
+                "id": change.id, "year": change.year, "firing": change.firing, "entity": key(&change.entity),
+                "action": change.action, "property": change.property, "value": Json((*export, &change.value())),
             ),
             Step::Record(Passage { id, record }, firing) => {
-                let (text, entities) = (record.text(), record.entities());
+                let (text, entities) = (export.text(record), record.entities());
                 object!(out,
                     "id": id, "year": record.year(), "text": text, "weight": Weight(record.weight()),
-                    "rule": record.rule(), "tags": record.tags().collect::<Vec<_>>(),
-                    "entities": entities.iter().map(Json).collect::<Vec<_>>(), "firing": firing,
+                    "rule": export.rule(record.rule()), "tags": export.tags(record),
+                    "entities": entities.iter().map(key).collect::<Vec<_>>(), "firing": firing,
                 )
             }
         }
@@ -121,22 +125,23 @@ impl Serialize for Weight {
     }
 }
 
-impl Serialize for Json<&Entity> {
+impl Serialize for Json<Key<'_>> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(self.0)
+        out.collect_str(&self.0)
     }
 }
 
-impl Serialize for Json<&Value<'_>> {
+impl Serialize for Json<(&Export<'_>, &Value<'_>)> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
+        let (export, value) = self.0;
+        match value {
             Value::Null => out.serialize_none(),
             Value::Bool(value) => out.serialize_bool(*value),
             Value::Number(value) => out.serialize_i64(*value),
             Value::Float(value) | Value::Percentage(value) => out.serialize_f64(*value),
             Value::Text(text) | Value::Enum(text) => out.serialize_str(text),
-            Value::Entity(entity) => Json(entity).serialize(out),
-            Value::Set(members) => out.collect_seq(members.iter().map(Json)),
+            Value::Entity(entity) => Json(export.key(entity)).serialize(out),
+            Value::Set(members) => out.collect_seq(members.iter().map(|member| Json((export, member)))),
         }
     }
 }

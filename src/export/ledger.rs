@@ -8,7 +8,7 @@ use crate::world::ledger::Raw;
 pub(super) struct Firing<'w> {
     pub id: u32,
     pub year: i64,
-    pub rule: &'w str,
+    pub rule: Option<&'w str>,
     pub cause: &'static str,
     /// The firing that called it, scheduled it or made the change that triggered it.
     pub cause_firing: Option<u32>,
@@ -23,7 +23,15 @@ pub(super) struct Change<'w> {
     pub entity: Entity,
     pub action: &'static str,
     pub property: Option<&'w str>,
-    pub value: Value<'w>,
+    value: Value<'w>,
+    /// In place of the value, if that is a default name with another number than the export's.
+    default_name: Option<String>,
+}
+
+impl Change<'_> {
+    pub(super) fn value(&self) -> Value<'_> {
+        self.default_name.as_deref().map_or_else(|| self.value.clone(), Value::Text)
+    }
 }
 
 pub(super) enum Step<'w> {
@@ -41,7 +49,6 @@ struct Known {
     subject: Option<Entity>,
     secret: bool,
     did_open: bool,
-    did_secret: bool,
     led_to_open: bool,
     /// Its id in the export, if it is there.
     id: Option<u32>,
@@ -85,19 +92,10 @@ impl<'e, 'w> Ledger<'e, 'w> {
                         }
                     };
                     let secret = !export.options.secrets && matches!(raw, Raw::Firing { secret: true, .. });
-                    let subject = subject.filter(|entity| export.kind(entity.ty).is_some());
-                    let (did_open, did_secret, led_to_open) = Default::default();
+                    let subject = subject.filter(|entity| export.knows(entity));
+                    let (did_open, led_to_open) = Default::default();
                     running = firings.len();
-                    firings.push(Known {
-                        entry: id,
-                        cause,
-                        subject,
-                        secret,
-                        did_open,
-                        did_secret,
-                        led_to_open,
-                        id: None,
-                    });
+                    firings.push(Known { entry: id, cause, subject, secret, did_open, led_to_open, id: None });
                     continue;
                 }
                 Entry::Record(record) => export.standing(&record) != Standing::Secret,
@@ -112,7 +110,7 @@ impl<'e, 'w> Ledger<'e, 'w> {
                 }
             };
             if let Some(firing) = firings.get_mut(running) {
-                *if open { &mut firing.did_open } else { &mut firing.did_secret } = true;
+                firing.did_open |= open;
             }
         }
         number(&mut firings, export.options.secrets);
@@ -144,7 +142,7 @@ impl<'e, 'w> Ledger<'e, 'w> {
                         Cause::Host(_) => "host",
                     };
                     let cause_firing = known.cause.and_then(|cause| self.firings[cause as usize].id);
-                    let cause_entity = known.subject.clone();
+                    let (rule, cause_entity) = (export.rule(rule), known.subject.clone());
                     return Some(Step::Firing(Firing { id: firing?, year, rule, cause, cause_firing, cause_entity }));
                 }
                 Entry::Record(record) => return Some(Step::Record(export.passage(record)?, firing)),
@@ -155,16 +153,19 @@ impl<'e, 'w> Ledger<'e, 'w> {
                 Entry::Removed(entity, property, value) => (entity, "remove", Some(property), value),
             };
             changes += 1;
-            Some(Step::Change(Change { id: changes, year, firing, entity, action, property, value }))
+            let is_default =
+                matches!(value, Value::Text(name) if property == Some("name") && !export.is_own_name(&entity, name));
+            let default_name = is_default.then(|| export.nameless(&entity));
+            Some(Step::Change(Change { id: changes, year, firing, entity, action, property, value, default_name }))
         })
     }
 }
 
-/// Gives an id to each firing that did something in the open, or that only led to one that did.
+/// Gives an id to each firing that did something in the open, or that led to one that did, unless it ran in secret.
 fn number(firings: &mut [Known], all: bool) {
     for at in (0..firings.len()).rev() {
-        let Known { secret, did_open, did_secret, led_to_open, cause, .. } = firings[at];
-        if all || !secret && (did_open || led_to_open && !did_secret) {
+        let Known { secret, did_open, led_to_open, cause, .. } = firings[at];
+        if all || !secret && (did_open || led_to_open) {
             firings[at].id = Some(0);
             cause.into_iter().for_each(|cause| firings[cause as usize].led_to_open = true);
         }

@@ -39,7 +39,7 @@ pub use names::fold as folded_path;
 pub use view::Withheld;
 
 use crate::diagnostic::Diagnostic;
-use crate::history::{Entity, Record, World};
+use crate::history::{Entity, Record, Roster, World};
 
 /// The version of the JSON and SQLite schemas. It rises when a name is removed or changes its meaning.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -49,9 +49,9 @@ pub const SCHEMA_VERSION: u32 = 1;
 pub struct ExportOptions {
     /// What the world is called.
     pub title: String,
-    /// The seed that made it, for whoever wants to make it again.
+    /// The seed that made it, for whoever wants to make it again. It is given only with the secrets, which it tells.
     pub seed: u64,
-    /// Includes what is secret.
+    /// Includes what is secret, and the names of rules.
     pub secrets: bool,
     /// If there are any, family trees hold only their kin.
     pub focus: Vec<Entity>,
@@ -63,6 +63,7 @@ pub struct Export<'w> {
     options: ExportOptions,
     /// By the index of the type. A hidden one has none.
     kinds: Vec<Option<view::Kind<'w>>>,
+    roster: Roster,
     /// By the id of the record, less 1.
     standings: Vec<view::Standing>,
     display_fault: OnceCell<Diagnostic>,
@@ -73,7 +74,8 @@ impl<'w> Export<'w> {
     pub fn new(world: &'w World, options: ExportOptions, keep: impl FnMut(&Record) -> bool) -> Export<'w> {
         let kinds = world.story().types().map(|ty| view::Kind::new(ty, options.secrets)).collect();
         let standings = view::standings(world, options.secrets, keep);
-        Export { world, options, kinds, standings, display_fault: OnceCell::new() }
+        let roster = if options.secrets { Roster::default() } else { world.roster() };
+        Export { world, options, kinds, roster, standings, display_fault: OnceCell::new() }
     }
 
     /// The first fault that a `@display` has met in a vault or a site. That entity's page lacks its `@display` lists.

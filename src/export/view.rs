@@ -1,13 +1,15 @@
 //! What a reader may see of a world. Formats read it only through here, so that secrets are kept in one place.
 
 use super::Export;
+use super::annals::USUAL_RECORD;
 use super::text::{self, years};
 use crate::history::{
     DisplayList, Displays, Entity, EntityType, Life, Partnership, Property, Record, Value, ValueType, World,
 };
-use crate::program::{Schema, TypeId};
+use crate::program::{Schema, Type, TypeId};
 use crate::run::Halt;
 use crate::world::ledger::Raw;
+use crate::world::table::Row;
 
 /// In bytes. A name is cut to this where it is repeated, as in lists and links.
 const LONGEST_LABEL: usize = 120;
@@ -25,8 +27,7 @@ pub(super) struct Kind<'w> {
 }
 
 fn is_secret(property: Property) -> bool {
-    let leads_to_secret = matches!(property.value_type(), ValueType::Entity(ty) if ty.is_secret());
-    property.is_secret() || property.owner().is_secret() || leads_to_secret
+    property.story.program.schema.is_secret(property.id)
 }
 
 impl<'w> Kind<'w> {
@@ -86,6 +87,18 @@ pub(super) struct Passage<'w> {
     pub record: Record<'w>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Key<'w> {
+    type_name: &'w str,
+    id: u32,
+}
+
+impl std::fmt::Display for Key<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}", self.type_name, self.id)
+    }
+}
+
 /// What an export leaves out for being secret.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -96,6 +109,8 @@ pub struct Withheld {
     pub types: usize,
     /// How many properties of the other types.
     pub properties: usize,
+    /// How many entities of the other types.
+    pub entities: usize,
 }
 
 impl<'w> Export<'w> {
@@ -105,6 +120,7 @@ impl<'w> Export<'w> {
         Withheld {
             records: self.standings.iter().filter(|&&standing| standing == Standing::Secret).count(),
             types: self.kinds.len() - self.kinds().count(),
+            entities: self.kinds().map(|kind| self.world.entities(kind.ty).len() - self.entities(kind).len()).sum(),
             properties: properties.filter(|&property| !self.shows(property)).count(),
         }
     }
@@ -128,10 +144,16 @@ impl<'w> Export<'w> {
     }
 
     pub(super) fn shows_change(&self, entry: &Raw) -> bool {
+        let is_known = |ty, row| self.roster.number(ty, row).is_some();
         match *entry {
-            Raw::Created(ty, _) => self.kind(ty).is_some(),
-            Raw::Changed(id, ..) | Raw::Added(id, ..) | Raw::Removed(id, ..) => {
-                self.shows(Property { story: &self.world.story.0, id })
+            Raw::Created(ty, row, _) => self.kind(ty).is_some() && is_known(ty, row),
+            Raw::Changed(id, row, value) | Raw::Added(id, row, value) | Raw::Removed(id, row, value) => {
+                let story = &*self.world.story.0;
+                let declared = &story.program.schema.props[id.index()];
+                // An entity may have held an unknown one while it was unknown itself.
+                let holds_unknown =
+                    matches!(declared.ty, Type::Entity(ty) if value != 0 && !is_known(ty, value as Row));
+                self.shows(Property { story, id }) && is_known(declared.owner, row) && !holds_unknown
             }
             _ => false,
         }
@@ -150,8 +172,44 @@ impl<'w> Export<'w> {
         if let Standing::Shown(id) = self.standing(&record) { Some(Passage { id, record }) } else { None }
     }
 
-    pub(super) fn entities(&self, kind: &Kind) -> impl ExactSizeIterator<Item = Entity> + use<'w> {
-        self.world.entities(kind.ty)
+    /// The seed would tell players every secret.
+    pub(super) fn seed(&self) -> Option<u64> {
+        self.options.secrets.then_some(self.options.seed)
+    }
+
+    /// So would a rule's name, for a cover story.
+    pub(super) fn rule<'a>(&self, name: &'a str) -> Option<&'a str> {
+        self.options.secrets.then_some(name)
+    }
+
+    pub(super) fn tags<'a>(&self, record: &Record<'a>) -> Vec<&'a str> {
+        if self.options.secrets { record.tags().collect() } else { record.public_tags().collect() }
+    }
+
+    pub(super) fn text(&self, record: &Record) -> String {
+        let mut text = Vec::with_capacity(USUAL_RECORD);
+        self.roster.write_text(record, &mut text);
+        String::from_utf8(text).expect("a record is UTF-8")
+    }
+
+    pub(super) fn knows(&self, entity: &Entity) -> bool {
+        self.kind(entity.ty).is_some() && self.roster.id(entity).is_some()
+    }
+
+    /// An entity's number in the export. Those of a type run from 1 with no gap, in the order of [`Export::entities`].
+    pub(super) fn id(&self, entity: &Entity) -> u32 {
+        self.roster.id(entity).expect("nothing that is shown leads to an unknown entity")
+    }
+
+    /// An entity as the export names it, such as `Person:12`. It is no key to the world.
+    pub(super) fn key(&self, entity: &Entity) -> Key<'w> {
+        Key { type_name: &self.world.story.0.type_names[entity.ty.index()], id: self.id(entity) }
+    }
+
+    pub(super) fn entities<'e>(&'e self, kind: &Kind) -> impl ExactSizeIterator<Item = Entity> + use<'e, 'w> {
+        let (story, ty, rows) = (&*self.world.story.0, kind.ty.id, self.roster.rows(kind.ty.id));
+        let count = rows.map_or(self.world.entities(kind.ty).len(), <[_]>::len);
+        (0..count).map(move |at| Entity::new(story, ty, rows.map_or(at as Row + 1, |rows| rows[at])))
     }
 
     pub(super) fn value(&self, entity: &Entity, field: Property) -> Value<'w> {
@@ -175,23 +233,34 @@ impl<'w> Export<'w> {
 
     pub(super) fn own_name(&self, entity: &Entity) -> Option<&'w str> {
         let name = self.value(entity, self.kind(entity.ty)?.ty.name_property());
-        if let Value::Text(name) = name { Some(name) } else { None }
+        if let Value::Text(name) = name { Some(name).filter(|name| self.is_own_name(entity, name)) } else { None }
+    }
+
+    /// A default name that was stored holds a number, which may not be the export's.
+    pub(super) fn is_own_name(&self, entity: &Entity, name: &str) -> bool {
+        self.roster.renamed(entity, name).is_none()
+    }
+
+    pub(super) fn nameless(&self, entity: &Entity) -> String {
+        format!("{} {}", entity.type_name(), self.id(entity))
     }
 
     /// An entity whose name is secret is called as one that has none.
     pub(super) fn name(&self, entity: &Entity) -> String {
-        self.own_name(entity).map_or_else(|| nameless(entity), str::to_owned)
+        self.own_name(entity).map_or_else(|| self.nameless(entity), str::to_owned)
     }
 
     /// The name on one short line, and never blank.
     pub(super) fn label(&self, entity: &Entity) -> String {
         let label = self.own_name(entity).map(|name| text::one_line(&text::cut(name, LONGEST_LABEL)).trim().to_owned());
-        label.filter(|label| !label.is_empty()).unwrap_or_else(|| nameless(entity))
+        label.filter(|label| !label.is_empty()).unwrap_or_else(|| self.nameless(entity))
     }
 
     /// The whole name, and never blank.
     pub(super) fn heading(&self, entity: &Entity) -> String {
-        self.own_name(entity).filter(|name| !name.trim().is_empty()).map_or_else(|| nameless(entity), str::to_owned)
+        self.own_name(entity)
+            .filter(|name| !name.trim().is_empty())
+            .map_or_else(|| self.nameless(entity), str::to_owned)
     }
 
     pub(super) fn life(&self, entity: &Entity) -> Life {
@@ -236,13 +305,14 @@ impl<'w> Export<'w> {
 
     pub(super) fn children(&self, entity: &Entity) -> Vec<Entity> {
         let mut children = self.world.children(entity);
-        children.retain(|child| self.parents(child).iter().any(|(_, parent)| parent == entity));
+        children.retain(|child| self.knows(child) && self.parents(child).iter().any(|(_, parent)| parent == entity));
         children
     }
 
     pub(super) fn partners(&self, entity: &Entity) -> Vec<Partnership> {
         let Some(kind) = self.kind(entity.ty).filter(|kind| kind.has_partner) else { return vec![] };
         let mut partners = self.world.partners(entity);
+        partners.retain(|partnership| self.knows(&partnership.partner));
         // A partnership ends at a death, so where deaths are secret no end can be told.
         for partnership in partners.iter_mut().filter(|_| !kind.shows_death) {
             (partnership.to, partnership.ended_by_death) = (None, false);
@@ -261,17 +331,17 @@ impl<'w> Export<'w> {
         };
         if !self.options.secrets {
             lists.retain(|list| !list.secret);
-            // A text may hold the name of any entity.
-            let is_open =
-                |list: &DisplayList| !list.secret_texts && self.kinds().all(|it| self.shows(it.ty.name_property()));
-            for list in lists.iter_mut().filter(|list| !is_open(list)) {
-                list.items.iter_mut().for_each(|(entity, text)| *text = self.label(entity));
+            for DisplayList { items, secret_texts, .. } in &mut lists {
+                items.retain(|(entity, _)| self.knows(entity));
+                for (entity, text) in items {
+                    // With no format, the text is the name.
+                    let name = self.world.type_of(entity).map(EntityType::name_property);
+                    if *secret_texts || name.is_some_and(is_secret) || !self.is_own_name(entity, text) {
+                        *text = self.label(entity);
+                    }
+                }
             }
         }
         lists
     }
-}
-
-fn nameless(entity: &Entity) -> String {
-    format!("{} {}", entity.type_name(), entity.id())
 }

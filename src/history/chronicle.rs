@@ -1,6 +1,6 @@
 //! The history in chapters.
 
-use super::{Entity, EntityType, Record, World};
+use super::{Entity, EntityType, Record, Roster, World};
 use crate::diagnostic::Span;
 use crate::words::{Modifier, Position, Text};
 use std::cmp::Reverse;
@@ -120,12 +120,13 @@ impl World {
     }
 
     fn periods(&self, secrets: bool) -> Vec<Period> {
+        let roster = if secrets { Roster::default() } else { self.roster() };
         let of_type = |ty: EntityType| {
             let (from, to) = ty.roles().period?;
             if !secrets && (ty.is_secret() || [from, to, ty.name_property()].iter().any(|prop| prop.is_secret())) {
                 return None;
             }
-            let dated = self.entities(ty).filter_map(|entity| {
+            let dated = self.entities(ty).filter(|entity| roster.id(entity).is_some()).filter_map(|entity| {
                 let (from, to) = self.years_of(&entity)?;
                 Some((from, to.unwrap_or(i64::MAX), entity)).filter(|&(from, to, _)| from <= to && from <= self.year())
             });

@@ -86,7 +86,7 @@ impl World {
                     firings.truncate(firings.partition_point(|&(id, ..)| id <= firing));
                     Entry::Resume(firing)
                 }
-                Raw::Created(ty, row) => Entry::Created(Entity::new(story, ty, row)),
+                Raw::Created(ty, row, _) => Entry::Created(Entity::new(story, ty, row)),
                 Raw::Changed(prop, row, value) => change(Entry::Changed, prop, row, value),
                 Raw::Added(prop, row, member) => change(Entry::Added, prop, row, member),
                 Raw::Removed(prop, row, member) => change(Entry::Removed, prop, row, member),

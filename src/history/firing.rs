@@ -21,7 +21,7 @@ pub struct Firing<'a> {
     pub kind: RuleKind,
     /// The rule's name, or a block's body. In a story with over 4,096 rules and blocks it may be the name for both.
     pub span: Span,
-    /// Whether its rule is tagged `secret`, or one that called it.
+    /// Whether a secret decided that it ran, or its rule or a caller is tagged `secret`.
     pub secret: bool,
     /// Why it ran.
     pub cause: Cause,

@@ -93,7 +93,7 @@ impl Outline {
             }
             position.pass(offset, &entry);
             match entry {
-                Raw::Created(ty, row) => entities[ty.index()][row as usize].created = offset,
+                Raw::Created(ty, row, _) => entities[ty.index()][row as usize].created = offset,
                 Raw::Changed(prop, row, _) => {
                     if let Some(ty) = flags[prop.index()] {
                         entities[ty][row as usize].turned = offset;

@@ -4,8 +4,7 @@ use super::World;
 use super::tracks::{Player, REMOVED};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::order::dedup;
-use crate::plan::facts::reads;
-use crate::program::{Gives, PropId, Schema, TypeId};
+use crate::program::{Gives, Program, PropId, Schema, TypeId};
 use crate::run::Halt;
 use crate::story::Query;
 use crate::world::table::Row;
@@ -47,9 +46,9 @@ impl World {
 
     /// Those of them that some queries may read.
     pub(super) fn props_read(&self, queries: &[Query]) -> Vec<PropId> {
-        let mut props = vec![];
+        let (Program { effects, schema, .. }, mut props) = (&self.story.0.program, vec![]);
         for Query { probe, .. } in queries {
-            let Some(reads) = reads(&self.story.0.program, &probe.routine.body) else { return self.stored_props() };
+            let Some(reads) = effects.reads(schema, &probe.routine.body) else { return self.stored_props() };
             props.extend(reads.props.into_iter().filter(|&prop| prop != Schema::YEAR));
             if let Gives::Members(set) = probe.gives {
                 props.push(set);
@@ -97,7 +96,7 @@ impl Replay<'_> {
         let (schema, store) = (&story.program.schema, &mut self.then.machine.store);
         for (ty, _) in (0..).map(TypeId).zip(&schema.types).filter(|(_, declared)| !declared.singleton) {
             (store.tables[ty.index()].count()..self.from.created_before(ty, end))
-                .for_each(|_| _ = store.create(ty, false));
+                .for_each(|_| _ = store.create(ty, false, false));
         }
         for &mut (prop, ref mut track) in &mut self.tracks {
             let (declared, column) = (&schema.props[prop.index()], story.blueprint.layout.column(prop));

@@ -4,7 +4,7 @@ use super::{Entity, EntityType};
 use crate::compile::Loaded;
 use crate::diagnostic::Span;
 use crate::maps::Set;
-use crate::program::{RuleId, TypeId};
+use crate::program::{RuleId, Stance, TypeId};
 use crate::words::Text;
 use crate::world::prose::{Page, Printer, Tag, Template};
 use crate::world::table::Row;
@@ -12,8 +12,6 @@ use crate::world::texts::Texts;
 use crate::world::value::to_float;
 use std::fmt;
 use std::ops::Range;
-
-const SECRET: &str = "secret";
 
 /// A sentence of the history.
 #[derive(Clone, Copy)]
@@ -82,19 +80,42 @@ impl<'a> Record<'a> {
         self.template.span
     }
 
-    /// The tags of its rule, then its own, each once.
+    /// The tags of its rule, then its own, each once. `secret` and `public` come from a rule's callers too.
     pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let written = self.story.program.rules[self.rule.index()].tags.iter().chain(&self.template.tags);
-        let all = written.map(String::as_str).chain(self.secret.then_some(SECRET));
+        let all = self.written_tags();
+        let is_same = |a: &str, b: &str| a == b || a.eq_ignore_ascii_case(b) && Stance::of([a].iter()) != Stance::Plain;
         all.clone()
             .enumerate()
-            .filter(move |&(at, tag)| !all.clone().take(at).any(|known| known == tag))
+            .filter(move |&(at, tag)| !all.clone().take(at).any(|known| is_same(known, tag)))
             .map(|(_, tag)| tag)
     }
 
-    /// Whether it is tagged `secret`, or prints a secret entity or property.
+    fn written_tags(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.story.program.rules[self.rule.index()].tags.iter().chain(&self.template.tags).map(String::as_str)
+    }
+
+    /// Its tags as players may see them. A `public` record has none, which would give a cover story away.
+    pub fn public_tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let is_plain = self.stance() == Stance::Plain;
+        self.tags().filter(move |_| is_plain)
+    }
+
+    fn stance(&self) -> Stance {
+        Stance::of(self.written_tags())
+    }
+
+    /// Whether it is to be kept from players: it is tagged `secret`, it prints a secret, or it turns on one and is not
+    /// tagged `public`.
     pub fn is_secret(&self) -> bool {
-        self.tags().any(|tag| tag == SECRET) || self.prints_secret()
+        self.is_of_secret_kind() || self.prints_secret()
+    }
+
+    /// The part of that which its statement and its firing decide.
+    pub(crate) fn is_of_secret_kind(&self) -> bool {
+        match self.stance() {
+            Stance::Plain => self.secret,
+            stance => stance == Stance::Secret,
+        }
     }
 
     pub(super) fn prints_secret(&self) -> bool {
@@ -138,6 +159,15 @@ impl<'a> Record<'a> {
     pub(super) fn for_participants(&self, mut visit: impl FnMut(TypeId, Row)) {
         self.print(&mut Tags(|tag| {
             if let Tag::Name(ty, row) | Tag::Mention(ty, row) = tag {
+                visit(ty, row);
+            }
+        }));
+    }
+
+    /// Visits all that it gives away: its participants, and what it links to.
+    pub(super) fn for_named(&self, mut visit: impl FnMut(TypeId, Row)) {
+        self.print(&mut Tags(|tag| {
+            if let Tag::Name(ty, row) | Tag::Mention(ty, row) | Tag::Link(ty, row) = tag {
                 visit(ty, row);
             }
         }));

@@ -67,6 +67,19 @@ pub struct RuleReport {
     pub cost: Option<Cost>,
 }
 
+impl RuleReport {
+    /// Adds what a twin of the same block did.
+    fn take_in(&mut self, twin: &RuleReport) {
+        (self.firings, self.completed) = (self.firings + twin.firings, self.completed + twin.completed);
+        self.stopped_at = self.stopped_at.or(twin.stopped_at);
+        self.cost = self.cost.zip(twin.cost).map(|(a, b)| Cost {
+            own: a.own + b.own,
+            inclusive: a.inclusive + b.inclusive,
+            bytes: a.bytes + b.bytes,
+        });
+    }
+}
+
 /// What a rule cost in all.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -116,6 +129,7 @@ impl World {
         let (code, coverage) = (&self.story.0.code, &self.machine.coverage);
         let mut rules: Vec<_> = (0..code.units.len()).map(|unit| self.rule_report(unit)).collect();
         rules.sort_by_key(|rule| rule.span.start);
+        rules.dedup_by(|twin, block| (twin.span == block.span).then(|| block.take_in(twin)).is_some());
         let unknowns = code.nullable_holes.iter().copied().zip(coverage.unknowns.iter().copied());
         let mut unknowns: Vec<_> = unknowns.filter(|&(_, count)| count > 0).collect();
         unknowns.sort();

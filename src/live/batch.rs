@@ -253,10 +253,15 @@ impl<'a> Gathered<'a> {
 
     /// The tags of its rule, then its own, each once.
     pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.of_its_kind().tags()
+    }
+
+    /// A record like it in all but its values.
+    fn of_its_kind(&self) -> Record<'a> {
         let story = &*self.batch.story.0;
         let template = &story.code.templates[self.item.template as usize];
         let (texts, secret) = (&story.blueprint.texts, self.item.secret_firing);
-        Record { story, texts, template, values: &[], id: 0, year: 0, rule: self.item.rule, secret }.tags()
+        Record { story, texts, template, values: &[], id: 0, year: 0, rule: self.item.rule, secret }
     }
 
     /// Records of one kind have the same rule and tags, so a host need convert those only once.
@@ -265,18 +270,18 @@ impl<'a> Gathered<'a> {
         u64::from(self.item.rule.0) << 33 | u64::from(self.item.secret_firing) << 32 | u64::from(self.item.template)
     }
 
-    /// Whether it is tagged `secret`, as all of its kind then are.
+    /// Whether it is tagged `secret` or comes from a secret firing, as all of its kind then do.
     pub fn is_tagged_secret(&self) -> bool {
-        self.tags().any(|tag| tag == "secret")
+        self.of_its_kind().is_of_secret_kind()
     }
 
-    /// Whether it prints a secret entity or property.
+    /// Whether it prints a secret, or turns on one within its firing.
     #[inline]
     pub fn prints_secret(&self) -> bool {
         self.item.prints_secret
     }
 
-    /// Whether it is tagged `secret`, or prints a secret entity or property.
+    /// Whether it is to be kept from players, for either reason.
     pub fn is_secret(&self) -> bool {
         self.item.prints_secret || self.is_tagged_secret()
     }

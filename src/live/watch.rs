@@ -88,7 +88,7 @@ impl Watcher {
         for (position, entry) in self.position.read(ledger) {
             self.position = position;
             match entry {
-                Raw::Created(ty, row) if self.creations[ty.index()] => {
+                Raw::Created(ty, row, _) if self.creations[ty.index()] => {
                     news.push(News::Created { year: position.year, entity: Entity::new(&world.story.0, ty, row) });
                 }
                 Raw::Changed(prop, row, value) => {

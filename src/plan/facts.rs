@@ -1,7 +1,6 @@
-//! What can be told of an expression without running it.
+//! Constants, and how often properties are read. What code does is for [`Effects`](crate::program::Effects) to tell.
 
-use crate::order::dedup;
-use crate::program::{Binary, Expr, ExprKind, Local, Program, PropId, RoutineId, RuleKind, SetRef, Type, TypeId};
+use crate::program::{Expr, ExprKind, Program, RuleKind, Type};
 use crate::world::value::from_float;
 
 /// The value of a constant that is no string, as a world holds it.
@@ -28,74 +27,6 @@ pub(crate) fn unconverted(e: &Expr) -> &Expr {
         ExprKind::Block(all) if all.len() == 1 && all[0].ty == e.ty => unconverted(&all[0]),
         _ => e,
     }
-}
-
-/// Errs toward yes.
-pub(crate) fn can_fault(e: &Expr) -> bool {
-    use ExprKind::*;
-    e.any(&|e| match &e.kind {
-        Const(_) | Literal(_) | Local(_) | Get(..) | Not(_) | And(_) | Or(_) | OrElse(..) | Compare(..) | Size(_)
-        | Contains(..) | SinceLast(_) | If(..) | Block(_) | Let(..) => false,
-        Binary(op, ..) => !matches!(op, self::Binary::Min | self::Binary::Max),
-        Convert(from) => from.ty.is_float() && e.ty == Type::Number,
-        _ => true,
-    })
-}
-
-/// All that the value of a pure expression depends on.
-#[derive(Default)]
-pub(crate) struct Reads {
-    pub props: Vec<PropId>,
-    /// The types that it queries.
-    pub types: Vec<TypeId>,
-    /// The variables from outside it.
-    pub locals: Vec<Local>,
-}
-
-/// How many functions [`reads`] follows before it gives up.
-const MOST_FUNCTIONS: usize = 16;
-
-/// What an expression reads, unless that includes marks, tables or text, which keep no count of their changes.
-pub(crate) fn reads(program: &Program, e: &Expr) -> Option<Reads> {
-    let mut reads = Reads::default();
-    let (mut bound, mut called, mut known) = (vec![], Vec::<RoutineId>::new(), true);
-    let (mut body, mut followed) = (e, 0);
-    loop {
-        body.walk(&mut |e| match &e.kind {
-            ExprKind::Local(local) if followed == 0 && !bound.contains(local) => {
-                known &= !matches!(e.ty, Type::Text | Type::OldSet(_));
-                reads.locals.push(*local);
-            }
-            ExprKind::Let(local, _) => bound.push(*local),
-            ExprKind::Get(_, prop)
-            | ExprKind::Contains(SetRef::Prop(_, prop), _)
-            | ExprKind::Size(SetRef::Prop(_, prop)) => {
-                reads.props.push(*prop);
-            }
-            ExprKind::Each(query, _) | ExprKind::Count(query) | ExprKind::Fold(_, query, _) => {
-                bound.push(query.var);
-                reads.types.push(query.ty);
-            }
-            ExprKind::Related(a, b, _) => {
-                for ty in [a.ty, b.ty] {
-                    let Type::Entity(ty) = ty else { continue };
-                    reads.props.extend(&program.schema.types[ty.index()].parents);
-                }
-            }
-            ExprKind::Call { routine, .. } if !called.contains(routine) => called.push(*routine),
-            ExprKind::SinceLast(_) | ExprKind::Exhausted(_) | ExprKind::Text(_) | ExprKind::Debug(_) => known = false,
-            _ => {}
-        });
-        if !known || called.len() > MOST_FUNCTIONS {
-            return None;
-        }
-        let Some(next) = called.get(followed) else { break };
-        (body, followed) = (&program.routines[next.index()].body, followed + 1);
-    }
-    dedup(&mut reads.props);
-    dedup(&mut reads.types);
-    dedup(&mut reads.locals);
-    Some(reads)
 }
 
 /// By property: the number of places in the story that read it.

@@ -1,6 +1,6 @@
 //! Writing small functions out where they are called, so that the planner sees through them and they cost no call.
 
-use crate::program::{Expr, ExprKind, Local, Program, Routine, Type};
+use crate::program::{Deeds, Expr, ExprKind, Local, Program, Routine, Type};
 
 /// The most expressions in a function that is written out.
 const SMALL: usize = 60;
@@ -46,15 +46,6 @@ pub(crate) fn is_path(e: &Expr) -> bool {
         ExprKind::Get(entity, _) => is_path(entity),
         _ => false,
     }
-}
-
-pub(crate) fn may_write(e: &Expr) -> bool {
-    use ExprKind::*;
-    e.any(&|e| matches!(e.kind, Set(..) | Assign(..) | Create(..) | Fire(..) | Call { .. }))
-}
-
-pub(crate) fn assigns(e: &Expr) -> bool {
-    e.any(&|e| matches!(e.kind, ExprKind::Assign(..)))
 }
 
 impl<'a> Inliner<'a> {
@@ -132,8 +123,9 @@ impl<'a> Inliner<'a> {
         let first = caller.locals.len() as u32;
         caller.locals.extend(&callee.locals);
         let mut body = body(callee).clone();
-        let locals_hold = !assigns(&body) && !args.iter().any(assigns);
-        let paths_hold = !may_write(&body) && !args.iter().any(may_write);
+        let Program { effects, schema, .. } = self.program;
+        let deeds = args.iter().fold(effects.deeds(schema, &body), |deeds, arg| deeds | effects.deeds(schema, arg));
+        let (locals_hold, paths_hold) = (!deeds.any(Deeds::ASSIGN), !deeds.any(Deeds::CHANGE));
         let mut steps = vec![];
         let bind = |(arg, local): (Expr, u32)| match arg.kind {
             ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_) if locals_hold => arg,

@@ -2,7 +2,7 @@
 //!
 //! Every conversion is explicit, operands are evaluated from left to right, and a condition is a `bool`.
 
-use super::{ContextId, Local, PropId, RoutineId, RuleId, Type, TypeId};
+use super::{ContextId, Local, PropId, RoutineId, RuleId, Stance, Type, TypeId};
 use crate::diagnostic::Span;
 use crate::words::{Fix, Modifier, PoolId};
 
@@ -63,8 +63,8 @@ pub(crate) enum ExprKind {
         args: Vec<Expr>,
         method: bool,
     },
-    /// Runs an event, as a firing of its own.
-    Fire(RuleId, Vec<Expr>),
+    /// Runs an event, as a firing of its own, by its routine or a twin of that.
+    Fire(RuleId, Vec<Expr>, RoutineId),
     /// The block's routine takes the entity, then `captures`: the variables that it uses.
     Schedule {
         entity: Box<Expr>,
@@ -73,7 +73,8 @@ pub(crate) enum ExprKind {
         captures: Vec<Expr>,
     },
     /// Makes an entity, with its name if one is given, and declares the local. Initialisers follow as `Set`s.
-    Create(TypeId, Local, Option<Box<Expr>>),
+    /// With a plain stance, the entity is as secret as the firing.
+    Create(TypeId, Local, Option<Box<Expr>>, Stance),
     /// The weight is a float.
     Record {
         parts: Vec<Part>,
@@ -192,6 +193,8 @@ pub(crate) enum SetRef {
 pub(crate) struct Draw {
     pub pool: PoolId,
     pub fix: Fix,
+    /// Whether it takes a value from the rules that draw later, which is an effect.
+    pub uses_up: bool,
     /// If the table can reach a guard or an expression hole: those, and the values of their variables.
     pub context: Option<(ContextId, Vec<Expr>)>,
     /// Declares each local as the part of the result that came from that pool, for `{boss.First}`.
@@ -209,7 +212,7 @@ pub(crate) enum Part {
     Set(SetRef),
     /// Prints nothing, and makes the entity a participant.
     Mention(Expr),
-    /// Prints nothing, and makes the record secret, for a secret property. The engine sees to secret types.
+    /// Prints nothing, and makes secret any record that it is part of.
     Secret,
     /// Prints the parts as a link to the entity, which is no participant by that alone.
     Link(Expr, Vec<Part>),

@@ -1,13 +1,19 @@
 //! The typed program: what the checker makes of a story, with no name left to look up.
 
 mod asked;
+mod effects;
 mod expr;
 mod schema;
+mod secrecy;
 mod walk;
+mod watched;
 
 pub(crate) use asked::*;
+pub(crate) use effects::{Bodies, Body, Deeds, Effects, Read, Reads};
 pub(crate) use expr::*;
 pub(crate) use schema::*;
+pub(crate) use secrecy::{PUBLIC, SECRET, Secrecy, Stance};
+pub(crate) use watched::find_watched;
 
 use crate::diagnostic::Span;
 use crate::edition::Edition;
@@ -50,6 +56,7 @@ pub(crate) struct Program {
     pub schema: Schema,
     /// Events and triggers, in written order.
     pub rules: Vec<Rule>,
+    /// As written, and then their [twins](secrecy). So too the contexts.
     pub routines: Vec<Routine>,
     pub contexts: Vec<Context>,
     /// Every table, and every enum that a string draws from.
@@ -57,6 +64,8 @@ pub(crate) struct Program {
     /// One for each pool of the grammar.
     pub tables: Vec<Table>,
     pub displays: Vec<Display>,
+    pub effects: Effects,
+    pub secrecy: Secrecy,
 }
 
 pub(crate) struct Table {

@@ -40,6 +40,17 @@ impl Schema {
     /// `Time.year`.
     pub(crate) const YEAR: PropId = PropId(0);
 
+    /// Whether a type is that of secret entities.
+    pub(crate) fn hides(&self, ty: Type) -> bool {
+        matches!(ty, Type::Entity(id) if self.types[id.index()].secret)
+    }
+
+    /// Whether a property is secret: itself, or as one of a secret type, or as one that refers to such a type.
+    pub(crate) fn is_secret(&self, prop: PropId) -> bool {
+        let prop = &self.props[prop.index()];
+        prop.secret || self.types[prop.owner.index()].secret || self.hides(prop.ty)
+    }
+
     /// Gives each role that no attribute has given to the property with the usual name, if it is of the right type.
     pub(crate) fn default_roles(&mut self) {
         for (id, ty) in (0..).map(TypeId).zip(&mut self.types) {

@@ -1,6 +1,6 @@
 //! Visiting the expressions inside an expression.
 
-use super::{Expr, ExprKind, Local, Part, Program, RuleKind, SetRef, Trigger, Type, TypeId};
+use super::{Bodies, Expr, ExprKind, Local, Part, Program, RuleKind, SetRef, Trigger, Type, TypeId};
 
 /// Defines the visits once, for shared and for mutable access.
 macro_rules! children {
@@ -16,8 +16,8 @@ macro_rules! children {
                     Set(a, _, b) | OrElse(a, b) | Compare(_, a, b) | Binary(_, a, b) | Repeat(a, b) | Random(a, b)
                     | Add(a, _, b) | Remove(a, _, b) => [a, b].into_iter().for_each(|e| visit(e)),
                     Related(a, b, c) => [a, b, c].into_iter().for_each(|e| visit(e)),
-                    Return(a) | Create(_, _, a) | Fail(a) => a.into_iter().for_each(|e| visit(e)),
-                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Fire(_, all) => {
+                    Return(a) | Create(_, _, a, _) | Fail(a) => a.into_iter().for_each(|e| visit(e)),
+                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Fire(_, all, _) => {
                         all.into_iter().for_each(visit)
                     }
                     If(arms, rest) => {
@@ -105,7 +105,7 @@ impl Expr {
     pub(crate) fn for_own_locals(&mut self, visit: &mut dyn FnMut(&mut Local)) {
         use ExprKind::*;
         match &mut self.kind {
-            Local(local) | Let(local, _) | Assign(local, _) | Create(_, local, _) => visit(local),
+            Local(local) | Let(local, _) | Assign(local, _) | Create(_, local, ..) => visit(local),
             Each(query, _) | Pick(query, _) | Count(query) | Fold(_, query, _) => visit(&mut query.var),
             Draw(draw) => draw.forms.iter_mut().for_each(|(_, local)| visit(local)),
             _ => {}
@@ -132,6 +132,10 @@ impl Expr {
 }
 
 impl Program {
+    pub(crate) fn bodies(&self) -> Bodies<'_> {
+        Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts }
+    }
+
     pub(crate) fn change_triggers(&self) -> impl Iterator<Item = &Trigger> {
         self.rules.iter().filter_map(|rule| match &rule.kind {
             RuleKind::Trigger(trigger) if !trigger.created => Some(trigger),

@@ -102,7 +102,7 @@ impl Machine {
         }
         let key = firing.key.fork(SCHEDULE.wrapping_add(firing.scheduled));
         firing.scheduled += 1;
-        let owner = u64::from(firing.rule.0) << 1 | u64::from(firing.secret);
+        let owner = u64::from(firing.rule.0) << 1 | u64::from(firing.secret || story.code.units[block as usize].secret);
         self.words.clear();
         self.words.extend([u64::from(block) | owner << 32, row | u64::from(firing.offset) << 32, key.key()]);
         for (capture, &value) in story.code.units[block as usize].captures.iter().zip(&args[2..]) {

@@ -58,8 +58,8 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn fire(&mut self, code: &Code, rule: RuleId) -> Pc {
-        let (key, unit, firing) = (self.fork(code, rule.0), &code.units[rule.index()], self.firing);
+    pub(super) fn fire(&mut self, code: &Code, rule: RuleId, secret: bool) {
+        let (key, firing) = (self.fork(code, rule.0), self.firing);
         let (node, ledger) = (self.lineage.push(firing.node, rule.0, 0), self.store.ledger.end());
         self.callers.push(Caller {
             firing,
@@ -71,9 +71,8 @@ impl Machine {
         if let Some(profile) = &mut self.profile {
             profile.call(&self.store, firing.unit);
         }
-        self.switch(rule.0, rule, unit.secret || firing.secret, node);
+        self.switch(rule.0, rule, secret || firing.secret, node);
         self.begin(key, Origin::Call, firing.offset);
-        unit.entry
     }
 
     /// Ends a firing, or a trigger whose predicate does not hold, and finds what runs next.
@@ -163,7 +162,9 @@ impl Machine {
     ) -> Pc {
         let (rule, row, unit) = (trigger.rule, touched.row, &code.units[trigger.rule.index()]);
         let node = self.lineage.push(cause, rule.0, row);
-        self.switch(rule.0, rule, unit.secret, node);
+        let is_unseen = !trigger.secrets.is_empty()
+            && !self.changes.any_change(trigger, touched, |prop| !trigger.secrets.contains(&prop));
+        self.switch(rule.0, rule, unit.secret || is_unseen, node);
         registers[0] = row.into();
         for (old, register) in trigger.olds.iter().zip(&mut registers[1..]) {
             let changed = self.changes.change_of(trigger, touched, old.prop).map(|change| change.old);

@@ -204,9 +204,10 @@ impl Machine {
                         jump!(stop);
                     }
                 }
-                Op::Fire { rule, args } => {
+                Op::Fire { rule, entry, secret, args } => {
                     push_frame!(args);
-                    jump!(self.fire(code, rule));
+                    self.fire(code, rule, secret);
+                    jump!(entry);
                 }
                 Op::Schedule { block, args } => self.schedule(story, block, &frame[args as usize..]),
                 Op::Accept => sure!(self.accept(story)),
@@ -224,7 +225,7 @@ impl Machine {
                 Op::Try { id, then } => jump_if!(!self.attempt(id, Frame::at(then as usize, base)), then),
                 Op::EndTry { free } => self.succeed(free),
 
-                Op::Create { to, ty } => r!(to) = sure!(self.create(story, ty)).into(),
+                Op::Create { to, ty, stance } => r!(to) = sure!(self.create(story, ty, stance)).into(),
                 Op::Set { ref field, entity, value, stop } => self.set(field, target!(entity, stop), r!(value)),
                 Op::SetConst { ref field, entity, value, stop } => self.set(field, target!(entity, stop), value),
                 Op::Increase { ref field, entity, by, stop } => {

@@ -6,14 +6,14 @@ use super::fault::{Limit, Trap};
 use super::meter::{BYTES_IN_A_STEP, cost};
 use crate::compile::Loaded;
 use crate::compile::op::{Field, Watch};
-use crate::program::{PropId, TypeId};
+use crate::program::{PropId, Stance, TypeId};
 use crate::world::ledger::Offset;
 use crate::world::table::{Row, Table};
 use crate::world::value::FULL_PERCENTAGE;
 
 impl Machine {
     #[inline(never)]
-    pub(super) fn create(&mut self, story: &Loaded, ty: TypeId) -> Result<Row, Trap> {
+    pub(super) fn create(&mut self, story: &Loaded, ty: TypeId, stance: Stance) -> Result<Row, Trap> {
         let singleton = story.program.schema.types[ty.index()].singleton;
         if singleton && std::mem::replace(&mut self.created[ty.index()], true) {
             return Ok(1);
@@ -24,7 +24,8 @@ impl Machine {
         }
         self.meter.spend(8 * table.stride() / BYTES_IN_A_STEP);
         let (cause, watchers) = (self.store.ledger.end(), &story.code.watchers[ty.index()]);
-        let row = self.store.create(ty, singleton);
+        let secret = stance == Stance::Secret || stance == Stance::Plain && self.firing.secret;
+        let row = self.store.create(ty, singleton, secret && !singleton);
         if !watchers.on_changed.is_empty() {
             self.changes.touch(self.store.tables[ty.index()].slot(row), ty.0 as u16, row, State::Created, cause);
         } else if !watchers.on_created.is_empty() {

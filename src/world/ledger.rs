@@ -40,13 +40,23 @@ enum Kind {
 /// An entry, read back. A float's value is still as [`Packing::pack`] left it.
 pub(crate) enum Raw<'a> {
     Year(i64),
-    Firing { rule: RuleId, block: Option<u32>, secret: bool, origin: Origin, cause: Offset },
+    Firing {
+        rule: RuleId,
+        block: Option<u32>,
+        secret: bool,
+        origin: Origin,
+        cause: Offset,
+    },
     Resume(Offset),
-    Created(TypeId, Row),
+    /// With whether it was made in secret.
+    Created(TypeId, Row, bool),
     Changed(PropId, Row, u64),
     Added(PropId, Row, u64),
     Removed(PropId, Row, u64),
-    Record { template: u32, values: &'a [u64] },
+    Record {
+        template: u32,
+        values: &'a [u64],
+    },
 }
 
 /// Turns a value so that a float with few digits, whose low bits are zero, is a small number.
@@ -204,8 +214,8 @@ impl Ledger {
     }
 
     #[inline]
-    pub(super) fn created(&mut self, ty: TypeId, row: Row) {
-        self.push(header(Kind::Created, ty.0, row));
+    pub(super) fn created(&mut self, ty: TypeId, row: Row, secret: bool) {
+        self.push(header(Kind::Created, ty.0 << 1 | u32::from(secret), row));
     }
 
     #[inline(always)]
@@ -296,7 +306,7 @@ fn decode(words: &[u64]) -> (Raw<'_>, usize) {
             (Raw::Firing { rule: RuleId(rule), block, secret: small & 4 != 0, origin, cause: large }, 1)
         }
         Resume => (Raw::Resume(large), 1),
-        Created => (Raw::Created(TypeId(small), large), 1),
+        Created => (Raw::Created(TypeId(small >> 1), large, small & 1 != 0), 1),
         Changed => (Raw::Changed(PropId(small), large, words[1]), 2),
         Added => (Raw::Added(PropId(small), large, words[1]), 2),
         Removed => (Raw::Removed(PropId(small), large, words[1]), 2),
@@ -324,9 +334,9 @@ mod tests {
         let mut ledger = Ledger::new(true);
         let firings: Vec<_> = (0..20_000).map(|_| ledger.firing(RuleId(1), false, Origin::Call, 0)).collect();
         assert!(firings[1..].iter().rev().all(|&firing| ledger.drop_if_idle(firing)));
-        ledger.created(TypeId(1), 7);
+        ledger.created(TypeId(1), 7, true);
         assert_eq!(ledger.entries().count(), 2);
-        assert!(matches!((ledger.at(0), ledger.at(1)), (Raw::Firing { .. }, Raw::Created(_, 7))));
+        assert!(matches!((ledger.at(0), ledger.at(1)), (Raw::Firing { .. }, Raw::Created(TypeId(1), 7, true))));
     }
 
     #[test]

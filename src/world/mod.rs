@@ -162,9 +162,9 @@ impl Store {
 
     /// Adds an entity to its type, or for a singleton logs the one that it has.
     #[inline]
-    pub(crate) fn create(&mut self, ty: TypeId, singleton: bool) -> Row {
+    pub(crate) fn create(&mut self, ty: TypeId, singleton: bool, secret: bool) -> Row {
         let row = if singleton { 1 } else { self.tables[ty.index()].push() };
-        self.ledger.created(ty, row);
+        self.ledger.created(ty, row, secret);
         let bits = self.awake[ty.index()].bits;
         if bits != 0 {
             self.mark_stale(ty.index(), row, bits);

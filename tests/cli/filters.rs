@@ -51,8 +51,8 @@ fn a_tag_or_a_year_that_the_story_lacks_gets_a_warning() {
         let warns = |filter, phrase| folder.moirai(&format!("{command} {filter}")).says(0, &["warning", phrase]);
         warns("--tag curt", "no tag `curt`; it has `birth`, `court`, `love`");
         warns("--exclude-tag Love", "no tag `Love`");
-        warns("--from 101", "runs from 0 to 100");
-        warns("--to -1", "runs from 0 to 100");
+        warns("--from 101", "ends in 100");
+        warns("--to -1", "begins in 0");
         warns("--from 2 --to 1", "later than");
     }
 }

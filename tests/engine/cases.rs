@@ -1,7 +1,7 @@
 //! Runs `tests/cases/*.cases`, and the stories in the manual, with the planner and with plain scans.
 //!
 //! A case starts at a line `=== name [arguments]`, or in a page at a fence `moi [arguments]`. The arguments are
-//! `--years` (0 unless given), `--seed` (42), `--set` and `--entity`. In the story:
+//! `--years` (0 unless given), `--seed` (42), `--set`, `--entity` and `--no-secrets`. In the story:
 //!
 //! - `//> TEXT` is the next record, and together these are all of them. A page may leave them out.
 //! - `//! WORDS` means that the story fails, with a report that names this line and holds each word.
@@ -11,6 +11,8 @@ use crate::support::{KEEP, difference, explain, ledger, project};
 use moirai::{LoadOptions, Record, Source, Story, World};
 use std::fs;
 use std::path::PathBuf;
+
+const NO_SECRETS: &str = "--no-secrets";
 
 struct Case {
     name: String,
@@ -28,7 +30,7 @@ struct Outcome {
 
 impl Case {
     fn values(&self, flag: &str) -> Vec<&str> {
-        let words: Vec<_> = self.arguments.split_whitespace().collect();
+        let words: Vec<_> = self.arguments.split_whitespace().filter(|&word| word != NO_SECRETS).collect();
         let is_known = |pair: &[&str]| matches!(pair, ["--years" | "--seed" | "--set" | "--entity", _]);
         assert!(words.chunks(2).all(is_known), "{}: unknown arguments in `{}`", self.name, self.arguments);
         words.chunks(2).filter(|pair| pair[0] == flag).map(|pair| pair[1]).collect()
@@ -52,7 +54,9 @@ impl Case {
         let is_wanted = |record: &Record| {
             about.is_empty() || record.entities().iter().any(|entity| about.contains(&&*entity.to_string()))
         };
-        let text: String = world.records().filter(is_wanted).map(|record| record.to_string() + "\n").collect();
+        let is_told = |record: &Record| !(self.arguments.contains(NO_SECRETS) && record.is_secret());
+        let text: String =
+            world.records().filter(is_told).filter(is_wanted).map(|record| record.to_string() + "\n").collect();
         Outcome { records: text.lines().map(String::from).collect(), ledger: ledger(&world), report }
     }
 

@@ -128,7 +128,7 @@ fn a_record_that_prints_a_secret_is_secret() {
             ("record('of ' + echo('{$p.plot}'))", yes),
             ("record('of ' + $p.plot)", yes),
             ("tell('{$c}')", yes),
-            ("if $p.gold > 0 { record('{$p} smiles') }", no),
+            ("if $p.gold > 0 { record('{$p} smiles') }", yes),
             ("var $s = '{$p.gold}'\n schedule($t, 1) { record($s) }", yes),
             ("schedule($t, 1) { record('{$g}') }", yes),
         ],

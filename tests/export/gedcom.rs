@@ -93,3 +93,16 @@ fn a_whole_world_is_read() {
 fn a_world_with_no_people_gets_a_warning() {
     assert!(Tale::new(CAUSES).ends(0, "--format gedcom --out out").contains("no people"));
 }
+
+/// Gramps takes an `EVEN` whose `TYPE` is the name of one of its own events, such as `Birth`, for that event.
+#[test]
+fn no_record_passes_for_an_event_of_the_standard() {
+    let tale = Tale::new(
+        "entity Person { prop parent1: Person }
+        @start event birth { create Person $a\n create Person $b { parent1 := $a }\n record('{$a} bears {$b}') }",
+    );
+    for (arguments, kind) in [("", "Chronicle"), ("--secrets", "Chronicle: Birth")] {
+        let text = tale.export("gedcom", arguments).read("out");
+        assert_eq!(text.matches(&format!("1 EVEN\n2 TYPE {kind}\n")).count(), 2, "{text}");
+    }
+}

@@ -4,7 +4,7 @@ use crate::{CAUSES, CLASHES, KIN, SKERRIES, Tale, awkward, column, list};
 
 #[test]
 fn the_schema_is_as_documented() {
-    let text = Tale::new(CAUSES).export("json", "--years 3").read("out");
+    let text = Tale::new(CAUSES).export("json", "--years 3 --secrets").read("out");
     let manual = include_str!("../../docs/exports.md");
     assert!(manual.contains(&format!("```json\n{text}```")), "{text}");
 }
@@ -13,9 +13,8 @@ fn the_schema_is_as_documented() {
 fn records_are_those_of_a_run_with_the_same_filters() {
     let tale = Tale::new(SKERRIES);
     for filters in ["", "--tag sea --min-weight 2", "--entity Person:9", "--from 1420 --to 1440 --exclude-tag family"] {
-        let mut run = tale.command(env!("CARGO_BIN_EXE_moirai"));
-        let run = run.args(["run", "tale.moi", "--format", "jsonl"]).args(filters.split_whitespace()).output().unwrap();
-        let wanted: Vec<Value> = serde_json::Deserializer::from_slice(&run.stdout).into_iter().flatten().collect();
+        let run = tale.run(&format!("--no-secrets --format jsonl {filters}"));
+        let wanted: Vec<Value> = serde_json::Deserializer::from_str(&run).into_iter().flatten().collect();
         let mut records = list(&tale.json(filters)["records"]).to_vec();
         records.iter_mut().for_each(|record| drop(record.as_object_mut().unwrap().remove("firing")));
         assert!(!wanted.is_empty() && records == wanted, "{filters}");
@@ -48,7 +47,7 @@ fn text_is_exact() {
 
 #[test]
 fn numbers_keep_all_their_bits() {
-    let world = Tale::new(CLASHES).json("--seed 18446744073709551615");
+    let world = Tale::new(CLASHES).json("--seed 18446744073709551615 --secrets");
     assert_eq!(world["seed"], "18446744073709551615");
     assert_eq!(world["records"][0]["year"], -9007199254740993_i64);
     let wanted = json!({

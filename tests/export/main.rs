@@ -11,6 +11,7 @@ mod json;
 mod markdown;
 mod notes;
 mod output;
+mod pairs;
 mod secrets;
 mod sqlite;
 mod vault;
@@ -81,6 +82,15 @@ impl Tale {
         let mut command = self.command(env!("CARGO_BIN_EXE_moirai"));
         command.args(["export", "tale.moi"]).args(arguments.split_whitespace());
         command
+    }
+
+    /// What `moirai run tale.moi` prints.
+    #[track_caller]
+    fn run(&self, arguments: &str) -> String {
+        let mut command = self.command(env!("CARGO_BIN_EXE_moirai"));
+        let output = command.args(["run", "tale.moi"]).args(arguments.split_whitespace()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     /// Gives standard error.

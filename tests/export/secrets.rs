@@ -102,3 +102,142 @@ fn an_export_for_players_clears_away_the_game_masters() {
         assert!(!tells(&tale) && !tale.path("out/HushCult").exists(), "{format}");
     }
 }
+
+const LAIRS: &str = "
+entity Witch { prop alive: bool, prop parent1: Witch, prop partner: Witch, prop home: Lair }
+entity Lair { prop pet: Witch }
+entity Age { prop start_year: number, prop end_year: number }
+@start event dawn {
+    create Witch $w: 'Ada' { alive := true }
+    dig($w)
+    create Lair $open
+    record('{$open} is built', 2)
+}
+@tag('secret') event dig($w: Witch) {
+    create Lair $never: 'Hush Hole'
+    create Age $age: 'Hush Age' { start_year := 0 }
+    create Witch $heir: 'Hush Child' { parent1 := $w, partner := $w }
+    create Witch $cat: 'Cat'
+    create Lair $late { pet := $heir }
+    set $late.pet = $cat
+    schedule($w, 2) { set $self.home = $late }
+}
+@frequency(1, EveryXYear, 1) event visit {
+    pick Witch $w: (home != null)
+    if $w.home.name != '' { record('{$w} goes to {$w.home}, and stays') }
+}";
+
+#[test]
+fn an_entity_made_in_secret_is_unknown_until_it_is_named() {
+    let tale = Tale::new(LAIRS);
+    for format in FORMATS {
+        assert!(!tells(tale.export(format, "--years 2")), "{format}");
+        assert!(tells(tale.export(format, "--years 2 --secrets")), "{format}");
+    }
+    let names = |arguments| column(&tale.json(arguments)["entities"], "name");
+    assert_eq!(names("--years 1"), json!(["Time", "Ada", "Lair 1"]));
+    assert_eq!(names("--years 2"), json!(["Time", "Ada", "Cat", "Lair 1", "Lair 2"]));
+    assert!(tale.ends(0, "--format json --out a --years 1").contains("Left out as secret: 5 entities."));
+}
+
+#[test]
+fn players_number_entities_in_the_order_of_learning_of_them() {
+    let tale = Tale::new(LAIRS);
+    let world = tale.json("--years 2");
+    assert_eq!(column(&world["entities"], "key"), json!(["Time:1", "Witch:1", "Witch:2", "Lair:1", "Lair:2"]));
+    assert_eq!(world["entities"][4]["properties"]["pet"], "Witch:2");
+    assert_eq!(column(&world["records"], "text"), json!(["Lair 1 is built", "Ada goes to Lair 2, and stays"]));
+    assert!(!world["changes"].to_string().contains("Lair 3"));
+    assert_eq!(
+        tale.run("--years 2 --no-secrets --format csv"),
+        "id,year,text,weight,rule,tags,entities\n1,0,Lair 1 is built,2,,,Lair:1\n\
+         2,2,\"Ada goes to Lair 2, and stays\",1,,,Witch:1;Lair:2\n"
+    );
+    let site = tale.export("html", "--years 2").files("out");
+    assert!(site.contains_key("Lair/2.html") && !site.contains_key("Lair/3.html"));
+}
+
+const COVER: &str = "
+entity King { prop alive: bool, @secret prop doomed: bool }
+@start event crowning { create King $k: 'Odo' { alive := true }\n record('{$k} is crowned', 1, 'crown') }
+@frequency(1, EveryXYear, 1) event hush_plot {
+    pick King $k: (#Time.year = 2)
+    set $k.doomed = true
+    record('hush', 1, 'secret')
+}
+@tag('hush', 'public') trigger hush_poisoning {
+    when King $k: (doomed)
+    record('{$k} dies of a cold', 1, 'hush_murder')
+    set $k.alive = false
+}";
+
+#[test]
+fn players_get_no_rule_no_seed_and_no_tag_of_a_cover_story() {
+    let (tale, arguments) = (Tale::new(COVER), "--years 3 --seed 987654321");
+    for format in FORMATS {
+        let files = tale.export(format, arguments).files("out");
+        let has = |word| files.values().any(|bytes| String::from_utf8_lossy(bytes).contains(word));
+        assert!(!tells(&tale) && !has("987654321") && !has("crowning"), "{format}");
+        assert!(has("dies of a cold") || format == "dot", "{format}");
+    }
+    let world = tale.json(arguments);
+    assert_eq!(world.get("seed"), Some(&json!(null)));
+    // The trigger's entity would tell whom the secret is about.
+    assert_eq!(column(&world["firings"], "cause"), json!(["calendar"]));
+    assert_eq!(
+        tale.run("--years 3 --no-secrets --format jsonl"),
+        r#"{"id":1,"year":0,"text":"Odo is crowned","weight":1,"rule":null,"tags":["crown"],"entities":["King:1"]}
+{"id":2,"year":2,"text":"Odo dies of a cold","weight":1,"rule":null,"tags":[],"entities":["King:1"]}
+"#
+    );
+}
+
+#[test]
+fn with_to_the_world_is_as_of_that_year() {
+    let tale = Tale::new(COVER);
+    for format in FORMATS {
+        let with = |arguments| tale.export(format, arguments).files("out");
+        assert!(with("--years 9 --to 1") == with("--years 1"), "{format}");
+        assert!(with("--years 9 --to 2") != with("--years 1"), "{format}");
+        assert!(with("--years 3 --to 500") == with("--years 3"), "{format}");
+    }
+    assert_eq!(tale.json("--to -5")["entities"][1]["died"], json!(null));
+}
+
+#[test]
+fn a_save_keeps_every_secret() {
+    for story in [LAIRS, COVER, SECRETS] {
+        let tale = Tale::new(story);
+        let (whole, lines) = (tale.json("--years 3"), tale.run("--years 3 --no-secrets --format jsonl"));
+        tale.run("--years 1 --save saved");
+        let from_save = |arguments: &str| {
+            let output = tale.command(env!("CARGO_BIN_EXE_moirai")).args(arguments.split(' ')).output().unwrap();
+            String::from_utf8(output.stdout).unwrap()
+        };
+        let resumed = from_save("export saved --years 2 --format json --out -");
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&resumed).unwrap(), whole);
+        assert_eq!(from_save("run saved --years 2 --no-secrets --format jsonl"), lines);
+    }
+}
+
+#[test]
+fn a_tag_that_is_nearly_secret_or_public_is_a_warning() {
+    let warns = |tag: &str| {
+        let story = format!("@start @tag('{tag}') event e {{ record('x', 1, '{tag}') }}");
+        Tale::new(&story).ends(0, "--format json --out out").matches("near-tag").count()
+    };
+    assert_eq!(["secrets", "Secert", "secretly", "pubilc", "pubic"].map(warns), [2; 5]);
+    assert_eq!(["SECRET", "Public", "secretary", "republic", "sect"].map(warns), [0; 5]);
+}
+
+#[test]
+fn the_flagship_keeps_its_cover_stories_and_its_revelations() {
+    let run = |flags: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_moirai"));
+        let output = command.args(["run", &crate::in_project("stories/realm.moi"), "--years", "500"]).args(flags);
+        String::from_utf8(output.output().unwrap().stdout).unwrap()
+    };
+    let (whole, told) = (run(&[]), run(&["--no-secrets"]));
+    assert!(whole.contains("In secret") && told.contains(" was poisoned by "));
+    assert!(whole.lines().filter(|line| !line.contains("In secret")).eq(told.lines()));
+}

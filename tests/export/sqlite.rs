@@ -60,7 +60,7 @@ fn the_manual_names_every_column_and_its_queries_run() {
 #[test]
 #[ignore = "needs sqlite3"]
 fn clashing_names_are_told_apart_and_numbers_keep_their_bits() {
-    let tale = checked(Tale::new(CLASHES), "--seed 18446744073709551615");
+    let tale = checked(Tale::new(CLASHES), "--seed 18446744073709551615 --secrets");
     let tables = column(&rows(&tale, "SELECT table_name FROM types LIMIT 5 OFFSET 1"), "table_name");
     assert_eq!(tables, json!(["Records_2", "RECORDS_3", "Records_2_tags", "_sqlite_master", "Table"]));
     let wanted = json!([{

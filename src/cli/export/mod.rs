@@ -65,7 +65,7 @@ pub(super) struct ExportCommand {
     /// The file or folder to write, or - for standard output
     #[arg(long, short, value_name = "PATH")]
     out: PathBuf,
-    /// Include what is secret
+    /// Include what is secret, with the seed and the names of rules
     #[arg(long)]
     secrets: bool,
     /// Replace an earlier export. Your files in a folder stay, as does what you added to a vault's notes
@@ -88,7 +88,7 @@ impl ExportCommand {
         self.check_out(&story)?;
         let plan = self.world.plan(story.saved())?;
         let mut world = World::new(&story, plan.seed, WorldOptions { keep_history: true, profile: None });
-        let fault = Chronicler::silent(plan.years, None).run(&mut world)?;
+        let fault = Chronicler::silent(plan.years, None).no_later_than(self.filter.to).run(&mut world)?;
         if let Some(fault) = fault.as_ref().filter(|_| self.would_replace()) {
             return Err(self.withheld_for(Failure::fault(&story, fault)));
         }
@@ -264,7 +264,8 @@ impl ExportCommand {
 }
 
 fn notice(withheld: &Withheld) {
-    let counts = [(withheld.records, "record"), (withheld.types, "type"), (withheld.properties, "property")];
+    let Withheld { records, entities, types, properties, .. } = *withheld;
+    let counts = [(records, "record"), (entities, "entity"), (types, "type"), (properties, "property")];
     let parts: Vec<_> = counts.iter().filter(|it| it.0 > 0).map(|&(count, noun)| counted(count as u64, noun)).collect();
     if !parts.is_empty() {
         console::tell(&format!("Left out as secret: {}. --secrets includes them.", parts.join(", ")));

@@ -8,7 +8,7 @@ use std::time::Instant;
 use clap::Args;
 use moirai::{LoadOptions, Story, World, WorldOptions};
 
-use super::chronicler::Chronicler;
+use super::chronicler::{Chronicler, hides_entities};
 use super::failure::{Failure, Outcome};
 use super::filter::{Filter, FilterArgs};
 use super::formats::{Bom, Format, Printer};
@@ -60,7 +60,7 @@ pub(super) struct Run {
     pub(super) load: LoadArgs,
     #[command(flatten)]
     filter: FilterArgs,
-    /// No records that are secret, so that the history is fit for players
+    /// Only what players may read: no secret records, and no names of rules
     #[arg(long, help_heading = "Filters")]
     no_secrets: bool,
 }
@@ -114,7 +114,8 @@ impl Run {
 
     fn new_world(&self, story: &Story) -> Outcome<World> {
         let new = if self.saving.save.is_some() { World::savable } else { World::new };
-        let options = WorldOptions { keep_history: self.stats, profile: self.profile.then_some(reports::clock) };
+        let keep_history = self.stats || self.no_secrets && hides_entities(story);
+        let options = WorldOptions { keep_history, profile: self.profile.then_some(reports::clock) };
         Ok(new(story, self.world.plan(story.saved())?.seed, options))
     }
 
@@ -122,9 +123,10 @@ impl Run {
         let plan = self.world.plan(story.saved())?;
         let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
         let printer = if self.quiet { None } else { Some(Printer::new(self.bom.applied_to(self.format)?)?) };
-        let filter = Filter::new(&self.filter, &ids).without_secrets(self.no_secrets);
-        let chronicler =
-            Chronicler::new(plan.years, printer, filter, watch).outlasting_its_reader(self.saving.save.is_some());
+        let filter = Filter::new(&self.filter, &ids);
+        let chronicler = Chronicler::new(plan.years, printer, filter, watch)
+            .for_players(self.no_secrets)
+            .outlasting_its_reader(self.saving.save.is_some());
         let start = Instant::now();
         let fault = chronicler.run(world)?;
         let reports = [

@@ -62,7 +62,9 @@ impl Site<'_> {
             Subject::Home => *out += "index",
             Subject::Chapter(number) => out.extend(["chronicle/", digits.format(number + 1)]),
             Subject::Index(ty) => out.extend([&self.folders[ty.index()], "/index"]),
-            Subject::Entity(entity) => out.extend([&self.folders[entity.ty.index()], "/", digits.format(entity.id())]),
+            Subject::Entity(entity) => {
+                out.extend([&self.folders[entity.ty.index()], "/", digits.format(self.wiki.export.id(entity))])
+            }
         }
         if *part > 0 {
             out.extend(["-", digits.format(part + 1)]);
@@ -78,7 +80,9 @@ impl Site<'_> {
         let Wiki { export, annals, chapters, relations, .. } = self.wiki;
         let mut bynames = BTreeMap::<_, BTreeSet<_>>::new();
         for (entity, text) in annals.passages.iter().flat_map(|passage| passage.record.bynames()) {
-            bynames.entry(entity).or_default().insert(text);
+            if export.is_own_name(&entity, &text) {
+                bynames.entry(entity).or_default().insert(text);
+            }
         }
         let entities = self.wiki.kinds().flat_map(|kind| export.entities(kind)).map(|entity| {
             let about = format!("{}, {}", caption(entity.type_name()), self.wiki.dates(&entity));
@@ -90,7 +94,8 @@ impl Site<'_> {
         let chapters =
             (0..).zip(chapters).map(|(at, it)| (Subject::Chapter(at).into(), "Chapter".into(), it.title.clone()));
         let records = (0..).zip(&annals.passages);
-        let records = records.map(|(at, it)| (self.wiki.home_of(at), it.record.year().to_string(), it.record.text()));
+        let records =
+            records.map(|(at, it)| (self.wiki.home_of(at), it.record.year().to_string(), export.text(&it.record)));
         let entry = |(address, about, text): (Address, String, String)| json!([self.path(&address), about, text]);
         let (mut entries, mut parts) = (entities.chain(chapters.chain(records).map(entry)).peekable(), 0);
         while entries.peek().is_some() {

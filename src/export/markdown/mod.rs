@@ -38,7 +38,7 @@ impl Export<'_> {
             chapter.years.iter().try_for_each(|years| writeln!(out, "\n*{years}*"))?;
             let sentences = chapter.passages.iter().map(|place| {
                 let (record, strong) = (annals.record(*place), chapter.turning_points.contains(place));
-                Sentence { year: record.year(), markdown: sentence(record, &record.text()), strong }
+                Sentence { year: record.year(), markdown: sentence(record, &self.text(record)), strong }
             });
             paragraphs(sentences, |paragraph| writeln!(out, "\n{paragraph}"))?;
         }

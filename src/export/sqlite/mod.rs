@@ -5,9 +5,9 @@ use rusqlite::{Connection, Result, ToSql, params, params_from_iter};
 
 use super::ledger::{Change, Firing, Ledger, Step};
 use super::names::Names;
-use super::view::{Kind, Passage, describe};
+use super::view::{Key, Kind, Passage, describe};
 use super::{Export, ExportOptions, SCHEMA_VERSION};
-use crate::history::{Entity, Property, Value, ValueType};
+use crate::history::{Property, Value, ValueType};
 
 const SCHEMA: &str = include_str!("schema.sql");
 
@@ -29,10 +29,10 @@ impl Export<'_> {
         database.pragma_update(None, "application_id", APPLICATION_ID)?;
         database.pragma_update(None, "user_version", SCHEMA_VERSION)?;
         database.execute_batch(SCHEMA)?;
-        let ExportOptions { title, seed, secrets, .. } = &self.options;
+        let ExportOptions { title, secrets, .. } = &self.options;
         database.execute(
             "INSERT INTO meta VALUES ('version', ?), ('title', ?), ('seed', ?), ('year', ?), ('secrets', ?)",
-            params![SCHEMA_VERSION, title, seed.to_string(), self.world.year(), secrets],
+            params![SCHEMA_VERSION, title, self.seed().map(|seed| seed.to_string()), self.world.year(), secrets],
         )?;
         let ours = SCHEMA.lines().filter_map(|line| line.strip_prefix("CREATE TABLE ")?.split(' ').next());
         let mut names = Names::besides(&ours.collect::<Vec<_>>());
@@ -54,27 +54,31 @@ impl Export<'_> {
         for step in Ledger::new(self).steps() {
             match step {
                 Step::Firing(Firing { id, year, rule, cause, cause_firing, cause_entity }) => {
-                    firings.execute(params![id, year, rule, cause, cause_firing, cause_entity.as_ref().map(Key)])?;
+                    let entity = cause_entity.map(|entity| self.key(&entity));
+                    firings.execute(params![id, year, rule, cause, cause_firing, entity])?;
                 }
-                Step::Change(Change { id, year, firing, entity, action, property, value }) => {
-                    let value: &dyn ToSql =
-                        if let Value::Entity(entity) = &value { &Key(entity) } else { &Cell(value) };
-                    changes.execute(params![id, year, firing, Key(&entity), action, property, value])?;
+                Step::Change(change) => {
+                    let value: &dyn ToSql = match change.value() {
+                        Value::Entity(entity) => &self.key(&entity),
+                        value => &Cell(self, value),
+                    };
+                    let Change { id, year, firing, ref entity, action, property, .. } = change;
+                    changes.execute(params![id, year, firing, self.key(entity), action, property, value])?;
                 }
                 Step::Record(Passage { id, record }, firing) => {
                     records.execute(params![
                         id,
                         record.year(),
-                        record.text(),
+                        self.text(&record),
                         record.weight(),
-                        record.rule(),
+                        self.rule(record.rule()),
                         firing
                     ])?;
-                    for tag in record.tags() {
+                    for tag in self.tags(&record) {
                         tags.execute(params![id, tag])?;
                     }
                     for (position, entity) in (1..).zip(&record.entities()) {
-                        participants.execute(params![id, position, Key(entity)])?;
+                        participants.execute(params![id, position, self.key(entity)])?;
                     }
                 }
             }
@@ -131,11 +135,11 @@ impl Tables<'_, '_> {
         let mut rows = database.prepare(&format!("INSERT INTO {table} VALUES ({marks})"))?;
         let mut entities = database.prepare("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?)")?;
         for entity in export.entities(kind) {
-            let (name, life) = (export.name(&entity), export.life(&entity));
-            entities.execute(params![Key(&entity), kind.ty.name(), entity.id(), name, life.born, life.died])?;
+            let (id, name, life) = (export.id(&entity), export.name(&entity), export.life(&entity));
+            entities.execute(params![export.key(&entity), kind.ty.name(), id, name, life.born, life.died])?;
             let values = kind.fields.iter().filter(|field| !field.is_set()).map(|&field| export.value(&entity, field));
-            let row = [Value::Number(entity.id().into()), Value::Text(&name)].into_iter().chain(values);
-            rows.execute(params_from_iter(row.map(Cell)))?;
+            let row = [Value::Number(id.into()), Value::Text(&name)].into_iter().chain(values);
+            rows.execute(params_from_iter(row.map(|value| Cell(export, value))))?;
         }
         Ok(())
     }
@@ -151,7 +155,7 @@ impl Tables<'_, '_> {
         let mut rows = self.database.prepare(&format!("INSERT INTO {table} VALUES (?, ?, ?)"))?;
         for entity in self.export.entities(kind) {
             for (position, member) in (1..).zip(self.export.values(&entity, field)) {
-                rows.execute(params![entity.id(), position, Cell(member)])?;
+                rows.execute(params![self.export.id(&entity), position, Cell(self.export, member)])?;
             }
         }
         Ok(name)
@@ -167,27 +171,24 @@ impl Tables<'_, '_> {
     }
 }
 
-/// `Person:12`.
-struct Key<'a>(&'a Entity);
-
 impl ToSql for Key<'_> {
     fn to_sql(&self) -> Result<ToSqlOutput<'_>> {
-        Ok(self.0.to_string().into())
+        Ok(self.to_string().into())
     }
 }
 
 /// A value in a column of its own type, where a reference is an id.
-struct Cell<'a>(Value<'a>);
+struct Cell<'a>(&'a Export<'a>, Value<'a>);
 
 impl ToSql for Cell<'_> {
     fn to_sql(&self) -> Result<ToSqlOutput<'_>> {
-        Ok(ToSqlOutput::Borrowed(match &self.0 {
+        Ok(ToSqlOutput::Borrowed(match &self.1 {
             Value::Null | Value::Set(_) => ValueRef::Null,
             Value::Bool(value) => ValueRef::Integer((*value).into()),
             Value::Number(value) => ValueRef::Integer(*value),
             Value::Float(value) | Value::Percentage(value) => ValueRef::Real(*value),
             Value::Text(text) | Value::Enum(text) => ValueRef::Text(text.as_bytes()),
-            Value::Entity(entity) => ValueRef::Integer(entity.id().into()),
+            Value::Entity(entity) => ValueRef::Integer(self.0.id(entity).into()),
         }))
     }
 }

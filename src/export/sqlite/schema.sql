@@ -1,6 +1,6 @@
 CREATE TABLE meta (
     key TEXT PRIMARY KEY,
-    value NOT NULL
+    value
 );
 CREATE TABLE types (
     name TEXT PRIMARY KEY,
@@ -30,7 +30,7 @@ CREATE TABLE entities (
 CREATE TABLE firings (
     id INTEGER PRIMARY KEY,
     year INTEGER NOT NULL,
-    rule TEXT NOT NULL,
+    rule TEXT,
     cause TEXT NOT NULL,
     cause_firing INTEGER REFERENCES firings (id),
     cause_entity TEXT REFERENCES entities (key)
@@ -40,7 +40,7 @@ CREATE TABLE records (
     year INTEGER NOT NULL,
     text TEXT NOT NULL,
     weight REAL NOT NULL,
-    rule TEXT NOT NULL,
+    rule TEXT,
     firing INTEGER REFERENCES firings (id)
 );
 CREATE TABLE tags (

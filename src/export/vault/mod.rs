@@ -41,7 +41,7 @@ impl Export<'_> {
 struct Shelf {
     folder: String,
     index: String,
-    /// By row, less 1.
+    /// By id, less 1.
     notes: Vec<String>,
     /// For each field.
     keys: Vec<String>,
@@ -73,8 +73,9 @@ impl<'a> Vault<'a> {
             let within = format!("{folder}/");
             let (mut notes, mut keys) = (Names::besides(&[]), Names::besides(&OUR_KEYS));
             let note = |entity: Entity| {
-                let name = file_name(&export.label(&entity)).unwrap_or_else(|| format!("{folder} {}", entity.id()));
-                free(&mut notes, &within, &name, &entity.id())
+                let name =
+                    file_name(&export.label(&entity)).unwrap_or_else(|| format!("{folder} {}", export.id(&entity)));
+                free(&mut notes, &within, &name, &export.id(&entity))
             };
             let notes = export.entities(kind).map(note).collect();
             let keys = kind.fields.iter().map(|field| yaml::key(&keys.claim(text::head(field.name(), LONGEST_KEY))));
@@ -90,7 +91,7 @@ impl<'a> Vault<'a> {
     }
 
     fn note_name(&self, entity: &Entity) -> &str {
-        &self.shelves[entity.ty.index()].notes[entity.row as usize - 1]
+        &self.shelves[entity.ty.index()].notes[self.wiki.export.id(entity) as usize - 1]
     }
 
     /// From the vault's root, and without `.md`.
@@ -221,7 +222,7 @@ impl<'a> Vault<'a> {
             self.value(out, &value);
         };
         entry("type", Value::Text(entity.type_name()));
-        entry("id", Value::Number(entity.id().into()));
+        entry("id", Value::Number(export.id(entity).into()));
         entry("name", Value::Text(&name));
         if !aliases.is_empty() {
             entry("aliases", Value::Set(aliases));

@@ -37,7 +37,9 @@ impl<'w> Relations<'w> {
         let (mut former_names, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         for (_, entry) in export.world.history() {
             if let Entry::Changed(entity, "name", Value::Text(name)) = entry
+                && export.knows(&entity)
                 && export.own_name(&entity).is_some_and(|now| now != name)
+                && export.is_own_name(&entity, name)
                 && seen.insert((entity.clone(), name))
             {
                 former_names.entry(entity).or_default().push(name);

@@ -21,7 +21,7 @@ pub(super) struct Wiki<'e, 'w> {
     pub relations: Relations<'w>,
     /// By passage: its chapter, and its place there.
     homes: Vec<(u32, u32)>,
-    /// By type and row, less 1. They stand beside every mention, and finding them searches the ledger.
+    /// By type and id, less 1. They stand beside every mention, and finding them searches the ledger.
     dates: Vec<Vec<Box<str>>>,
 }
 
@@ -39,7 +39,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
     }
 
     pub(super) fn dates(&self, entity: &Entity) -> &str {
-        self.dates[entity.ty.index()].get(entity.row as usize - 1).map_or("", |dates| dates)
+        self.dates[entity.ty.index()].get(self.export.id(entity) as usize - 1).map_or("", |dates| dates)
     }
 
     /// The types whose entities have pages.
@@ -146,7 +146,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
 
     fn chapter(&self, number: usize) -> Page {
         let chapter = &self.chapters[number];
-        let whole = |&place: &u32| self.moment(place, annals::linked(self.annals.record(place)), None);
+        let whole = |&place: &u32| self.moment(place, annals::linked(self.export, self.annals.record(place)), None);
         let period = chapter.period.iter().map(|period| self.dated_mention(period));
         Page {
             above: Some(Linked::link("Chronicle".into(), Subject::Home.into())),

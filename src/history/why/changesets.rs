@@ -38,7 +38,7 @@ impl<'a> Changesets<'a> {
         for (at, entry) in entries.filter(|(_, it)| !matches!(it, Raw::Year(_) | Raw::Firing { .. } | Raw::Resume(_))) {
             if part.contains(&total) {
                 effects.extend(match entry {
-                    Raw::Created(ty, row) => Some(Effect::Created(Entity::new(&world.story.0, ty, row))),
+                    Raw::Created(ty, row, _) => Some(Effect::Created(Entity::new(&world.story.0, ty, row))),
                     Raw::Record { .. } => world.as_record(at, &entry).map(Effect::Recorded),
                     _ => self.tracer.change(at.offset, at.offset).map(Effect::Changed),
                 });

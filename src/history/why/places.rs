@@ -33,8 +33,8 @@ impl<'a> Places<'a> {
         let world = self.world;
         let schema = &world.story.0.program.schema;
         self.find(firing, |effect| match (effect, entry) {
-            (ExprKind::Create(ty, ..), Raw::Created(created, _)) => ty == created,
-            (ExprKind::Create(ty, _, name), Raw::Changed(prop, ..)) => {
+            (ExprKind::Create(ty, ..), Raw::Created(created, ..)) => ty == created,
+            (ExprKind::Create(ty, _, name, _), Raw::Changed(prop, ..)) => {
                 schema.types[ty.index()].name_prop == *prop
                     && name.as_ref().is_none_or(|name| could_give(world, name, entry))
             }
@@ -54,7 +54,7 @@ pub(super) fn writers(program: &Program, prop: PropId) -> Vec<Span> {
     program.for_roots(&mut |root| {
         root.walk(&mut |e| match e.kind {
             ExprKind::Set(_, written, _) | ExprKind::Add(_, written, _) if written == prop => found.push(e.span),
-            ExprKind::Create(ty, _, Some(_)) if program.schema.types[ty.index()].name_prop == prop => {
+            ExprKind::Create(ty, _, Some(_), _) if program.schema.types[ty.index()].name_prop == prop => {
                 found.push(e.span)
             }
             _ => {}

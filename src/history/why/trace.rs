@@ -107,7 +107,7 @@ impl<'a> Tracer<'a> {
             Raw::Record { template, .. } => {
                 return Some(Deed { act: Act::Recorded, places: vec![story.code.templates[template as usize].span] });
             }
-            Raw::Created(ty, row) => Act::Created(Entity::new(story, ty, row)),
+            Raw::Created(ty, row, _) => Act::Created(Entity::new(story, ty, row)),
             _ => Act::Changed(self.change(first, last)?),
         };
         Some(Deed { act, places: self.places.of_entry(firing, &entry) })
@@ -124,7 +124,7 @@ impl<'a> Tracer<'a> {
             }
             _ => (
                 Act::Called,
-                self.places.find(firing, |e| matches!(*e, ExprKind::Fire(rule, _) if rule == effect.rule_id)),
+                self.places.find(firing, |e| matches!(*e, ExprKind::Fire(rule, ..) if rule == effect.rule_id)),
             ),
         };
         (vec![Deed { act, places }], 0)
@@ -134,7 +134,7 @@ impl<'a> Tracer<'a> {
     fn watched(&mut self, firing: &Firing, trigger: &Trigger, first: Offset) -> (Vec<Deed<'a>>, usize) {
         let (world, story) = (self.world, &self.world.story.0);
         let row = match world.ledger().at(first) {
-            Raw::Created(_, row) => row,
+            Raw::Created(_, row, _) => row,
             // Setting the clock leaves no change, so the cause is the firing itself.
             entry => written(&entry).map_or(1, |(_, row, _)| row),
         };

@@ -37,38 +37,6 @@ fn a_trigger_watches_what_its_predicate_reads_from_the_changed_entity() {
 }
 
 #[test]
-fn a_secret_is_followed_through_variables_and_calls() {
-    let is_secret = |body: &str| {
-        let loaded = Loaded::new(&format!(
-            "entity P {{
-                @secret prop plot: number
-                prop coin: number
-                function scheme(): number {{ hidden($self) }}
-                function wealth(): number {{ if plot > 0 {{ debug() }}\n coin }}
-            }}
-            function hidden($p: P): number {{ return $p.plot }}
-            function twice($n: number): number {{ $n * 2 }}
-            event tell($n: number) {{ record('{{$n}}') }}
-            @start event e {{ create P $p\n {body} }}"
-        ));
-        loaded.program().routines.iter().any(|routine| format!("{:?}", routine.body).contains("Secret"))
-    };
-    for body in [
-        "record('{$p.plot}')",
-        "var $x = plot + 1\n var $y = $x\n record('{$y}')",
-        "var $x = 0\n repeat(2) { record('{$x}')\n set $x = plot }",
-        "record('{$p.scheme()}')",
-        "record('{twice(plot)}')",
-        "tell(plot)",
-    ] {
-        assert!(is_secret(body), "{body}");
-    }
-    for body in ["if plot > 0 { tell(coin) }", "record('{$p.wealth()}')", "var $x = twice(plot)\n tell(twice(coin))"] {
-        assert!(!is_secret(body), "{body}");
-    }
-}
-
-#[test]
 fn a_wrong_override_says_what_to_give() {
     let text = "enum Job { Smith, Bard }\nparam towns = 3\nparam odds = 5%\nparam wars = true\nparam job = Job.Smith
 @start event e { debug(towns, odds, wars, job) }";

@@ -1,0 +1,173 @@
+//! Which entities players know of, and by what numbers. It is read from the history, so a run pays nothing for it.
+
+use super::{Entity, Entry, Link, Record, World};
+use crate::compile::op::Op;
+use crate::maps::Map;
+use crate::program::{PropId, Schema, Stance, Type, TypeId};
+use crate::story::Story;
+use crate::world::ledger::Raw;
+use crate::world::table::Row;
+
+/// The entities that players know of.
+///
+/// One that was created in secret is unknown until a public record names it, or a public property of one that is known.
+/// Each type is numbered in the order of becoming known, which leaves no gap, and changes no number as a world goes on.
+/// The default knows all, by their own ids.
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// By type. It is empty if nothing was created in secret.
+    types: Vec<Numbers>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Numbers {
+    /// By row, less 1. It is 0 for one that is unknown.
+    of_rows: Vec<u32>,
+    /// By number, less 1.
+    rows: Vec<Row>,
+}
+
+type Key = (TypeId, Row);
+
+/// A roster part of the way through a history.
+struct Reader<'a> {
+    schema: &'a Schema,
+    types: Vec<Numbers>,
+    /// What the public properties of each unknown entity refer to.
+    held: Map<Key, Vec<(PropId, Key)>>,
+}
+
+impl Reader<'_> {
+    fn create(&mut self, (ty, row): Key, secret: bool) {
+        if row as usize > self.types[ty.index()].of_rows.len() {
+            self.types[ty.index()].of_rows.push(0);
+            if !secret {
+                self.reveal((ty, row));
+            }
+        }
+    }
+
+    fn is_known(&self, (ty, row): Key) -> bool {
+        row == 0 || self.types[ty.index()].of_rows[row as usize - 1] != 0
+    }
+
+    fn reveal(&mut self, entity: Key) {
+        let mut pending = Vec::from_iter((!self.is_known(entity)).then_some(entity));
+        while let Some((ty, row)) = pending.pop() {
+            if !self.is_known((ty, row)) {
+                let Numbers { of_rows, rows } = &mut self.types[ty.index()];
+                rows.push(row);
+                of_rows[row as usize - 1] = rows.len() as u32;
+                pending.extend(self.held.swap_remove(&(ty, row)).into_iter().flatten().rev().map(|(_, held)| held));
+            }
+        }
+    }
+
+    fn write(&mut self, prop: PropId, row: Row, value: u64, holds: bool) {
+        let declared = &self.schema.props[prop.index()];
+        let (Type::Entity(ty), false) = (declared.ty, self.schema.is_secret(prop)) else { return };
+        let (owner, target) = ((declared.owner, row), (ty, value as Row));
+        if !self.is_known(owner) {
+            let held = self.held.entry(owner).or_default();
+            if !holds || !declared.is_set {
+                held.retain(|&(by, known)| by != prop || declared.is_set && known != target);
+            }
+            held.extend(holds.then_some((prop, target)));
+        } else if holds {
+            self.reveal(target);
+        }
+    }
+}
+
+impl Story {
+    /// Whether a world of it may hold entities that players do not know of, in types that they do.
+    pub fn creates_in_secret(&self) -> bool {
+        let (schema, code) = (&self.0.program.schema, &self.0.code);
+        let fires_unseen = code.watchers.iter().flat_map(|it| &it.on_changed).any(|it| !it.secrets.is_empty());
+        code.ops.iter().any(|op| match *op {
+            Op::Create { ty, stance, .. } if !schema.types[ty.index()].secret => {
+                stance == Stance::Secret || stance == Stance::Plain && fires_unseen
+            }
+            _ => false,
+        })
+    }
+}
+
+impl World {
+    /// The entities that players know of, if the history is kept.
+    pub fn roster(&self) -> Roster {
+        let schema = &self.story.0.program.schema;
+        let is_hidden = |raw: Raw| matches!(raw, Raw::Created(ty, _, true) if !schema.types[ty.index()].secret);
+        if !self.ledger().entries().any(|(_, raw)| is_hidden(raw)) {
+            return Roster::default();
+        }
+        let mut reader = Reader { schema, types: vec![Numbers::default(); schema.types.len()], held: Map::default() };
+        (0..).map(TypeId).zip(&schema.types).filter(|it| it.1.singleton).for_each(|it| reader.create((it.0, 1), false));
+        for ((_, entry), (_, raw)) in self.history().zip(self.ledger().entries()) {
+            match (entry, raw) {
+                (_, Raw::Created(ty, row, secret)) => reader.create((ty, row), secret),
+                (_, Raw::Changed(prop, row, value) | Raw::Added(prop, row, value)) => {
+                    reader.write(prop, row, value, true)
+                }
+                (_, Raw::Removed(prop, row, member)) => reader.write(prop, row, member, false),
+                (Entry::Record(record), _) if !record.is_secret() => {
+                    record.for_named(|ty, row| reader.reveal((ty, row)))
+                }
+                _ => {}
+            }
+        }
+        Roster { types: reader.types }
+    }
+}
+
+impl Roster {
+    /// The number by which players know an entity, if they do. That its type is not secret is for the caller to see.
+    pub fn id(&self, entity: &Entity) -> Option<u32> {
+        self.number(entity.ty, entity.row)
+    }
+
+    pub(crate) fn number(&self, ty: TypeId, row: Row) -> Option<u32> {
+        let Some(numbers) = self.types.get(ty.index()) else { return Some(row) };
+        numbers.of_rows.get((row as usize).checked_sub(1)?).copied().filter(|&number| number != 0)
+    }
+
+    /// The rows of a type that are known, in the order of their numbers, unless that is all of them as they are.
+    pub(crate) fn rows(&self, ty: TypeId) -> Option<&[Row]> {
+        self.types.get(ty.index()).map(|numbers| &*numbers.rows)
+    }
+
+    /// An entity's name, with its number as players know it if that is part of it, as in `Lair 2`.
+    pub(crate) fn renamed(&self, entity: &Entity, name: &str) -> Option<String> {
+        let id = self.id(entity).filter(|&id| id != entity.row)?;
+        let (word, number) = name.rsplit_once(' ')?;
+        let is_default = word.eq_ignore_ascii_case(entity.type_name()) && number.parse() == Ok(entity.row);
+        is_default.then(|| format!("{word} {id}"))
+    }
+
+    /// Appends a record's text as UTF-8, with the players' numbers for entities that have no names.
+    #[inline]
+    pub fn write_text(&self, record: &Record, out: &mut Vec<u8>) {
+        if self.types.is_empty() { record.write_text(out) } else { out.extend(self.retell(record).0.as_bytes()) }
+    }
+
+    /// That text, with its links.
+    pub(crate) fn retell(&self, record: &Record) -> (String, Vec<Link>) {
+        let (mut bytes, mut links) = (vec![], record.links());
+        record.write_text(&mut bytes);
+        let mut text = String::from_utf8(bytes).expect("a record is UTF-8");
+        for at in 0..if self.types.is_empty() { 0 } else { links.len() } {
+            let Link { range, entity } = links[at].clone();
+            let is_repeat = at > 0 && links[at - 1] == links[at];
+            let Some(name) = self.renamed(&entity, &text[range.clone()]).filter(|_| !is_repeat) else { continue };
+            text.replace_range(range.clone(), &name);
+            for end in links.iter_mut().flat_map(|link| [&mut link.range.start, &mut link.range.end]) {
+                *end = if *end >= range.end {
+                    *end - range.len() + name.len()
+                } else {
+                    (*end).min(range.start + name.len())
+                };
+            }
+        }
+        (text, links)
+    }
+}

@@ -85,7 +85,7 @@ declare let moiraiIndex: Entry[];
           const ranks = folded.map((name, at) => (holds(name) ? fit(name, words, at > 0) : Infinity));
           const rank = ranks.reduce((a, b) => Math.min(a, b));
           const at = ranks.indexOf(rank);
-          named.push({ entry: at > 0 ? [href, `${caption}, also ${aliases[at - 1]}`, text] : entry, rank });
+          named.push({ entry: at > 0 ? [href, `${caption}, also ${aliases[at - 1] ?? ""}`, text] : entry, rank });
         } else others.push(entry);
       }
     }

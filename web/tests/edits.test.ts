@@ -1,5 +1,5 @@
 // Typing, and that no edit is lost.
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BACK_ENDS, dynasty, explore, linesOf, saying, textOf, textsOf } from './explorer';
@@ -121,6 +121,18 @@ describe('server', () => {
     await read('dynasty.moi').toContain("import 'lib/more.moi'");
     await link('lib/more.moi').waitFor();
     await linesOf(editor).toBe(saying('More'));
+  });
+
+  test('a save that fails says why, and is tried again', async () => {
+    const { story, alerts, button, write } = await explore('server', 'story');
+    chmodSync(story, 0o444);
+    await write(saying('Mine'));
+    await button('Save').click();
+    await textOf(alerts).toMatch(/not saved: it is read-only Try again$/);
+    chmodSync(story, 0o644);
+    await button('Try again').click();
+    await expect.poll(() => readFileSync(story, 'utf8')).toBe(saying('Mine'));
+    await textsOf(alerts).toEqual([]);
   });
 
   test('an unsaved part stays when it is renamed on disk', async () => {

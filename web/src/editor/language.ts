@@ -21,7 +21,7 @@ type Open = string[];
 
 function text(stream: StringStream, open: Open): string {
   const quote = open.at(-1)!;
-  if (stream.match(/^(\\.|\{\{|\}\})/)) return 'string';
+  if (stream.match(/^(\\u\{\w*\}|\\.|\{\{|\}\})/)) return 'string';
   const next = stream.next();
   if (next === quote) open.pop();
   if (next === '{') return (open.push('{'), 'meta');

@@ -41,8 +41,9 @@
     search?.focus();
   }
 
-  /** On a phone the tabs scroll sideways. */
+  /** On a phone the tabs scroll sideways, in the room that their neighbours leave. */
   function reveal(nav: HTMLElement) {
+    void [search, edited];
     const tab = nav.children[Object.keys(TABS).indexOf(open)] as HTMLElement | undefined;
     if (tab) nav.scrollLeft = tab.offsetLeft - (nav.clientWidth - tab.offsetWidth) / 2;
   }

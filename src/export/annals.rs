@@ -132,12 +132,11 @@ impl<'e, 'w> Annals<'e, 'w> {
                 None => chapter.title,
             },
             years: chapter.period.as_ref().and_then(|period| export.world.years_of(period)).map(|(from, to)| {
-                let told = years(chapter.from, chapter.to);
-                match to {
-                    _ if (from, to.unwrap_or(export.world.year())) == (chapter.from, chapter.to) => told,
-                    Some(to) => format!("{}, here {told}", years(from, to)),
-                    None => format!("since {from}, here {told}"),
-                }
+                let own = to.map_or_else(|| format!("since {from}"), |to| years(from, to));
+                // Its first and last year may be told with its neighbours.
+                let is_whole =
+                    chapter.from.abs_diff(from) <= 1 && chapter.to.abs_diff(to.unwrap_or(export.world.year())) <= 1;
+                if is_whole { own } else { format!("{own}, here {}", years(chapter.from, chapter.to)) }
             }),
             period: chapter.period,
             passages: places(chapter.records),

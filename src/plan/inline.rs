@@ -10,6 +10,8 @@ const DEPTH: u32 = 4;
 const GROWTH: usize = 240;
 /// A caller with this many locals gets no more.
 const MOST_LOCALS: usize = 4096;
+/// A longer path is not copied into a body, or nested calls would add up to one too deep for the stack.
+const LONGEST_PATH: usize = 16;
 
 pub(crate) struct Inliner<'a> {
     program: &'a Program,
@@ -41,11 +43,9 @@ fn body(routine: &Routine) -> &Expr {
 
 /// Whether evaluating it later, twice or never gives the same, as long as nothing is written.
 pub(crate) fn is_path(e: &Expr) -> bool {
-    match &e.kind {
-        ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_) => true,
-        ExprKind::Get(entity, _) => is_path(entity),
-        _ => false,
-    }
+    let steps =
+        std::iter::successors(Some(e), |e| if let ExprKind::Get(entity, _) = &e.kind { Some(&**entity) } else { None });
+    steps.take(LONGEST_PATH).any(|e| matches!(e.kind, ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_)))
 }
 
 impl<'a> Inliner<'a> {

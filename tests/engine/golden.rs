@@ -24,3 +24,13 @@ fn long_runs() {
     });
     insta::assert_snapshot!("long_runs", summaries.join("\n"));
 }
+
+#[test]
+fn every_benchmark_loads() {
+    for file in std::fs::read_dir(crate::support::project("benches/worlds")).unwrap() {
+        let path = file.unwrap().path();
+        if path.extension().is_some_and(|it| it == "moi") {
+            crate::support::load(&std::fs::read_to_string(path).unwrap());
+        }
+    }
+}

@@ -98,3 +98,9 @@ fn the_deepest_nests_fit_with_a_chain_inside() {
         assert_eq!(told(FOR_NESTING, text(deepest)), "0: 1", "{before}");
     }
 }
+
+#[test]
+fn functions_that_are_written_out_do_not_add_up_to_a_deep_path() {
+    let hop = format!("function hop($p: P): P {{ $p{} }}", ".p".repeat(30));
+    assert_eq!(told(FOR_NESTING, story(&hop, &format!("{}$p{}", "hop(".repeat(60), ")".repeat(60)))), "0: Ada");
+}

@@ -118,13 +118,15 @@ impl Rules {
 
 /// The triggers, each with its box, that led to a firing.
 type Line = Vec<(usize, usize)>;
+/// Its time, and the values before and after it.
+type Write = (usize, u64, u64);
 
 #[derive(Default)]
 struct Changeset {
     order: Vec<usize>,
     created: Vec<usize>,
-    /// By box and property: the time of each write, and the values before and after it.
-    writes: BTreeMap<(usize, usize), Vec<(usize, u64, u64)>>,
+    /// By box and property.
+    writes: BTreeMap<(usize, usize), Vec<Write>>,
     line: Line,
 }
 

@@ -177,8 +177,8 @@ impl<'a> Checker<'a> {
         let secrecy = Secrecy::default();
         let mut program =
             Program { edition, schema, rules, routines, contexts, grammar, tables, displays, effects, secrecy };
-        if !failed {
-            program.judge_secrecy();
+        if !failed && let Err(error) = program.judge_secrecy() {
+            return (None, vec![*error]);
         }
         ((!failed).then_some((program, declared)), diagnostics)
     }

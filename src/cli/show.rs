@@ -101,7 +101,8 @@ impl Sheet<'_> {
         let (world, life) = (self.world, self.world.life(&self.entity));
         let Some(ty) = world.type_of(&self.entity) else { return Ok(()) };
         let (label, now) = (world.label(&self.entity), world.year());
-        self.say(&format!("{label}{}, at the end of the year {now}", secrecy(ty.is_secret())))?;
+        let is_secret = ty.is_secret() || world.roster().id(&self.entity).is_none();
+        self.say(&format!("{label}{}, at the end of the year {now}", secrecy(is_secret)))?;
         let is_born = ty.can_be_alive() || ty.roles().born.is_some();
         let mut facts =
             if is_born { years(life) } else { Vec::from_iter(life.created.map(|year| format!("created {year}"))) };

@@ -99,7 +99,10 @@ const LIMITS: &[(&str, &str)] = &[
     ("error-limit", "There are more than 200 errors or warnings, and the rest are left out."),
     ("nesting-limit", "Brackets, blocks or holes nest too deep."),
     ("source-limit", "The story, with its imports, is too large."),
-    ("too-complex", "The story has too many types, properties, context slots, or copies of a param's text."),
+    (
+        "too-complex",
+        "The story has too many types, properties, context slots, routes for secrets, or copies of a param's text.",
+    ),
 ];
 
 const WARNINGS: &[(&str, &str)] = &[

@@ -12,7 +12,7 @@ const FOR_NESTING: usize = if cfg!(debug_assertions) { 4 * SMALL } else { SMALL 
 fn story(more: &str, value: &str) -> String {
     format!(
         "entity P {{
-            prop p: P, prop n: number, prop s: string, prop all: [number]
+            @secret prop p: P, @secret prop n: number, prop s: string, prop all: [number]
             function me($_n: number): P {{ $self }}
             function far(): P {{ if n < 0 {{ return null }}\n p }}
         }}

@@ -137,6 +137,9 @@ fn an_entity_made_in_secret_is_unknown_until_it_is_named() {
     let names = |arguments| column(&tale.json(arguments)["entities"], "name");
     assert_eq!(names("--years 1"), json!(["Time", "Ada", "Lair 1"]));
     assert_eq!(names("--years 2"), json!(["Time", "Ada", "Cat", "Lair 1", "Lair 2"]));
+    let shown = |name| tale.command(env!("CARGO_BIN_EXE_moirai")).args(["show", "tale.moi", name]).output().unwrap();
+    let is_marked = |name| String::from_utf8(shown(name).stdout).unwrap().lines().next().unwrap().contains("(secret)");
+    assert_eq!(["Hush Hole", "Cat"].map(is_marked), [true, false]);
     assert!(tale.ends(0, "--format json --out a --years 1").contains("Left out as secret: 5 entities."));
 }
 

@@ -80,3 +80,15 @@ fn types_and_properties_are_counted() {
     let props = numbered(65_001, |n| format!("prop p{n}: bool\n"));
     assert_eq!(Loaded::new(&format!("entity T {{\n{props}}}")).codes(), ["too-complex"]);
 }
+
+#[test]
+fn following_secrets_has_a_limit() {
+    let codes = |variables: usize| {
+        let body: String = (0..variables).map(|n| format!("var $_v{n} = $p.plot\n")).collect();
+        Loaded::new(&format!(
+            "entity P {{ @secret prop plot: number }}\n@start event e {{ create P $p {{ plot := 1 }}\n{body}}}"
+        ))
+        .codes()
+    };
+    assert_eq!([codes(1000), codes(8000)], [vec![], vec!["too-complex"]]);
+}

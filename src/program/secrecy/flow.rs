@@ -1,7 +1,7 @@
 //! One pass through a body under one guise, which follows secrets through its values and its decisions.
 
 use super::taint::{Null, State, Taint, Value};
-use super::{Guise, Judge, Outcome, PUBLIC, SECRET, Stance};
+use super::{EXPRESSION_WORK, Guise, Judge, Outcome, PUBLIC, SECRET, Stance};
 use crate::maps::Map;
 use crate::program::{Body, Draw, Expr, ExprKind, Local, Part, Query, RoutineId, Schema, Type};
 
@@ -117,6 +117,9 @@ impl<'j, 'p> Flow<'j, 'p> {
 
     fn eval(&mut self, e: &mut Expr) -> Value {
         use ExprKind::*;
+        if !self.judge.spend(EXPRESSION_WORK + self.state.size()) {
+            return Value::default();
+        }
         let (ty, read) = (e.ty, Taint::SECRET.when(e.own().reads_secret(self.schema)));
         match &mut e.kind {
             Const(0) => return Value::unset(ty),

@@ -9,6 +9,7 @@ mod taint;
 
 use super::{Bodies, Body, Context, ContextId, Deeds, Effects, Expr, Program, Routine, RoutineId, Rule, RuleId};
 use super::{RuleKind, Trigger, Type, TypeId};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::maps::{Map, Set};
 use flow::Flow;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,10 @@ pub(crate) const PUBLIC: &str = "public";
 
 /// Past this many guises of one body, a further one counts all its arguments as secret.
 const MOST_GUISES: usize = 32;
+/// How many expressions are followed in one load: so many, and so many more for each that the story has.
+const MOST_FOLLOWED: (usize, usize) = (2_000_000, 8);
+/// What an expression counts for in that limit, where copying what is known of a variable counts for 1.
+const EXPRESSION_WORK: usize = 16;
 
 /// What tags say of secrecy. The greater beats the lesser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -108,6 +113,7 @@ struct Judge<'p> {
     twin_routines: usize,
     pending: VecDeque<usize>,
     current: usize,
+    work_left: usize,
     /// The bodies in which `since_last` may read a mark that a secret decided on, by the type of the entity.
     secret_marks: Set<(Body, TypeId)>,
     marks_spread_from: Set<(Body, TypeId)>,
@@ -115,12 +121,12 @@ struct Judge<'p> {
 
 impl Program {
     /// Gives each record and creation its verdict, and each call its twin.
-    pub(crate) fn judge_secrecy(&mut self) {
+    pub(crate) fn judge_secrecy(&mut self) -> Result<(), Box<Diagnostic>> {
         let has_secrets = self.schema.types.iter().any(|ty| ty.secret) || self.schema.props.iter().any(|it| it.secret);
         if !has_secrets && self.rules.iter().all(|rule| Stance::of(rule.tags.iter()) == Stance::Plain) {
-            return;
+            return Ok(());
         }
-        for ((original, guise), case) in Judge::new(self).settle() {
+        for ((original, guise), case) in Judge::new(self).settle()? {
             let Some(mut judged) = case.judged else { continue };
             match (original, case.runs_as) {
                 (Body::Routine(original), Body::Routine(id)) => {
@@ -142,6 +148,7 @@ impl Program {
         }
         self.effects = Effects::default();
         self.effects.extend(Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts });
+        Ok(())
     }
 }
 
@@ -156,6 +163,8 @@ impl<'p> Judge<'p> {
             RuleKind::Trigger(trigger) => Some((Body::Routine(rule.routine), trigger)),
             RuleKind::Event { .. } => None,
         };
+        let mut size = 0;
+        program.for_roots(&mut |root| root.walk(&mut |_| size += 1));
         let mut judge = Judge {
             code: program.bodies(),
             effects: &program.effects,
@@ -167,6 +176,7 @@ impl<'p> Judge<'p> {
             twin_routines: 0,
             pending: VecDeque::new(),
             current: 0,
+            work_left: (MOST_FOLLOWED.0 + MOST_FOLLOWED.1 * size) * EXPRESSION_WORK,
             secret_marks: Set::default(),
             marks_spread_from: Set::default(),
         };
@@ -201,7 +211,7 @@ impl<'p> Judge<'p> {
     }
 
     /// Follows each case, and again whenever one that it calls turns out more secret than was known.
-    fn settle(mut self) -> Map<(Body, Guise), Case> {
+    fn settle(mut self) -> Result<Map<(Body, Guise), Case>, Box<Diagnostic>> {
         while let Some(at) = self.pending.pop_front() {
             (self.current, self.cases[at].is_pending) = (at, false);
             let Some((body, mut guise)) = self.cases.get_index(at).map(|(key, _)| key.clone()) else { continue };
@@ -211,6 +221,11 @@ impl<'p> Judge<'p> {
             let mut roots = Vec::from_iter(self.code.roots(body).cloned());
             let flow = Flow::new(&mut self, body, &guise);
             let found = if let Body::Routine(_) = body { flow.routine(&mut roots[0]) } else { flow.holes(&mut roots) };
+            if self.work_left == 0 {
+                let span = roots.first().map_or(Span::NOWHERE, |root| root.span);
+                let error = Diagnostic::error("too-complex", span, "secrets take too many routes to follow them all");
+                return Err(error.help("split this into smaller functions, or pass fewer secrets as arguments").into());
+            }
             let case = &mut self.cases[at];
             case.judged = case.judged.is_some().then_some(roots);
             let stop = [case.outcome.stop, found.stop].into_iter().flatten().reduce(|a, b| a | b);
@@ -219,7 +234,13 @@ impl<'p> Judge<'p> {
                 case.callers.clone().into_iter().for_each(|caller| self.reopen(caller));
             }
         }
-        self.cases
+        Ok(self.cases)
+    }
+
+    /// Counts work against the limit, and tells whether it may be done.
+    fn spend(&mut self, work: usize) -> bool {
+        self.work_left = self.work_left.saturating_sub(work);
+        self.work_left > 0
     }
 
     fn reopen(&mut self, case: usize) {
@@ -286,7 +307,7 @@ impl<'p> Judge<'p> {
 
     /// Marks belong to a rule, so one that a secret decides on reaches all that runs for any rule that runs this body.
     fn mark_secretly(&mut self, body: Body, ty: TypeId) {
-        if !self.marks_spread_from.insert((body, ty)) {
+        if !self.marks_spread_from.insert((body, ty)) || !self.spend(self.cases.len()) {
             return;
         }
         let mut callers = Map::<Body, Vec<Body>>::default();

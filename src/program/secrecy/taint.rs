@@ -117,6 +117,10 @@ impl State {
         State { unreachable: true, ..State::default() }
     }
 
+    pub(super) fn size(&self) -> usize {
+        self.locals.len()
+    }
+
     pub(super) fn get(&self, local: Local) -> Value {
         self.locals.get(&local).copied().unwrap_or_default()
     }

@@ -522,7 +522,7 @@ mod faults {
         pool `line`, entry "{nobody}": no pool is called `nobody`
         pool `line`, entry "{p.given}": no pool is called `p.given`
         pool `line`, entry "{p=person}{p.nope}": no pool is called `nope`
-        pool `line`, entry "{given|uper}": `uper` in {given|uper} is not a modifier; there are cap, title, upper, lower, a, the, s, possessive, ordinal, roman, spell, once, sticky and hide
+        pool `line`, entry "{given|uper}": `uper` in {given|uper} is not a modifier; there are cap, title, upper, lower, a, the, s, possessive, past, ing, third, ordinal, roman, spell, once, sticky and hide
         pool `line`, entry "{given|cap($n)}": in {given|cap($n)}, only `s` takes a count
         pool `line`, entry "a {given|once|sticky}": in {given|once|sticky}, `once` and `sticky` may not stand together
         pool `line`, entry "{$x|hide}": in {$x|hide}, a context slot takes no binding, `once`, `sticky` or `hide`

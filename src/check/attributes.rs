@@ -92,6 +92,12 @@ attributes! {
         ["a table"], 1..=MANY, true;
     "distinct" "@distinct[(Table, …)]" "No result comes twice in a world, nor one of those tables within it."
         ["a table"], 0..=MANY, false;
+    "deck" "@deck" "Gives each entry once, or as often as its weight, and then shuffles again."
+        ["a table"], 0..=0, false;
+    "invent" "@invent" "Gives new words in the manner of its entries, and never an entry."
+        ["a table"], 0..=0, false;
+    "recursive" "@recursive(depth)" "Lets the table draw itself, that deep. There it takes only entries that end."
+        ["a table"], 1..=1, false;
 }
 
 pub(crate) const MODES: [&str; 2] = ["PerXYear", "EveryXYear"];
@@ -205,8 +211,32 @@ impl<'a> Checker<'a> {
                 let names = parts.into_iter().map(|part| self.tables.pools[part].name.clone()).collect();
                 self.tables.pools[table].distinct = Some(names);
             }
+            ("deck" | "invent", Target::Table(table)) => {
+                let pool = &mut self.tables.pools[table];
+                *if attribute.name.text == "deck" { &mut pool.deck } else { &mut pool.invent } = true;
+                if pool.deck && std::mem::take(&mut pool.invent) {
+                    let error = Diagnostic::error("bad-attribute", attribute.span, "a table that invents is no deck");
+                    self.report(
+                        error.help("to keep invented words from repeating, write `@distinct` in place of `@deck`"),
+                    );
+                }
+            }
+            ("recursive", Target::Table(table)) => self.tables.pools[table].recursive = Some(self.depth(&arguments[0])),
             _ => {}
         }
+    }
+
+    fn depth(&mut self, written: &'a ast::Expr) -> u32 {
+        const DEEPEST: f64 = 10_000.0;
+        let value = self.constant(written, "a depth");
+        let depth =
+            constant_value(&value.expr).filter(|depth| value.ty == Ty::NUMBER && (0.0..=DEEPEST).contains(depth));
+        if depth.is_none() && value.ty != Ty::Error {
+            let message = format!("a depth must be a whole number from 0 to {DEEPEST}");
+            let error = Diagnostic::error("bad-attribute", written.span, message);
+            self.report(error.help("`@recursive(3)` lets a table draw itself three times, one within another"));
+        }
+        depth.unwrap_or(1.0) as u32
     }
 
     fn put_on_calendar(&mut self, attribute: &'a ast::Attribute, rule: RuleId) {

@@ -11,7 +11,7 @@ use super::operators::clauses;
 use super::suggest::counted_range;
 use super::types::{Ty, Typed, float, node, not, number, sequence, statement};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Binary, Comparison, Expr, ExprKind, Part, SetRef, Type, Unary};
+use crate::program::{Binary, Comparison, Expr, ExprKind, Part, SetRef, Type, Unary, Wording};
 use crate::syntax::ast::{self, ExprKind as Ast};
 
 type Arguments<'a> = &'a [ast::Expr];
@@ -49,10 +49,10 @@ builtins! {
         1..=2, false, |c, args, span| c.random(args, span);
     "chance" "chance(percent)" "True with that probability."
         1..=1, false, |c, args, span| c.chance(&args[0], span).into();
-    "roll" "roll(Table)" "A draw from a table."
-        1..=1, false, |c, args, span| c.roll(&args[0], span);
-    "exhausted" "exhausted(Table)" "Whether a `@distinct` table has nothing left."
-        1..=1, false, |c, args, span| c.exhausted(&args[0], span);
+    "roll" "roll(Table)" "A draw from a table. One with parameters is written `Table(…)`."
+        1..=MANY, false, |c, args, span| c.roll(args, span);
+    "exhausted" "exhausted(Table)" "Whether a `@distinct` table has nothing left. One with parameters is written `Table(…)`."
+        1..=MANY, false, |c, args, span| c.exhausted(args, span);
     "add" "add(set, value)" "Adds a member to a set, unless it is there or `null`."
         2..=2, true, |c, args, span| c.change_set(true, args, span);
     "remove" "remove(set, value)" "Takes a member out of a set, if it is there."
@@ -69,6 +69,18 @@ builtins! {
         1..=1, false, |c, args, span| c.since_last(&args[0], span);
     "link" "link(entity, text)" "The text, as a link to the entity."
         2..=2, false, |c, args, span| c.link(args, span);
+    "starts_with" "starts_with(text, start)" "Whether a text starts with another. Case counts."
+        2..=2, false, |c, args, span| c.wording(Wording::StartsWith, "starts_with", args, span);
+    "ends_with" "ends_with(text, end)" "Whether a text ends with another. Case counts."
+        2..=2, false, |c, args, span| c.wording(Wording::EndsWith, "ends_with", args, span);
+    "replace" "replace(text, old, new)" "The text with `new` in place of each `old`."
+        3..=3, false, |c, args, span| c.wording(Wording::Replace, "replace", args, span);
+    "length" "length(text)" "The number of characters in a text."
+        1..=1, false, |c, args, span| c.wording(Wording::Length, "length", args, span);
+    "slice" "slice(text, from[, to])" "The characters from `from`, counted from 0, up to but without `to`. Below 0 they count from the end."
+        2..=3, false, |c, args, span| c.wording(Wording::Slice, "slice", args, span);
+    "join" "join(set, between[, before_last])" "The members of a set as one text."
+        2..=3, false, |c, args, span| c.join_set(args, span);
     "call" "call(name[, times or arguments…])" "Runs an event or a function; that many times, if it has no parameters."
         1..=MANY, true, |c, args, span| c.call_by_name(args, span);
     "floor" "floor(x)" "The greatest whole number that is not above x."
@@ -103,14 +115,15 @@ pub(super) fn find(name: &str) -> Option<&'static Builtin> {
 
 impl<'a> Checker<'a> {
     pub(super) fn call_builtin(&mut self, builtin: &Builtin, arguments: Arguments<'a>, span: Span) -> Typed {
-        if builtin.arguments.contains(&arguments.len()) {
+        let is_dice =
+            builtin.name == "roll" && matches!(arguments, [first, _, ..] if matches!(first.kind, Ast::Number(_)));
+        if builtin.arguments.contains(&arguments.len()) && !is_dice {
             return (builtin.lower)(self, arguments, span);
         }
-        let takes = counted_range(&builtin.arguments, "argument");
+        let takes = counted_range(if is_dice { &(1..=1) } else { &builtin.arguments }, "argument");
         let message = format!("`{}` takes {takes}, but is given {}", builtin.name, arguments.len());
         let error = Diagnostic::error("argument-count", span, message);
-        let dice = (builtin.name == "roll" && matches!(arguments, [first, ..] if matches!(first.kind, Ast::Number(_))))
-            .then(|| DIE_HELP.into());
+        let dice = is_dice.then(|| DIE_HELP.into());
         self.report(error.help(dice.unwrap_or_else(|| format!("write `{}`", builtin.signature))).note(builtin.doc));
         self.failed_call(arguments, span)
     }
@@ -206,7 +219,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A set to read, and the type of its members.
-    fn set_argument(&mut self, argument: &'a ast::Expr, needs: &str) -> Option<(SetRef, Ty)> {
+    pub(super) fn set_argument(&mut self, argument: &'a ast::Expr, needs: &str) -> Option<(SetRef, Ty)> {
         let Typed { expr, ty } = self.expr(argument, Want::ANY);
         let Ty::Set(prop) = ty else {
             self.not_a_set(needs, ty, argument.span);

@@ -13,6 +13,10 @@ use crate::syntax::ast::{self, ExprKind as Ast, Name};
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, name: &'a Name, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        if self.holes.is_open() && self.is_table_call(name) {
+            let drawn = self.called_table(name, arguments);
+            return self.value_of(drawn, arguments, span);
+        }
         if self.names.items.get(&name.text).is_none()
             && let Some(builtin) = builtins::find(&name.text)
         {
@@ -55,6 +59,11 @@ impl<'a> Checker<'a> {
         }
         if self.names.triggers.get(name).is_some() {
             return Some("a trigger runs only on a change; move its work into a function, and call that".into());
+        }
+        if self.names.tables.get(name).is_some() {
+            return Some(
+                format!("to draw from the table, write `roll({name}(…))`, or `{{{name}(…)}}` in a string").into(),
+            );
         }
         if self.definition_named(name).is_some() || builtins::find(name).is_some() {
             return self.usage_help(name).map(Help::words_only);

@@ -5,17 +5,18 @@
 
 use std::sync::Arc;
 
+use super::arguments::Drawn;
 use super::effects::GUARD;
 use super::scope::{Frame, Role};
-use super::slots::Modifiers;
+use super::slots::{Applied, Binding, Modifiers};
 use super::strings::text;
-use super::types::Ty;
+use super::types::{Ty, Typed, node};
 use super::{Checker, Map};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::order::{Order, dedup};
-use crate::program::{Context, ContextId, Expr, Type, TypeId};
+use crate::program::{Context, ContextId, Expr, ExprKind, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, Name};
-use crate::words::{HoleId, Modifier};
+use crate::words::{Fix, HoleId, LoanDef, Modifier};
 
 /// The most work on contexts in one load, in bytes of holes checked. Real stories need a few thousand.
 const MAX_CONTEXT_WORK: usize = 8_000_000;
@@ -28,7 +29,14 @@ pub(super) enum Hole<'a> {
     /// The argument of a modifier.
     Count(&'a ast::Expr),
     Text(&'a ast::Hole),
+    /// A slot whose table has parameters.
+    Arguments(Drawn<'a>, Span),
+    /// A modifier that is a function of the story.
+    Own(RoutineId, Span),
 }
+
+/// The bindings of its entry that a hole reads.
+type Borrowed<'a> = Vec<(&'a str, Binding)>;
 
 /// What a table takes from the place of drawing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,12 +62,14 @@ struct Wanted {
 /// What a draw from a table can come to in its own entries.
 #[derive(Clone, Default)]
 pub(super) struct Reach<'a> {
-    pub holes: Vec<(HoleId, Hole<'a>)>,
+    pub holes: Vec<(HoleId, Hole<'a>, Borrowed<'a>)>,
     pub slots: Vec<usize>,
     /// Tables drawn inside holes, each with the variables that the hole itself has declared by then.
     pub draws: Vec<(usize, Vec<&'a str>)>,
+    /// Likewise those that `exhausted` is asked about.
+    looks: Vec<(usize, Vec<&'a str>)>,
     variables: Needs<'a>,
-    /// Every variable that a draw reads, at any depth. `None` if it comes to no hole.
+    /// Every variable that a draw reads, at any depth, but for the table's own parameters. `None` if it has no context.
     needs: Option<Arc<Needs<'a>>>,
 }
 
@@ -79,6 +89,11 @@ pub(super) struct Contexts<'a> {
     pub typed: Vec<Context>,
     /// What the table being surveyed reaches.
     survey: Option<Reach<'a>>,
+    /// That table.
+    pub surveyed: usize,
+    borrowed: Borrowed<'a>,
+    /// What the piece being surveyed has borrowed.
+    pub loans: Vec<LoanDef>,
     /// Whether the place being checked is in a table.
     pub in_table: bool,
     /// Whether the hole being surveyed has read an unknown variable.
@@ -97,6 +112,13 @@ impl<'a> Contexts<'a> {
             .is_some()
     }
 
+    /// The draw that was just surveyed prints nothing, so it makes no cycle.
+    pub(super) fn only_looked(&mut self) {
+        if let Some(reach) = &mut self.survey {
+            reach.looks.extend(reach.draws.pop());
+        }
+    }
+
     pub(super) fn note_old_property(&mut self, name: &'a Name) {
         self.is_open = true;
         if let Some(reach) = &mut self.survey {
@@ -113,11 +135,13 @@ impl<'a> Checker<'a> {
         let reported = self.diagnostics.len();
         self.contexts.survey = Some(std::mem::take(reach));
         self.begin(Frame::default());
+        self.declare_parameters(self.contexts.surveyed);
         let expr = self.table_hole(hole);
         self.end();
         *reach = self.contexts.survey.take().unwrap_or_default();
         let is_sound = self.diagnostics[reported..].iter().all(|diagnostic| diagnostic.severity != Severity::Error);
-        reach.holes.extend(is_sound.then_some((id, hole)));
+        let borrowed = std::mem::take(&mut self.contexts.borrowed);
+        reach.holes.extend(is_sound.then_some((id, hole, borrowed)));
         Surveyed { id, expr: is_sound.then_some(expr), is_open: self.contexts.is_open }
     }
 
@@ -127,15 +151,48 @@ impl<'a> Checker<'a> {
             Hole::Guard(guard) => self.pure(GUARD, |this| this.condition(guard)),
             Hole::Count(count) => self.in_hole(|this| this.modifier_count(count)),
             Hole::Text(hole) => {
-                let known = |written: &'a ast::Modifier| Some((Modifier::from_name(&written.name.text)?, written));
-                let applied = hole.modifiers.iter().filter_map(known).collect();
+                let known = |written: &'a ast::Modifier| {
+                    Some((Applied::BuiltIn(Modifier::from_name(&written.name.text)?), written))
+                };
+                let applied = hole.modifiers.iter().map_while(known).collect();
                 let (modifiers, mut parts) = (Modifiers { applied, ..Modifiers::default() }, vec![]);
                 self.in_hole(|this| this.expression_hole(hole, &modifiers, &mut parts));
                 text(parts, hole.span)
             }
+            Hole::Arguments(drawn, span) => {
+                let mut slot = self.in_hole(|this| this.draw(drawn, Fix::Fresh, Type::Text, span));
+                if let ExprKind::Draw(draw) = &mut slot.kind {
+                    draw.is_slot = true;
+                }
+                slot
+            }
+            Hole::Own(routine, span) => {
+                let subject = node(ExprKind::Loan(None), Type::Text, span);
+                text(vec![self.in_hole(|this| this.modify_by(routine, subject, span))], span)
+            }
         };
         self.contexts.in_table = false;
         expr
+    }
+
+    /// A binding that a table's entry has made, which the generator keeps.
+    pub(super) fn borrow(&mut self, name: &'a str, binding: Binding, form: Option<&Name>, span: Span) -> Typed {
+        let table = form.map(|form| self.form(form));
+        if table == Some(None) || binding.table.is_none() {
+            return Typed::error(span);
+        }
+        let key = (binding.span, table.flatten());
+        let id = self.tables.loans.get_index_of(&key).unwrap_or_else(|| self.tables.loans.insert_full(key).0) as u32;
+        if self.contexts.survey.is_some() {
+            self.contexts.borrowed.push((name, binding));
+            self.contexts.loans.push(LoanDef {
+                id,
+                piece: 0,
+                binding: name.into(),
+                form: form.map(|form| form.text.clone()),
+            });
+        }
+        node(ExprKind::Loan(Some(id)), Type::Text, span).into()
     }
 
     /// Counts work against the limit, and tells whether it may be done.
@@ -152,42 +209,61 @@ impl<'a> Checker<'a> {
         self.contexts.work <= MAX_CONTEXT_WORK
     }
 
-    /// Finds the variables that each table needs, those that it draws from first. A cycle is cut anywhere, since the
-    /// grammar refuses it.
+    /// Finds the variables that each table needs, those that it draws from first. A cycle takes several rounds.
     pub(super) fn find_needs(&mut self) {
-        let mut entered = vec![false; self.tables.all.len()];
-        let mut pending: Vec<_> = (0..entered.len()).rev().map(|table| (table, false)).collect();
+        let count = self.tables.all.len();
+        let (mut entered, mut ordered, mut order, mut has_cycle) =
+            (vec![false; count], vec![false; count], vec![], false);
+        let mut pending: Vec<_> = (0..count).rev().map(|table| (table, false)).collect();
         while let Some((table, is_ready)) = pending.pop() {
             if is_ready {
-                self.tables.all[table].reach.needs = self.gather_needs(table);
-            } else if !std::mem::replace(&mut entered[table], true) {
-                let reach = &self.tables.all[table].reach;
-                let drawn = reach.slots.iter().chain(reach.draws.iter().map(|draw| &draw.0));
+                ordered[table] = true;
+                order.push(table);
+            } else if std::mem::replace(&mut entered[table], true) {
+                has_cycle |= !ordered[table];
+            } else {
+                let reach = &mut self.tables.all[table].reach;
+                dedup(&mut reach.slots);
+                let drawn = reach.slots.iter().chain(reach.draws.iter().chain(&reach.looks).map(|draw| &draw.0));
                 pending.push((table, true));
-                pending.extend(drawn.filter(|&&next| !entered[next]).map(|&next| (next, false)));
+                pending.extend(drawn.map(|&next| (next, false)));
             }
         }
+        while order.iter().filter(|&&table| self.gather_needs(table)).count() > 0
+            && has_cycle
+            && self.spend(count * STEP_WORK, self.tables.all[order[0]].span)
+        {}
+        let has_needs: Vec<_> = self.tables.all.iter().map(|table| table.reach.needs.is_some()).collect();
+        self.tables.all.iter_mut().for_each(|table| table.reach.slots.retain(|&slot| has_needs[slot]));
     }
 
-    fn gather_needs(&mut self, table: usize) -> Option<Arc<Needs<'a>>> {
-        let mut reach = std::mem::take(&mut self.tables.all[table].reach);
-        reach.slots.retain(|&slot| self.tables.all[slot].reach.needs.is_some());
-        dedup(&mut reach.slots);
-        let mut needs = std::mem::take(&mut reach.variables);
+    /// Tells whether it has found more.
+    fn gather_needs(&mut self, table: usize) -> bool {
+        let (all, reach) = (&self.tables.all, &self.tables.all[table].reach);
+        let (mut needs, mut work) = (reach.variables.clone(), 0);
         let slots = reach.slots.iter().map(|&slot| (slot, &[][..]));
-        for (drawn, declared) in slots.chain(reach.draws.iter().map(|(drawn, declared)| (*drawn, &declared[..]))) {
-            let Some(more) = self.tables.all[drawn].reach.needs.clone() else { continue };
-            if self.spend(more.len() * STEP_WORK, self.tables.all[table].span) {
-                let is_declared =
-                    |need: &Need| matches!(need, Need::Variable(name) if declared.binary_search(name).is_ok());
+        let draws = reach.draws.iter().chain(&reach.looks).map(|(drawn, declared)| (*drawn, &declared[..]));
+        for (drawn, declared) in slots.chain(draws) {
+            let is_declared =
+                |need: &Need| matches!(need, Need::Variable(name) if declared.binary_search(name).is_ok());
+            let Some(more) = &all[drawn].reach.needs else { continue };
+            work += more.len() * STEP_WORK;
+            if self.contexts.work + work <= MAX_CONTEXT_WORK {
                 for (&need, &span) in more.iter().filter(|(need, _)| !is_declared(need)) {
                     needs.entry(need).or_insert(span);
                 }
             }
         }
-        let has_holes = !reach.holes.is_empty() || !reach.slots.is_empty();
-        self.tables.all[table].reach = reach;
-        has_holes.then(|| Arc::new(needs))
+        all[table].parameters.iter().for_each(|(name, _)| _ = needs.shift_remove(&Need::Variable(&name.text)));
+        let has_context = !reach.holes.is_empty()
+            || !all[table].parameters.is_empty()
+            || reach.slots.iter().any(|&slot| all[slot].reach.needs.is_some());
+        let has_grown = has_context && reach.needs.as_ref().is_none_or(|known| known.len() < needs.len());
+        self.spend(work, self.tables.all[table].span);
+        if has_grown {
+            self.tables.all[table].reach.needs = Some(Arc::new(needs));
+        }
+        has_grown
     }
 
     /// The context for a draw from this place, and the values of its variables.
@@ -262,6 +338,8 @@ impl<'a> Checker<'a> {
             let needs = self.tables.all[table].reach.needs.clone().unwrap_or_default();
             let reported = self.diagnostics.len();
             self.begin(Frame::default());
+            self.declare_parameters(table);
+            let params = (self.tables.all[table].parameters.len() + types.len()) as u32;
             let given = needs.iter().filter(|(need, _)| old.is_some() || matches!(need, Need::Variable(_)));
             for ((&need, &span), &ty) in given.zip(&types) {
                 self.declare_need(need, span, ty, old);
@@ -276,7 +354,7 @@ impl<'a> Checker<'a> {
             }
             let locals = self.end().finish(&[], holes.iter_mut().map(|(_, expr)| expr));
             holes.order_by_key(|hole| hole.0);
-            self.contexts.typed.push(Context { params: types.len() as u32, locals, holes });
+            self.contexts.typed.push(Context { params, locals, holes });
             // In a cycle of tables, which is reported as that, what each needs is not known.
             let found = self.diagnostics.split_off(reported).into_iter();
             let found = found.filter(|found| !matches!(found.code, "missing-context" | "unknown-variable"));
@@ -299,13 +377,16 @@ impl<'a> Checker<'a> {
     }
 
     fn context_holes(&mut self, table: usize, place: Span, holes: &mut Vec<(HoleId, Expr)>) {
-        for (id, hole) in self.tables.all[table].reach.holes.clone() {
+        for (id, hole, borrowed) in self.tables.all[table].reach.holes.clone() {
             let span = match hole {
                 Hole::Guard(expr) | Hole::Count(expr) => expr.span,
                 Hole::Text(hole) => hole.span,
+                Hole::Arguments(_, span) | Hole::Own(_, span) => span,
             };
             if self.spend(STEP_WORK + span.end.saturating_sub(span.start) as usize, place) {
+                borrowed.into_iter().for_each(|(name, binding)| self.holes.bind(name, binding));
                 holes.push((id, self.table_hole(hole)));
+                self.holes.end_bindings(0);
             }
         }
     }

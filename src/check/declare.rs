@@ -77,8 +77,8 @@ impl<'a> Checker<'a> {
                     let id = self.declare_enum(definition, values);
                     self.define_type(definition, Some(Type::Enum(id)))
                 }
-                DefinitionKind::Table(entries) => {
-                    let table = self.tables.declare(definition, entries);
+                DefinitionKind::Table(parameters, entries) => {
+                    let table = self.tables.declare(definition, parameters, entries);
                     self.names.tables.define(definition, Some(table))
                 }
                 DefinitionKind::Event(_) | DefinitionKind::Function(_) => {
@@ -263,15 +263,19 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
+        self.signatures[routine].parameters = self.parameters(&function.parameters);
+        self.signatures[routine].result = function.result.as_ref().map_or(Ty::VOID, |ty| self.written_type(ty));
+    }
+
+    pub(super) fn parameters(&mut self, written: &'a [ast::Parameter]) -> Vec<(&'a Name, Ty)> {
         let mut seen = Map::default();
-        for ast::Parameter { name, ty } in &function.parameters {
+        let resolve = |ast::Parameter { name, ty }: &'a ast::Parameter| {
             if let Some(first) = seen.insert(&*name.text, name) {
                 self.report(duplicate(name, first));
             }
-            let ty = self.written_type(ty);
-            self.signatures[routine].parameters.push((name, ty));
-        }
-        self.signatures[routine].result = function.result.as_ref().map_or(Ty::VOID, |ty| self.written_type(ty));
+            (name, self.written_type(ty))
+        };
+        written.iter().map(resolve).collect()
     }
 
     fn written_type(&mut self, ty: &ast::Type) -> Ty {

@@ -4,7 +4,9 @@ use super::Checker;
 use super::constants::unwrapped;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{ExprKind, Piece};
-use crate::words::{Feature, Fix, Grammar, GrammarError, GrammarErrorKind, PieceDef, Place, PoolId, Reached};
+use crate::words::{
+    Feature, Fix, Grammar, GrammarError, GrammarErrorKind, LONGEST_EXAMPLE, PieceDef, Place, PoolId, Reached,
+};
 
 /// How many tables of a cycle an error names.
 const MAX_CYCLE_SHOWN: usize = 12;
@@ -63,7 +65,19 @@ impl Checker<'_> {
             StickyReaches(reached) => self.fix_error(Fix::Sticky, reached, span),
             DistinctReaches(reached) => self
                 .reach_error(&format!("the `@distinct` table `{name}`"), reached, span)
-                .help("its results must be known in advance: draw it alone, and add the rest in a table around it"),
+                .help("what is fixed cannot be drawn again: put it in a table around this one"),
+            NeverEnds if is_whole => Diagnostic::error("recursive-table", span, format!("the table `{name}` never ends"))
+                .label("each of its entries leads back to it")
+                .help("give it an entry that does not, for the deepest draw to take. To choose between them, use guards"),
+            FixedInCycle => Diagnostic::error("bad-reach", span, format!("a fixed draw may not lead back to `{name}`"))
+                .help("put `once` or `sticky` where the table is first drawn, outside its recursion"),
+            BadExample if is_whole => Diagnostic::error("bad-example", span, format!("`{name}` cannot learn from this entry"))
+                .help(format!(
+                    "an `@invent` table lists plain words of up to {LONGEST_EXAMPLE} letters; put holes and guards in a table around it"
+                )),
+            NothingToInvent if is_whole => Diagnostic::error("empty-table", span, format!("`{name}` can invent no new word"))
+                .note("a new word joins parts of two entries where they share a vowel or a consonant")
+                .help("give it more entries, about 30, or avoid less"),
             _ => return None,
         })
     }
@@ -78,7 +92,7 @@ impl Checker<'_> {
             format!("the table `{first}` draws from itself: {}", names.join(" -> ")),
         )
         .label(format!("this leads back to `{first}`"))
-        .help("a table may not reach itself, however rarely; write the depths that you want as separate tables")
+        .help(format!("to allow that up to some depth, write `@recursive(8)` before `table {first}`"))
     }
 
     fn form_error(&self, pool: PoolId, entry: usize, form: PoolId, span: Span) -> Option<Diagnostic> {
@@ -110,6 +124,7 @@ impl Checker<'_> {
             Feature::Once => "`once`",
             Feature::Sticky => "`sticky`",
             Feature::Distinct => "a `@distinct` table",
+            Feature::Deck => "a `@deck`",
         };
         Diagnostic::error("bad-reach", span, format!("{subject} may not reach {what}"))
             .related(self.span_of(reached.place), "it comes to one here")

@@ -44,7 +44,8 @@ pub(super) fn function_help(name: &str) -> Option<Help> {
         "int" | "trunc" => "floor(x)",
         "rand" | "randint" => "random(from, below)",
         "choose" | "choice" | "draw" => "roll(Table)",
-        "len" | "length" | "size" => "count(set)",
+        "len" | "size" => "count(set)",
+        "substring" | "substr" => "slice(text, from, to)",
         "push" | "append" | "insert" => "add(set, value)",
         "str" | "to_string" | "format" => "'{value}'",
         "repeat" => "repeat(n) { … }",
@@ -82,6 +83,7 @@ pub(super) fn modifier_help(name: &str) -> Option<Help> {
         "lowercase" => "lower",
         "plural" => "s",
         "an" => "a",
+        "ed" => "past",
         _ => return None,
     };
     Some(Help::write("", instead))

@@ -3,6 +3,7 @@
 //! The passes run in the order of [`Checker::run`]. One that meets a fault reports it once and goes on with
 //! [`Ty::Error`](types::Ty), which every later check accepts in silence.
 
+mod arguments;
 mod attributes;
 mod branches;
 mod builtins;
@@ -36,6 +37,7 @@ mod suggest;
 mod tables;
 mod types;
 mod waits;
+mod wording;
 
 pub(crate) use self::attributes::{ATTRIBUTES, MODES};
 pub(crate) use self::builtins::BUILTINS;

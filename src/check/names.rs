@@ -110,7 +110,7 @@ pub(crate) fn keyword(definition: &Definition) -> &'static str {
         Kind::Error(Word::Singleton) => "singleton",
         Kind::Entity(_) | Kind::Error(Word::Entity) => "entity",
         Kind::Enum(_) | Kind::Error(Word::Enum) => "enum",
-        Kind::Table(_) | Kind::Error(Word::Table) => "table",
+        Kind::Table(..) | Kind::Error(Word::Table) => "table",
         Kind::Event(_) | Kind::Error(Word::Event) => "event",
         Kind::Trigger(_) | Kind::Error(Word::Trigger) => "trigger",
         Kind::Function(_) | Kind::Error(Word::Function) => "function",

@@ -160,7 +160,9 @@ impl<'a> Checker<'a> {
             self.declare_variable(name, span, ty.unwrap_or(Ty::Error), Role::Bound);
         }
         let reported = self.diagnostics.len();
-        let body = self.bare_draw(table, Fix::Fresh, Type::Text, span);
+        let arguments = self.host_arguments(table);
+        let body =
+            node(ExprKind::Draw(Box::new(self.lowered_draw(table, arguments, Fix::Fresh, span))), Type::Text, span);
         for error in self.diagnostics[reported..].iter_mut().filter(|error| error.code == "missing-context") {
             error.message = error.message.replace("which this place lacks", "which the draw is not given");
             (error.label, error.help) = (None, Some("give each a value, as in `--with name=VALUE`".into()));

@@ -1,11 +1,12 @@
 //! What a hole is, a draw, a recall or an expression, and its modifiers. Rules and tables read holes alike.
 
+use super::arguments::Drawn;
 use super::constants::bare_name;
 use super::index::Meaning;
 use super::types::Ty;
 use super::{Checker, Map, habits};
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::program::{Local, Type};
+use crate::program::{Local, RoutineId, Type};
 use crate::syntax::CHOICE_HELP;
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name};
 use crate::words::{Fix, Modifier, Text};
@@ -34,7 +35,7 @@ pub(super) fn modified(plain: &str, modifiers: impl IntoIterator<Item = Modifier
 pub(super) enum Slot<'a> {
     /// A draw from a table, which is `None` after a fault.
     Draw {
-        table: Option<usize>,
+        drawn: Option<Drawn<'a>>,
         binding: Option<&'a Name>,
     },
     Recall {
@@ -44,11 +45,17 @@ pub(super) enum Slot<'a> {
     Expression,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Applied {
+    BuiltIn(Modifier),
+    Own(RoutineId),
+}
+
 #[derive(Default)]
 pub(super) struct Modifiers<'a> {
     pub fix: Fix,
     pub hide: bool,
-    pub applied: Vec<(Modifier, &'a ast::Modifier)>,
+    pub applied: Vec<(Applied, &'a ast::Modifier)>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +90,10 @@ impl<'a> Holes<'a> {
         self.bindings.get(name).copied()
     }
 
+    pub(super) fn named_binding(&self, name: &str) -> Option<(&'a str, Binding)> {
+        self.bindings.get_key_value(name).map(|(&name, &binding)| (name, binding))
+    }
+
     pub(super) fn binding_names(&self) -> impl Iterator<Item = &'a str> {
         self.bindings.keys().copied()
     }
@@ -107,23 +118,36 @@ impl<'a> Checker<'a> {
         if self.is_choice(hole) {
             let error = Diagnostic::error("unknown-name", hole.span, "a hole cannot list words to choose from");
             self.diagnostics.extend((!self.incomplete).then(|| error.help(CHOICE_HELP)));
-            return Slot::Draw { table: None, binding: None };
+            return Slot::Draw { drawn: None, binding: None };
         }
         let is_bound = |name: &&Name| self.holes.binding(&name.text).is_some();
         let slot = match &hole.value.kind {
             Ast::Name(name) if is_bound(&name) => Some(Slot::Recall { binding: name, form: None }),
-            Ast::Name(name) => self.drawable(&name.text).map(|table| Slot::Draw { table, binding: None }),
+            Ast::Name(name) => {
+                self.drawable(&name.text).map(|table| Slot::Draw { drawn: table.map(Drawn::bare), binding: None })
+            }
             Ast::Path { base, name } => {
                 bare_name(base).filter(is_bound).map(|binding| Slot::Recall { binding, form: Some(name) })
             }
+            Ast::Call { name, arguments } if self.is_table_call(name) => {
+                Some(Slot::Draw { drawn: self.called_table(name, arguments), binding: None })
+            }
             Ast::Call { name, arguments } if name.text == "roll" && self.names.items.get("roll").is_none() => {
-                let [table] = &arguments[..] else { return Slot::Expression };
-                Some(Slot::Draw { table: self.table_argument(table, "`roll`"), binding: None })
+                if arguments.first().is_none_or(|first| arguments.len() > 1 && bare_name(first).is_none()) {
+                    return Slot::Expression;
+                }
+                self.index(name.span, |_| Some(Meaning::BuiltinFunction));
+                Some(Slot::Draw { drawn: self.drawn_argument(arguments, "`roll`"), binding: None })
             }
-            Ast::Binary { op: BinaryOp::Equal, left, right, .. } => {
-                let names = bare_name(left).zip(bare_name(right).filter(|name| !is_bound(name)));
-                names.and_then(|(binding, table)| self.binding_slot(binding, table))
-            }
+            Ast::Binary { op: BinaryOp::Equal, left, right, .. } => match (bare_name(left), &right.kind) {
+                (binding @ Some(_), Ast::Call { name, arguments }) if self.is_table_call(name) => {
+                    Some(Slot::Draw { drawn: self.called_table(name, arguments), binding })
+                }
+                (binding, _) => {
+                    let names = binding.zip(bare_name(right).filter(|name| !is_bound(name)));
+                    names.and_then(|(binding, table)| self.binding_slot(binding, table))
+                }
+            },
             _ => None,
         };
         let slot = slot.unwrap_or(Slot::Expression);
@@ -139,7 +163,6 @@ impl<'a> Checker<'a> {
                 bare_name(right).into_iter().for_each(|table| self.index_drawn(table));
             }
             (Slot::Draw { .. }, Ast::Name(table)) => self.index_drawn(table),
-            (Slot::Draw { .. }, Ast::Call { name, .. }) => self.index(name.span, |_| Some(Meaning::BuiltinFunction)),
             _ => {}
         }
     }
@@ -151,7 +174,7 @@ impl<'a> Checker<'a> {
             None if self.has_meaning(&table.text) || self.has_meaning(&binding.text) => return None,
             None => self.named_table(table),
         };
-        Some(Slot::Draw { table, binding: Some(binding) })
+        Some(Slot::Draw { drawn: table.map(Drawn::bare), binding: Some(binding) })
     }
 
     /// The table or enum that a hole draws from by this name. The inner `None` is a broken one.
@@ -176,7 +199,12 @@ impl<'a> Checker<'a> {
             let modifier = Modifier::from_name(name);
             let refusal = |message: String| Diagnostic::error("bad-modifier", written.span, message);
             if modifier.is_none() && SLOT_MODIFIERS.iter().all(|known| known.0 != name) {
-                self.unknown_modifier(&written.name);
+                match self.names.items.get(name) {
+                    Some(_) => {
+                        modifiers.applied.extend(self.own_modifier(written).map(|it| (Applied::Own(it), written)))
+                    }
+                    None => self.unknown_modifier(&written.name),
+                }
             } else if written.argument.is_some() && !modifier.is_some_and(Modifier::takes_count) {
                 self.report(
                     refusal(format!("`{name}` takes no argument"))
@@ -184,7 +212,7 @@ impl<'a> Checker<'a> {
                         .fix(Span { start: written.name.span.start, ..written.span }, name),
                 );
             } else if let Some(modifier) = modifier {
-                modifiers.applied.push((modifier, written));
+                modifiers.applied.push((Applied::BuiltIn(modifier), written));
             } else if !matches!(slot, Slot::Draw { .. }) {
                 self.refuse_slot_modifier(hole, written);
             } else if name == "hide" {
@@ -213,15 +241,24 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn all_modifiers(&self) -> Vec<&'a str> {
+        modifier_names().map(|name| name as &str).chain(self.own_modifier_names()).collect()
+    }
+
     fn near_modifier(&self, name: &str) -> Option<Help> {
-        habits::modifier_help(name).or_else(|| self.speller.suggest("", name, modifier_names()))
+        habits::modifier_help(name).or_else(|| self.speller.suggest("", name, self.all_modifiers()))
     }
 
     fn unknown_modifier(&mut self, name: &Name) {
-        let all = || format!("the modifiers are `{}`", modifier_names().collect::<Vec<_>>().join("`, `")).into();
+        let all = || {
+            format!(
+                "the modifiers are `{}`, and any function of one string",
+                modifier_names().collect::<Vec<_>>().join("`, `")
+            )
+            .into()
+        };
         let help = self.near_modifier(&name.text).unwrap_or_else(all);
-        let message = format!("unknown modifier `{}`", name.text);
-        self.report(Diagnostic::error("unknown-modifier", name.span, message).help(help));
+        self.unknown("unknown-modifier", "modifier", name, Some(help));
     }
 
     /// Whether a bare name in a hole is a binding, a param or a property.
@@ -231,7 +268,7 @@ impl<'a> Checker<'a> {
 
     /// Whether the hole is a list of words to choose from, `{red|green}`, as other generators have.
     fn is_choice(&self, hole: &ast::Hole) -> bool {
-        let is_word = |name: &str| modifier_names().all(|known| known != name) && self.near_modifier(name).is_none();
+        let is_word = |name: &str| !self.all_modifiers().contains(&name) && self.near_modifier(name).is_none();
         hole.modifiers.first().is_some_and(|first| {
             bare_name(&hole.value)
                 .is_some_and(|name| self.definition_named(&name.text).is_none() && !self.has_meaning(&name.text))
@@ -241,9 +278,11 @@ impl<'a> Checker<'a> {
 
     /// Refuses `ordinal`, `roman` and `spell` on what never prints as a number.
     pub(super) fn check_modified(&mut self, ty: Ty, modifiers: &Modifiers) {
-        let Some((modifier, written)) = modifiers.applied.iter().find(|applied| applied.0.needs_number()) else {
-            return;
-        };
+        let mut built_in = modifiers.applied.iter().map_while(|&(applied, written)| match applied {
+            Applied::BuiltIn(modifier) => Some((modifier, written)),
+            Applied::Own(_) => None,
+        });
+        let Some((modifier, written)) = built_in.find(|applied| applied.0.needs_number()) else { return };
         if ty == Ty::BOOL || ty.is_entity() || ty.is_enum() {
             let message = format!("`{}` needs a number, but this is {}", modifier.name(), self.describe(ty));
             let help = if ty.is_enum() { "`… + 0` gives an enum's number" } else { "leave the modifier out" };

@@ -1,12 +1,13 @@
 //! Strings in rules, and how a value becomes part of one with its links and participants.
 
 use super::Checker;
+use super::arguments::Drawn;
 use super::builtins::set_of;
 use super::constants::literal_text;
 use super::expressions::Want;
-use super::slots::{Binding, Modifiers, Slot};
+use super::slots::{Applied, Binding, Modifiers, Slot};
 use super::types::{Ty, Typed, bind, node, sequence, truth};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::program::{Expr, ExprKind, Part, PropId, Schema, Type};
 use crate::syntax::ast::{self, ExprKind as Ast, Name, Piece};
 use crate::words::{Fix, PoolId};
@@ -76,19 +77,30 @@ impl<'a> Checker<'a> {
         let slot = self.slot(hole);
         let modifiers = self.modifiers(hole, slot);
         let start = match slot {
-            Slot::Draw { table, binding } => self.draw_slot(table, binding, &modifiers, hole.span, parts),
+            Slot::Draw { drawn, binding } => self.draw_slot(drawn, binding, &modifiers, hole.span, parts),
             _ => {
                 let start = parts.len();
                 self.expression_hole(hole, &modifiers, parts);
                 start
             }
         };
-        if !modifiers.applied.is_empty() {
-            let applied = modifiers.applied.iter().map(|&(modifier, written)| {
-                (modifier, written.argument.as_ref().map(|count| self.modifier_count(count)))
+        for &(applied, written) in &modifiers.applied {
+            let mut subject = parts.split_off(start);
+            parts.push(match applied {
+                Applied::Own(routine) => self.modify_by(routine, text(subject, hole.span), written.span),
+                Applied::BuiltIn(modifier) => {
+                    let count = written.argument.as_ref().map(|count| self.modifier_count(count));
+                    let (subject, mut earlier) = match &mut subject[..] {
+                        [Part::Modified(inner, earlier)] => (std::mem::take(inner), std::mem::take(earlier)),
+                        _ => (subject, vec![]),
+                    };
+                    earlier.push((modifier, count));
+                    Part::Modified(subject, earlier)
+                }
             });
-            let (applied, modified) = (applied.collect(), parts.split_off(start));
-            parts.extend((!modifiers.hide).then_some(Part::Modified(modified, applied)));
+        }
+        if modifiers.hide {
+            parts.truncate(start);
         }
     }
 
@@ -99,13 +111,14 @@ impl<'a> Checker<'a> {
     /// Adds a draw to the parts, and tells where those that print it start.
     fn draw_slot(
         &mut self,
-        table: Option<usize>,
+        drawn: Option<Drawn<'a>>,
         binding: Option<&'a Name>,
         modifiers: &Modifiers,
         span: Span,
         parts: &mut Vec<Part>,
     ) -> usize {
-        let mut drawn = table.map_or(literal_text("", span), |table| self.draw(table, modifiers.fix, Type::Text, span));
+        let table = drawn.map(|drawn| drawn.table);
+        let mut drawn = drawn.map_or(literal_text("", span), |drawn| self.draw(drawn, modifiers.fix, Type::Text, span));
         if binding.is_some() || modifiers.hide {
             let local = self.frame.local(Type::Text);
             parts.push(Part::Value(bind(local, drawn)));
@@ -139,15 +152,10 @@ impl<'a> Checker<'a> {
 
     /// The text of a binding or of one of its forms, if there is a binding of this name.
     pub(super) fn recall(&mut self, name: &Name, form: Option<&Name>) -> Option<Typed> {
-        let Binding { table, local, .. } = self.holes.binding(&name.text)?;
+        let (bound, binding @ Binding { table, local, .. }) = self.holes.named_binding(&name.text)?;
         self.index_binding(name, form);
         let span = name.span.to(form.unwrap_or(name).span);
-        let Some(mut local) = local else {
-            let message = format!("in a table, the binding `{}` must be a whole hole", name.text);
-            let error = Diagnostic::error("bad-binding", span, message);
-            self.report(error.help(format!("write `{{{}}}`, or do this in a string of a function", name.text)));
-            return Some(Typed::error(span));
-        };
+        let Some(mut local) = local else { return Some(self.borrow(bound, binding, form, span)) };
         if let Some(form) = form {
             let Some((form, table)) = self.form(form).zip(table) else { return Some(Typed::error(span)) };
             self.tables.recalls.push((table, form, span));
@@ -165,7 +173,8 @@ impl<'a> Checker<'a> {
             return Some(Typed::error(name.span));
         };
         self.index_drawn(name);
-        (self.tables.all[table].ty == Ty::TEXT).then(|| self.draw(table, Fix::Fresh, Type::Text, name.span).into())
+        (self.tables.all[table].ty == Ty::TEXT)
+            .then(|| self.draw(Drawn::bare(table), Fix::Fresh, Type::Text, name.span).into())
     }
 
     /// Adds the parts that print a value or a set.
@@ -205,7 +214,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Turns each `$e.name` that an expression may give into a link, which is still `null` if `$e` is.
-    fn keep_links(&mut self, root: &mut Expr) {
+    pub(super) fn keep_links(&mut self, root: &mut Expr) {
         let mut pending =
             Vec::from_iter((root.ty == Type::Text && !matches!(root.kind, ExprKind::Local(_))).then_some(root));
         while let Some(expr) = pending.pop() {

@@ -1,22 +1,26 @@
 //! Tables: their entries become the pools of a grammar.
 
 use super::Checker;
+use super::arguments::Drawn;
 use super::constants::unwrapped;
 use super::contexts::{Hole, Reach};
 use super::effects::Deed;
 use super::scope::Frame;
-use super::slots::{Binding, Modifiers, Slot, modified};
+use super::slots::{Applied, Binding, Modifiers, Slot, modified};
 use super::types::{Ty, Typed, constant_value, node};
 use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::maps::Set;
 use crate::program::{self, Draw, EnumId, Expr, ExprKind, Part, Type};
 use crate::syntax::ast::{self, Definition, ExprKind as Ast, Name, Piece};
-use crate::words::{EntryDef, Fix, ModifierDef, PieceDef, PoolDef, PoolId, SlotDef};
+use crate::words::{EntryDef, Fix, LoanDef, ModifierDef, PieceDef, PoolDef, PoolId, SlotDef};
 
 #[derive(Clone)]
 pub(super) struct Table<'a> {
     pub name: &'a str,
     pub span: Span,
     pub attributes: &'a [ast::Attribute],
+    pub written_parameters: &'a [ast::Parameter],
+    pub parameters: Vec<(&'a Name, Ty)>,
     /// None for an enum's table.
     pub entries: &'a [ast::Entry],
     /// Entries or attributes may have been lost to another fault.
@@ -24,7 +28,7 @@ pub(super) struct Table<'a> {
     /// The type of its entries.
     pub ty: Ty,
     values: Vec<u64>,
-    /// If it is a distinct table of values, the first draw from it outside prose.
+    /// If it is a deck or a distinct table of values, the first draw from it outside prose.
     used_up: Option<Span>,
     pub reach: Reach<'a>,
 }
@@ -39,15 +43,23 @@ pub(super) struct Tables<'a> {
     pub fixed: Vec<(usize, Fix, Span)>,
     /// Likewise each `{binding.Form}`: the bound table and the form's.
     pub recalls: Vec<(usize, usize, Span)>,
-    /// The draws in prose from distinct tables of values.
+    /// Each binding that an expression in its entry reads, by where it is made, with the table of the form.
+    pub loans: Set<(Span, Option<usize>)>,
+    /// The draws in prose from such tables.
     printed: Vec<(usize, Span)>,
 }
 
 impl<'a> Tables<'a> {
-    pub(super) fn declare(&mut self, definition: &'a Definition, entries: &'a [ast::Entry]) -> usize {
+    pub(super) fn declare(
+        &mut self,
+        definition: &'a Definition,
+        parameters: &'a [ast::Parameter],
+        entries: &'a [ast::Entry],
+    ) -> usize {
         let index = self.add(&definition.name.text, definition.name.span);
         let table = &mut self.all[index];
         (table.attributes, table.entries, table.incomplete) = (&definition.attributes, entries, definition.incomplete);
+        table.written_parameters = parameters;
         index
     }
 
@@ -57,6 +69,8 @@ impl<'a> Tables<'a> {
             name,
             span,
             attributes: &[],
+            written_parameters: &[],
+            parameters: vec![],
             entries: &[],
             incomplete: false,
             ty,
@@ -79,7 +93,7 @@ impl<'a> Tables<'a> {
 }
 
 fn plain_entry(text: String) -> EntryDef {
-    EntryDef { weight: 1, guard: None, pieces: vec![PieceDef::Literal(text)] }
+    EntryDef { weight: 1, pieces: vec![PieceDef::Literal(text)], ..EntryDef::default() }
 }
 
 /// A slot that names no pool, which the grammar takes as a sign to say no more about its entry.
@@ -113,8 +127,12 @@ impl<'a> Checker<'a> {
     pub(super) fn check_tables(&mut self) {
         let written = self.tables.all.len();
         // A hole may roll any table, so all their types come first.
-        (0..written).for_each(|table| self.entry_values(table));
         for table in 0..written {
+            self.resolve_parameters(table);
+            self.entry_values(table);
+        }
+        for table in 0..written {
+            self.contexts.surveyed = table;
             for (index, entry) in self.tables.all[table].entries.iter().enumerate() {
                 self.entry(table, index, entry);
             }
@@ -147,12 +165,16 @@ impl<'a> Checker<'a> {
         }
         let ty = if matches!(ty, Ty::Is(_)) { ty } else { Ty::Error };
         self.tables.all[table].ty = ty;
+        if !matches!(ty, Ty::TEXT | Ty::Error) && std::mem::take(&mut self.tables.pools[table].invent) {
+            let error = Diagnostic::error("bad-example", first, "`@invent` makes words, but this entry is no string");
+            self.report(error.help("list examples in quotes, or remove `@invent`"));
+        }
         for (value, entry) in values.into_iter().zip(entries) {
             let pieces = match value {
                 None => vec![],
                 Some(value) => vec![self.constant_piece(table, value, entry.value.span)],
             };
-            self.tables.pools[table].entries.push(EntryDef { weight: 1, guard: None, pieces });
+            self.tables.pools[table].entries.push(EntryDef { weight: 1, pieces, ..EntryDef::default() });
         }
     }
 
@@ -210,15 +232,18 @@ impl<'a> Checker<'a> {
         let mut reach = std::mem::take(if weight == 0 { &mut removed } else { &mut self.tables.all[table].reach });
         let guard = entry.guard.as_ref().map(|guard| self.survey(Hole::Guard(guard), &mut reach).id);
         if let Ast::String(written) = &unwrapped(&entry.value).kind {
-            let pieces = written.iter().map(|piece| match piece {
-                Piece::Text(text) => {
-                    self.warn_of_missing_hole(text, entry.value.span);
-                    PieceDef::Literal(text.clone())
-                }
-                Piece::Hole(hole) => self.piece(hole, &mut reach),
-            });
-            let pieces = pieces.collect();
-            self.tables.pools[table].entries[index].pieces = pieces;
+            for (position, piece) in written.iter().enumerate() {
+                let piece = match piece {
+                    Piece::Text(text) => {
+                        self.warn_of_missing_hole(text, entry.value.span);
+                        PieceDef::Literal(text.clone())
+                    }
+                    Piece::Hole(hole) => self.piece(hole, &mut reach),
+                };
+                let lowered = &mut self.tables.pools[table].entries[index];
+                lowered.pieces.push(piece);
+                lowered.loans.extend(self.contexts.loans.drain(..).map(|loan| LoanDef { piece: position, ..loan }));
+            }
             self.holes.end_bindings(0);
         }
         if weight > 0 {
@@ -261,14 +286,23 @@ impl<'a> Checker<'a> {
         let written = self.modifiers(hole, slot);
         let modifiers = self.modifier_defs(&written, reach);
         match slot {
-            Slot::Draw { table, binding } => {
+            Slot::Draw { drawn, binding } => {
+                let (table, known) = (drawn.map(|drawn| drawn.table), reach.draws.len());
+                let mut arguments = None;
+                match drawn {
+                    Some(Drawn { table, arguments: [] }) if self.tables.all[table].parameters.is_empty() => {
+                        reach.slots.push(table);
+                        self.begin(Frame::default());
+                        self.in_hole(|this| this.note_draw(table, hole.span));
+                    }
+                    Some(drawn) => {
+                        let id = self.survey(Hole::Arguments(drawn, hole.span), reach).id;
+                        arguments = Some((id, self.drawn_names(&reach.draws[known..])));
+                    }
+                    None => {}
+                }
                 if let Some(name) = binding {
                     self.holes.bind(&name.text, Binding { table, local: None, span: name.span });
-                }
-                if let Some(table) = table {
-                    reach.slots.push(table);
-                    self.begin(Frame::default());
-                    self.in_hole(|this| this.note_draw(table, hole.span));
                 }
                 PieceDef::Slot(SlotDef {
                     pool: table.map_or(String::new(), |table| self.tables.pools[table].name.clone()),
@@ -276,6 +310,7 @@ impl<'a> Checker<'a> {
                     once: written.fix == Fix::Once,
                     sticky: written.fix == Fix::Sticky,
                     hide: written.hide,
+                    arguments,
                     modifiers,
                 })
             }
@@ -288,14 +323,20 @@ impl<'a> Checker<'a> {
     }
 
     fn modifier_defs(&mut self, modifiers: &Modifiers<'a>, reach: &mut Reach<'a>) -> Vec<ModifierDef> {
-        let lower = |&(modifier, written): &(_, &'a ast::Modifier)| {
-            let Some(count) = &written.argument else { return Some(ModifierDef { modifier, count: None }) };
+        let lower = |&(applied, written): &(_, &'a ast::Modifier)| {
+            let modifier = match applied {
+                Applied::BuiltIn(modifier) => modifier,
+                Applied::Own(routine) => {
+                    return Some(ModifierDef::Own(self.survey(Hole::Own(routine, written.span), reach).id));
+                }
+            };
+            let Some(count) = &written.argument else { return Some(ModifierDef::BuiltIn { modifier, count: None }) };
             let count = self.survey(Hole::Count(count), reach);
             let Some(constant) = count.expr.as_ref().filter(|_| !count.is_open).and_then(constant_value) else {
-                return Some(ModifierDef { modifier, count: Some(count.id) });
+                return Some(ModifierDef::BuiltIn { modifier, count: Some(count.id) });
             };
             reach.holes.pop();
-            (constant != 1.0).then_some(ModifierDef { modifier, count: None })
+            (constant != 1.0).then_some(ModifierDef::BuiltIn { modifier, count: None })
         };
         modifiers.applied.iter().filter_map(lower).collect()
     }
@@ -311,17 +352,20 @@ impl<'a> Checker<'a> {
         let surveyed = self.survey(Hole::Text(hole), reach);
         let Some(Expr { kind: ExprKind::Text(parts), .. }) = surveyed.expr else { return broken_piece() };
         let constant = match &parts[..] {
-            _ if surveyed.is_open || modifiers.iter().any(|modifier| modifier.count.is_some()) => None,
+            _ if surveyed.is_open || modifiers.iter().any(|modifier| modifier.fixed().is_none()) => None,
             [Part::Literal(text)] => Some(text.to_string()),
             [Part::Value(value)] => self.printed(value),
             _ => None,
         };
         let Some(constant) = constant else {
-            let draws = reach.draws[known..].iter().map(|draw| self.tables.pools[draw.0].name.clone()).collect();
-            return PieceDef::Hole { hole: surveyed.id, modifiers, draws };
+            return PieceDef::Hole { hole: surveyed.id, modifiers, draws: self.drawn_names(&reach.draws[known..]) };
         };
         reach.holes.pop();
-        PieceDef::Literal(modified(&constant, modifiers.iter().map(|def| def.modifier)))
+        PieceDef::Literal(modified(&constant, modifiers.iter().filter_map(ModifierDef::fixed)))
+    }
+
+    fn drawn_names(&self, draws: &[(usize, Vec<&str>)]) -> Vec<String> {
+        draws.iter().map(|draw| self.tables.pools[draw.0].name.clone()).collect()
     }
 
     /// The table with this name, or else an error.
@@ -342,46 +386,55 @@ impl<'a> Checker<'a> {
         self.named_table(name)
     }
 
-    pub(super) fn roll(&mut self, argument: &'a ast::Expr, span: Span) -> Typed {
-        let Some(table) = self.table_argument(argument, "`roll`") else { return Typed::error(span) };
-        let ty = self.tables.all[table].ty;
-        Typed { expr: self.draw(table, Fix::Fresh, ty.lowered(), span), ty }
+    pub(super) fn roll(&mut self, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        let drawn = self.drawn_argument(arguments, "`roll`");
+        self.value_of(drawn, &arguments[1..], span)
     }
 
-    pub(super) fn exhausted(&mut self, argument: &'a ast::Expr, span: Span) -> Typed {
-        let Some(table) = self.table_argument(argument, "`exhausted`") else { return Typed::error(span) };
+    /// A draw that gives a value of the table's own type. `rest` is checked if no table was found.
+    pub(super) fn value_of(&mut self, drawn: Option<Drawn<'a>>, rest: &'a [ast::Expr], span: Span) -> Typed {
+        let Some(drawn) = drawn else { return self.failed_call(rest, span) };
+        let ty = self.tables.all[drawn.table].ty;
+        Typed { expr: self.draw(drawn, Fix::Fresh, ty.lowered(), span), ty }
+    }
+
+    pub(super) fn exhausted(&mut self, arguments: &'a [ast::Expr], span: Span) -> Typed {
+        let Some(drawn @ Drawn { table, .. }) = self.drawn_argument(arguments, "`exhausted`") else {
+            return Typed::error(span);
+        };
         let Table { name, span: defined, incomplete, .. } = self.tables.all[table];
         if self.tables.pools[table].distinct.is_none() && !incomplete {
-            let error = Diagnostic::error("not-distinct", argument.span, format!("`{name}` never runs out"));
+            let error = Diagnostic::error("not-distinct", arguments[0].span, format!("`{name}` never runs out"));
             let error = error.related(defined, "this table may repeat itself");
             self.report(error.help(format!("write `@distinct` before `table {name}`")));
         }
-        node(ExprKind::Exhausted(PoolId(table as u32)), Type::Bool, span).into()
+        let values = self.arguments(drawn, span);
+        let draw = self.lowered_draw(table, values, Fix::Fresh, span);
+        self.contexts.only_looked();
+        node(ExprKind::Exhausted(Box::new(draw)), Type::Bool, span).into()
     }
 
     /// A draw from a table, as text or as one of its values.
-    pub(super) fn draw(&mut self, table: usize, fix: Fix, ty: Type, span: Span) -> Expr {
-        let uses_up = self.note_draw(table, span);
-        let mut drawn = self.bare_draw(table, fix, ty, span);
-        if let ExprKind::Draw(draw) = &mut drawn.kind {
-            draw.uses_up = uses_up;
-        }
-        drawn
+    pub(super) fn draw(&mut self, drawn: Drawn<'a>, fix: Fix, ty: Type, span: Span) -> Expr {
+        let (values, uses_up) = (self.arguments(drawn, span), self.note_draw(drawn.table, span));
+        node(ExprKind::Draw(Box::new(Draw { uses_up, ..self.lowered_draw(drawn.table, values, fix, span) })), ty, span)
     }
 
-    /// A draw that counts as no deed of the story.
-    pub(super) fn bare_draw(&mut self, table: usize, fix: Fix, ty: Type, span: Span) -> Expr {
+    /// A draw that counts as no deed of the story. It has no `arguments` after a fault in them.
+    pub(super) fn lowered_draw(&mut self, table: usize, arguments: Option<Vec<Expr>>, fix: Fix, span: Span) -> Draw {
         if fix != Fix::Fresh {
             self.tables.fixed.push((table, fix, span));
         }
-        let context = self.context(table, span);
-        let draw = Draw { pool: PoolId(table as u32), fix, uses_up: false, context, forms: vec![] };
-        node(ExprKind::Draw(Box::new(draw)), ty, span)
+        let context = self.context(table, span).zip(arguments);
+        let context = context.map(|((id, others), arguments)| (id, [arguments, others].concat()));
+        Draw { pool: PoolId(table as u32), fix, uses_up: false, is_slot: false, context, forms: vec![] }
     }
 
-    /// What is left in a distinct table of values decides later fate, so using one up outside prose is an effect.
+    /// What is left in a deck or a distinct table of values decides later fate, so using one up outside prose is an effect.
     fn note_draw(&mut self, table: usize, span: Span) -> bool {
-        if self.tables.pools[table].distinct.is_some() && !matches!(self.tables.all[table].ty, Ty::TEXT | Ty::Error) {
+        if (self.tables.pools[table].deck || self.tables.pools[table].distinct.is_some())
+            && !matches!(self.tables.all[table].ty, Ty::TEXT | Ty::Error)
+        {
             if !self.frame.restrictions.any() {
                 self.tables.all[table].used_up.get_or_insert(span);
                 return true;

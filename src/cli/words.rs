@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use moirai::{DrawOptions, Draws, Halt, Story};
 
 use super::console;
@@ -16,6 +16,12 @@ Examples:
   moirai words tale.moi FullName -n 20 --distinct    A cast of twenty
   moirai words tale.moi FullName --capacity          How many names there can be
   moirai words tale.moi Epitaph --with p=Person:12   For a table that reads $p";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Jsonl,
+}
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -33,6 +39,9 @@ pub(super) struct Words {
     /// Give the table a variable: text, or an entity of the simulated world (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     with: Vec<(String, String)>,
+    /// How to print the results; jsonl keeps their line breaks
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
     /// Print the most results that the table could give, and draw none
     #[arg(long, conflicts_with_all = ["n", "distinct"])]
     capacity: bool,
@@ -40,6 +49,18 @@ pub(super) struct Words {
     world: WorldArgs,
     #[command(flatten)]
     pub(super) load: LoadArgs,
+}
+
+/// Escapes more than JSON must: all that a line may not hold.
+fn json(text: &str, out: &mut Vec<u8>) {
+    out.extend(b"{\"text\":");
+    for c in serde_json::Value::from(text).to_string().chars() {
+        match c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') {
+            true => out.extend(format!("\\u{:04x}", u32::from(c)).bytes()),
+            false => out.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    out.push(b'}');
 }
 
 impl Words {
@@ -81,6 +102,7 @@ impl Words {
         let mut lines = Lines::new();
         for _ in 0..*n {
             match draws.draw() {
+                Ok(text) if self.format == Format::Jsonl => lines.push(|out| json(text, out))?,
                 Ok(text) => lines.push(|out| out.extend_from_slice(text.as_bytes()))?,
                 Err(Halt::Cancelled) => break,
                 Err(Halt::Fault(fault)) => {

@@ -1,10 +1,11 @@
 //! Draws from tables, and the guards and holes that a draw calls back for.
 
 use super::emit::Exit;
-use super::op::{Op, Reg, Stream, Supply};
+use super::op::{Op, Pc, Reg, Stream, Supply};
 use super::{Compiler, Job};
+use crate::diagnostic::Span;
 use crate::plan::facts::held;
-use crate::program::{ContextId, Deeds, Draw, Expr, Type};
+use crate::program::{ContextId, Deeds, Draw, Expr, ExprKind, Type};
 use crate::words::{Fix, PoolId};
 
 impl Compiler<'_> {
@@ -22,6 +23,15 @@ impl Compiler<'_> {
         draw.forms.iter().for_each(|&(pool, local)| self.emit(span, Op::DrawForm { to: local.0, pool }));
         let values = (e.ty != Type::Text).then(|| self.values(pool, e.ty));
         self.emit(span, Op::DrawEnd { to, values });
+    }
+
+    /// Gives the last instruction.
+    pub(super) fn exhausted(&mut self, draw: &Draw, span: Span, to: Reg) -> Op {
+        let Some((id, args)) = &draw.context else { return Op::Exhausted { to, pool: draw.pool } };
+        let (entry, args) = (self.entry(Job::Context(*id)), self.row(args));
+        self.emit(span, Op::LookBegin { pool: draw.pool });
+        self.emit(span, Op::Call { entry, args, stop: self.body.stop });
+        Op::LookEnd { to }
     }
 
     /// Each table has a fork of its own in each stream. A table of strings is always prose.
@@ -61,20 +71,37 @@ impl Compiler<'_> {
         self.emit(span, Op::Return { value: 0 });
         let entries = holes.iter().map(|(id, hole)| {
             self.body.unpaid = 0;
-            let (entry, entered) = (self.here(), hole.may(Deeds::DRAW));
-            if entered {
-                self.emit(hole.span, Op::EnterHole);
-            }
-            let what = match hole.ty {
-                Type::Text => Supply::Text,
-                Type::Bool => Supply::Guard,
-                _ => Supply::Count,
-            };
-            let value = self.aside(|this| this.operand(hole));
-            self.emit(hole.span, Op::Supply { what, value, entered, then: resume });
+            let entry = self.here();
+            self.aside(|this| this.hole(hole, resume));
             (*id, entry)
         });
         let entries = entries.collect();
         self.code.contexts.push(entries);
+    }
+
+    fn hole(&mut self, hole: &Expr, resume: Pc) {
+        let (span, call) = match &hole.kind {
+            ExprKind::Draw(draw) if draw.is_slot => (hole.span, draw.context.as_ref()),
+            _ => (hole.span, None),
+        };
+        let may_draw = |e: &Expr| e.may(Deeds::DRAW);
+        let entered = call.map_or_else(|| may_draw(hole), |(_, args)| args.iter().any(may_draw));
+        if entered {
+            self.emit(span, Op::EnterHole);
+        }
+        if let Some((id, args)) = call {
+            let (entry, args, then) = (self.entry(Job::Context(*id)), self.row(args), self.label());
+            self.emit(span, Op::Supply { what: Supply::Arguments, value: args, entered, then });
+            self.bind(then);
+            self.emit(span, Op::Call { entry, args, stop: self.body.stop });
+            return self.emit(span, Op::Jump { then: resume });
+        }
+        let what = match hole.ty {
+            Type::Text => Supply::Text,
+            Type::Bool => Supply::Guard,
+            _ => Supply::Count,
+        };
+        let value = self.operand(hole);
+        self.emit(span, Op::Supply { what, value, entered, then: resume });
     }
 }

@@ -1,7 +1,7 @@
 //! The instructions of the evaluator.
 
 use crate::plan::PlanId;
-use crate::program::{Binary, PropId, RuleId, Stance, TypeId, Unary};
+use crate::program::{Binary, PropId, RuleId, Stance, TypeId, Unary, Wording};
 use crate::words::{Fix, Modifier, PoolId};
 use crate::world::table::Column;
 use crate::world::value::Range;
@@ -64,6 +64,8 @@ pub(crate) enum Supply {
     Text,
     Guard,
     Count,
+    /// No value: they are in registers for the call that follows.
+    Arguments,
 }
 
 /// `to` is written, `then` is jumped to, and `stop` is where a write through `null` goes.
@@ -187,8 +189,9 @@ pub(crate) enum Op {
     Remember { memo: u32, value: Reg },
 
     Join { to: Reg, fillings: u32, stored: bool },
-    /// With no `prop`, the filling's register holds an old set.
-    JoinSet { to: Reg, fillings: u32, prop: Option<PropId> },
+    /// With no `prop`, the filling's register holds an old set. `between` is a row of two texts.
+    JoinSet { to: Reg, fillings: u32, prop: Option<PropId>, between: Option<Reg> },
+    Wording { op: Wording, to: Reg, args: Reg },
     /// These two change the text that a `Join` has just made.
     Modify { text: Reg, modifier: Modifier, count: Option<Reg> },
     Link { text: Reg, ty: TypeId, entity: Reg },
@@ -210,7 +213,11 @@ pub(crate) enum Op {
     Supply { what: Supply, value: Reg, entered: bool, then: Pc },
     DrawForm { to: Reg, pool: PoolId },
     DrawEnd { to: Reg, values: Option<u32> },
+    DrawLoan { to: Reg, loan: Option<u32> },
+    /// For a table with no context. Any other is looked through as it would be drawn, between the next two.
     Exhausted { to: Reg, pool: PoolId },
+    LookBegin { pool: PoolId },
+    LookEnd { to: Reg },
 }
 
 impl Op {

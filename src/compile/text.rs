@@ -6,7 +6,7 @@ use super::code::{Filling, RecordCode, is_nullable};
 use super::op::{Op, Reg};
 use super::value::fixed;
 use crate::diagnostic::Span;
-use crate::program::{Expr, ExprKind, Part, SetRef, Type};
+use crate::program::{Expr, ExprKind, Part, SetRef, Type, Wording};
 use crate::world::prose::{Piece, Template};
 use crate::world::table::Column;
 use crate::world::value::to_float;
@@ -101,22 +101,39 @@ impl Compiler<'_> {
         filling
     }
 
+    pub(super) fn wording(&mut self, op: Wording, args: &[Expr], span: Span, to: Reg) {
+        if op != Wording::Join {
+            let args = self.row(args);
+            return self.emit(span, Op::Wording { op, to, args });
+        }
+        let ExprKind::Text(parts) = &args[0].kind else { unreachable!("a set stands there as it prints") };
+        let Part::Set(set) = &parts[0] else { unreachable!("a set stands there as it prints") };
+        let between = self.row(&args[1..]);
+        if args.len() == 2 {
+            let last = self.temp();
+            self.emit(span, Op::Move { to: last, from: between });
+        }
+        self.join_set(set, Some(between), to);
+    }
+
+    fn join_set(&mut self, set: &SetRef, between: Option<Reg>, to: Reg) {
+        let (holder, prop, current) = match set {
+            SetRef::Prop(entity, prop) => (entity, *prop, true),
+            SetRef::Old(old) => match old.ty {
+                Type::OldSet(prop) => (old, prop, false),
+                _ => unreachable!("an old set has its own type"),
+            },
+        };
+        let reg = self.operand(holder);
+        self.code.fillings.push(vec![self.printed(self.program.schema.props[prop.index()].ty, reg)]);
+        let fillings = self.code.fillings.len() as u32 - 1;
+        self.emit(holder.span, Op::JoinSet { to, fillings, prop: current.then_some(prop), between });
+    }
+
     /// Makes a text of a part that is more than one value.
     fn compound(&mut self, part: &Part, span: Span, to: Reg) {
         match part {
-            Part::Set(set) => {
-                let (holder, prop, current) = match set {
-                    SetRef::Prop(entity, prop) => (entity, *prop, true),
-                    SetRef::Old(old) => match old.ty {
-                        Type::OldSet(prop) => (old, prop, false),
-                        _ => unreachable!("an old set has its own type"),
-                    },
-                };
-                let reg = self.operand(holder);
-                self.code.fillings.push(vec![self.printed(self.program.schema.props[prop.index()].ty, reg)]);
-                let fillings = self.code.fillings.len() as u32 - 1;
-                self.emit(holder.span, Op::JoinSet { to, fillings, prop: current.then_some(prop) });
-            }
+            Part::Set(set) => self.join_set(set, None, to),
             Part::Link(target, parts) => {
                 let entity = self.operand(target);
                 self.join(parts, span, to, false);

@@ -82,7 +82,7 @@ const MEANING: &[(&str, &str)] = &[
 ];
 
 const PROSE: &[(&str, &str)] = &[
-    ("bad-binding", "In a table, a binding is used inside an expression."),
+    ("bad-example", "An entry of an `@invent` table is not a plain word."),
     ("bad-modifier", "A modifier has an argument or a place that it cannot have."),
     ("bad-reach", "`once`, `sticky` or a `@distinct` table reaches something that it may not."),
     ("call-as-entry", "A table's entry is a call."),
@@ -91,7 +91,7 @@ const PROSE: &[(&str, &str)] = &[
     ("missing-context", "A table reads a variable that the place of drawing lacks."),
     ("missing-form", "`{binding.Form}` asks for a part that some entry lacks."),
     ("not-distinct", "`exhausted` is used on a table that is not `@distinct`."),
-    ("recursive-table", "A table can draw from itself."),
+    ("recursive-table", "A table can draw itself with no `@recursive`, or never ends."),
 ];
 
 const LIMITS: &[(&str, &str)] = &[

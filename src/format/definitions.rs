@@ -18,7 +18,7 @@ impl<'a> Printer<'a> {
             DefinitionKind::Entity(entity) if entity.singleton => "singleton ",
             DefinitionKind::Entity(_) => "entity ",
             DefinitionKind::Enum(_) => "enum ",
-            DefinitionKind::Table(_) => "table ",
+            DefinitionKind::Table(..) => "table ",
             DefinitionKind::Event(_) => "event ",
             DefinitionKind::Trigger(_) => "trigger ",
             DefinitionKind::Function(_) => "function ",
@@ -26,7 +26,7 @@ impl<'a> Printer<'a> {
             DefinitionKind::Import => "import ",
             DefinitionKind::Error(_) => unreachable!("a story with errors is not printed"),
         };
-        let head = self.attributes(attributes, false) + keyword + self.name(name);
+        let (mut head, mut head_end) = (self.attributes(attributes, false) + keyword + self.name(name), name.span.end);
         let (style, items) = match kind {
             DefinitionKind::Entity(entity) => {
                 let properties = entity.properties.iter().map(Item::Property);
@@ -35,7 +35,13 @@ impl<'a> Printer<'a> {
                 (Style::Lines, members)
             }
             DefinitionKind::Enum(values) => (Style::Values, values.iter().map(Item::Value).collect()),
-            DefinitionKind::Table(entries) => (Style::Values, entries.iter().map(Item::Entry).collect()),
+            DefinitionKind::Table(parameters, entries) => {
+                if let Some(last) = parameters.last() {
+                    head += self.parameters(name, parameters);
+                    head_end = self.find(last.ty.span.end, |c| c == ')') + 1;
+                }
+                (Style::Values, entries.iter().map(Item::Entry).collect())
+            }
             DefinitionKind::Trigger(trigger) => {
                 let statements = trigger.body.statements.iter().map(Item::Statement);
                 (Style::Lines, [Item::When(&trigger.when)].into_iter().chain(statements).collect())
@@ -49,7 +55,7 @@ impl<'a> Printer<'a> {
             DefinitionKind::Param(value) => return head + " =" + self.value(value),
             DefinitionKind::Import | DefinitionKind::Error(_) => return head,
         };
-        head + " " + self.braces(name.span.end, style, &items, span.end - 1).group()
+        head + " " + self.braces(head_end, style, &items, span.end - 1).group()
     }
 
     /// Attributes, and what parts them from the keyword. Each has a line, unless it `may_share` one and did.
@@ -83,12 +89,16 @@ impl<'a> Printer<'a> {
         name + self.list(Style::Arguments, &arguments, attribute.span.end - 1).group()
     }
 
-    fn function(&mut self, name: &Name, function: &'a Function) -> Doc<'a> {
-        let parameters: Vec<_> = function.parameters.iter().map(Item::Parameter).collect();
-        let mut doc = match parameters.is_empty() {
+    fn parameters(&mut self, name: &Name, parameters: &'a [Parameter]) -> Doc<'a> {
+        let parameters: Vec<_> = parameters.iter().map(Item::Parameter).collect();
+        match parameters.is_empty() {
             true => self.text("()"),
             false => self.list(Style::Arguments, &parameters, self.find(name.span.end, |c| c == ')')).group(),
-        };
+        }
+    }
+
+    fn function(&mut self, name: &Name, function: &'a Function) -> Doc<'a> {
+        let mut doc = self.parameters(name, &function.parameters);
         if let Some(result) = &function.result {
             doc += self.annotation(result);
         }

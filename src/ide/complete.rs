@@ -107,7 +107,8 @@ impl Analysis {
         let (level, last) = (&cursor.level, cursor.back(1).map(|token| token.kind));
         let word = cursor.back(1).map_or("", |token| cursor.written(token));
         let around = cursor.outer.last();
-        let in_heading = around.is_some_and(|it| it.has(Token::Event) || it.has(Token::Function));
+        let in_heading =
+            around.is_some_and(|it| [Token::Event, Token::Function, Token::Table].into_iter().any(|word| it.has(word)));
         let starts_item = matches!(last, None | Some(Token::Attribute | Token::CloseBrace))
             || last == Some(Token::CloseParen) && level.item.iter().all(|it| !it.kind.is_keyword());
         let is_when = level.inside == Inside::Trigger && level.position == 0;
@@ -136,6 +137,7 @@ impl Analysis {
             }
             (Inside::Hole, Some(Token::Bar)) => vocabulary::modifiers()
                 .map(|(name, doc)| Completion::described(name, Kind::Modifier, None, doc))
+                .chain(self.own_modifiers())
                 .collect(),
             (Inside::Initialisers, None) => self.properties(cursor),
             (_, None) => self.argument(cursor).unwrap_or_else(|| self.values(cursor)),
@@ -169,8 +171,18 @@ impl Analysis {
             Completion { detail: Some(detail), doc: symbol.doc.clone(), ..Completion::new(&symbol.name, symbol.kind) };
         match symbol.kind {
             Kind::Event | Kind::Function | Kind::Method => item.called(!symbol.parameters.is_empty()),
+            Kind::Table if !symbol.parameters.is_empty() => item.called(true),
             _ => item,
         }
+    }
+
+    /// The story's functions of one string.
+    fn own_modifiers(&self) -> impl Iterator<Item = Completion> {
+        let is_text = |span: Span| self.text(span).rsplit(':').next().map(str::trim) == Some("string");
+        let functions = self.symbols.of_kinds(&[Kind::Function]);
+        let fitting = functions
+            .filter(move |it| matches!(it.parameters[..], [one] if is_text(one)) && it.ty.is_some_and(is_text));
+        fitting.map(|it| Completion { snippet: None, ..self.offer(it) })
     }
 
     fn offer_all<'a>(&'a self, kinds: &'a [Kind]) -> impl Iterator<Item = Completion> {
@@ -211,7 +223,10 @@ impl Analysis {
                 .filter(|it| table.span.end < it.span.start && it.span.end <= table.extent.end);
             let drawn = inside
                 .filter_map(|it| if let Meaning::Defined(name) = it.meaning { self.symbols.at(name) } else { None });
-            return drawn.filter(|it| matches!(it.kind, Kind::Table | Kind::Enum)).map(|it| self.offer(it)).collect();
+            return drawn
+                .filter(|it| matches!(it.kind, Kind::Table | Kind::Enum))
+                .map(|it| Completion { snippet: None, ..self.offer(it) })
+                .collect();
         }
         // A table that nothing draws yet has variables of no known type.
         if let Some(variable) = cursor.back(2).filter(|it| it.kind == Token::Variable && bases.is_empty()) {
@@ -236,13 +251,14 @@ impl Analysis {
     /// For an argument that is a name, and no value.
     fn argument(&self, cursor: &Cursor) -> Option<Vec<Completion>> {
         Some(match cursor.argument_of()? {
-            ("roll" | "exhausted" | "@distinct", _) => self.offer_all(&[Kind::Table]).collect(),
+            ("roll" | "exhausted", 0) => self.offer_all(&[Kind::Table]).collect(),
+            ("@distinct", _) => self.offer_all(&[Kind::Table]).map(|it| Completion { snippet: None, ..it }).collect(),
             ("call", 0) => self
                 .offer_all(&[Kind::Event, Kind::Function])
                 .map(|item| Completion { snippet: None, ..item })
                 .collect(),
             ("@frequency", 1) => modes(),
-            ("@frequency" | "@tag" | "@avoid", _) => self.offer_all(&[Kind::Param]).collect(),
+            ("@frequency" | "@tag" | "@avoid" | "@recursive", _) => self.offer_all(&[Kind::Param]).collect(),
             ("@display", 0) => self.entity_types().collect(),
             ("@display", 1) => vec![Completion::new("each", Kind::Keyword)],
             ("@display", _) => return None,

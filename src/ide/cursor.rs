@@ -261,7 +261,7 @@ impl Analysis {
         }
         // The body of a rule matters to another place only by the variables that it lends to a table.
         let needs_rules =
-            matches!(mended.kind, DefinitionKind::Table(_)) && cursor.back(1).is_some_and(|it| it.kind == Kind::Dot);
+            matches!(mended.kind, DefinitionKind::Table(..)) && cursor.back(1).is_some_and(|it| it.kind == Kind::Dot);
         let drawers = written.filter(|_| needs_rules).map(|table| self.drawers(table)).unwrap_or_default();
         let others =
             self.tree.definitions.iter().filter(|it| written.is_none_or(|written| !std::ptr::eq(*it, written)));
@@ -290,7 +290,7 @@ impl Analysis {
         let (mut found, mut pending) = (Set::default(), vec![table]);
         while let Some(table) = pending.pop() {
             let fresh = users.get(&table.name.span).into_iter().flatten().filter(|user| found.insert(user.name.span));
-            pending.extend(fresh.filter(|user| matches!(user.kind, DefinitionKind::Table(_))));
+            pending.extend(fresh.filter(|user| matches!(user.kind, DefinitionKind::Table(..))));
         }
         found
     }
@@ -312,7 +312,9 @@ fn without_body(definition: &Definition) -> Definition {
         DefinitionKind::Function(function) => DefinitionKind::Function(empty(function)),
         DefinitionKind::Trigger(_) => DefinitionKind::Error(ast::DefinitionKeyword::Trigger),
         // The first few entries tell a table's type.
-        DefinitionKind::Table(entries) => DefinitionKind::Table(entries.iter().take(3).cloned().collect()),
+        DefinitionKind::Table(parameters, entries) => {
+            DefinitionKind::Table(parameters.clone(), entries.iter().take(3).cloned().collect())
+        }
         kind => kind.clone(),
     };
     let name = definition.name.clone();

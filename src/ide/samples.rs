@@ -30,12 +30,22 @@ impl Analysis {
     }
 
     pub(super) fn sample(&self, table: &Symbol, hover: &mut Hover) {
-        // A draw can be given only entities and text, so any other variable prints as its own name.
+        // A draw can lend only entities and text, so any other variable that is no parameter prints as its own name.
         let is_entity = |ty: &str| self.symbols.of_kinds(&[Kind::Type, Kind::Singleton]).any(|it| it.name == ty);
         let mut with: Vec<(String, String)> = vec![];
         for (_, (name, ty)) in self.names().lent.iter().filter(|lent| lent.0 == table.span) {
             if let Some(ty) = ty.as_ref().filter(|_| with.iter().all(|given| given.0 != *name)) {
-                with.push((name.clone(), if is_entity(ty) { format!("{ty}:1") } else { format!("${name}") }));
+                let is_parameter =
+                    table.parameters.iter().any(|&it| self.text(it)[1..].split([':', ' ']).next() == Some(name));
+                let value = match &**ty {
+                    _ if is_entity(ty) => format!("{ty}:1"),
+                    "bool" if is_parameter => "true".into(),
+                    _ if is_parameter && ty != "string" => {
+                        self.symbols.members(ty).next().map_or("2", |it| &it.name).into()
+                    }
+                    _ => format!("${name}"),
+                };
+                with.push((name.clone(), value));
             }
         }
         let options = DrawOptions { table: table.name.clone(), seed: SEED, distinct: false, with, years: YEARS };
@@ -78,7 +88,7 @@ impl Analysis {
     fn sound_tables(&self) -> Source {
         let errors = self.diagnostics.iter().filter(|it| it.severity == Severity::Error);
         let is_kept = |it: &&Definition| {
-            matches!(it.kind, DefinitionKind::Table(_) | DefinitionKind::Enum(_) | DefinitionKind::Param(_))
+            matches!(it.kind, DefinitionKind::Table(..) | DefinitionKind::Enum(_) | DefinitionKind::Param(_))
                 && !it.incomplete
                 && errors.clone().all(|error| !(it.span.start..it.span.end).contains(&error.span.start))
         };

@@ -52,8 +52,13 @@ impl Analysis {
         }
         let symbol = match before {
             Some(TokenKind::Dot) => Some(self.method(&cursor, name)?),
-            Some(TokenKind::Event | TokenKind::Function | TokenKind::Trigger | TokenKind::Bar) => return None,
-            _ => self.symbols.of_kinds(&[Kind::Event, Kind::Function]).find(|it| it.name == written),
+            Some(TokenKind::Event | TokenKind::Function | TokenKind::Trigger | TokenKind::Table | TokenKind::Bar) => {
+                return None;
+            }
+            _ => {
+                let tables = self.symbols.of_kinds(&[Kind::Table]).filter(|it| !it.parameters.is_empty());
+                self.symbols.of_kinds(&[Kind::Event, Kind::Function]).chain(tables).find(|it| it.name == written)
+            }
         };
         if let Some(symbol) = symbol {
             return Some(Signature::new(

@@ -104,6 +104,7 @@ impl Symbols {
         let this = Some(self.all.len());
         let symbol = self.add(&definition.name, kind, definition.span, owner);
         symbol.doc.clone_from(&definition.doc);
+        let spans = |all: &[ast::Parameter]| all.iter().map(|it| it.name.span.to(it.ty.span)).collect();
         match &definition.kind {
             DefinitionKind::Entity(entity) => {
                 for property in &entity.properties {
@@ -114,9 +115,10 @@ impl Symbols {
             }
             DefinitionKind::Enum(values) => values.iter().for_each(|it| _ = self.add(it, Kind::Value, it.span, this)),
             DefinitionKind::Event(function) | DefinitionKind::Function(function) => {
-                symbol.parameters = function.parameters.iter().map(|it| it.name.span.to(it.ty.span)).collect();
+                symbol.parameters = spans(&function.parameters);
                 symbol.ty = function.result.as_ref().map(|ty| ty.span);
             }
+            DefinitionKind::Table(parameters, _) => symbol.parameters = spans(parameters),
             DefinitionKind::Param(value) => symbol.ty = Some(value.span),
             _ => {}
         }
@@ -155,7 +157,7 @@ impl Symbols {
         };
         let owner = symbol.owner.map_or(String::new(), |owner| format!("{}.", self.all[owner].name));
         let mut heading = format!("{word}{owner}{}", symbol.name);
-        if matches!(symbol.kind, Kind::Event | Kind::Function | Kind::Method) {
+        if matches!(symbol.kind, Kind::Event | Kind::Function | Kind::Method) || !symbol.parameters.is_empty() {
             let parameters: Vec<_> = symbol.parameters.iter().map(|&span| slice(text, span)).collect();
             heading.extend(["(", &parameters.join(", "), ")"]);
         }

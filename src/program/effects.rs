@@ -199,7 +199,16 @@ impl Expr {
             Pick(query, _) => reading(does(Deeds::DRAW), Read::Rows(query.ty)),
             Related(a, b, _) => Own { reading: Reading::Parents([a, b]), ..does(Deeds::NONE) },
             SinceLast(_) => Own { deeds: Deeds::READ_MARKS, ..safe },
-            Exhausted(_) => does(Deeds::READ_TABLES),
+            // What its holes draw is taken back.
+            Exhausted(draw) => Own {
+                runs: draw
+                    .context
+                    .as_ref()
+                    .map(|(id, _)| (Body::Context(*id), Deeds(Deeds::PASSED.0 & !Deeds::DRAW.0))),
+                ..does(Deeds::READ_TABLES)
+            },
+            Loan(_) => does(Deeds::TEXT),
+            Wording(..) => does(Deeds::TEXT.when(self.ty == Type::Text)),
             Text(parts) => Own { reading: Reading::Printed(parts), ..does(Deeds::TEXT) },
             Debug(_) => does(Deeds::TEXT),
             Weighted(..) | Random(..) | Chance(_) => does(Deeds::DRAW),

@@ -94,7 +94,10 @@ pub(crate) enum ExprKind {
     Chance(Box<Expr>),
     /// A draw from a table: text, or one of its `values` if this expression's type is no string.
     Draw(Box<Draw>),
-    Exhausted(PoolId),
+    Exhausted(Box<Draw>),
+    /// In a hole of a table: a text that its entry has bound, or with `None` the one that a modifier is to rewrite.
+    Loan(Option<u32>),
+    Wording(Wording, Vec<Expr>),
 
     /// Adds a member to a set property of an entity. Through `null` it stops, as does `Remove`.
     Add(Box<Expr>, PropId, Box<Expr>),
@@ -163,6 +166,21 @@ pub(crate) fn snapped(float: f64) -> f64 {
     if (float - whole).abs() <= (1e-12 * float.abs().max(1.0)).min(MOST_SNAP) { whole } else { float }
 }
 
+/// A built-in function on text, which is its first operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wording {
+    StartsWith,
+    EndsWith,
+    Length,
+    Replace,
+    /// Always with both of its numbers.
+    Slice,
+    /// The text is one [`Part::Set`]. Then come what stands between the members, and perhaps before the last.
+    Join,
+    /// The value that a host has written as text, or else a fault.
+    Read(Type),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fold {
     Sum,
@@ -195,7 +213,10 @@ pub(crate) struct Draw {
     pub fix: Fix,
     /// Whether it takes a value from the rules that draw later, which is an effect.
     pub uses_up: bool,
-    /// If the table can reach a guard or an expression hole: those, and the values of their variables.
+    /// It is a whole hole of a table, and only gives its context to a slot that the generator draws.
+    pub is_slot: bool,
+    /// If the table has parameters, or can reach a guard or an expression hole: those, and the values of its
+    /// arguments and then of their other variables.
     pub context: Option<(ContextId, Vec<Expr>)>,
     /// Declares each local as the part of the result that came from that pool, for `{boss.First}`.
     pub forms: Vec<(PoolId, Local)>,

@@ -10,14 +10,14 @@ macro_rules! children {
             pub(crate) fn $name<'a>(&'a $($mut)? self, visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
                 use ExprKind::*;
                 match & $($mut)? self.kind {
-                    Const(_) | Literal(_) | Local(_) | Stop | Exhausted(_) => {}
+                    Const(_) | Literal(_) | Local(_) | Stop | Loan(_) => {}
                     Let(_, a) | Assign(_, a) | Get(a, _) | Convert(a) | Not(a) | Unary(_, a) | Chance(a) | Mark(a)
                     | SinceLast(a) | Debug(a) => visit(a),
                     Set(a, _, b) | OrElse(a, b) | Compare(_, a, b) | Binary(_, a, b) | Repeat(a, b) | Random(a, b)
                     | Add(a, _, b) | Remove(a, _, b) => [a, b].into_iter().for_each(|e| visit(e)),
                     Related(a, b, c) => [a, b, c].into_iter().for_each(|e| visit(e)),
                     Return(a) | Create(_, _, a, _) | Fail(a) => a.into_iter().for_each(|e| visit(e)),
-                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Fire(_, all, _) => {
+                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Wording(_, all) | Fire(_, all, _) => {
                         all.into_iter().for_each(visit)
                     }
                     If(arms, rest) => {
@@ -42,7 +42,7 @@ macro_rules! children {
                         by.into_iter().for_each(|e| visit(e));
                     }
                     Count(query) => (& $($mut)? query.clauses).into_iter().for_each(visit),
-                    Draw(draw) => (& $($mut)? draw.context).into_iter().flat_map(|(_, args)| args).for_each(visit),
+                    Draw(draw) | Exhausted(draw) => (& $($mut)? draw.context).into_iter().flat_map(|(_, args)| args).for_each(visit),
                     Text(parts) => $parts(parts, visit),
                     Record { parts, weight, .. } => {
                         $parts(parts, visit);

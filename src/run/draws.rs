@@ -45,7 +45,12 @@ impl Machine {
     #[inline(never)]
     pub(super) fn resume_draw(&mut self, story: &Loaded, context: u32) -> Result<Option<Pc>, Trap> {
         let step = self.metered(|drawer| drawer.resume(&story.program.grammar))?;
-        let (Step::Text(hole) | Step::Guard(hole) | Step::Count(hole)) = step else { return Ok(None) };
+        let hole = match step {
+            Step::Done => return Ok(None),
+            Step::Text(hole) | Step::Guard(hole) | Step::Count(hole) | Step::Arguments(hole) | Step::Rewrite(hole) => {
+                hole
+            }
+        };
         let holes = &story.code.contexts[context as usize];
         Ok(Some(holes[holes.partition_point(|&(known, _)| known < hole)].1))
     }
@@ -58,17 +63,56 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn supply(&mut self, what: Supply, value: u64, entered: bool) {
-        if let Some((firing, nest)) = entered.then(|| self.holes.pop()).flatten() {
-            self.firing = firing;
-            self.counters.leave(nest);
+    pub(super) fn supply(&mut self, story: &Loaded, what: Supply, value: u64, entered: bool) {
+        if entered {
+            self.leave_hole();
         }
         match what {
             Supply::Text if is_temp(value) => self.drawer.supply_text(self.texts.get(value)),
             Supply::Text => self.drawer.supply_str(self.store.texts.get(value as TextId)),
             Supply::Guard => self.drawer.supply_guard(value != 0),
             Supply::Count => self.drawer.supply_count(to_float(value)),
+            Supply::Arguments => self.drawer.supply_arguments(&story.program.grammar),
         }
+    }
+
+    #[inline(always)]
+    fn leave_hole(&mut self) {
+        if let Some((firing, nest)) = self.holes.pop() {
+            self.firing = firing;
+            self.counters.leave(nest);
+        }
+    }
+
+    /// Stands for the draws in progress.
+    pub(super) fn drawing(&self) -> (usize, usize) {
+        (self.drawer.depth(), self.holes.len())
+    }
+
+    /// Drops those that were begun since [`Machine::drawing`], which a fault has cut short.
+    pub(super) fn abort_draws(&mut self, (depth, holes): (usize, usize)) {
+        self.drawer.abort_since(depth);
+        (holes..self.holes.len()).for_each(|_| self.leave_hole());
+    }
+
+    #[inline(never)]
+    pub(super) fn draw_loan(&mut self, story: &Loaded, loan: Option<u32>) -> u64 {
+        self.page.clear();
+        match loan {
+            Some(loan) => self.drawer.append_loan(&story.program.grammar, loan, &mut self.page),
+            None => self.drawer.append_subject(&mut self.page),
+        }
+        self.keep_page()
+    }
+
+    #[inline(never)]
+    pub(super) fn begin_look(&mut self, story: &Loaded, pool: PoolId) {
+        self.drawer.begin_look(&story.program.grammar, pool);
+    }
+
+    #[inline(never)]
+    pub(super) fn end_look(&mut self) -> bool {
+        self.drawer.end_look()
     }
 
     #[inline(never)]
@@ -112,7 +156,7 @@ impl Machine {
         Ok(text)
     }
 
-    /// How many results of `@distinct` tables can no longer come.
+    /// Grows whenever a draw uses up a result of a `@distinct` table, or a card of a deck.
     pub(crate) fn used_up(&self) -> usize {
         self.drawer.claimed()
     }

@@ -354,7 +354,10 @@ impl Machine {
                 Op::Remember { memo, value } => self.remember(&code.memos[memo as usize], frame, r!(value)),
 
                 Op::Join { to, fillings, stored } => r!(to) = sure!(self.join(story, fillings, stored, frame)),
-                Op::JoinSet { to, fillings, prop } => r!(to) = sure!(self.join_set(story, fillings, prop, frame)),
+                Op::JoinSet { to, fillings, prop, between } => {
+                    r!(to) = sure!(self.join_set(story, fillings, prop, between, frame))
+                }
+                Op::Wording { op, to, args } => r!(to) = sure!(self.wording(story, op, &frame[args as usize..])),
                 Op::Modify { text, modifier, count } => {
                     sure!(self.modify(story, r!(text), modifier, count.map(|count| to_float(r!(count)))));
                 }
@@ -377,11 +380,14 @@ impl Machine {
                 }
                 Op::EnterHole => self.enter_hole(story),
                 Op::Supply { what, value, entered, then } => {
-                    self.supply(what, r!(value), entered);
+                    self.supply(story, what, r!(value), entered);
                     jump!(then);
                 }
                 Op::DrawForm { to, pool } => r!(to) = self.draw_form(pool),
                 Op::DrawEnd { to, values } => r!(to) = self.end_draw(story, values),
+                Op::DrawLoan { to, loan } => r!(to) = self.draw_loan(story, loan),
+                Op::LookBegin { pool } => self.begin_look(story, pool),
+                Op::LookEnd { to } => r!(to) = self.end_look().into(),
                 Op::Exhausted { to, pool } => r!(to) = sure!(self.exhausted(story, pool)).into(),
             }
         }

@@ -7,7 +7,7 @@ use crate::compile::code::{Scope, UnitId};
 use crate::compile::op::{Op, Pc};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::history::Entity;
-use crate::program::RuleKind;
+use crate::program::{RuleKind, Type};
 use crate::words::{self, DrawError, PoolId};
 use crate::world::table::{Row, Table};
 
@@ -25,6 +25,8 @@ pub(crate) enum Trap {
     Clock,
     EndOfTime,
     Exhausted(PoolId),
+    /// A host's text is no value of this type.
+    Unreadable(Type),
     Limit(Limit),
     Cancelled,
 }
@@ -78,6 +80,16 @@ impl Trap {
                     .related(table.span, format!("its capacity is {capacity}"))
                     .help("give it more entries, or one that no guard rules out; `exhausted(…)` tells if a `@distinct` table has run dry")
             }
+            Trap::Unreadable(ty) => {
+                error("bad-draw", "the draw gives this parameter a value of another type").help(match ty {
+                    Type::Bool => "write `true` or `false`".into(),
+                    Type::Number => "write a whole number".into(),
+                    Type::Enum(id) => {
+                        format!("write one of {}", story.program.schema.enums[id.index()].values.join(", "))
+                    }
+                    _ => String::from("write a number"),
+                })
+            }
             Trap::Limit(limit) => {
                 let (message, help) = limit.describe(story);
                 error("limit", &message).help(help)
@@ -130,6 +142,7 @@ struct Attempt {
     resume: Frame,
     frames: usize,
     rows: usize,
+    drawing: (usize, usize),
     meter: Meter,
 }
 
@@ -150,13 +163,13 @@ impl Machine {
     /// Tells whether to make the attempt.
     #[inline(never)]
     pub(super) fn attempt(&mut self, id: u32, resume: Frame) -> bool {
-        let attempts = &mut self.attempts;
+        let (drawing, attempts) = (self.drawing(), &mut self.attempts);
         if attempts.barred[id as usize] > self.years {
             return false;
         }
         if attempts.depth == 0 {
             let (frames, rows) = (self.frames.len(), self.finder.rows.len());
-            attempts.outermost = Some(Attempt { id, resume, frames, rows, meter: self.meter });
+            attempts.outermost = Some(Attempt { id, resume, frames, rows, drawing, meter: self.meter });
         }
         attempts.depth += 1;
         true
@@ -181,6 +194,7 @@ impl Machine {
         (self.attempts.depth, self.meter) = (0, attempt.meter);
         self.frames.truncate(attempt.frames);
         self.finder.rows.truncate(attempt.rows);
+        self.abort_draws(attempt.drawing);
         Some(attempt.resume)
     }
 

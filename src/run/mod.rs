@@ -25,6 +25,7 @@ mod temps;
 mod texts;
 mod timetable;
 mod warnings;
+mod wording;
 mod writes;
 
 use crate::compile::Loaded;

@@ -3,9 +3,11 @@
 use super::fault::{Limit, Trap};
 use super::meter::{BYTES_IN_A_STEP, cost};
 use super::temps::{Temps, is_temp};
+use super::wording::marked;
 use super::{Host, Machine};
 use crate::compile::Loaded;
 use crate::compile::code::Filling;
+use crate::compile::op::Reg;
 use crate::history::Record;
 use crate::program::{PropId, Type, TypeId};
 use crate::words::{Modifier, Position, Text};
@@ -38,12 +40,12 @@ fn print(printer: Printer, store: &Store, temps: &Temps<Text>, filling: &Filling
 
 /// What a text counts for in the limit on its length. Marks with no text must not pile up either.
 #[inline(always)]
-fn length(text: &Text) -> usize {
+pub(super) fn length(text: &Text) -> usize {
     text.len().max(size_of_val(text.marks()))
 }
 
 #[inline(always)]
-fn check_length(story: &Loaded, length: usize) -> Result<(), Trap> {
+pub(super) fn check_length(story: &Loaded, length: usize) -> Result<(), Trap> {
     if length > story.limits.text_bytes { Err(Trap::Limit(Limit::Text)) } else { Ok(()) }
 }
 
@@ -93,6 +95,7 @@ impl Machine {
         story: &Loaded,
         id: u32,
         prop: Option<PropId>,
+        between: Option<Reg>,
         registers: &[u64],
     ) -> Result<u64, Trap> {
         let printer = Printer { schema: &story.program.schema, texts: &self.store.texts };
@@ -106,8 +109,11 @@ impl Machine {
         self.meter.spend(self.words.len() / 8);
         self.page.clear();
         for (at, &member) in self.words.iter().enumerate() {
-            if at > 0 {
-                self.page.put(if at + 1 == self.words.len() { " and " } else { ", " });
+            let is_last = usize::from(at + 1 == self.words.len());
+            match between {
+                _ if at == 0 => {}
+                Some(row) => self.page.push_marked(marked(&self.store, &self.texts, registers[row as usize + is_last])),
+                None => self.page.put([", ", " and "][is_last]),
             }
             print(printer, &self.store, &self.texts, filling, member, &mut self.page);
             check_length(story, length(&self.page))?;

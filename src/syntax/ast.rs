@@ -68,7 +68,7 @@ pub(crate) enum DefinitionKind {
     /// `enum E { A, B }`
     Enum(Vec<Name>),
     /// `table T { … }`
-    Table(Vec<Entry>),
+    Table(Vec<Parameter>, Vec<Entry>),
     /// `event name[(…)] { … }`. It has no result.
     Event(Function),
     /// `trigger name { when … }`

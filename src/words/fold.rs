@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 /// Replaces `out` with the form that `text` shares with every text that differs from it only in case.
 #[inline]
-fn fold(text: &str, out: &mut String) {
+pub(super) fn fold(text: &str, out: &mut String) {
     out.clear();
     if text.is_ascii() {
         out.push_str(text);

@@ -176,7 +176,7 @@ impl Words {
                     let not_a_count = |_| WordsError::NotACount { name: name.into(), value: value.into() };
                     drawer.supply_count(value.trim().parse().map_err(not_a_count)?);
                 }
-                Step::Guard(_) => unreachable!("a PoolSpec has no guards"),
+                Step::Guard(_) | Step::Arguments(_) | Step::Rewrite(_) => unreachable!("a PoolSpec has none of these"),
             }
         }
     }
@@ -200,9 +200,9 @@ pub(super) fn define(pool: &PoolSpec, context: &mut ContextNames) -> Result<Pool
     let mut entries = Vec::with_capacity(pool.entries.len());
     for (entry, weight) in &pool.entries {
         let pieces = template::parse(&pool.name, entry, context)?.into_iter().map(|(piece, _)| piece).collect();
-        entries.push(EntryDef { weight: u64::from(*weight), guard: None, pieces });
+        entries.push(EntryDef { weight: u64::from(*weight), pieces, ..EntryDef::default() });
     }
-    Ok(PoolDef { name: pool.name.clone(), avoid: pool.avoid.clone(), distinct: None, entries })
+    Ok(PoolDef { name: pool.name.clone(), avoid: pool.avoid.clone(), entries, ..PoolDef::default() })
 }
 
 fn explain(GrammarError { place, kind }: GrammarError, pools: &[PoolSpec]) -> WordsError {
@@ -231,8 +231,12 @@ fn explain(GrammarError { place, kind }: GrammarError, pools: &[PoolSpec]) -> Wo
         | GrammarErrorKind::UnknownBinding { .. }
         | GrammarErrorKind::UnknownComponent { .. }
         | GrammarErrorKind::StickyReaches(_)
-        | GrammarErrorKind::DistinctReaches(_) => {
-            unreachable!("a PoolSpec has 32-bit weights, no guards or distinct pools, and recalls only what is bound")
+        | GrammarErrorKind::DistinctReaches(_)
+        | GrammarErrorKind::NeverEnds
+        | GrammarErrorKind::FixedInCycle
+        | GrammarErrorKind::BadExample
+        | GrammarErrorKind::NothingToInvent => {
+            unreachable!("a PoolSpec has 32-bit weights, no guards or kinds of pool, and recalls only what is bound")
         }
     }
 }

@@ -41,9 +41,8 @@ impl Kept {
             self.decks.insert(new.to_owned(), dealt);
         }
         // An entry that draws the pool is written with its name.
-        let slots = [("{", "}"), ("{", "|"), ("{", "("), ("=", "}"), ("=", "|"), ("=", "(")];
-        let slots = slots.map(|(open, close)| [old, new].map(|name| format!("{open}{name}{close}")));
-        let reworded = |entry: String| slots.iter().fold(entry, |entry, [old, new]| entry.replace(old, new));
+        let [old, new] = [old, new].map(|name| format!("{{{name}}}"));
+        let reworded = |entry: String| entry.replace(&old, &new);
         for Dealt { times, last } in self.decks.values_mut() {
             *times = std::mem::take(times).into_iter().map(|(entry, times)| (reworded(entry), times)).collect();
             *last = last.take().map(reworded);

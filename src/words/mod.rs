@@ -40,8 +40,8 @@
 //! | `{$town}` | The value that [`Words::generate_with`] is given for `town`. It is never read as a template. |
 //! | `{{`, `}}` | A brace. |
 //!
-//! The modifiers are `cap`, `title`, `upper`, `lower`, `a`, `the`, `s` or `s($count)`, `possessive`, `ordinal`,
-//! `roman` and `spell`. A grammar in which a pool can come to draw itself is refused.
+//! The modifiers are `cap`, `title`, `upper`, `lower`, `a`, `the`, `s` or `s($count)`, `possessive`, `past`, `ing`,
+//! `third`, `ordinal`, `roman` and `spell`. A grammar in which a pool can come to draw itself is refused.
 //!
 //! # Avoiding and repeating
 //!
@@ -62,6 +62,7 @@ mod error;
 mod fold;
 mod generator;
 mod grammar;
+mod invent;
 mod kept;
 mod modifiers;
 mod rng;
@@ -75,9 +76,10 @@ pub use drawer::{Limit, Limits};
 pub use error::WordsError;
 pub use generator::Words;
 pub(crate) use grammar::{
-    EntryDef, Feature, Fix, Grammar, GrammarError, GrammarErrorKind, HoleId, ModifierDef, PieceDef, Place, PoolDef,
-    PoolId, Reached, SlotDef,
+    EntryDef, Feature, Fix, Grammar, GrammarError, GrammarErrorKind, HoleId, LoanDef, ModifierDef, PieceDef, Place,
+    PoolDef, PoolId, Reached, SlotDef,
 };
+pub(crate) use invent::LONGEST as LONGEST_EXAMPLE;
 pub(crate) use kept::Kept;
 pub(crate) use modifiers::Modifier;
 pub use rng::Rng;

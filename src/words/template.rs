@@ -96,12 +96,12 @@ impl<'a> Parser<'a, '_> {
             slot: slot.into(),
             modifier: name.into(),
         })?;
-        let Some(count) = count else { return Ok(ModifierDef { modifier, count: None }) };
+        let Some(count) = count else { return Ok(ModifierDef::BuiltIn { modifier, count: None }) };
         if !modifier.takes_count() {
             return Err(self.misplaced(slot, "only `s` takes a count"));
         }
         match count.strip_suffix(')').and_then(|count| count.trim_start().strip_prefix('$')) {
-            Some(name) => Ok(ModifierDef { modifier, count: Some(self.hole(name)?) }),
+            Some(name) => Ok(ModifierDef::BuiltIn { modifier, count: Some(self.hole(name)?) }),
             None => Err(self.malformed(count, "a count is a context name in parentheses, as in `s($n)`")),
         }
     }

@@ -23,6 +23,14 @@ impl PoolDef {
         PoolDef { avoid: texts.iter().map(|&text| text.into()).collect(), ..self }
     }
 
+    pub(super) fn dealt(self) -> PoolDef {
+        PoolDef { deck: true, ..self }
+    }
+
+    pub(super) fn recursing(self, depth: u32) -> PoolDef {
+        PoolDef { recursive: Some(depth), ..self }
+    }
+
     pub(super) fn with_distinct(self, components: &[&str]) -> PoolDef {
         PoolDef { distinct: Some(components.iter().map(|&name| name.into()).collect()), ..self }
     }

@@ -58,6 +58,19 @@ impl Text {
         self.push_range(other, Position::default(), other.position());
     }
 
+    /// Appends a string with the marks that it had on its own.
+    pub(crate) fn push_marked(&mut self, (string, marks): (&str, &[Mark])) {
+        let start = self.len();
+        self.push_str(string);
+        self.push_marks(marks, |at| start + at);
+    }
+
+    /// Adds the marks of another text, whose offsets `moved` turns into ones that are written here.
+    pub(crate) fn push_marks(&mut self, marks: &[Mark], moved: impl Fn(usize) -> usize) {
+        let moved = |at: u32| moved(at as usize) as u32;
+        marks.iter().for_each(|mark| self.mark(moved(mark.start), moved(mark.end), mark.tag));
+    }
+
     #[inline]
     pub(crate) fn marks(&self) -> &[Mark] {
         &self.marks

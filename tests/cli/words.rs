@@ -76,3 +76,26 @@ fn a_table_that_no_rule_uses_is_drawn_without_a_warning() {
     let folder = Folder::of("table Cry { 'Ho' }\n@start\nevent dawn { record('Dawn') }");
     assert_eq!(folder.moirai("words tale.moi Cry").clean(), "Ho\n");
 }
+
+#[test]
+fn jsonl_keeps_a_result_whole() {
+    let folder = Folder::of(r#"table Verse { 'one\n"two"\u{2028}\u{7f}é' }"#);
+    let line = r#"{"text":"one\n\"two\"\u2028\u007fé"}"#;
+    assert_eq!(folder.moirai("words tale.moi Verse -n 2 --format jsonl").clean(), format!("{line}\n{line}\n"));
+}
+
+#[test]
+fn a_parameter_reads_its_value_as_its_own_type() {
+    let folder = Folder::of(
+        "entity Person {}\nenum Job { Smith, Foot_Soldier }\n@start event e { create Person $p: 'Odo' }
+        table Line($p: Person, $t: string, $n: number, $job: Job, $b: bool, $x: float) {
+            '{$p} {$t} {$n + 1} {$job} {not $b} {$x / 2}'
+        }",
+    );
+    let draw = |with: &str| folder.moirai(&format!("words tale.moi Line {}", with.replace('+', " --with ")));
+    let rest = "+job=Foot_Soldier+b=true+x=1";
+    assert_eq!(draw(&format!("+p=Odo+t=Odo+n=-3{rest}")).clean(), "Odo Odo -2 Foot Soldier false 0.5\n");
+    draw(&format!("+p=Odo+t=a+n=few{rest}")).refuses(2, &["whole number"]);
+    draw(&format!("+p=Nobody+t=a+n=1{rest}")).refuses(2, &["`$p`", "Person:12"]);
+    draw(&format!("+p=Odo+n=1{rest}")).refuses(2, &["--with t=VALUE"]);
+}

@@ -93,7 +93,7 @@ fn marks_narrow_the_list() {
     is("event e { pick Person $p\n if true { var $gone = 1 }\n var $n = 1\n debug($‸", "$n $p");
     is("event e { debug(#‸", "#Realm #Time");
     is("@‸\nevent e {}", "@start @frequency @tag");
-    is("@st‸\ntable T {}", "@avoid @distinct");
+    is("@st‸\ntable T {}", "@avoid @distinct @deck @invent @recursive");
     is("entity E { @‸", "@secret");
 }
 
@@ -133,4 +133,16 @@ fn a_query_is_completed_against_the_story() {
     assert_eq!(first("each Pe"), (5, "Person".into()));
     assert_eq!(first("each Town $t: (si"), (15, "size".into()));
     assert_eq!(first("count Person $p: ($p.home."), (26, "size".into()));
+}
+
+#[test]
+fn tables_with_parameters_and_the_storys_modifiers_are_offered() {
+    is("table T($p: Person) { 'a' if $p.‸", PERSON);
+    starts_with("table T($p: ‸", "bool number");
+    starts_with("table T($who: Person) { '{$‸", "$who");
+    let modifiers = labels("function de($t: string): string { $t }\ntable T { '{First|‸");
+    assert!(modifiers.ends_with(&["hide".into(), "de".into()]) && modifiers.contains(&"past".into()));
+    let (analysis, offset) = marked("table Title($p: Person) { 'a' }\ntable T { '{‸");
+    let title = analysis.complete(offset).items.into_iter().find(|item| item.label == "Title").unwrap();
+    assert_eq!(title.snippet.as_deref(), Some("Title($0)"));
 }

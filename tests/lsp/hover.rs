@@ -78,3 +78,14 @@ fn a_signature_shows_the_argument_that_is_being_typed() {
     assert_eq!(active("}\n@frequency(1, PerXYear, ‸").unwrap(), "years");
     assert_eq!(active("worth($p, 1) ‸"), None);
 }
+
+#[test]
+fn a_table_shows_its_parameters_and_is_sampled_with_values_for_them() {
+    let table = "table Tally($n: number, $job: Job, $sure: bool, $of: string) { '{$n} {$job} {$of}' if $sure }\n";
+    let tally = hover(&format!("{table}event e {{ debug('{{Ta‸lly(1, Job.Bard, true, '')}}') }}"));
+    assert_eq!(tally.code, "table Tally($n: number, $job: Job, $sure: bool, $of: string)");
+    assert_eq!(tally.samples, ["2 Smith $of"]);
+    let (analysis, offset) = marked(&format!("{table}table T {{ '{{Tally(1, ‸"));
+    let signature = analysis.signature(offset).unwrap();
+    assert_eq!(&signature.label[signature.parameters[signature.active].clone()], "$job: Job");
+}

@@ -27,6 +27,10 @@ fn a_rename_changes_each_use_and_nothing_else() {
         "singleton ~ { prop p: bool }\nevent e { set #‸~.p = true }",
         "param ~ = 2\n@frequency(~, PerXYear, 1) event e { debug('{‸~}') }\ntable T { ~ => 'x' }",
         "function ‸~() {}\nevent e { ~()\n call(~, 2) }",
+        "table T($‸~: Person) { '{U}' if $~.alive }\ntable U { '{$~}' }\nevent e { pick Person $x\n record('{T($x)}') }",
+        "table ‸~($n: number) { 'a' }\ntable T { '{~(1)} {b=~(2)}' }\nevent e { debug(roll(~(1)), '{'' + ~(3)}') }",
+        "function ‸~($t: string): string { $t }\ntable T { '{First|~} {b=First} {~(b)}' }\nevent e { debug('{1|~}') }",
+        "table U($t: string) { '{$t}' }\ntable T { '{‸~=Full} {U(~)} {length(~.Last)}' }",
         "table T { '{‸~=First} {~}', '{x=First} {x}' }\nevent e { record('{x=Full} {x.Last}') }",
         "table T { '{$~}', 'a' if $~.id > 1 }\ntable U { '{T} {$~}' }\nevent e { pick Person $‸~\n record('{U}') }\n\
          event f { pick Town $~\n record('{T}') }\nevent g { pick Town $x }",

@@ -137,7 +137,7 @@ pub(super) fn story() -> Text {
         &[
             "<@>entity <n> <m>", "singleton <n> <m>", "enum <n> <v>", "<@>table <n> <r>", "<@>event <n> <b>",
             "event <n>() <b>", "event <n>($a: <t>,) <b>", "<f>", "trigger <n> { <w>\n<s> }", "trigger <n>() { <w> }",
-            "param <n> = <e>", "<@>import 'a.moi'",
+            "table <n>($a: <t>, $b: <t>) <r>", "table <n>() <r>", "param <n> = <e>", "<@>import 'a.moi'",
         ],
         &parts,
     );

@@ -84,15 +84,24 @@ impl<'j, 'p> Flow<'j, 'p> {
 
     /// A secret hole gets a mark, so that only the entries which print it are secret. A guard decides among all.
     pub(super) fn holes(mut self, holes: &mut [Expr]) -> Outcome {
-        for hole in holes {
-            let taint = self.eval(hole).taint;
-            self.outcome.result.taint |= match &mut hole.kind {
-                ExprKind::Text(parts) => {
-                    parts.extend(taint.has(Taint::SECRET).then_some(Part::Secret));
-                    taint.marked()
-                }
-                _ => taint.used(),
-            };
+        let has_loans = holes.iter().any(|hole| hole.any(&|e| matches!(e.kind, ExprKind::Loan(_))));
+        loop {
+            let before = self.outcome.result.taint;
+            for hole in &mut *holes {
+                let taint = self.eval(hole).taint;
+                self.outcome.result.taint |= match &mut hole.kind {
+                    ExprKind::Text(parts) => {
+                        let is_marked = parts.last() == Some(&Part::Secret);
+                        parts.extend((taint.has(Taint::SECRET) && !is_marked).then_some(Part::Secret));
+                        taint.marked()
+                    }
+                    ExprKind::Draw(draw) if draw.is_slot => taint,
+                    _ => taint.used(),
+                };
+            }
+            if !has_loans || self.outcome.result.taint == before {
+                break;
+            }
         }
         self.outcome
     }
@@ -136,6 +145,9 @@ impl<'j, 'p> Flow<'j, 'p> {
             OrElse(first, second) => return self.or_else(first, second),
             Call { routine, args, method } => return self.call(routine, args, *method),
             Draw(draw) => return self.draw(draw),
+            Exhausted(draw) => return self.draw(draw).taint.used().into(),
+            // Any hole of the context may have had a part in it.
+            Loan(_) => return self.outcome.result.taint.into(),
             Text(_) => return (read | self.printed(e)).into(),
             Pick(query, by) => return self.query(query, by.as_deref_mut(), read).into(),
             Count(query) => return self.query(query, None, read).into(),
@@ -149,7 +161,7 @@ impl<'j, 'p> Flow<'j, 'p> {
                 return (self.operands(e) | marks).into();
             }
             Const(_) | Literal(_) | Convert(_) | Not(_) | Compare(..) | Binary(..) | Unary(..) | Random(..)
-            | Chance(_) | Exhausted(_) | Contains(..) | Size(_) | Related(..) | Fail(_) | Debug(_) => {
+            | Chance(_) | Wording(..) | Contains(..) | Size(_) | Related(..) | Fail(_) | Debug(_) => {
                 return (read | self.operands(e)).into();
             }
 

@@ -185,16 +185,20 @@ fn ty<'a>() -> Rule<'a, Type> {
         .build(|kind, state, tokens| Type { kind, span: state.span(tokens) })
 }
 
-/// The parameters, result and body of a function or an event.
-fn callable<'a>(block: &Rule<'a, Block>, has_result: bool) -> Rule<'a, Function> {
+fn parameters<'a>() -> Rule<'a, Vec<Parameter>> {
     const HELP: &str = "a parameter is a variable and its type, as in `($p: Person)`";
     let parameter = (new_variable().required(&Want { what: "a parameter", help: HELP }))
         .then_ignore(token(Kind::Colon).required(&Want { what: "`:` and a type", help: HELP }))
         .then(ty())
         .map(|(name, ty)| Parameter { name, ty });
+    parenthesised(parameter.boxed()).or_not().map(Option::unwrap_or_default).boxed()
+}
+
+/// The parameters, result and body of a function or an event.
+fn callable<'a>(block: &Rule<'a, Block>, has_result: bool) -> Rule<'a, Function> {
     let result = ahead(move |_, _| has_result).ignore_then(token(Kind::Colon)).ignore_then(ty());
-    (parenthesised(parameter.boxed()).or_not().then(result.or_not()).then(block.clone()))
-        .map(|((parameters, result), body)| Function { parameters: parameters.unwrap_or_default(), result, body })
+    (parameters().then(result.or_not()).then(block.clone()))
+        .map(|((parameters, result), body)| Function { parameters, result, body })
         .boxed()
 }
 
@@ -287,8 +291,8 @@ fn table<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, DefinitionKind> {
         let span = state.span(tokens);
         Some(Entry { weight: None, value: Expr { kind: ExprKind::Error, span }, guard: None, span })
     };
-    braced(items(entry, ENTRIES, None, placeholder), &Want { what: "`{`", help: HELP })
-        .map(DefinitionKind::Table)
+    (parameters().then(braced(items(entry, ENTRIES, None, placeholder), &Want { what: "`{`", help: HELP })))
+        .map(|(parameters, entries)| DefinitionKind::Table(parameters, entries))
         .boxed()
 }
 

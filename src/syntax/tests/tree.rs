@@ -72,7 +72,7 @@ fn line_ends_and_spaces_change_nothing() {
 #[test]
 fn a_hole_knows_its_place_in_the_file() {
     let text = r"table T { 'é\n{{{$n|s($n)|cap}}}' }";
-    let DefinitionKind::Table(entries) = &sound(text).definitions[0].kind else { panic!() };
+    let DefinitionKind::Table(_, entries) = &sound(text).definitions[0].kind else { panic!() };
     let ExprKind::String(pieces) = &entries[0].value.kind else { panic!() };
     let [Piece::Text(before), Piece::Hole(hole), Piece::Text(after)] = &pieces[..] else { panic!("{pieces:?}") };
     assert_eq!((before.as_str(), slice(text, hole.span), after.as_str()), ("é\n{", "{$n|s($n)|cap}", "}"));

@@ -1,13 +1,17 @@
 //! The machine that expands frames: choose an entry, write its operations, check the result.
 
 use super::claims::Owner;
+use super::decks::by_weight;
 use super::frame::{Base, Form, Frame, Phase, Role, Setting, label};
 use super::{Drawer, Limit, Step};
 use crate::words::grammar::{Slot, Source, Span};
-use crate::words::{Fix, Grammar, PoolId, Position, Rng};
+use crate::words::{Fix, Grammar, ModifierDef, PoolId, Position, Rng};
 
 /// Stands for any context during a probe: U+FFFC, the object replacement character.
 const ANY_CONTEXT: &str = "\u{FFFC}";
+
+/// Looking through this many entries is a step.
+const ENTRIES_PER_STEP: u32 = 64;
 
 /// No entry has been chosen.
 const NO_ENTRY: u32 = u32::MAX;
@@ -33,7 +37,7 @@ pub(super) enum Refusal {
 }
 
 /// A phase gives the step that the caller must take, if any.
-type Outcome = Result<Option<Step>, Failure>;
+pub(super) type Outcome = Result<Option<Step>, Failure>;
 
 impl Drawer {
     #[inline]
@@ -54,13 +58,17 @@ impl Drawer {
     #[inline(never)]
     fn run_phases(&mut self, grammar: &Grammar) -> Result<Step, Failure> {
         loop {
+            if self.calls.pop_if(|call| *call >= self.frames.len()).is_some() {
+                return Ok(Step::Done);
+            }
             let step = match self.top().phase {
                 Phase::Choose => self.choose(grammar),
                 Phase::Weigh { next, weight } => self.weigh(grammar, next, weight),
+                Phase::Sift { next, from } => self.sift(grammar, next, from),
                 Phase::Vet => self.vet(grammar),
                 Phase::Write => self.write(grammar),
                 Phase::Modify { next } => self.modify(grammar, next),
-                Phase::Done => return Ok(Step::Done),
+                Phase::Done | Phase::Empty => return Ok(Step::Done),
             };
             if let Some(step) = step? {
                 return Ok(step);
@@ -79,13 +87,16 @@ impl Drawer {
         setting: Setting,
     ) {
         let (key, setting) = match fix {
-            Fix::Once => (self.seed_key(grammar, pool, label::ONCE), setting.apart(false)),
-            Fix::Fresh | Fix::Sticky => (key, setting),
+            Fix::Fresh => (key, setting),
+            // An invented word is its own entry.
+            Fix::Sticky if !grammar.pool(pool).invents => (key, setting),
+            Fix::Once | Fix::Sticky => (self.seed_key(grammar, pool, label::ONCE), setting.apart(false)),
         };
         let base = Base {
             text: self.text.position(),
             kept: self.kept.position(),
             claims: self.claims.len(),
+            deals: self.decks.changes(),
             registers: self.registers.len(),
             forms: self.forms.len(),
             trail: self.search.trail_len(),
@@ -131,6 +142,7 @@ impl Drawer {
         self.forms.truncate(base.forms);
         self.search.cut_trail(base.trail);
         self.release_claims(base.claims);
+        self.decks.undo(base.deals);
     }
 
     #[inline]
@@ -158,6 +170,9 @@ impl Drawer {
         if self.frames.len() > self.limits.depth {
             return Err(Limit::Depth.into());
         }
+        if pool.invents {
+            return self.invent(grammar).map(|()| None);
+        }
         let mut entries = pool.entries;
         if sticky {
             let Some(entry) = self.sticky_entry(grammar) else { return Ok(None) };
@@ -172,6 +187,11 @@ impl Drawer {
             self.give_up(grammar)?;
         } else if sticky {
             self.enter(grammar, entries.start);
+        } else if pool.deck && !setting.ending && pool.unguarded == entries.len() {
+            let entry = self.decks.choose(grammar, id, key);
+            self.enter(grammar, entry);
+        } else if pool.deck || setting.ending {
+            self.top_mut().phase = Phase::Sift { next: entries.start, from: self.open.len() as u32 };
         } else if pool.unguarded == entries.len() {
             self.enter(grammar, grammar.pick(id, key));
         } else {
@@ -180,6 +200,29 @@ impl Drawer {
             frame.phase = Phase::Weigh { next: entries.start + pool.unguarded, weight: pool.weight };
         }
         Ok(None)
+    }
+
+    /// Writes a new word, which like any result may be refused.
+    fn invent(&mut self, grammar: &Grammar) -> Result<(), Failure> {
+        let &Frame { pool, key, setting, base, .. } = self.top();
+        let inventor = grammar.info(pool).inventor.as_ref().expect("a grammar with errors is not drawn from");
+        if setting.search.is_some() {
+            let Some(word) = self.choose_in_search(grammar, Span { start: 0, end: inventor.listed() })? else {
+                return Ok(());
+            };
+            inventor.write_listed(word, self.text.string_mut());
+        } else if self.is_known_dead(grammar) {
+            return self.give_up(grammar);
+        } else {
+            inventor.write(key, self.text.string_mut());
+        }
+        self.spend(self.text.position().byte - base.text.byte)?;
+        self.measure(base.text)?;
+        if inventor.refuses(self.text.since(base.text), &mut self.scratch) {
+            return self.refuse(grammar, Refusal::Avoided);
+        }
+        self.top_mut().entry = grammar.pool(pool).entries.start;
+        self.complete(grammar)
     }
 
     /// The entry that the top frame keeps to. If that is not known yet, this starts a probe for it.
@@ -230,9 +273,41 @@ impl Drawer {
         Ok(None)
     }
 
+    /// Lists the entries that may be drawn, for a deck or at the end of a recursion, and takes one of them.
+    fn sift(&mut self, grammar: &Grammar, next: u32, from: u32) -> Outcome {
+        let &Frame { pool, key, setting, .. } = self.top();
+        for next in next..grammar.pool(pool).entries.end {
+            let info = &grammar.entry_infos[next as usize];
+            match (info.guard, self.guard.take()) {
+                _ if setting.ending && !info.ends => {}
+                (Some(guard), None) => {
+                    self.spend(1)?;
+                    self.top_mut().phase = Phase::Sift { next, from };
+                    return Ok(Some(Step::Guard(guard)));
+                }
+                (_, Some(false)) => {}
+                _ => self.open.push(next),
+            }
+        }
+        self.spend(grammar.pool(pool).entries.len() / ENTRIES_PER_STEP)?;
+        let open = self.open[from as usize..].iter().copied();
+        let entry = match grammar.pool(pool).deck {
+            true => self.decks.choose_among(grammar, pool, open, key),
+            false => by_weight(open, key, |entry| grammar.entry_infos[entry as usize].weight),
+        };
+        self.open.truncate(from as usize);
+        match entry {
+            Some(entry) => self.enter(grammar, entry),
+            None => self.give_up(grammar)?,
+        }
+        Ok(None)
+    }
+
     fn vet(&mut self, grammar: &Grammar) -> Outcome {
-        let entry = self.top().entry;
-        match (grammar.entry_infos[entry as usize].guard, self.guard.take()) {
+        let &Frame { entry, setting, .. } = self.top();
+        let info = &grammar.entry_infos[entry as usize];
+        match (info.guard, self.guard.take()) {
+            _ if setting.ending && !info.ends => self.refuse(grammar, Refusal::Avoided)?,
             (Some(guard), None) => return Ok(Some(Step::Guard(guard))),
             (_, Some(false)) => self.refuse(grammar, Refusal::GuardFailed)?,
             _ => self.enter(grammar, entry),
@@ -247,6 +322,10 @@ impl Drawer {
         let frame = self.top_mut();
         (frame.entry, frame.given) = (entry, info.given);
         (frame.op, frame.phase) = (grammar.entries[entry as usize].ops.start, Phase::Write);
+        let pool = frame.pool;
+        if grammar.pool(pool).deck {
+            self.decks.deal(grammar, pool, entry);
+        }
     }
 
     #[inline]
@@ -265,6 +344,11 @@ impl Drawer {
         let frame = self.top_mut();
         (frame.op_text, frame.phase) = (op_text, Phase::Modify { next: 0 });
         match op.source {
+            Source::Slot(Slot { arguments: Some(hole), .. }) if !self.top().setting.probing => {
+                // Supplying them moves the frame on.
+                self.top_mut().phase = Phase::Write;
+                return Ok(Some(Step::Arguments(hole)));
+            }
             Source::Slot(ref slot) => self.draw_slot(grammar, slot)?,
             Source::Recall { register } => {
                 let (from, to) = self.registers[self.top().base.registers + register as usize];
@@ -282,14 +366,7 @@ impl Drawer {
 
     #[inline]
     fn draw_slot(&mut self, grammar: &Grammar, slot: &Slot) -> Result<(), Limit> {
-        let frame = self.top();
-        let (key, mut setting) = (frame.key.fork(slot.label), frame.setting);
-        if !grammar.info(frame.pool).components.is_empty()
-            || (frame.role == Role::Member && !self.components.is_empty())
-        {
-            setting.watcher = Some(self.frames.len() as u32 - 1);
-            setting.scope = setting.scope.fork(frame.pool.0.into());
-        }
+        let (key, setting) = (self.top().key.fork(slot.label), self.slot_setting(grammar, slot.pool));
         let unwatched = setting.search.is_none() && setting.watcher.is_none() && slot.captures.is_empty();
         if unwatched && slot.fix == Fix::Fresh && grammar.pool(slot.pool).simple {
             return self.expand_simple::<false>(grammar, slot.pool, key).map(drop);
@@ -297,6 +374,51 @@ impl Drawer {
         self.push_frame(grammar, slot.pool, key, slot.fix, Role::Slot, setting);
         self.top_mut().captures = slot.captures;
         Ok(())
+    }
+
+    /// Answers [`Step::Arguments`]. The steps that follow are for the slot's context, up to a [`Step::Done`] of its own.
+    pub(crate) fn supply_arguments(&mut self, grammar: &Grammar) {
+        self.top_mut().phase = Phase::Modify { next: 0 };
+        let frame = self.top();
+        let Source::Slot(slot) = &grammar.ops[frame.op as usize].source else { unreachable!("a slot asked for them") };
+        let (key, mut setting) = (frame.key.fork(slot.label), self.slot_setting(grammar, slot.pool));
+        setting.draw = key.fork(self.path(frame).key()).fork(setting.draw).key();
+        self.calls.push(self.frames.len());
+        self.push_frame(grammar, slot.pool, key, slot.fix, Role::Slot, setting);
+        self.top_mut().captures = slot.captures;
+    }
+
+    #[inline]
+    fn slot_setting(&self, grammar: &Grammar, pool: PoolId) -> Setting {
+        let frame = self.top();
+        let mut setting = frame.setting;
+        if (!grammar.info(frame.pool).components.is_empty() && setting.depth == 0)
+            || (frame.role == Role::Member && !self.components.is_empty())
+        {
+            setting.watcher = Some(self.frames.len() as u32 - 1);
+            setting.scope = setting.scope.fork(frame.pool.0.into());
+        }
+        if grammar.pool(frame.pool).cycle != 0 {
+            self.descend(grammar, pool, &mut setting);
+        }
+        setting
+    }
+
+    /// Works out how deep in its cycle a visit to `pool` from the top frame is.
+    pub(super) fn descend(&self, grammar: &Grammar, pool: PoolId, setting: &mut Setting) {
+        let outer = self.top();
+        (setting.ending, setting.depth) = (false, 0);
+        if !grammar.in_one_cycle(outer.pool, pool) {
+            return;
+        }
+        setting.scope = setting.scope.fork(label::DEEPER).fork(outer.pool.0.into());
+        setting.ending = outer.setting.ending;
+        if let Some(limit) = grammar.info(pool).recursive {
+            let mut cycle = self.frames.iter().rev().take_while(|frame| grammar.in_one_cycle(frame.pool, pool));
+            setting.depth =
+                cycle.find(|frame| frame.pool == pool).map_or(0, |frame| frame.setting.depth.saturating_add(1));
+            setting.ending |= u32::from(setting.depth) >= limit;
+        }
     }
 
     /// Finishes the operation whose text has been written.
@@ -318,12 +440,20 @@ impl Drawer {
             }
         }
         for (index, modifier) in (next..).zip(&grammar.modifiers[op.modifiers.range()][next as usize..]) {
-            let count = self.count.take();
-            if let (Some(hole), None, false) = (modifier.count, count, probing) {
-                self.top_mut().phase = Phase::Modify { next: index };
-                return Ok(Some(Step::Count(hole)));
+            match (*modifier, self.count.take()) {
+                (ModifierDef::BuiltIn { count: Some(hole), .. }, None) if !probing => {
+                    self.top_mut().phase = Phase::Modify { next: index };
+                    return Ok(Some(Step::Count(hole)));
+                }
+                (ModifierDef::BuiltIn { modifier, .. }, count) => {
+                    modifier.apply(&mut self.text, from, count, &mut self.scratch);
+                }
+                (ModifierDef::Own(_), _) if probing => self.text.push_str(ANY_CONTEXT),
+                (ModifierDef::Own(hole), _) => {
+                    self.top_mut().phase = Phase::Modify { next: index + 1 };
+                    return Ok(Some(Step::Rewrite(hole)));
+                }
             }
-            modifier.modifier.apply(&mut self.text, from, count, &mut self.scratch);
             self.measure(from)?;
         }
         if let Source::Slot(slot) = &op.source {
@@ -378,7 +508,7 @@ impl Drawer {
                 }
                 self.pop_frame();
             }
-            Role::Outermost | Role::Member | Role::Nested => self.top_mut().phase = Phase::Done,
+            Role::Outermost | Role::Member | Role::Nested | Role::Look => self.top_mut().phase = Phase::Done,
         }
         Ok(())
     }
@@ -386,7 +516,8 @@ impl Drawer {
     /// Tests the top frame's text against the avoid lists, and claims it under each rule that keeps it distinct.
     #[inline]
     fn admit(&mut self, grammar: &Grammar) -> Result<Option<Refusal>, Limit> {
-        let &Frame { pool, role, base: Base { text: from, .. }, setting: Setting { mut watcher, .. }, .. } = self.top();
+        let &Frame { pool, role, base: Base { text: from, .. }, setting: Setting { mut watcher, depth, .. }, .. } =
+            self.top();
         let never = matches!(role, Role::Outermost | Role::Member).then_some(&grammar.never);
         for list in never.into_iter().chain([&grammar.info(pool).avoid]).filter(|list| !list.is_empty()) {
             self.measure(from)?;
@@ -394,7 +525,8 @@ impl Drawer {
                 return Ok(Some(Refusal::Avoided));
             }
         }
-        let own = [(grammar.is_distinct(pool), Owner(pool.0)), (role == Role::Member, Owner::CAST)];
+        // What a recursive pool draws of itself is only a part of its result.
+        let own = [(grammar.is_distinct(pool) && depth == 0, Owner(pool.0)), (role == Role::Member, Owner::CAST)];
         for (_, owner) in own.into_iter().filter(|&(applies, _)| applies) {
             if let Some(refusal) = self.claim(owner, pool, from)? {
                 return Ok(Some(refusal));

@@ -14,6 +14,8 @@ pub(super) mod label {
     pub(in super::super) const WEIGH: u64 = Rng::label("|weigh");
     pub(in super::super) const GUARD: u64 = Rng::label("|guard");
     pub(in super::super) const HOLE: u64 = Rng::label("|hole");
+    pub(in super::super) const ARGUMENTS: u64 = Rng::label("|arguments");
+    pub(in super::super) const DEEPER: u64 = Rng::label("|deeper");
     pub(in super::super) const COUNT: u64 = Rng::label("|count");
 }
 
@@ -26,6 +28,8 @@ pub(super) enum Role {
     Member,
     /// For a draw that the caller began while evaluating a hole.
     Nested,
+    /// For a draw that only tells the caller whether there is anything left.
+    Look,
     /// For a slot of the frame below.
     Slot,
     /// To find an entry that a `sticky` slot can keep to: one that avoid lists leave something of.
@@ -36,7 +40,7 @@ impl Role {
     /// Whether the caller began the draw, and reads its result.
     #[inline]
     pub(super) fn is_root(self) -> bool {
-        matches!(self, Role::Outermost | Role::Member | Role::Nested)
+        matches!(self, Role::Outermost | Role::Member | Role::Nested | Role::Look)
     }
 }
 
@@ -50,6 +54,11 @@ pub(super) enum Phase {
         next: u32,
         weight: u64,
     },
+    /// Ask the guard of entry `next`. The entries so far that may be drawn are listed in `Drawer::open`, from `from` on.
+    Sift {
+        next: u32,
+        from: u32,
+    },
     /// Ask the guard of the entry that a search chose.
     Vet,
     /// Start the next operation, or end the entry.
@@ -59,6 +68,8 @@ pub(super) enum Phase {
         next: u32,
     },
     Done,
+    /// A look has found nothing.
+    Empty,
 }
 
 /// What a frame inherits from the one below.
@@ -68,20 +79,33 @@ pub(super) struct Setting {
     pub(super) search: Option<u32>,
     /// The nearest frame below that has components, whose results it keeps from coming twice.
     pub(super) watcher: Option<u32>,
-    /// Stands for all the watchers, since what is a dead end depends on them.
+    /// Stands for all the watchers and recursive pools below, since what is a dead end depends on them.
     pub(super) scope: Rng,
-    /// Which of the caller's draws this is part of, since each has its own context.
+    /// Which of the caller's draws, or slots with arguments, this is part of, since each has its own context.
     pub(super) draw: u64,
     /// The frame that the draw began with.
     pub(super) root: u32,
     /// Part of a probe, in which context is not asked for.
     pub(super) probing: bool,
+    /// A pool of this one's cycle is as deep as it may be, so only entries that end are taken.
+    pub(super) ending: bool,
+    /// How many visits to the same pool lie below, if it is recursive.
+    pub(super) depth: u16,
 }
 
 impl Setting {
     #[inline]
     pub(super) fn new(draw: u64, root: usize) -> Setting {
-        Setting { search: None, watcher: None, scope: Rng::from_key(0), draw, root: root as u32, probing: false }
+        Setting {
+            search: None,
+            watcher: None,
+            scope: Rng::from_key(0),
+            draw,
+            root: root as u32,
+            probing: false,
+            ending: false,
+            depth: 0,
+        }
     }
 
     /// The setting of a visit, in the same draw, that nothing around it may influence.
@@ -97,6 +121,7 @@ pub(super) struct Base {
     pub(super) text: Position,
     pub(super) kept: Position,
     pub(super) claims: usize,
+    pub(super) deals: usize,
     pub(super) registers: usize,
     pub(super) forms: usize,
     pub(super) trail: usize,

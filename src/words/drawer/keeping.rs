@@ -1,4 +1,4 @@
-//! Takes out what an idle drawer remembers, and puts it back.
+//! Takes out what an idle drawer remembers, and puts it back; and takes back whole draws.
 
 use super::Drawer;
 use super::claims::Owner;
@@ -16,6 +16,7 @@ impl Drawer {
             let claimant = Claimant { owner: (owner != Owner::CAST).then(|| name(PoolId(owner.0))), pool: name(pool) };
             kept.claims.entry(claimant).or_default().insert(text.to_owned());
         }
+        kept.decks.extend(self.decks.all_dealt(grammar).map(|(pool, dealt)| (name(pool), dealt)));
         kept
     }
 
@@ -32,6 +33,30 @@ impl Drawer {
             }
             false
         });
+        (self.decks, self.checkpoint) = Default::default();
+        kept.decks.retain(|name, dealt| {
+            let deck = grammar.find(name).filter(|&pool| grammar.pool(pool).deck);
+            deck.map(|pool| self.decks.restore(grammar, pool, dealt)).is_none()
+        });
         self.dormant = kept;
+    }
+
+    /// From here to the next checkpoint, or to [`Drawer::commit`], draws can be taken back.
+    pub(crate) fn checkpoint(&mut self) {
+        self.decks.settle();
+        self.checkpoint = Some(self.claims.len());
+    }
+
+    pub(crate) fn commit(&mut self) {
+        self.checkpoint = None;
+    }
+
+    /// Takes back every draw since the checkpoint, which still stands.
+    pub(crate) fn roll_back(&mut self) {
+        self.abort();
+        if let Some(claims) = self.checkpoint {
+            self.release_claims(claims);
+            self.decks.undo(0);
+        }
     }
 }

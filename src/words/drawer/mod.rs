@@ -5,6 +5,7 @@
 //! way to the same text (`simple`).
 
 mod claims;
+mod decks;
 mod expand;
 mod frame;
 mod keeping;
@@ -20,6 +21,7 @@ pub use limits::{Limit, Limits};
 use super::grammar::Source;
 use super::{Fix, Grammar, HoleId, Kept, PoolId, Position, Rng, Text};
 use claims::{Claims, Owner};
+use decks::Decks;
 use frame::{Form, Frame, Phase, Role, Setting, label};
 use limits::{BYTES_PER_STEP, MAX_TEXT};
 use memo::Memo;
@@ -35,6 +37,10 @@ pub(crate) enum Step {
     Guard(HoleId),
     /// Answer with `supply_count`.
     Count(HoleId),
+    /// Answer with `supply_arguments`.
+    Arguments(HoleId),
+    /// Read the text with `append_subject`, and answer with `supply_text`.
+    Rewrite(HoleId),
 }
 
 /// Why a draw failed. Call [`Drawer::abort`] before the next one.
@@ -53,6 +59,9 @@ pub(crate) struct Drawer {
     limits: Limits,
     steps: u64,
     claims: Claims,
+    decks: Decks,
+    /// How many claims there were at the checkpoint, if one stands.
+    checkpoint: Option<usize>,
     /// What was restored for pools that the grammar lacks.
     dormant: Kept,
     /// The components of the cast being drawn, sorted.
@@ -61,6 +70,10 @@ pub(crate) struct Drawer {
     sticky: Memo,
 
     frames: Vec<Frame>,
+    /// Where the frame lies, or lay, of each slot with arguments whose context the caller is still in.
+    calls: Vec<usize>,
+    /// The entries that frames have sifted out so far.
+    open: Vec<u32>,
     returns: Vec<simple::Return>,
     /// The text of every draw in progress, the innermost last.
     text: Text,
@@ -87,10 +100,14 @@ impl Drawer {
             limits,
             steps: 0,
             claims: Claims::default(),
+            decks: Decks::default(),
+            checkpoint: None,
             dormant: Kept::default(),
             components: Vec::new(),
             sticky: Memo::default(),
             frames: Vec::new(),
+            calls: Vec::new(),
+            open: Vec::new(),
             returns: Vec::new(),
             text: Text::default(),
             kept: Text::default(),
@@ -139,6 +156,7 @@ impl Drawer {
             Some(outer) => {
                 // A search covers what its holes draw, or it could miss a result that they allow.
                 setting.search = outer.setting.search;
+                self.descend(grammar, pool, &mut setting);
                 Role::Nested
             }
         };
@@ -171,13 +189,14 @@ impl Drawer {
         let frame = self.top();
         let guard = |entry: u32| frame.key.fork(label::GUARD).fork(grammar.entry_infos[entry as usize].given.into());
         match frame.phase {
-            Phase::Weigh { next, .. } => guard(next),
+            Phase::Weigh { next, .. } | Phase::Sift { next, .. } => guard(next),
             Phase::Vet => guard(frame.entry),
             _ => {
                 let op = &grammar.ops[frame.op as usize];
                 let key = frame.key.fork(self.path(frame).key());
                 match (op.source, frame.phase) {
                     (Source::Hole { position, .. }, Phase::Write) => key.fork(label::HOLE).fork(position.into()),
+                    (Source::Slot(slot), Phase::Write) => key.fork(label::ARGUMENTS).fork(slot.label),
                     _ => {
                         key.fork(label::COUNT).fork((frame.op - grammar.entries[frame.entry as usize].ops.start).into())
                     }
@@ -188,14 +207,33 @@ impl Drawer {
 
     #[inline]
     pub(crate) fn supply_text(&mut self, text: &Text) {
-        self.text.push_text(text);
-        self.top_mut().phase = Phase::Modify { next: 0 };
+        self.take_answer().push_text(text);
     }
 
     #[inline]
     pub(crate) fn supply_str(&mut self, text: &str) {
-        self.text.push_str(text);
-        self.top_mut().phase = Phase::Modify { next: 0 };
+        self.take_answer().push_str(text);
+    }
+
+    /// Moves the top frame on, and gives the place for the text that it asked for.
+    #[inline]
+    fn take_answer(&mut self) -> &mut Text {
+        match *self.top() {
+            Frame { phase: Phase::Write, .. } => self.top_mut().phase = Phase::Modify { next: 0 },
+            Frame { op_text, .. } => self.text.truncate(op_text),
+        }
+        &mut self.text
+    }
+
+    /// Appends the text that the outstanding [`Step::Rewrite`] is about.
+    pub(crate) fn append_subject(&self, out: &mut Text) {
+        out.push_range(&self.text, self.top().op_text, self.text.position());
+    }
+
+    /// Appends a text that the entry with the outstanding hole has bound.
+    pub(crate) fn append_loan(&self, grammar: &Grammar, loan: u32, out: &mut Text) {
+        let (from, to) = self.registers[self.top().base.registers + grammar.loans[loan as usize] as usize];
+        out.push_range(&self.kept, from, to);
     }
 
     #[inline]
@@ -261,41 +299,61 @@ impl Drawer {
         self.forms.truncate(base.forms);
     }
 
-    /// Drops every draw in progress, and their claims on distinct results.
+    /// Drops every draw in progress, and gives back what they have used up.
     pub(crate) fn abort(&mut self) {
-        if !self.frames.is_empty() {
-            self.rewind(0);
-            self.frames.clear();
+        self.abort_since(0);
+    }
+
+    /// Stands for the draws that are in progress now.
+    pub(crate) fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Drops the draws that were begun since there was this [`depth`](Drawer::depth).
+    pub(crate) fn abort_since(&mut self, depth: usize) {
+        if self.frames.len() > depth {
+            let sifting = self.frames[depth..].iter().find_map(|frame| match frame.phase {
+                Phase::Sift { from, .. } => Some(from as usize),
+                _ => None,
+            });
+            self.open.truncate(sifting.unwrap_or(usize::MAX));
+            self.redraws = self.frames[depth].base.redraws;
+            self.rewind(depth);
+            self.frames.pop();
+            self.calls.retain(|&call| call < depth);
         }
         (self.guard, self.count) = (None, None);
     }
 
-    /// Whether a pool has nothing left. It changes no later result. The error is a limit.
-    ///
-    /// A pool that reaches context, as no distinct one does, never counts as exhausted.
-    pub(crate) fn exhausted(&mut self, grammar: &Grammar, pool: PoolId) -> Result<bool, DrawError> {
-        if grammar.has_context(pool) {
-            return Ok(false);
-        }
-        let (depth, redraws, setting) = (self.frames.len(), self.redraws, self.next_draw());
+    /// Starts to find out whether a pool has nothing left. It goes on as a draw does, and changes no later result.
+    pub(crate) fn begin_look(&mut self, grammar: &Grammar, pool: PoolId) {
+        let setting = self.next_draw();
         self.search.looked = true;
-        let role = if depth == 0 { Role::Outermost } else { Role::Nested };
-        self.push_frame(grammar, pool, self.seed, Fix::Fresh, role, setting);
-        self.start_search();
-        let outcome = self.resume(grammar);
-        self.rewind(depth);
-        self.frames.truncate(depth);
-        self.redraws = redraws;
-        match outcome {
-            Ok(_) => Ok(false),
-            Err(DrawError::Exhausted { .. }) => Ok(true),
-            Err(limit) => Err(limit),
+        self.push_frame(grammar, pool, self.seed.fork(self.claims.len() as u64), Fix::Fresh, Role::Look, setting);
+        // A hole may have luck of its own, which a search does not try again.
+        if !grammar.has_context(pool) {
+            self.start_search();
         }
     }
 
-    /// How many distinct results have been given.
+    /// Ends a look that is done, and tells whether it found nothing.
+    pub(crate) fn end_look(&mut self) -> bool {
+        let is_empty = self.top().phase == Phase::Empty;
+        self.abort_since(self.frames.len() - 1);
+        is_empty
+    }
+
+    /// Whether a pool that reaches no context has nothing left. The error is a limit.
+    pub(crate) fn exhausted(&mut self, grammar: &Grammar, pool: PoolId) -> Result<bool, DrawError> {
+        let depth = self.depth();
+        self.begin_look(grammar, pool);
+        self.resume(grammar).inspect_err(|_| self.abort_since(depth))?;
+        Ok(self.end_look())
+    }
+
+    /// A number that grows whenever a draw uses up a distinct result or a card.
     pub(crate) fn claimed(&self) -> usize {
-        self.claims.len()
+        self.claims.len() + self.decks.changes()
     }
 
     /// The heap memory held.
@@ -305,13 +363,24 @@ impl Drawer {
         }
         let stacks = held(&self.frames) + held(&self.returns) + held(&self.registers) + held(&self.forms);
         let texts = self.text.bytes() + self.kept.bytes() + self.scratch.capacity();
-        stacks + texts + held(&self.components) + self.claims.bytes() + self.sticky.bytes() + self.search.bytes()
+        stacks
+            + texts
+            + held(&self.components)
+            + held(&self.calls)
+            + held(&self.open)
+            + self.claims.bytes()
+            + self.decks.bytes()
+            + self.sticky.bytes()
+            + self.search.bytes()
     }
 
     #[inline]
     fn next_draw(&mut self) -> Setting {
         if self.frames.is_empty() {
             self.search.next_draw();
+            if self.checkpoint.is_none() {
+                self.decks.settle();
+            }
         }
         self.draws += 1;
         Setting::new(self.draws, self.frames.len())

@@ -9,7 +9,7 @@
 //! that draws it, so that `{First} {Last}` with no `Last` left does not try every `First`.
 
 use super::expand::{Failure, Refusal};
-use super::frame::{Frame, Role, Topic, label};
+use super::frame::{Frame, Phase, Role, Topic, label};
 use super::memo::Memo;
 use super::{Drawer, Limit};
 use crate::words::grammar::Span;
@@ -36,6 +36,8 @@ struct Choice {
     taken: u32,
     /// The choice of the entry that this visit is part of.
     parent: usize,
+    /// Its context comes from arguments, which any choice since `parent` may have shaped.
+    has_arguments: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -125,12 +127,12 @@ impl Searches {
 
     /// For a choice with no option left, the earlier choice whose option that condemns, and the blame.
     fn condemned_by(&mut self, index: usize, root: usize) -> Option<(usize, usize)> {
-        let Choice { anywhere, here, parent, .. } = self.trail[index];
+        let Choice { anywhere, here, parent, has_arguments, .. } = self.trail[index];
         if let Some(blame) = self.memo(here).note(here.key) {
             return Some((index - 1, root + blame as usize));
         }
         self.memo(anywhere).set_note(anywhere.key, 0);
-        (index > root).then_some((parent, parent))
+        (index > root).then(|| (if has_arguments { index - 1 } else { parent }, parent))
     }
 }
 
@@ -162,14 +164,20 @@ impl Drawer {
         let (frame, root) = (self.top(), self.search_root());
         let path = self.path(frame).fork(grammar.pool(frame.pool).label);
         let search = self.frames[root].topic(grammar);
+        let mut key = frame.key.fork(path.key());
+        let start = match grammar.pool(frame.pool).deck {
+            true => self.decks.peek(grammar, frame.pool, key) - entries.start,
+            false => key.below(entries.len().into()) as u32,
+        };
         let choice = Choice {
             anywhere: frame.topic(grammar),
             here: Topic { key: search.key.fork(path.key()), ..search },
             path,
             options: entries.len(),
-            start: frame.key.fork(path.key()).below(entries.len().into()) as u32,
+            start,
             taken: 0,
             parent: self.frames[root.max(self.frames.len().saturating_sub(2))].base.trail,
+            has_arguments: self.calls.last() == Some(&(self.frames.len() - 1)),
         };
         let index = self.search.trail.len();
         self.search.trail.push(choice);
@@ -206,6 +214,10 @@ impl Drawer {
     pub(super) fn give_up(&mut self, grammar: &Grammar) -> Result<(), Failure> {
         loop {
             let &Frame { pool, role, base, .. } = self.top();
+            if role == Role::Look {
+                self.top_mut().phase = Phase::Empty;
+                return Ok(());
+            }
             if role.is_root() {
                 return Err(Failure::Exhausted(pool));
             }

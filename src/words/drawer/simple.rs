@@ -3,7 +3,7 @@
 use super::frame::{Form, Frame, Role};
 use super::{Drawer, Limit};
 use crate::words::grammar::{Entry, Op, Slot, Source};
-use crate::words::{Grammar, PoolId, Position, Rng};
+use crate::words::{Grammar, ModifierDef, PoolId, Position, Rng};
 
 /// An entry that waits for one of its slots.
 #[derive(Clone, Copy, Debug)]
@@ -97,8 +97,8 @@ impl Drawer {
 
     #[inline]
     fn apply_all(&mut self, grammar: &Grammar, op: &Op, from: Position) -> Result<(), Limit> {
-        for modifier in &grammar.modifiers[op.modifiers.range()] {
-            modifier.modifier.apply(&mut self.text, from, None, &mut self.scratch);
+        for modifier in grammar.modifiers[op.modifiers.range()].iter().filter_map(ModifierDef::fixed) {
+            modifier.apply(&mut self.text, from, None, &mut self.scratch);
             self.measure(from)?;
         }
         Ok(())

@@ -1,5 +1,8 @@
+mod decks;
+mod invent;
 mod keeping;
 mod oracle;
+mod recursion;
 
 use std::collections::BTreeSet;
 
@@ -40,6 +43,7 @@ impl World {
                 Step::Done => return Ok(()),
                 Step::Guard(guard) => self.drawer.supply_guard(guard.0 % 2 == 0),
                 Step::Count(count) => self.drawer.supply_count(count.0.into()),
+                Step::Arguments(_) | Step::Rewrite(_) => unreachable!("only a story has these"),
                 Step::Text(id) => {
                     let text = hole(self, id)?;
                     self.drawer.supply_text(&text);
@@ -75,7 +79,9 @@ impl World {
     }
 
     fn exhausted(&mut self, pool: PoolId) -> bool {
-        self.drawer.exhausted(&self.grammar, pool).unwrap()
+        self.drawer.begin_look(&self.grammar, pool);
+        self.run(&mut marked_hole).unwrap();
+        self.drawer.end_look()
     }
 
     fn count(&mut self, draws: usize, text: &str) -> usize {

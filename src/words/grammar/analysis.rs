@@ -1,8 +1,9 @@
-//! What follows from how pools draw each other: recursion, reach, forms and capacity. Every pass is a loop.
+//! What follows from how pools draw each other: reach, forms and capacity. Every pass is a loop.
 
 use indexmap::IndexMap;
 
 use super::build::Deferred;
+use super::cycles;
 use super::{Feature, Fix, Grammar, GrammarError, GrammarErrorKind, Hasher, Op, Place, PoolId, Reached, Source};
 
 /// One example of each kind of thing that a draw from a pool can come to.
@@ -11,7 +12,8 @@ pub(super) struct Reach {
     /// A hole, a count or a guard.
     pub(super) context: Option<Reached>,
     pub(super) guard: Option<Reached>,
-    pub(super) distinct: Option<Reached>,
+    /// A distinct pool or a deck.
+    pub(super) used_up: Option<Reached>,
     /// `once` or `sticky`.
     fixed: Option<Reached>,
 }
@@ -22,7 +24,7 @@ impl Reach {
         Reach {
             context: when(reached.what.is_context()),
             guard: when(matches!(reached.what, Feature::Guard(_))),
-            distinct: when(reached.what == Feature::Distinct),
+            used_up: when(matches!(reached.what, Feature::Distinct | Feature::Deck)),
             fixed: when(matches!(reached.what, Feature::Once | Feature::Sticky)),
         }
     }
@@ -31,7 +33,7 @@ impl Reach {
         Reach {
             context: self.context.or(other.context),
             guard: self.guard.or(other.guard),
-            distinct: self.distinct.or(other.distinct),
+            used_up: self.used_up.or(other.used_up),
             fixed: self.fixed.or(other.fixed),
         }
     }
@@ -64,23 +66,27 @@ impl Forms {
 }
 
 pub(super) fn analyse(grammar: &mut Grammar, deferred: &[Deferred], errors: &mut Vec<GrammarError>) {
-    let (order, groups) = groups(grammar);
-    for group in order.chunk_by(|a, b| groups[a.0 as usize] == groups[b.0 as usize]) {
-        errors.extend(cycle(grammar, group, &groups));
-        for &pool in group {
-            summarise(grammar, pool);
+    for group in cycles::find(grammar, errors).iter() {
+        if grammar.pool(group[0]).cycle == 0 {
+            group.iter().for_each(|&pool| summarise(grammar, pool));
+        } else {
+            summarise_cycle(grammar, group);
         }
     }
     for (pool, info) in (0..).map(PoolId).zip(&grammar.infos).filter(|&(pool, _)| grammar.is_distinct(pool)) {
         let place = Place { pool, entry: None, piece: None };
-        let reached = info.reach.context.or(info.reach.fixed);
-        errors.extend(reached.map(|reached| GrammarError { place, kind: GrammarErrorKind::DistinctReaches(reached) }));
+        errors.extend(
+            info.reach.fixed.map(|reached| GrammarError { place, kind: GrammarErrorKind::DistinctReaches(reached) }),
+        );
     }
     errors.extend(deferred.iter().filter_map(|check| run_deferred(grammar, check)));
 }
 
 fn run_deferred(grammar: &Grammar, check: &Deferred) -> Option<GrammarError> {
     match *check {
+        Deferred::Fix { place, pool, .. } if grammar.in_one_cycle(place.pool, pool) => {
+            Some(GrammarError { place, kind: GrammarErrorKind::FixedInCycle })
+        }
         Deferred::Fix { place, pool, fix } => {
             let kind = if fix == Fix::Once { GrammarErrorKind::OnceReaches } else { GrammarErrorKind::StickyReaches };
             Some(GrammarError { place, kind: kind(grammar.check_fix(pool, fix).err()?) })
@@ -93,67 +99,6 @@ fn run_deferred(grammar: &Grammar, check: &Deferred) -> Option<GrammarError> {
     }
 }
 
-/// Tarjan's strongly connected components. Gives the pools, each after those it draws and beside the rest of its
-/// group, and each pool's group.
-fn groups(grammar: &Grammar) -> (Vec<PoolId>, Vec<usize>) {
-    const NONE: usize = usize::MAX;
-    let count = grammar.infos.len();
-    let (mut arrival, mut lowest, mut groups) = (vec![NONE; count], vec![NONE; count], vec![NONE; count]);
-    let (mut order, mut open, mut path) = (Vec::with_capacity(count), Vec::new(), Vec::new());
-    for root in 0..count {
-        if arrival[root] == NONE {
-            path.push((root, 0));
-        }
-        while let Some((pool, edge)) = path.pop() {
-            if arrival[pool] == NONE {
-                arrival[pool] = order.len() + open.len();
-                lowest[pool] = arrival[pool];
-                open.push(pool);
-            }
-            if let Some(to) = grammar.infos[pool].edges.get(edge).map(|(to, _)| to.0 as usize) {
-                if arrival[to] == NONE {
-                    // The same edge is looked at again once `to` has been explored.
-                    path.extend([(pool, edge), (to, 0)]);
-                    continue;
-                }
-                if groups[to] == NONE {
-                    lowest[pool] = lowest[pool].min(lowest[to]);
-                }
-                path.push((pool, edge + 1));
-            } else if lowest[pool] == arrival[pool] {
-                while let Some(member) = open.pop_if(|member| arrival[*member] >= arrival[pool]) {
-                    groups[member] = pool;
-                    order.push(PoolId(member as u32));
-                }
-            }
-        }
-    }
-    (order, groups)
-}
-
-/// The shortest cycle through the first pool of a group, if it has one.
-fn cycle(grammar: &Grammar, group: &[PoolId], groups: &[usize]) -> Option<GrammarError> {
-    let first = *group.iter().min()?;
-    // Each pool found, with the index here of the one that led to it.
-    let mut found = IndexMap::<PoolId, usize, Hasher>::from_iter([(first, 0)]);
-    let mut next = 0;
-    loop {
-        let (&pool, _) = found.get_index(next)?;
-        for &(to, place) in &grammar.info(pool).edges {
-            if to == first {
-                let indexes = std::iter::successors(Some(next), |&index| (index > 0).then(|| found[index]));
-                let mut cycle: Vec<_> = indexes.map(|index| found.keys()[index]).collect();
-                cycle.reverse();
-                return Some(GrammarError { place, kind: GrammarErrorKind::Recursion { cycle } });
-            }
-            if groups[to.0 as usize] == groups[first.0 as usize] {
-                found.entry(to).or_insert(next);
-            }
-        }
-        next += 1;
-    }
-}
-
 /// Works out what a pool inherits from those that it draws, which are done unless they lead back to it.
 fn summarise(grammar: &mut Grammar, id: PoolId) {
     let (pool, info) = (grammar.pool(id), grammar.info(id));
@@ -161,8 +106,9 @@ fn summarise(grammar: &mut Grammar, id: PoolId) {
     let reach = (info.features.iter().copied().map(Reach::of))
         .chain(drawn().map(|to| grammar.info(to).reach))
         .fold(Reach::default(), Reach::or);
-    let avoids = !info.avoid.is_empty() || drawn().any(|to| grammar.pool(to).avoids);
-    let mut simple = !avoids && info.features.is_empty() && drawn().all(|to| grammar.pool(to).simple);
+    let avoids = !info.avoid.is_empty() || pool.invents || drawn().any(|to| grammar.pool(to).avoids);
+    let mut simple =
+        !avoids && pool.cycle == 0 && info.features.is_empty() && drawn().all(|to| grammar.pool(to).simple);
     let (mut capacity, mut sticky_capacity) = (0u64, 0);
     for entry in &grammar.entries[pool.entries.range()] {
         let ops = &grammar.ops[entry.ops.range()];
@@ -171,9 +117,35 @@ fn summarise(grammar: &mut Grammar, id: PoolId) {
         capacity = capacity.saturating_add(product);
         sticky_capacity = sticky_capacity.max(product);
     }
+    if let Some(inventor) = &info.inventor {
+        (capacity, sticky_capacity) = (inventor.capacity(), 1);
+    }
     let (pool, info) = (&mut grammar.pools[id.0 as usize], &mut grammar.infos[id.0 as usize]);
     (pool.avoids, pool.simple) = (avoids, simple);
     (info.reach, info.capacity, info.sticky_capacity) = (reach, capacity, sticky_capacity);
+}
+
+/// Each round adds one more visit to a recursive pool, until no draw can make more.
+fn summarise_cycle(grammar: &mut Grammar, group: &[PoolId]) {
+    /// Past this many entries and slots looked at, the capacity is given up as huge.
+    const MOST_WORK: usize = 1 << 20;
+    let infos = || group.iter().map(|&pool| grammar.info(pool));
+    let rounds: usize = infos().filter_map(|info| info.recursive).map(|depth| depth as usize + 1).sum();
+    let rounds = rounds + usize::from(group.len() > 1);
+    let size: usize = infos().map(|info| info.edges.len() + info.forms.entries.len() + 1).sum();
+    let is_huge = rounds.saturating_mul(size) > MOST_WORK;
+    for _ in 0..if is_huge { 1 } else { rounds } {
+        group.iter().for_each(|&pool| summarise(grammar, pool));
+    }
+    let reach = group.iter().map(|&pool| grammar.info(pool).reach).fold(Reach::default(), Reach::or);
+    let avoids = group.iter().any(|&pool| grammar.pool(pool).avoids);
+    for pool in group.iter().map(|pool| pool.0 as usize) {
+        let info = &mut grammar.infos[pool];
+        (info.reach, grammar.pools[pool].avoids) = (reach, avoids);
+        if is_huge {
+            (info.capacity, info.sticky_capacity) = (u64::MAX, u64::MAX);
+        }
+    }
 }
 
 fn op_capacity(grammar: &Grammar, op: &Op) -> u64 {

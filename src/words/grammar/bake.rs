@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Entry, Grammar, Hasher, PoolId, Source, Span};
+use super::{Entry, Grammar, Hasher, ModifierDef, PoolId, Source, Span};
 use crate::words::{Modifier, Position, Text};
 
 /// How many bytes may pass through modifiers at load. Slots past that are modified as they are drawn.
@@ -16,10 +16,11 @@ pub(super) fn bake(grammar: &mut Grammar) {
     for index in 0..grammar.ops.len() {
         let Source::Slot(slot) = grammar.ops[index].source else { continue };
         let modifiers = &grammar.modifiers[grammar.ops[index].modifiers.range()];
-        if modifiers.is_empty() || !grammar.is_plain(slot.pool) || modifiers.iter().any(|m| m.count.is_some()) {
+        if modifiers.is_empty() || !grammar.is_plain(slot.pool) {
             continue;
         }
-        let key = (slot.pool, modifiers.iter().map(|modifier| modifier.modifier).collect());
+        let Some(modifiers) = modifiers.iter().map(ModifierDef::fixed).collect() else { continue };
+        let key = (slot.pool, modifiers);
         let baked = *copies.entry(key).or_insert_with_key(|(pool, modifiers)| {
             // A copy that ran out of budget part of the way is never used.
             copy(grammar, *pool, modifiers, &mut budget).unwrap_or(0)

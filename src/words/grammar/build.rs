@@ -8,6 +8,7 @@ use super::{
 };
 use crate::words::Rng;
 use crate::words::fold::FoldedSet;
+use crate::words::invent::{self, Inventor};
 
 /// A check on a slot or a recall that has to wait until every pool is known.
 pub(super) enum Deferred {
@@ -73,8 +74,14 @@ impl Builder {
             name: definition.name.clone(),
             avoid: FoldedSet::new(&definition.avoid),
             given: self.grammar.given.len(),
+            recursive: definition.recursive,
             ..PoolInfo::default()
         };
+        info.features.extend(definition.deck.then_some(Reached { place, what: Feature::Deck }));
+        if definition.invent {
+            // An example teaches even if it is avoided.
+            info.avoid = FoldedSet::default();
+        }
         if let Some(components) = &definition.distinct {
             info.features.push(Reached { place, what: Feature::Distinct });
             info.components = self.components(components, place);
@@ -95,6 +102,13 @@ impl Builder {
         if literal {
             info.avoid = FoldedSet::default();
         }
+        if definition.invent && !live.is_empty() {
+            info.inventor = self.inventor(definition, place).map(Box::new);
+        }
+        if definition.deck {
+            let names = card_names(&definition.entries);
+            info.cards = live.iter().map(|(_, entry)| names[entry.given as usize].clone()).collect();
+        }
 
         let grammar = &mut self.grammar;
         let pool = &mut grammar.pools[pool.0 as usize];
@@ -111,8 +125,30 @@ impl Builder {
             grammar.running_weights.push(pool.weight);
         }
         pool.distinct = definition.distinct.is_some();
-        pool.plain = literal && !live.is_empty() && info.features.is_empty();
+        (pool.deck, pool.invents) = (definition.deck, definition.invent);
+        pool.plain = literal && !live.is_empty() && info.features.is_empty() && !pool.invents;
         grammar.infos.push(info);
+    }
+
+    fn inventor(&mut self, definition: &PoolDef, place: Place) -> Option<Inventor> {
+        let mut examples = Vec::new();
+        for (index, entry) in definition.entries.iter().enumerate() {
+            let text = entry.pieces.iter().map(|piece| match piece {
+                PieceDef::Literal(text) if entry.guard.is_none() => Some(text.as_str()),
+                _ => None,
+            });
+            let fits = |text: &String| (1..=invent::LONGEST).contains(&text.trim().chars().count());
+            let Some(text) = text.collect::<Option<String>>().filter(fits) else {
+                self.report(Place { entry: Some(index), ..place }, GrammarErrorKind::BadExample);
+                return None;
+            };
+            examples.push((text, entry.weight));
+        }
+        let inventor = Inventor::new(&examples, &definition.avoid);
+        if inventor.is_none() {
+            self.report(place, GrammarErrorKind::NothingToInvent);
+        }
+        inventor
     }
 
     fn components(&mut self, names: &[String], place: Place) -> Vec<PoolId> {
@@ -135,11 +171,21 @@ impl Builder {
         let mut lead = self.grammar.literals.len();
         let mut draft = Draft::default();
         draft.features.extend(definition.guard.map(|guard| Reached { place, what: Feature::Guard(guard) }));
+        let mut loans = definition.loans.iter().peekable();
         for (index, piece) in definition.pieces.iter().enumerate() {
             let place = Place { piece: Some(index), ..place };
+            while let Some(loan) = loans.next_if(|loan| loan.piece == index) {
+                let register = self.recall(place, &loan.binding, loan.form.as_deref(), &mut draft);
+                let (loans, id) = (&mut self.grammar.loans, loan.id as usize);
+                loans.resize(loans.len().max(id + 1), 0);
+                loans[id] = register.unwrap_or(0);
+            }
             if let Some((source, modifiers)) = self.piece(place, piece, &mut draft) {
-                let counts = modifiers.iter().filter_map(|modifier| modifier.count);
-                draft.features.extend(counts.map(|count| Reached { place, what: Feature::Count(count) }));
+                let asked = modifiers.iter().filter_map(|modifier| match *modifier {
+                    ModifierDef::BuiltIn { count, .. } => count.map(Feature::Count),
+                    ModifierDef::Own(hole) => Some(Feature::Text(hole)),
+                });
+                draft.features.extend(asked.map(|what| Reached { place, what }));
                 let grammar = &mut self.grammar;
                 grammar.ops.push(Op {
                     lead: Span::new(lead, grammar.literals.len()),
@@ -169,6 +215,7 @@ impl Builder {
             guard: definition.guard,
             given: given as u32,
             registers: draft.registers.len() as u32,
+            ends: true,
         };
         Some((Entry { ops: Span::new(first_op, self.grammar.ops.len()), tail }, info))
     }
@@ -218,6 +265,10 @@ impl Builder {
             draft.features.push(Reached { place, what: if slot.once { Feature::Once } else { Feature::Sticky } });
             self.deferred.push(Deferred::Fix { place, pool, fix });
         }
+        if let Some((hole, draws)) = &slot.arguments {
+            draft.features.push(Reached { place, what: Feature::Text(*hole) });
+            draft.edges.extend(draws.iter().filter_map(|name| Some((self.find(name, place)?, place))));
+        }
         draft.edges.push((pool, place));
         let count = draft.slots.entry(pool).or_default();
         let position = std::mem::replace(count, *count + 1);
@@ -227,6 +278,7 @@ impl Builder {
             label,
             fix,
             hide: slot.hide,
+            arguments: slot.arguments.as_ref().map(|(hole, _)| *hole),
             first: position == 0,
             register: None,
             captures: Span::default(),
@@ -267,4 +319,22 @@ impl Builder {
             }
         }
     }
+}
+
+/// Each entry's text, much as it was written. Those that read the same are told apart by a count.
+fn card_names(entries: &[EntryDef]) -> Vec<String> {
+    let mut seen = IndexMap::<String, usize, Hasher>::default();
+    let name = |entry: &EntryDef| {
+        let pieces = entry.pieces.iter().map(|piece| match piece {
+            PieceDef::Literal(text) => text.replace('{', "{{"),
+            PieceDef::Slot(slot) => format!("{{{}}}", slot.pool),
+            PieceDef::Recall { .. } | PieceDef::Hole { .. } => "{}".into(),
+        });
+        let name: String = pieces.collect();
+        match *seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => name,
+            count => format!("{name}{{{count}}}"),
+        }
+    };
+    entries.iter().map(name).collect()
 }

@@ -28,15 +28,34 @@ pub(crate) struct PoolDef {
     pub(crate) avoid: Vec<String>,
     /// `Some` if no result may come twice, with the names of the pools whose results may not either.
     pub(crate) distinct: Option<Vec<String>>,
+    /// Each entry comes as often as its weight, and then they are shuffled again.
+    pub(crate) deck: bool,
+    /// The entries are examples, in whose manner it makes new words.
+    pub(crate) invent: bool,
+    /// How deep it may draw itself.
+    pub(crate) recursive: Option<u32>,
     pub(crate) entries: Vec<EntryDef>,
 }
 
 /// An entry. One that stands for a value other than a string is the literal text that the value prints as.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct EntryDef {
     pub(crate) weight: u64,
     pub(crate) guard: Option<HoleId>,
     pub(crate) pieces: Vec<PieceDef>,
+    /// In the order of the pieces.
+    pub(crate) loans: Vec<LoanDef>,
+}
+
+/// A binding, or a form of one, that the caller reads while it evaluates a hole.
+#[derive(Clone, Debug)]
+pub(crate) struct LoanDef {
+    /// The caller's number for it. They count from 0 through the whole grammar.
+    pub(crate) id: u32,
+    /// The first piece that reads it.
+    pub(crate) piece: usize,
+    pub(crate) binding: String,
+    pub(crate) form: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,11 +84,25 @@ pub(crate) struct SlotDef {
     pub(crate) once: bool,
     pub(crate) sticky: bool,
     pub(crate) hide: bool,
+    /// The caller gives the pool a context of its own, and draws from these pools to make it.
+    pub(crate) arguments: Option<(HoleId, Vec<String>)>,
     pub(crate) modifiers: Vec<ModifierDef>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ModifierDef {
-    pub(crate) modifier: Modifier,
-    pub(crate) count: Option<HoleId>,
+pub(crate) enum ModifierDef {
+    BuiltIn {
+        modifier: Modifier,
+        count: Option<HoleId>,
+    },
+    /// The caller rewrites the text.
+    Own(HoleId),
+}
+
+impl ModifierDef {
+    /// The modifier, if it needs nothing of the caller.
+    #[inline]
+    pub(crate) fn fixed(&self) -> Option<Modifier> {
+        if let ModifierDef::BuiltIn { modifier, count: None } = *self { Some(modifier) } else { None }
+    }
 }

@@ -53,6 +53,14 @@ pub(crate) enum GrammarErrorKind {
     Recursion {
         cycle: Vec<PoolId>,
     },
+    /// Every entry of a recursive pool leads back to it.
+    NeverEnds,
+    /// The place is a slot with `once` or `sticky`, whose pool leads back to it.
+    FixedInCycle,
+    /// An entry of a pool that invents has a slot, a hole or a guard, or is empty or too long.
+    BadExample,
+    /// The examples can be put together in no new way.
+    NothingToInvent,
     /// The place is the slot.
     OnceReaches(Reached),
     /// The place is the slot.
@@ -76,6 +84,7 @@ pub(crate) enum Feature {
     Once,
     Sticky,
     Distinct,
+    Deck,
 }
 
 impl Feature {

@@ -3,6 +3,7 @@
 mod analysis;
 mod bake;
 mod build;
+mod cycles;
 mod definition;
 mod error;
 #[cfg(test)]
@@ -12,11 +13,12 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-pub(crate) use definition::{EntryDef, Fix, HoleId, ModifierDef, PieceDef, PoolDef, PoolId, SlotDef};
+pub(crate) use definition::{EntryDef, Fix, HoleId, LoanDef, ModifierDef, PieceDef, PoolDef, PoolId, SlotDef};
 pub(crate) use error::{Feature, GrammarError, GrammarErrorKind, Place, Reached};
 
 use super::Rng;
 use super::fold::FoldedSet;
+use super::invent::Inventor;
 
 type Hasher = foldhash::fast::FixedState;
 
@@ -64,6 +66,10 @@ pub(super) struct Pool {
     /// Some pool in or below it has an avoid list that was not settled at load.
     pub(super) avoids: bool,
     pub(super) distinct: bool,
+    pub(super) deck: bool,
+    pub(super) invents: bool,
+    /// The same for all pools that can draw each other, or 0 if it cannot come to draw itself.
+    pub(super) cycle: u32,
     pub(super) label: u64,
 }
 
@@ -75,6 +81,11 @@ pub(super) struct PoolInfo {
     pub(super) avoid: FoldedSet,
     /// Sorted.
     pub(super) components: Vec<PoolId>,
+    /// How deep it may draw itself.
+    pub(super) recursive: Option<u32>,
+    /// For a deck, what each entry is known by in a [`Kept`](super::Kept).
+    pub(super) cards: Vec<String>,
+    pub(super) inventor: Option<Box<Inventor>>,
     capacity: u64,
     /// The capacity of the roomiest entry.
     sticky_capacity: u64,
@@ -82,7 +93,7 @@ pub(super) struct PoolInfo {
     given: usize,
     /// The draws that its entries make, by slot or through a hole.
     edges: Vec<(PoolId, Place)>,
-    /// The holes, guards, `once` and `sticky` of its own entries, and its being distinct.
+    /// The holes, guards, `once` and `sticky` of its own entries, and its being distinct or a deck.
     features: Vec<Reached>,
     reach: analysis::Reach,
     forms: analysis::Forms,
@@ -103,6 +114,8 @@ pub(super) struct EntryInfo {
     pub(super) given: u32,
     /// How many texts it keeps for its recalls.
     pub(super) registers: u32,
+    /// It is among its pool's shortest ways out of a cycle.
+    pub(super) ends: bool,
 }
 
 /// The literal `lead`, and then the text of `source` after `modifiers`.
@@ -132,6 +145,7 @@ pub(super) struct Slot {
     pub(super) label: u64,
     pub(super) fix: Fix,
     pub(super) hide: bool,
+    pub(super) arguments: Option<HoleId>,
     /// The entry's first slot of this pool, and so the one that a form means.
     pub(super) first: bool,
     /// Where the text is kept, if it is recalled.
@@ -158,6 +172,8 @@ pub(crate) struct Grammar {
     pub(super) modifiers: Vec<ModifierDef>,
     /// A form and its register. Each slot's are sorted.
     pub(super) captures: Vec<(PoolId, u32)>,
+    /// The register of each loan.
+    pub(super) loans: Vec<u32>,
     literals: String,
     /// Results that no outermost draw gives.
     pub(super) never: FoldedSet,
@@ -219,8 +235,8 @@ impl Grammar {
         let reach = &self.info(pool).reach;
         let forbidden = match fix {
             Fix::Fresh => None,
-            Fix::Once => reach.context.or(reach.distinct),
-            Fix::Sticky => reach.guard.or(reach.distinct),
+            Fix::Once => reach.context.or(reach.used_up),
+            Fix::Sticky => reach.guard.or(reach.used_up),
         };
         forbidden.map_or(Ok(()), Err)
     }
@@ -230,7 +246,7 @@ impl Grammar {
         self.info(pool).forms.first_without(form).map_or(Ok(()), Err)
     }
 
-    /// Whether the pool has only literal entries, no guard, and is not distinct.
+    /// Whether the pool has only literal entries, no guard, and is of no special kind.
     #[inline]
     pub(crate) fn is_plain(&self, pool: PoolId) -> bool {
         self.pool(pool).plain

@@ -108,7 +108,6 @@ fn once_sticky_and_distinct_are_kept_from_what_they_may_not_reach() {
         (at(4, 0, 3), OnceReaches(rare)),
         (at(4, 0, 4), StickyReaches(rare)),
         (at(7, None, None), DistinctReaches(reached(at(6, 0, 0), Feature::Sticky))),
-        (at(8, None, None), DistinctReaches(guard)),
     ];
     assert_eq!(found, expected);
 }

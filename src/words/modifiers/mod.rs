@@ -8,6 +8,7 @@ mod number;
 mod plural;
 #[cfg(test)]
 mod tests;
+mod verb;
 
 use super::text::{Position, Text};
 
@@ -48,6 +49,9 @@ modifiers! {
     The "the" false "Puts \"the\" before it, unless it starts with an article.",
     S "s" false "The plural: wolves, Swords of Doom. `s(n)` leaves it alone if n is 1.",
     Possessive "possessive" false "The possessive: Ada's, the wolves'.",
+    Past "past" false "A verb in the past tense: walked, gave up.",
+    Ing "ing" false "A verb with -ing: walking, dying.",
+    Third "third" false "A verb after he, she or it: walks, dies.",
     Ordinal "ordinal" true "A number as a rank: 21st.",
     Roman "roman" true "A number from 1 to 3999 in Roman numerals: XIV.",
     Spell "spell" true "A number in words: forty-two, or twenty-first after `ordinal`.",
@@ -84,6 +88,9 @@ impl Modifier {
             Self::S if count == Some(1.0) => {}
             Self::S => plural::plural(tail, scratch),
             Self::Possessive => plural::possessive(tail),
+            Self::Past => verb::past(tail, scratch),
+            Self::Ing => verb::ing(tail, scratch),
+            Self::Third => verb::third(tail, scratch),
             Self::Ordinal => number::ordinal(tail, scratch),
             Self::Roman => number::roman(tail, scratch),
             Self::Spell => number::spell(tail, scratch),

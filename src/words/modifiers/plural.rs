@@ -233,7 +233,7 @@ fn is_led(participle: &str, rest: &str) -> bool {
 }
 
 /// Each run of letters, digits and accents.
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let in_word = |c: char| c.is_alphanumeric() || is_accent(c);
     let mut end = 0;
     std::iter::from_fn(move || {

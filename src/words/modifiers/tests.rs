@@ -278,6 +278,46 @@ fn each_modifier_is_found_by_its_name() {
     assert_eq!(Modifier::from_name("uper"), None);
 }
 
+#[test]
+fn verbs_take_their_endings() {
+    let verbs = "walk walked walking walks; hurry hurried hurrying hurries; play played playing plays; \
+        die died dying dies; free freed freeing frees; dye dyed dyeing dyes; singe singed singeing singes; \
+        argue argued arguing argues; fish fished fishing fishes; fix fixed fixing fixes; echo echoed echoing echoes; \
+        rob robbed robbing robs; quiz quizzed quizzing quizzes; squat squatted squatting squats; \
+        yap yapped yapping yaps; rain rained raining rains; bow bowed bowing bows; visit visited visiting visits; \
+        admit admitted admitting admits; limit limited limiting limits; offer offered offering offers; \
+        prefer preferred preferring prefers; travel travelled travelling travels; panic panicked panicking panics; \
+        conquer conquered conquering conquers; reveal revealed revealing reveals; render rendered rendering renders; \
+        be was being is; have had having has; behave behaved behaving behaves; do did doing does; go went going goes; \
+        undergo underwent undergoing undergoes; forget forgot forgetting forgets; begin began beginning begins; \
+        forsake forsook forsaking forsakes; become became becoming becomes; welcome welcomed welcoming welcomes; \
+        overthrow overthrew overthrowing overthrows; forbid forbade forbidding forbids; fly flew flying flies; \
+        Go Went Going Goes; RUN RAN RUNNING RUNS; Rob Robbed Robbing Robs; sauté sautéed sautéing sautés";
+    for verb in verbs.split("; ") {
+        let forms: Vec<_> = verb.split(' ').collect();
+        assert_eq!(["past", "ing", "third"].map(|modifier| modified(forms[0], modifier)), forms[1..]);
+    }
+}
+
+#[test]
+fn irregular_verbs_have_their_own_past() {
+    let verbs = "cut cut, deal dealt, dwell dwelt, build built, make made, hear heard, pay paid, lead led, flee fled, \
+        keep kept, kneel knelt, shoot shot, lose lost, slay slew, swim swam, sit sat, win won, spin spun, dig dug, \
+        foresee foresaw, lie lay, buy bought, sing sang, drink drank, hang hung, slink slunk, strike struck, \
+        stick stuck, bind bound, swear swore, break broke, wake woke, partake partook, steal stole, foretell foretold, \
+        arise arose, strive strove, ride rode, smite smote, shine shone, tread trod, forgive forgave, befall befell, \
+        behold beheld, withstand withstood, leave left, choose chose, seek sought, think thought, bring brought, \
+        fight fought, beseech besought, catch caught, teach taught, weave wove, freeze froze, hide hid, light lit, \
+        delight delighted, eat ate, are were, can could, will would, shall should, may might, waylay waylaid";
+    check("past", &verbs.replace(", ", ";").replace(' ', " = "));
+}
+
+#[test]
+fn the_verb_of_a_phrase_is_its_first_word_that_is_no_adverb() {
+    check("past", "give up = gave up; boldly go on = boldly went on; rally the host = rallied the host; ; 12; !");
+    check("third", "double-cross <Odo> = double-crosses <Odo>; <die> alone = <dies> alone; never lie = never lies");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

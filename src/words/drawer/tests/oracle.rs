@@ -60,6 +60,7 @@ fn random_pools(rng: &mut Rng) -> Vec<PoolDef> {
         pool.avoid = (0..rng.below(4)).map(|_| (letter(rng) + &letter(rng)).to_lowercase()).collect();
         let components = if id + 1 < POOLS { rng.below(3) } else { 0 };
         pool.distinct = (rng.below(3) == 0).then(|| (0..components).map(|_| later(rng)).collect());
+        pool.deck = rng.below(4) == 0;
         pool
     };
     (0..POOLS).map(define).collect()
@@ -85,7 +86,7 @@ fn a_draw_fails_exactly_when_nothing_is_allowed_and_memos_change_no_result() {
             let outcome = world.draw(pool);
             forgetful.drawer.search.forget();
             assert_eq!(forgetful.draw(pool), outcome, "seed {seed}");
-            assert_eq!(exhausted, outcome.is_err() && !world.grammar.has_context(pool), "seed {seed}");
+            assert_eq!(exhausted, outcome.is_err(), "seed {seed}");
             let Ok(text) = outcome else {
                 assert!(listings.iter().any(BTreeSet::is_empty), "seed {seed}: {outcome:?} with results left");
                 failed += 1;

@@ -1,303 +1,459 @@
-//! Makes a table of each symbol by following its rules with the variables that their actions set.
+//! Makes a table of each symbol. A variable that it reads is a parameter, and one that it leaves set is a form.
 //!
-//! A symbol that reads nothing now set, and sets nothing read later, stays a slot. Any other is written into the
-//! entry that uses it, once for each of its rules.
+//! What one table takes and gives depends on those around it. So each is written again whenever a neighbour has
+//! learnt something, until none does.
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use super::effects::{Analysis, Variables};
-use super::entry::{self, Binding, Entries, Odds, Piece, Source, Table};
+use super::layout::{Piece, quoted, string};
+use super::modifiers::Modifier;
+use super::names::Names;
 use super::rule::{Grammar, Node, Rule};
-use super::{MAX_ENTRIES, Map, Report};
-use crate::words::Modifier;
+use super::{Map, Report, Set};
 
-/// The texts that a push made. They hold no fresh draw, so each reads the same every time.
-type Value = Rc<[Rc<[Piece]>]>;
+/// What a variable may hold.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Text,
+    /// Nothing, and no symbol has its name. It is passed as the text that Tracery prints then.
+    Missing,
+    /// The rules of this table, from which each read draws. It is passed as the table's name in double parentheses.
+    Rules(usize),
+    /// What it held when the table was drawn.
+    Same,
+}
 
-/// The pushes in force, oldest first, each with its variable.
-type Stack = Rc<Vec<(usize, Value)>>;
+type Kinds = BTreeSet<Kind>;
 
-/// One way that an expansion can go.
+/// A push that is in force within a rule.
 #[derive(Clone)]
-struct Outcome {
-    odds: Odds,
-    pieces: Vec<Piece>,
-    stack: Stack,
+enum Value {
+    Literal(Rc<str>),
+    /// An expression that gives the text.
+    Bound(Rc<str>),
+    Rules(usize),
+    /// Whatever a draw from this table left, which is bound to this name.
+    Left(usize, Rc<str>),
 }
 
-impl Outcome {
-    fn certain(pieces: Vec<Piece>, stack: &Stack) -> Vec<Self> {
-        vec![Self { odds: Odds::CERTAIN, pieces, stack: Rc::clone(stack) }]
-    }
+/// One for each symbol, and then for each variable one that reads it when it may hold rules.
+#[derive(Default)]
+pub(super) struct Table {
+    pub(super) name: String,
+    /// Each as it is written, with its weight.
+    pub(super) entries: Map<String, u64>,
+    /// The tables that each rule draws.
+    pub(super) draws: Vec<Vec<usize>>,
+    pub(super) parameters: BTreeSet<usize>,
+    /// It can be drawn with no variable set.
+    is_start: bool,
+    callers: Set<usize>,
+    /// The variables that it asks about, with what they may hold.
+    enters: BTreeMap<usize, Kinds>,
+    /// The variables that it may set, with what they may hold afterwards.
+    leaves: BTreeMap<usize, Kinds>,
+    /// Those of them that a caller reads.
+    results: BTreeSet<usize>,
+    warnings: Vec<String>,
+    is_queued: bool,
 }
 
-/// The limit that a symbol has passed.
-enum TooLarge {
-    Entries,
-    Growth,
+/// What a story is written from.
+pub(super) struct Converted {
+    pub(super) tables: Vec<Table>,
+    pub(super) variables: Vec<String>,
+    /// The tables that only give the text that they are given, by the variable whose form each is. The one with none
+    /// is for binding a text.
+    pub(super) keepers: Map<Option<usize>, String>,
+    pub(super) functions: Map<Modifier, String>,
+    /// If `origin` has parameters it has another name too, and this is the entry of the table that draws it.
+    pub(super) origin: Option<String>,
 }
 
-type Outcomes = Result<Vec<Outcome>, TooLarge>;
+/// Gives `None` if that takes more than `budget`, which is roughly in bytes written.
+pub(super) fn convert(grammar: &Grammar, budget: usize, report: &mut Report) -> Option<Converted> {
+    let mut names = Names::default();
+    let mut tables = names.give_all(grammar.symbols.keys());
+    let variables = Names::of_variables().give_all(grammar.variables.iter());
+    tables.extend(variables.iter().map(|name| names.give(&format!("current_{name}"), &Names::default())));
+    let tables = tables.into_iter().map(|name| Table { name, ..Table::default() }).collect();
+    let made = Converted { tables, variables, keepers: Map::default(), functions: Map::default(), origin: None };
+    let mut this = Converter { grammar, names, made, queue: VecDeque::new(), budget, at: 0, entry: Entry::default() };
 
-/// The tables of the symbols, by index, and then the helper tables.
-pub(super) fn convert(grammar: &Grammar, analysis: &Analysis, budget: usize, report: &mut Report) -> Vec<Table> {
-    let tables = (0..grammar.symbols.len()).map(|symbol| Table { symbol, ..Table::default() }).collect();
-    let mut converter =
-        Converter { grammar, analysis, report, tables, helpers: Map::default(), symbol: 0, bindings: 0, budget };
-    for &symbol in &analysis.order {
-        converter.symbol = symbol;
-        match converter.rules(&grammar.symbols[symbol], &Stack::default(), Variables::default()) {
-            Ok(outcomes) => {
-                let entries = converter.weigh(outcomes);
-                converter.tables[symbol] = converter.table(entries, None);
-            }
-            Err(limit) => {
-                let size = match limit {
-                    TooLarge::Entries => format!("more than the limit of {MAX_ENTRIES} entries"),
-                    TooLarge::Growth => "more text than the limit for a grammar of this size".to_owned(),
-                };
-                let message = format!(
-                    "a binding lasts for one entry, and writing out the symbols that share its actions takes {size}; \
-                     move each action into the rule that reads it, or read it in fewer symbols"
-                );
-                converter.report.error(grammar.name(symbol), message);
-                break;
-            }
+    let origin = grammar.symbols.get_index_of("origin");
+    let read: Set<_> = grammar.symbols.values().flatten().flat_map(|rule| Node::names_read(rule)).collect();
+    let (unread, others): (Vec<_>, Vec<_>) = grammar.written().partition(|&it| !read.contains(grammar.name(it)));
+    for start in origin.into_iter().chain(unread).chain(others) {
+        let table = &mut this.made.tables[start];
+        if table.entries.is_empty() {
+            table.is_start = true;
+            this.revisit(start);
+            this.settle()?;
         }
     }
-    converter.tables
+    if let Some(origin) = origin.filter(|&origin| !this.made.tables[origin].parameters.is_empty()) {
+        this.wrap(origin);
+    }
+    // Once more, now that all names are known, and to forget what only the early drafts needed.
+    (this.made.keepers, this.made.functions) = Default::default();
+    this.names = Names::holding(this.made.tables.iter().map(|table| &*table.name).chain(["origin"]));
+    for table in 0..this.made.tables.len() {
+        if !this.made.tables[table].entries.is_empty() {
+            this.revisit(table);
+        }
+    }
+    this.settle()?;
+    for (symbol, table) in this.made.tables.iter().enumerate() {
+        table.warnings.iter().for_each(|warning| report.warn(grammar.owner(symbol), warning));
+    }
+    Some(this.made)
+}
+
+/// The entry that is being written.
+#[derive(Default)]
+struct Entry {
+    /// Its own pieces, and then those of each action that is open.
+    pieces: Vec<Vec<Piece>>,
+    pushes: Map<usize, Vec<Value>>,
+    bindings: Names,
+    draws: Vec<usize>,
 }
 
 struct Converter<'a> {
     grammar: &'a Grammar,
-    analysis: &'a Analysis,
-    report: &'a mut Report,
-    tables: Vec<Table>,
-    /// Each helper table by its entries, so that it is written once.
-    helpers: Map<Entries, usize>,
-    /// The symbol whose table is being made.
-    symbol: usize,
-    bindings: usize,
+    names: Names,
+    made: Converted,
+    queue: VecDeque<usize>,
     budget: usize,
+    /// The table that is being written.
+    at: usize,
+    entry: Entry,
 }
 
-// Each expansion takes the pushes in force, and `live`: the variables that may be read after it.
 impl Converter<'_> {
-    /// One of `rules`, each as likely as the next.
-    fn rules(&mut self, rules: &[Rule], stack: &Stack, live: Variables) -> Outcomes {
-        let mut all = Vec::new();
+    fn revisit(&mut self, table: usize) {
+        if !std::mem::replace(&mut self.made.tables[table].is_queued, true) {
+            self.queue.push_back(table);
+        }
+    }
+
+    fn settle(&mut self) -> Option<()> {
+        while let Some(at) = self.queue.pop_front() {
+            let facts = |table: &Table| (table.enters.len(), table.parameters.len(), table.leaves.clone());
+            let table = &mut self.made.tables[at];
+            let before = facts(table);
+            (table.is_queued, table.entries, table.draws, table.warnings) = Default::default();
+            self.at = at;
+            match self.grammar.symbols.get_index(at) {
+                Some((_, rules)) => self.symbol(rules),
+                None => self.reader(at - self.grammar.symbols.len()),
+            }
+            (self.budget > 0).then_some(())?;
+            if facts(&self.made.tables[at]) != before {
+                self.made.tables[at].callers.clone().into_iter().for_each(|caller| self.revisit(caller));
+            }
+        }
+        Some(())
+    }
+
+    fn wrap(&mut self, origin: usize) {
+        self.made.tables[origin].name = self.names.give("origin", &Names::default());
+        let Table { name, parameters, .. } = &self.made.tables[origin];
+        let unset: Vec<_> = parameters.iter().map(|&variable| self.marker(variable, self.unset(variable))).collect();
+        self.made.origin = Some(format!("'{{{name}({})}}'", unset.join(", ")));
+    }
+
+    fn symbol(&mut self, rules: &[Rule]) {
+        let mut set = BTreeMap::<usize, usize>::new();
         for rule in rules {
-            for outcome in self.rule(rule, stack, live)? {
-                all.push(Outcome { odds: outcome.odds.and(Odds::one_in(rules.len())), ..outcome });
+            self.begin();
+            self.rule(rule);
+            for (variable, pushes) in self.entry.pushes.clone().into_iter().filter(|(_, pushes)| !pushes.is_empty()) {
+                let kinds = self.kinds(variable, &pushes);
+                self.table().leaves.entry(variable).or_default().extend(kinds);
+                *set.entry(variable).or_default() += 1;
             }
-            if all.len() > MAX_ENTRIES + rules.len() {
-                return Err(TooLarge::Entries);
-            }
+            self.end("");
         }
-        Ok(all)
+        for (variable, _) in set.into_iter().filter(|&(_, count)| count < rules.len()) {
+            self.table().leaves.entry(variable).or_default().insert(Kind::Same);
+        }
     }
 
-    fn rule(&mut self, rule: &Rule, stack: &Stack, live: Variables) -> Outcomes {
-        let mut live_after = vec![live; rule.len()];
-        for at in (1..rule.len()).rev() {
-            live_after[at - 1] = live_after[at] | self.analysis.reads(self.grammar, &rule[at]);
+    /// An entry for each table that the variable may stand for, and one for text.
+    fn reader(&mut self, variable: usize) {
+        let (name, mut others) = (self.given(variable), Vec::new());
+        let mut leaves = Vec::new();
+        for kind in self.entering(variable) {
+            let Kind::Rules(table) = kind else { continue };
+            let marker = self.marker(variable, kind);
+            self.begin();
+            self.draw(table, &[]);
+            leaves.extend(self.entry.pushes.clone());
+            self.end(&format!(" if {name} = {marker}"));
+            others.push(format!("{name} != {marker}"));
         }
-        let mut outcomes = Outcome::certain(Vec::new(), stack);
-        for (node, live) in rule.iter().zip(live_after) {
-            outcomes = self.then(outcomes, |this, stack| this.node(node, stack, live))?;
+        for (variable, pushes) in leaves {
+            let kinds = self.kinds(variable, &pushes);
+            self.table().leaves.entry(variable).or_default().extend(kinds.into_iter().chain([Kind::Same]));
         }
-        Ok(outcomes)
+        self.begin();
+        self.print(Piece::Hole(name));
+        self.end(&format!(" if {}", others.join(" and ")));
     }
 
-    /// Follows each outcome with each of those that `next` gives for it.
-    fn then(&mut self, outcomes: Vec<Outcome>, mut next: impl FnMut(&mut Self, &Stack) -> Outcomes) -> Outcomes {
-        let mut all = Vec::new();
-        for mut before in outcomes {
-            let mut afters = next(self, &before.stack)?.into_iter().peekable();
-            while let Some(after) = afters.next() {
-                let is_last = afters.peek().is_none();
-                let copied = if is_last { &[][..] } else { &before.pieces };
-                self.spend(16 + copied.iter().chain(&after.pieces).map(Piece::size).sum::<usize>())?;
-                let mut pieces = if is_last { std::mem::take(&mut before.pieces) } else { before.pieces.clone() };
-                pieces.extend(after.pieces);
-                all.push(Outcome { odds: before.odds.and(after.odds), pieces, stack: after.stack });
-            }
-            if all.len() > MAX_ENTRIES {
-                return Err(TooLarge::Entries);
-            }
-        }
-        Ok(all)
+    fn table(&mut self) -> &mut Table {
+        &mut self.made.tables[self.at]
     }
 
-    fn node(&mut self, node: &Node, stack: &Stack, live: Variables) -> Outcomes {
-        match node {
-            Node::Text(text) => Ok(Outcome::certain(vec![Piece::Text(Rc::clone(text))], stack)),
-            Node::Read { name, modifiers } => self.read(name, modifiers, stack, live),
-            Node::Push { variable, rules } => {
-                let live = live | self.analysis.reads(self.grammar, node);
-                self.push(*variable, rules, stack, live)
-            }
-            Node::Pop(variable) => Ok(Outcome::certain(Vec::new(), &self.pop(*variable, stack)?)),
-            Node::Silent(rule) => {
-                let outcomes = self.rule(rule, stack, live)?;
-                Ok(outcomes.into_iter().map(|outcome| Outcome { pieces: Vec::new(), ..outcome }).collect())
-            }
-            Node::Scope(rule) => {
-                let mut outcomes = self.rule(rule, stack, live)?;
-                for variable in rule.iter().filter_map(Node::pushed) {
-                    for outcome in &mut outcomes {
-                        outcome.stack = self.pop(variable, &outcome.stack)?;
-                    }
+    fn begin(&mut self) {
+        self.entry = Entry { pieces: vec![Vec::new()], ..Entry::default() };
+    }
+
+    fn end(&mut self, guard: &str) {
+        for variable in self.table().results.clone() {
+            let (value, keeper) = (self.value(variable), self.keeper(Some(variable)));
+            self.entry.pieces[0].push(Piece::Hole(format!("{keeper}({value})|hide")));
+        }
+        let (entry, draws) = (string(&self.entry.pieces[0]) + guard, std::mem::take(&mut self.entry.draws));
+        self.spend(entry.len());
+        *self.table().entries.entry(entry).or_default() += 1;
+        self.table().draws.push(draws);
+    }
+
+    fn spend(&mut self, bytes: usize) {
+        self.budget = self.budget.saturating_sub(bytes + 8);
+    }
+
+    fn rule(&mut self, rule: &[Node]) {
+        for node in rule {
+            match node {
+                _ if self.budget == 0 => return,
+                Node::Text(text) => self.print(Piece::Text(Rc::clone(text))),
+                Node::Read { name, modifiers } => self.read(name, modifiers),
+                Node::Push { variable, rule } => {
+                    let value = self.finish(*variable, rule);
+                    self.entry.pushes.entry(*variable).or_default().push(value);
                 }
-                Ok(outcomes)
+                Node::Offer { variable, symbol } => {
+                    let table = self.grammar.symbols.get_index_of(symbol).expect("the parser has added it");
+                    self.entry.pushes.entry(*variable).or_default().push(Value::Rules(table));
+                }
+                Node::Pop(variable) => self.pop(*variable),
+                Node::Scope(rule) => {
+                    self.rule(rule);
+                    rule.iter().filter_map(Node::pushed).for_each(|variable| self.pop(variable));
+                }
+                Node::Silent(rule) => drop(self.aside(rule)),
             }
         }
     }
 
-    fn read(&mut self, name: &str, modifiers: &[Modifier], stack: &Stack, live: Variables) -> Outcomes {
-        self.spend(stack.len())?;
-        let variable = self.grammar.variables.get_index_of(name);
-        let value = stack.iter().rfind(|push| Some(push.0) == variable);
-        let mut outcomes = match (value, self.grammar.symbols.get_index_of(name), variable) {
-            (Some((_, value)), _, _) => {
-                self.spend(value.iter().map(|text| 16 + text.iter().map(Piece::size).sum::<usize>()).sum())?;
-                let odds = Odds::one_in(value.len());
-                let choices = value.iter().map(|text| Outcome { odds, pieces: text.to_vec(), stack: Rc::clone(stack) });
-                self.gather(choices.collect(), self.bindings, stack, false, format!("{name}_choice"))
-            }
-            (None, Some(symbol), _) => self.expand(symbol, !modifiers.is_empty(), stack, live)?,
-            (None, None, Some(variable)) => {
-                Outcome::certain(vec![Piece::Slot(Source::Context(variable), Vec::new())], stack)
-            }
-            (None, None, None) => return Ok(Outcome::certain(vec![Piece::Text(format!("(({name}))").into())], stack)),
+    fn print(&mut self, piece: Piece) {
+        self.spend(match &piece {
+            Piece::Text(text) => text.len(),
+            Piece::Draw(code) | Piece::Hole(code) => code.len(),
+        });
+        self.entry.pieces.last_mut().expect("an entry has begun").push(piece);
+    }
+
+    /// The pieces of a rule that is expanded and not printed.
+    fn aside(&mut self, rule: &[Node]) -> Vec<Piece> {
+        self.entry.pieces.push(Vec::new());
+        self.rule(rule);
+        self.entry.pieces.pop().unwrap_or_default()
+    }
+
+    /// Expands the rule of an action, so that each read gives the same text.
+    fn finish(&mut self, variable: usize, rule: &[Node]) -> Value {
+        let draw = match &self.aside(rule)[..] {
+            [] => return Value::Literal("".into()),
+            [Piece::Text(text)] => return Value::Literal(Rc::clone(text)),
+            [Piece::Hole(code)] if !code.contains('|') => return Value::Bound(code.as_str().into()),
+            [Piece::Draw(code)] if !code.contains('|') => code.clone(),
+            pieces => format!("{}({})", self.keeper(None), string(pieces)),
         };
-        for outcome in &mut outcomes {
-            for &modifier in modifiers {
-                self.spend(outcome.pieces.iter().map(Piece::size).sum())?;
-                if !entry::modify(&mut outcome.pieces, modifier, &self.tables) {
-                    let modifier = modifier.name();
-                    self.warn(format!("`#{name}#` is written out in parts, so `{modifier}` may miss a word of it"));
-                }
-            }
-        }
-        Ok(outcomes)
+        let binding = self.entry.bindings.give(&self.made.variables[variable], &self.names);
+        self.entry.pieces[0].push(Piece::Hole(format!("{binding}={draw}|hide")));
+        Value::Bound(binding.into())
     }
 
-    fn expand(&mut self, symbol: usize, is_modified: bool, stack: &Stack, live: Variables) -> Outcomes {
-        let effects = &self.analysis.effects[symbol];
-        let changes_matter = !(effects.changes & live).is_empty();
-        if !changes_matter && !stack.iter().any(|push| effects.reads.has(push.0)) {
-            return Ok(Outcome::certain(vec![Piece::draw(symbol)], stack));
-        }
-        let older_bindings = self.bindings;
-        let mut outcomes = self.rules(&self.grammar.symbols[symbol], stack, live)?;
-        if !changes_matter {
-            outcomes.iter_mut().for_each(|outcome| outcome.stack = Rc::clone(stack));
-        }
-        Ok(self.gather(outcomes, older_bindings, stack, is_modified, format!("{}_part", self.grammar.name(symbol))))
-    }
-
-    /// Moves the outcomes that need nothing from their entry into one helper table, so that they do not multiply.
-    /// A single one moves only if it has several pieces and a modifier is to see them as a whole.
-    fn gather(&mut self, all: Vec<Outcome>, older: usize, stack: &Stack, modified: bool, name: String) -> Vec<Outcome> {
-        let is_free = |outcome: &Outcome| {
-            Rc::ptr_eq(&outcome.stack, stack) && outcome.pieces.iter().filter_map(Piece::binding).all(|b| b.id >= older)
+    fn pop(&mut self, variable: usize) {
+        let problem = match self.entry.pushes.get_mut(&variable).and_then(Vec::pop) {
+            None => "is left out, since it has no push in its own rule to undo",
+            Some(Value::Left(..)) => "takes back all that the last symbol to set it did, which may be more or less",
+            Some(_) => return,
         };
-        let weight = |outcome: &Outcome| if modified { outcome.pieces.len().max(1) } else { 1 };
-        if all.iter().filter(|outcome| is_free(outcome)).map(weight).sum::<usize>() < 2 {
-            return all;
-        }
-        let (free, mut rest): (Vec<_>, Vec<_>) = all.into_iter().partition(is_free);
-        let sum = free.iter().map(|outcome| outcome.odds).reduce(Odds::or);
-        let odds = sum.filter(|_| !rest.is_empty()).unwrap_or(Odds::CERTAIN);
-        rest.push(Outcome { odds, pieces: vec![Piece::draw(self.helper(free, name))], stack: Rc::clone(stack) });
-        rest
+        let warning = format!("`[{}:POP]` {problem}", Grammar::shown(&self.grammar.variables[variable]));
+        self.table().warnings.push(warning);
     }
 
-    fn push(&mut self, variable: usize, rules: &[Rule], stack: &Stack, live: Variables) -> Outcomes {
-        // Each way that the rules so far can go, with their texts.
-        let mut ways = vec![(Odds::CERTAIN, Vec::new(), Rc::clone(stack))];
-        for rule in rules {
-            for (odds, mut texts, stack) in std::mem::take(&mut ways) {
-                let older_bindings = self.bindings;
-                let outcomes = self.rule(rule, &stack, live)?;
-                let has_draw = |outcome: &Outcome| {
-                    outcome.pieces.iter().any(|piece| matches!(piece, Piece::Slot(Source::Draw(_), _)))
-                };
-                let (as_a_whole, name) = (outcomes.iter().any(has_draw), &self.grammar.variables[variable]);
-                let mut outcomes = self.gather(outcomes, older_bindings, &stack, as_a_whole, format!("{name}_value"));
-                while let Some(outcome) = outcomes.pop() {
-                    let mut texts: Vec<Rc<[Piece]>> = if outcomes.is_empty() {
-                        std::mem::take(&mut texts)
-                    } else {
-                        self.spend(16 * texts.len())?;
-                        texts.clone()
-                    };
-                    texts.push(outcome.pieces.into_iter().map(|piece| self.bind(piece, variable)).collect());
-                    ways.push((odds.and(outcome.odds), texts, outcome.stack));
-                }
-                if ways.len() > MAX_ENTRIES {
-                    return Err(TooLarge::Entries);
-                }
+    fn read(&mut self, name: &str, modifiers: &[Modifier]) {
+        let Some(variable) = self.grammar.variables.get_index_of(name) else {
+            if let Some(symbol) = self.grammar.symbols.get_index_of(name) {
+                return self.draw(symbol, modifiers);
+            }
+            let warning = format!("`#{name}#` is not defined, so it prints as (({name})), as it does in Tracery");
+            self.table().warnings.push(warning);
+            return self.literal(&format!("(({name}))"), modifiers);
+        };
+        let kinds = Vec::from_iter(self.held(variable));
+        if kinds.contains(&Kind::Missing) {
+            let warning =
+                format!("`#{name}#` may be read before it is set, and then prints as (({name})), as in Tracery");
+            self.table().warnings.push(warning);
+        }
+        match (&kinds[..], self.entry.pushes.get(&variable).and_then(|pushes| pushes.last()).cloned()) {
+            // Nothing is known of it yet.
+            ([], _) => {}
+            (_, Some(Value::Literal(text))) => self.literal(&text, modifiers),
+            ([Kind::Missing], _) => self.literal(&format!("(({name}))"), modifiers),
+            (&[Kind::Rules(table)], _) => self.draw(table, modifiers),
+            ([.., Kind::Rules(_)], _) => self.draw(self.grammar.symbols.len() + variable, modifiers),
+            _ => {
+                let code = self.value(variable) + &self.modifiers(modifiers, None);
+                self.print(Piece::Hole(code));
             }
         }
-        let mut outcomes = Vec::new();
-        for (odds, texts, mut stack) in ways.into_iter().rev() {
-            self.spend(24 * (stack.len() + texts.len()))?;
-            Rc::make_mut(&mut stack).push((variable, texts.into()));
-            outcomes.push(Outcome { odds, pieces: Vec::new(), stack });
+    }
+
+    fn literal(&mut self, text: &str, modifiers: &[Modifier]) {
+        let text = self.modified(text, modifiers);
+        self.print(Piece::Text(text.into()));
+    }
+
+    fn modified(&mut self, text: &str, modifiers: &[Modifier]) -> String {
+        let mut text = text.to_owned();
+        for modifier in modifiers {
+            self.spend(text.len() * if let Modifier::Replace(_, new) = modifier { new.len().max(1) } else { 1 });
+            text = if self.budget == 0 { String::new() } else { modifier.apply(&text) };
         }
-        Ok(outcomes)
+        text
     }
 
-    /// Turns a fresh draw into the recall of a new binding.
-    fn bind(&mut self, piece: Piece, variable: usize) -> Piece {
-        let Piece::Slot(Source::Draw(table), modifiers) = piece else { return piece };
-        self.bindings += 1;
-        Piece::Slot(Source::Recall(Binding { id: self.bindings - 1, variable, table }), modifiers)
-    }
-
-    fn pop(&mut self, variable: usize, stack: &Stack) -> Result<Stack, TooLarge> {
-        self.spend(24 * stack.len())?;
-        let mut stack = Rc::clone(stack);
-        if let Some(at) = stack.iter().rposition(|push| push.0 == variable) {
-            Rc::make_mut(&mut stack).remove(at);
-        } else if !self.analysis.is_used[self.symbol] {
-            self.warn(format!("`[{}:POP]` has no push to undo, and is left out", self.grammar.variables[variable]));
+    fn draw(&mut self, table: usize, modifiers: &[Modifier]) {
+        self.entry.draws.push(table);
+        if self.made.tables[table].callers.insert(self.at) && self.made.tables[table].entries.is_empty() {
+            self.revisit(table);
         }
-        Ok(stack)
-    }
-
-    fn helper(&mut self, outcomes: Vec<Outcome>, name: String) -> usize {
-        let entries = self.weigh(outcomes);
-        if let Some(&table) = self.helpers.get(&entries) {
-            return table;
+        for variable in Vec::from_iter(self.made.tables[table].enters.keys().copied()) {
+            let kinds = self.held(variable);
+            let known = self.made.tables[table].enters.entry(variable).or_default();
+            if !known.is_superset(&kinds) {
+                known.extend(kinds);
+                self.revisit(table);
+            }
         }
-        self.helpers.insert(entries.clone(), self.tables.len());
-        self.tables.push(self.table(entries, Some(name)));
-        self.tables.len() - 1
-    }
-
-    fn weigh(&mut self, outcomes: Vec<Outcome>) -> Entries {
-        let (entries, exact) = entry::weigh(outcomes.into_iter().map(|outcome| (outcome.pieces, outcome.odds)));
-        if !exact {
-            self.warn("its odds are too fine for whole weights, and are rounded to one in a billion".to_owned());
+        let parameters = self.made.tables[table].parameters.clone();
+        let arguments: Vec<_> = parameters.into_iter().map(|variable| self.value(variable)).collect();
+        let modifiers = self.modifiers(modifiers, modifiers.first().and_then(|_| self.grammar.literals(table)));
+        let Table { name, leaves, results, .. } = &self.made.tables[table];
+        let draw = if arguments.is_empty() { name.clone() } else { format!("{name}({})", arguments.join(", ")) };
+        let (is_read, changed) = (!results.is_empty(), leaves.len());
+        let binding: Rc<str> = if is_read { self.entry.bindings.give(name, &self.names) } else { String::new() }.into();
+        for &variable in leaves.keys() {
+            self.entry.pushes.entry(variable).or_default().push(Value::Left(table, Rc::clone(&binding)));
         }
-        entries
+        self.spend(32 * changed);
+        if !is_read {
+            self.print(Piece::Draw(draw + &modifiers));
+        } else if self.entry.pieces.len() == 1 {
+            self.print(Piece::Hole(format!("{binding}={draw}{modifiers}")));
+        } else {
+            self.entry.pieces[0].push(Piece::Hole(format!("{binding}={draw}|hide")));
+            self.print(Piece::Hole(format!("{binding}{modifiers}")));
+        }
     }
 
-    fn table(&self, entries: Entries, helper: Option<String>) -> Table {
-        let context = entries.iter().flat_map(|entry| &entry.0).map(|piece| piece.context(&self.tables)).collect();
-        let may_be_empty = entries.iter().any(|entry| entry.0.iter().all(|piece| piece.may_be_empty(&self.tables)));
-        Table { symbol: self.symbol, helper, entries, context, may_be_empty }
+    /// The modifiers as a hole has them. `texts` are all that they can be given, if that is known.
+    fn modifiers(&mut self, modifiers: &[Modifier], mut texts: Option<Vec<String>>) -> String {
+        let mut written = String::new();
+        for modifier in modifiers {
+            written.push('|');
+            written += modifier.built_in(texts.as_deref()).unwrap_or_else(|| {
+                let name = || self.names.give(modifier.name(), &Names::default());
+                self.made.functions.entry(modifier.clone()).or_insert_with(name)
+            });
+            for text in texts.iter_mut().flatten() {
+                *text = self.modified(text, std::slice::from_ref(modifier));
+            }
+        }
+        written
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<(), TooLarge> {
-        self.budget = self.budget.checked_sub(bytes).ok_or(TooLarge::Growth)?;
-        Ok(())
+    fn keeper(&mut self, variable: Option<usize>) -> String {
+        let wanted = variable.map_or("kept".into(), |variable| format!("new_{}", self.made.variables[variable]));
+        self.made.keepers.entry(variable).or_insert_with(|| self.names.give(&wanted, &Names::default())).clone()
     }
 
-    fn warn(&mut self, message: String) {
-        self.report.warn(self.grammar.name(self.symbol), message);
+    fn unset(&self, variable: usize) -> Kind {
+        self.grammar.symbols.get_index_of(&self.grammar.variables[variable]).map_or(Kind::Missing, Kind::Rules)
+    }
+
+    fn marker(&self, variable: usize, kind: Kind) -> String {
+        match kind {
+            Kind::Rules(table) if kind != self.unset(variable) => format!("'(({}))'", self.made.tables[table].name),
+            _ => quoted(&format!("(({}))", Grammar::shown(&self.grammar.variables[variable]))),
+        }
+    }
+
+    /// What a variable may hold when this table is drawn.
+    fn entering(&mut self, variable: usize) -> Kinds {
+        let unset = Some(self.unset(variable)).filter(|_| self.table().is_start);
+        self.table().enters.entry(variable).or_insert_with(|| unset.into_iter().collect()).clone()
+    }
+
+    /// What a variable may hold after these pushes.
+    fn kinds(&mut self, variable: usize, pushes: &[Value]) -> Kinds {
+        let mut kinds = Kinds::new();
+        for push in pushes.iter().rev() {
+            self.spend(0);
+            match *push {
+                Value::Literal(_) | Value::Bound(_) => kinds.extend([Kind::Text]),
+                Value::Rules(table) => kinds.extend([Kind::Rules(table)]),
+                Value::Left(table, _) => kinds.extend(&self.made.tables[table].leaves[&variable]),
+            }
+            if !kinds.remove(&Kind::Same) {
+                return kinds;
+            }
+        }
+        kinds.insert(Kind::Same);
+        kinds
+    }
+
+    /// What a variable may hold here.
+    fn held(&mut self, variable: usize) -> Kinds {
+        let mut kinds = self.kinds(variable, &self.entry.pushes.get(&variable).cloned().unwrap_or_default());
+        if kinds.remove(&Kind::Same) {
+            kinds.extend(self.entering(variable));
+        }
+        kinds
+    }
+
+    /// An expression for what a variable holds here.
+    fn value(&mut self, variable: usize) -> String {
+        match self.entry.pushes.get(&variable).and_then(|pushes| pushes.last()).cloned() {
+            Some(Value::Literal(text)) => quoted(&text),
+            Some(Value::Bound(code)) => code.to_string(),
+            Some(Value::Rules(table)) => self.marker(variable, Kind::Rules(table)),
+            Some(Value::Left(table, binding)) => {
+                if self.made.tables[table].results.insert(variable) {
+                    let callers = self.made.tables[table].callers.clone();
+                    callers.into_iter().chain([table]).for_each(|table| self.revisit(table));
+                }
+                format!("{binding}.{}", self.keeper(Some(variable)))
+            }
+            None => match Vec::from_iter(self.entering(variable))[..] {
+                [] => String::new(),
+                [kind @ (Kind::Missing | Kind::Rules(_))] => self.marker(variable, kind),
+                _ => self.given(variable),
+            },
+        }
+    }
+
+    fn given(&mut self, variable: usize) -> String {
+        self.table().parameters.insert(variable);
+        format!("${}", self.made.variables[variable])
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserializer as _;
 use serde::de::{Error as _, MapAccess, Visitor};
 use serde_json::Value;
 
-use super::{ImportError, MAX_NAME, Map, Report};
+use super::{ImportError, Map, Report};
 
 pub(super) fn read(json: &str, report: &mut Report) -> Result<Map<String, Vec<String>>, ImportError> {
     let json = json.strip_prefix('\u{feff}').unwrap_or(json);
@@ -14,22 +14,22 @@ pub(super) fn read(json: &str, report: &mut Report) -> Result<Map<String, Vec<St
     let members = reader.deserialize_map(Members).and_then(|members| reader.end().map(|()| members));
     let mut symbols = Map::default();
     for (symbol, value) in members.map_err(|error| located(json, &error))? {
-        if symbol.len() > MAX_NAME {
-            report.error(&symbol, format!("its name is longer than the limit of {MAX_NAME} bytes"));
-            continue;
-        }
         let values = match value {
             Value::Array(values) => values,
-            single => vec![single],
-        };
-        let mut rules = Vec::new();
-        for value in values {
-            match value {
-                Value::String(rule) => rules.push(rule),
-                Value::Array(_) | Value::Object(_) => report.error(&symbol, "must be a string or a list of strings"),
-                other => report.error(&symbol, format!("the rule {other} is not a string; write \"{other}\"")),
+            single @ Value::String(_) => vec![single],
+            _ => {
+                report.warn(&symbol, "is neither a string nor a list, so it is left out");
+                continue;
             }
-        }
+        };
+        let rule = |value| match value {
+            Value::String(rule) => rule,
+            _ => {
+                report.warn(&symbol, "a rule that is not a string gives empty text, as in Tracery; put it in quotes");
+                String::new()
+            }
+        };
+        let mut rules: Vec<_> = values.into_iter().map(rule).collect();
         if rules.is_empty() {
             report.warn(&symbol, "has no rules, so its table gives empty text");
             rules.push(String::new());

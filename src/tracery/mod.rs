@@ -1,15 +1,14 @@
 //! Turns a grammar for Kate Compton's Tracery into the tables of a story.
 //!
-//! A Tracery action is seen by every symbol expanded after it, while a binding lasts only for its own entry. So
-//! `effects` finds the symbols that share a variable, and `convert` writes their rules into one entry for each
-//! combination, weighted to keep the odds.
+//! A Tracery action is seen by every symbol expanded after it, while a binding lasts only for its own entry. So a
+//! table is given the variables that it reads as parameters, and hands back those that it sets as forms.
 
 mod convert;
-mod effects;
-mod entry;
 mod json;
 mod layout;
+mod modifiers;
 mod names;
+mod recursion;
 mod rule;
 #[cfg(test)]
 mod tests;
@@ -17,15 +16,9 @@ mod tests;
 use crate::maps::{Map, Set};
 use std::fmt;
 
-/// How deep symbols and actions may nest.
+/// How deep actions may nest.
 const MAX_DEPTH: usize = 200;
-/// How long the name of a symbol or a variable may be, in bytes.
-const MAX_NAME: usize = 256;
-/// How many names the actions of a grammar may set.
-const MAX_VARIABLES: usize = 1024;
-/// How many entries the rules of one symbol may gain by having other symbols written into them.
-const MAX_ENTRIES: usize = 20_000;
-/// How much may be written and copied in all, roughly in bytes, beyond what the size of the grammar explains.
+/// How much may be written in all, roughly in bytes, beyond what the size of the grammar explains.
 const MAX_GROWTH: usize = 64 << 20;
 
 /// A Tracery grammar as a story.
@@ -58,7 +51,7 @@ pub enum ImportError {
         /// What was found there.
         message: String,
     },
-    /// Symbols that cannot be tables: they recurse, hold something other than text, or pass a limit.
+    /// Symbols that cannot be tables: their recursion never ends, or they pass a limit.
     Symbols(Vec<ImportProblem>),
 }
 
@@ -74,11 +67,13 @@ pub fn import_tracery(json: &str) -> Result<Imported, ImportError> {
     let mut report = Report::default();
     let grammar = rule::Grammar::parse(&json::read(json, &mut report)?, &mut report);
     report.check()?;
-    let analysis = effects::analyse(&grammar, &mut report);
+    let Some(made) = convert::convert(&grammar, MAX_GROWTH + json.len().saturating_mul(64), &mut report) else {
+        let message = "its actions would take more text than the limit for a grammar of this size".into();
+        return Err(ImportError::Symbols(vec![ImportProblem { symbol: grammar.name(0).into(), message }]));
+    };
+    let depths = recursion::depths(&grammar, &made.tables, &mut report);
     report.check()?;
-    let tables = convert::convert(&grammar, &analysis, MAX_GROWTH + json.len().saturating_mul(64), &mut report);
-    report.check()?;
-    let story = layout::story(&grammar, &analysis, &tables, &mut report);
+    let story = layout::story(&grammar, &made, &depths, &mut report);
     Ok(Imported { story, warnings: report.warnings.into_iter().collect() })
 }
 

@@ -3,6 +3,7 @@
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::Map;
+use super::rule::Grammar;
 
 /// The reserved words, and those that would start something else in a slot.
 const UNUSABLE: &str = "entity singleton enum table event trigger function prop var set create pick each if else match \
@@ -16,15 +17,27 @@ pub(super) struct Names {
 }
 
 impl Names {
+    pub(super) fn holding<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { taken: names.into_iter().map(|name| (name.into(), 1)).collect() }
+    }
+
+    /// Those that a story gives a meaning of its own after a `$`.
+    pub(super) fn of_variables() -> Self {
+        Self::holding(["self", "old", "new"])
+    }
+
     /// Names all of `wanted`. Those that are legal already keep their names, whatever comes before them.
     pub(super) fn give_all<'a>(&mut self, wanted: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
-        self.taken.extend(wanted.clone().filter(|&name| *name == legal(name)).map(|name| (name.clone(), 1)));
-        wanted.map(|name| if *name == legal(name) { name.clone() } else { self.give(name, &Self::default()) }).collect()
+        let keeps: Vec<_> =
+            wanted.clone().map(|name| *name == legal(name) && self.taken.insert(name.clone(), 1).is_none()).collect();
+        let give =
+            |(name, keeps): (&String, bool)| if keeps { name.clone() } else { self.give(name, &Self::default()) };
+        wanted.zip(keeps).map(give).collect()
     }
 
     /// A legal name like `wanted` that is neither given yet nor among `others`.
     pub(super) fn give(&mut self, wanted: &str, others: &Self) -> String {
-        let base = legal(wanted);
+        let base = legal(Grammar::shown(wanted));
         let (mut name, mut number) = (base.clone(), self.taken.get(&base).copied().unwrap_or(1));
         while self.taken.contains_key(&name) || others.taken.contains_key(&name) {
             number += 1;

@@ -3,11 +3,16 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{MAX_DEPTH, MAX_NAME, MAX_VARIABLES, Map, Report, Set};
-use crate::words::Modifier;
+use super::modifiers::Modifier;
+use super::{MAX_DEPTH, Map, Report, Set};
+
+/// In the name of a symbol or a variable that is made for an action, it stands before what makes that name unique.
+const MADE: char = '\u{10ffff}';
 
 pub(super) struct Grammar {
+    /// Those that were written, and then one for each action with several rules.
     pub(super) symbols: Map<String, Vec<Rule>>,
+    written: usize,
     /// The names that actions set or pop. A symbol may have the same name, and is read when the variable is not set.
     pub(super) variables: Set<String>,
 }
@@ -21,10 +26,15 @@ pub(super) enum Node {
         name: String,
         modifiers: Vec<Modifier>,
     },
-    /// `[name:a,b]`. Each rule is expanded now, and each later read picks one of the results.
+    /// `[name:rule]`. The rule is expanded now.
     Push {
         variable: usize,
-        rules: Vec<Rule>,
+        rule: Rule,
+    },
+    /// `[name:a,b]`. Each later read draws from a symbol that has those texts, which pushes before this one have made.
+    Offer {
+        variable: usize,
+        symbol: String,
     },
     /// `[name:POP]`.
     Pop(usize),
@@ -37,38 +47,62 @@ pub(super) enum Node {
 impl Node {
     /// The variable that it pushes, if it is a push.
     pub(super) fn pushed(&self) -> Option<usize> {
-        if let Self::Push { variable, .. } = self { Some(*variable) } else { None }
+        if let Self::Push { variable, .. } | Self::Offer { variable, .. } = self { Some(*variable) } else { None }
     }
 
-    /// The rules written inside it.
-    pub(super) fn rules(&self) -> &[Rule] {
-        match self {
-            Self::Push { rules, .. } => rules,
-            Self::Scope(rule) | Self::Silent(rule) => std::slice::from_ref(rule),
-            Self::Text(_) | Self::Read { .. } | Self::Pop(_) => &[],
-        }
+    pub(super) fn names_read(rule: &[Node]) -> Vec<&str> {
+        let names = rule.iter().flat_map(|node| match node {
+            Self::Read { name, .. } => vec![name.as_str()],
+            Self::Push { rule, .. } | Self::Scope(rule) | Self::Silent(rule) => Self::names_read(rule),
+            Self::Text(_) | Self::Offer { .. } | Self::Pop(_) => Vec::new(),
+        });
+        names.collect()
     }
 }
 
+/// The text of a rule that has nothing else.
+fn literal(rule: &Rule) -> Option<String> {
+    rule.iter().map(|node| if let Node::Text(text) = node { Some(&**text) } else { None }).collect()
+}
+
 impl Grammar {
+    pub(super) fn parse(source: &Map<String, Vec<String>>, report: &mut Report) -> Self {
+        let (mut symbols, mut made, mut variables) = (Map::default(), Map::default(), Set::default());
+        for (symbol, rules) in source {
+            let rules = rules.iter().map(|rule| {
+                let (tokens, variables) = (&tokens(rule, symbol, report), &mut variables);
+                Parser { tokens, symbol, made: &mut made, variables, report }.rule(0..tokens.len(), 0)
+            });
+            symbols.insert(symbol.clone(), rules.collect());
+        }
+        symbols.extend(made);
+        Self { symbols, written: source.len(), variables }
+    }
+
+    pub(super) fn written(&self) -> Range<usize> {
+        0..self.written
+    }
+
+    pub(super) fn is_written(&self, symbol: usize) -> bool {
+        symbol < self.written
+    }
+
     pub(super) fn name(&self, symbol: usize) -> &str {
         self.symbols.get_index(symbol).map_or("", |(name, _)| name)
     }
 
-    pub(super) fn parse(source: &Map<String, Vec<String>>, report: &mut Report) -> Self {
-        let (mut symbols, mut variables) = (Map::default(), Set::default());
-        for (symbol, rules) in source {
-            let rules = rules.iter().map(|rule| {
-                let tokens = tokens(rule, symbol, report);
-                Parser { tokens: &tokens, symbol, variables: &mut variables, report }.rule(0..tokens.len(), 0)
-            });
-            symbols.insert(symbol.clone(), rules.collect());
-            if variables.len() > MAX_VARIABLES {
-                report.error(symbol, format!("the grammar's actions set more than the limit of {MAX_VARIABLES} names"));
-                break;
-            }
-        }
-        Self { symbols, variables }
+    pub(super) fn shown(name: &str) -> &str {
+        name.split(MADE).next().unwrap_or(name)
+    }
+
+    /// The name to report a table's problems under.
+    pub(super) fn owner(&self, table: usize) -> &str {
+        Self::shown(table.checked_sub(self.symbols.len()).map_or(self.name(table), |it| &self.variables[it]))
+    }
+
+    /// All that a symbol can give, if its rules are plain text.
+    pub(super) fn literals(&self, symbol: usize) -> Option<Vec<String>> {
+        self.symbols.get_index(symbol)?.1.iter().map(literal).collect()
     }
 }
 
@@ -82,10 +116,6 @@ struct Token {
 }
 
 fn tokens(rule: &str, symbol: &str, report: &mut Report) -> Vec<Token> {
-    if rule.contains('\r') {
-        report.warn(symbol, "a string cannot hold a carriage return, so it became a line break");
-    }
-    let rule = rule.replace("\r\n", "\n").replace('\r', "\n");
     let (mut tokens, mut open, mut unmatched) = (Vec::<Token>::new(), Vec::new(), Vec::new());
     let mut chars = rule.chars();
     while let Some(first) = chars.next() {
@@ -110,6 +140,7 @@ fn tokens(rule: &str, symbol: &str, report: &mut Report) -> Vec<Token> {
 struct Parser<'a> {
     tokens: &'a [Token],
     symbol: &'a str,
+    made: &'a mut Map<String, Vec<Rule>>,
     variables: &'a mut Set<String>,
     report: &'a mut Report,
 }
@@ -130,7 +161,7 @@ impl Parser<'_> {
                 self.tag(at + 1..tag_end, depth, &mut nodes);
                 at = tag_end;
             } else if self.is(at, '[') {
-                nodes.push(self.action(at, depth));
+                self.action(at, depth, &mut nodes);
                 at = self.tokens[at].end;
             } else {
                 if self.is(at, '#') {
@@ -148,62 +179,64 @@ impl Parser<'_> {
         let (mut text, mut scope) = (String::new(), Vec::new());
         while at < end {
             if self.is(at, '[') {
-                scope.push(self.action(at, depth + 1));
+                self.action(at, depth + 1, &mut scope);
             } else {
                 text.push(self.tokens[at].char);
             }
             at = self.tokens[at].end + 1;
         }
-        // A tag of actions alone, `#[name:a]#`, is written to set them for what follows.
         if text.is_empty() {
+            let message = "a tag of actions alone prints ((undefined)) in Tracery; here it sets them for what follows";
+            self.report.warn(self.symbol, message);
             return nodes.append(&mut scope);
         }
         let mut parts = text.split('.');
-        let name = self.name(parts.next().unwrap_or_default().to_owned());
+        let name = parts.next().unwrap_or_default().to_owned();
         let modifiers = parts.filter_map(|modifier| self.modifier(&name, modifier)).collect();
         let read = Node::Read { name, modifiers };
         nodes.push(if scope.is_empty() { read } else { Node::Scope(scope.into_iter().chain([read]).collect()) });
     }
 
-    fn name(&mut self, name: String) -> String {
-        if name.len() <= MAX_NAME {
-            return name;
+    fn modifier(&mut self, name: &str, written: &str) -> Option<Modifier> {
+        let modifier = Modifier::parse(written);
+        match &modifier {
+            None => self.warn(format!("the modifier `.{written}` on `#{name}#` has no equal, and is left out")),
+            Some(Modifier::Replace(_, new)) if new.contains('$') => {
+                self.warn(format!("in `.{written}`, a `$` is plain text, where JavaScript may read a pattern"));
+            }
+            Some(_) => {}
         }
-        self.report.error(self.symbol, format!("a name in it is longer than the limit of {MAX_NAME} bytes"));
-        String::new()
+        modifier
     }
 
-    fn modifier(&mut self, name: &str, modifier: &str) -> Option<Modifier> {
-        Some(match modifier {
-            "capitalize" => Modifier::Cap,
-            "capitalizeAll" => Modifier::Title,
-            "uppercase" => Modifier::Upper,
-            "lowercase" => Modifier::Lower,
-            "a" => Modifier::A,
-            "s" => Modifier::S,
-            _ => {
-                let message = format!("the modifier `.{modifier}` on `#{name}#` has no equal, and is left out");
-                self.report.warn(self.symbol, message);
-                return None;
-            }
-        })
+    fn warn(&mut self, message: String) {
+        self.report.warn(self.symbol, message);
     }
 
-    /// The action whose `[` is at `open`.
-    fn action(&mut self, open: usize, depth: usize) -> Node {
+    /// Adds the action whose `[` is at `open`.
+    fn action(&mut self, open: usize, depth: usize, nodes: &mut Rule) {
         let (start, end) = (open + 1, self.tokens[open].end);
-        let Some(colon) = self.find(':', start..end) else {
-            let rule = self.rule(start..end, depth + 1);
-            if rule.iter().all(|node| matches!(node, Node::Text(_))) {
-                let text = self.text(start..end);
-                self.report.warn(self.symbol, format!("`[{text}]` is an action that prints nothing, and is left out"));
-            }
-            return Node::Silent(rule);
+        let colon = self.find(':', start..end);
+        let is_cut = |at: usize| match self.tokens[at].char {
+            ':' => Some(at) != colon,
+            ',' => colon.is_some() && self.tokens[at].escaped,
+            _ => false,
         };
-        let name = self.name(self.text(start..colon));
-        let variable = self.variables.insert_full(name).0;
+        if depth <= 1 && (start..end).any(is_cut) {
+            let text = crate::syntax::quoted(&self.text(open..end + 1));
+            self.warn(format!("Tracery cuts {text} at each `:` and `,`, wherever it stands; here it is read whole"));
+        }
+        let Some(colon) = colon else {
+            let rule = self.rule(start..end, depth + 1);
+            if let Some(text) = literal(&rule) {
+                self.warn(format!("`[{text}]` is an action that prints nothing, and is left out"));
+            }
+            return nodes.push(Node::Silent(rule));
+        };
+        let name = self.text(start..colon);
+        let variable = self.variables.insert_full(name.clone()).0;
         if self.tokens[colon + 1..end].iter().map(|token| token.char).eq("POP".chars()) {
-            return Node::Pop(variable);
+            return nodes.push(Node::Pop(variable));
         }
         let (mut rules, mut start) = (Vec::new(), colon + 1);
         while start <= end {
@@ -211,7 +244,18 @@ impl Parser<'_> {
             rules.push(self.rule(start..comma, depth + 1));
             start = comma + 1;
         }
-        Node::Push { variable, rules }
+        if rules.len() == 1 {
+            return nodes.push(Node::Push { variable, rule: rules.remove(0) });
+        }
+        for rule in rules.iter_mut().filter(|rule| literal(rule).is_none()) {
+            let name = format!("{name}_option{MADE}{}", self.variables.len());
+            let variable = self.variables.insert_full(name.clone()).0;
+            let read = vec![Node::Read { name, modifiers: Vec::new() }];
+            nodes.push(Node::Push { variable, rule: std::mem::replace(rule, read) });
+        }
+        let symbol = format!("{name}_choice{MADE}{}", self.made.len());
+        self.made.insert(symbol.clone(), rules);
+        nodes.push(Node::Offer { variable, symbol });
     }
 
     fn is(&self, at: usize, char: char) -> bool {

@@ -2,43 +2,39 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+use super::modifiers::Modifier;
 use super::*;
-use crate::program::Program;
-use crate::words::{Drawer, Fix, Limits, Rng, Step};
-use crate::{check, syntax};
+use crate::{DrawOptions, Draws, LoadOptions, Source, Story};
 
 /// Loads a story, which must have no error and no warning.
-fn load(story: &str) -> Program {
-    let (tree, mut faults) = syntax::parse(story, syntax::MAX_NESTING);
-    let (checked, more) = check::check(&tree, false, &[], None);
-    faults.extend(more);
+fn load(story: &str) -> Story {
+    let loaded = Story::load(Source::new("tracery.moi", story), &LoadOptions::default());
+    let loaded = loaded.unwrap_or_else(|error| panic!("{story}\n{:?}", error.diagnostics));
     // A grammar may escape a `#name#` to print it, which in a story that is typed would be a slip.
-    faults.retain(|fault| fault.code != "missing-hole");
-    assert!(faults.is_empty(), "{story}\n{faults:?}");
-    checked.unwrap().0
+    assert!(loaded.warnings().iter().all(|it| it.code == "missing-hole"), "{story}\n{:?}", loaded.warnings());
+    loaded
 }
 
-/// Imports a grammar, and checks that any story it gives loads.
-fn import_tracery(json: &str) -> Result<Imported, ImportError> {
-    super::import_tracery(json).inspect(|imported| drop(load(&imported.story)))
+fn draws(story: &str) -> impl Iterator<Item = String> + use<> {
+    let mut draws = Draws::new(load(story), &DrawOptions { table: "origin".into(), ..Default::default() }).unwrap();
+    std::iter::repeat_with(move || draws.draw().unwrap().to_owned())
 }
 
-/// The story's lines, but for blank ones and comments, and then its warnings.
-fn import(json: &str) -> Vec<String> {
-    let Imported { story, warnings } = import_tracery(json).unwrap();
-    let lines = story.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
-    lines.map(|line| line.trim().to_owned()).chain(warnings.iter().map(ToString::to_string)).collect()
+/// All that a grammar gives, sorted and with bars between. There must be no warning.
+#[track_caller]
+fn gives(grammar: Value) -> String {
+    let Imported { story, warnings } = import_tracery(&grammar.to_string()).unwrap();
+    assert_eq!(warnings, []);
+    Vec::from_iter(draws(&story).take(300).collect::<std::collections::BTreeSet<_>>()).join("|")
 }
 
-/// The table made of `origin`, beside some symbols for it to use. There must be no warning.
+/// The same for one rule, beside some symbols for it to use.
+#[track_caller]
 fn origin(rule: &str) -> String {
-    let grammar = json!({
+    gives(json!({
         "origin": rule, "name": ["Ada", "Bram"], "hail": "hail, #hero#", "crown": "[hero:#name#]", "hero": "nobody",
-    });
-    let imported = import_tracery(&grammar.to_string()).unwrap();
-    assert_eq!(imported.warnings, []);
-    let table = imported.story.lines().find_map(|line| line.strip_prefix("table origin { ")).unwrap();
-    table.strip_suffix(" }").unwrap().to_owned()
+        "maybe": ["", "[hero:Cy]"],
+    }))
 }
 
 fn refusal(json: impl ToString) -> String {
@@ -59,12 +55,13 @@ fn a_whole_grammar_is_laid_out_in_its_own_order() {
             "last words": "Farewell."
         }"##,
     );
-    insta::assert_snapshot!(imported.unwrap().story);
+    let story = imported.unwrap().story;
+    load(&story);
+    insta::assert_snapshot!(story);
 }
 
 #[test]
 fn the_tables_give_what_the_tracery_crate_gives_as_often() {
-    const DRAWS: u64 = 4_000;
     let json = r##"{
         "origin": ["#[#pronouns#][hero:#name#]story#", "#pet.a.capitalize#!"],
         "story": ["#hero# fed #their# #pet.s#, said #hero#", "#aside#"],
@@ -73,17 +70,11 @@ fn the_tables_give_what_the_tracery_crate_gives_as_often() {
         "name": ["Ada", "Bram"],
         "pet": ["owl", "cat"]
     }"##;
-    let grammar = load(&import_tracery(json).unwrap().story).grammar;
-    let (origin, rng) = (grammar.find("origin").unwrap(), Rng::new(1));
-    let mut drawer = Drawer::new(rng, Limits::default());
     let original = ::tracery::Grammar::from_json(json).unwrap();
     let mut their_rng = <rand::rngs::SmallRng as rand::SeedableRng>::seed_from_u64(1);
     let mut counts = Map::<String, [f64; 2]>::default();
-    for request in 0..DRAWS {
-        drawer.begin(&grammar, origin, grammar.request_key(origin, &rng, request), Fix::Fresh);
-        assert_eq!(drawer.resume(&grammar), Ok(Step::Done));
-        counts.entry(drawer.result().into()).or_default()[0] += 1.0;
-        drawer.finish();
+    for text in draws(&import_tracery(json).unwrap().story).take(4_000) {
+        counts.entry(text).or_default()[0] += 1.0;
         counts.entry(original.flatten(&mut their_rng).unwrap()).or_default()[1] += 1.0;
     }
     assert_eq!(counts.len(), 13);
@@ -95,129 +86,149 @@ fn the_tables_give_what_the_tracery_crate_gives_as_often() {
 }
 
 #[test]
-fn modifiers_get_their_names_here() {
-    assert_eq!(
-        origin("#name.a.capitalize# #name.s.capitalizeAll# #name.uppercase.lowercase#"),
-        "'{name|a|cap} {name|s|title} {name|upper|lower}'"
-    );
+fn modifiers_do_as_in_tracery_on_plain_symbols_and_through_functions() {
+    for (text, modifiers, wanted) in [
+        ("hurry", "ed", "hurried"),
+        ("bake", "ed.capitalize", "Baked"),
+        ("go", "ed", "goed"),
+        ("die", "s", "dies"),
+        ("month", "s", "monthes"),
+        ("day", "s", "days"),
+        ("spy of the crown", "firstS", "spies of the crown"),
+        ("fox", "firstS", "foxes "),
+        ("hour", "a", "a hour"),
+        ("Unicorn", "a", "a Unicorn"),
+        ("urn", "a", "an urn"),
+        ("", "a.s", "a s"),
+        ("o'neil émile 3rd", "capitalizeAll", "O'Neil éMile 3rd"),
+        ("<b>old</b>", "capitalize", "<b>old</b>"),
+        ("élan", "capitalize", "Élan"),
+        ("banana", "replace(an,{').uppercase", "B{'{'A"),
+    ] {
+        for rule in ["#plain.@#", "#nested.@#", "[x:#plain#]#x.@#", &format!("[x:{text}]#x.@#")] {
+            let grammar = json!({"origin": rule.replace('@', modifiers), "plain": text, "nested": "#plain#"});
+            assert_eq!(gives(grammar), wanted, "{rule}");
+        }
+    }
+}
+
+#[test]
+fn each_function_agrees_with_what_is_worked_out_at_import() {
+    let texts = ["", " ", "y", "Ay", "by", "é y", "SKY", "a b c", "x-ray s", "UNIT", "Ui", "ash", "ß"];
+    for name in ["capitalize", "capitalizeAll", "a", "s", "firstS", "ed"] {
+        let rule: String = (0..texts.len()).map(|at| format!("[x:#t{at}#]#x.{name}#/")).collect();
+        let symbols = texts.iter().enumerate().map(|(at, &text)| (format!("t{at}"), text));
+        let wanted: String = texts.iter().map(|text| Modifier::parse(name).unwrap().apply(text) + "/").collect();
+        assert_eq!(gives(symbols.chain([("origin".into(), &*rule)]).collect()), wanted);
+    }
 }
 
 #[test]
 fn text_stays_text() {
-    assert_eq!(origin(r"\#1 \[a:b\] \\ {name} {#name#}"), r"'#1 [a:b] \\ {{name}} {{{name}}}'");
-    assert_eq!(origin("it's"), r#""it's""#);
-    assert_eq!(origin("\"it's\"\n\t// a, b: c"), r#"'"it\'s"\n\t// a, b: c'"#);
-    assert_eq!(origin(""), "''");
+    assert_eq!(origin(r"\#1 \[a:b\] \\ {name} {#hero#}"), r"#1 [a:b] \ {name} {nobody}");
+    for text in ["it's", "\"it's\"\r\n\t// a", "", "a\u{3000}b\u{a0}", "{$x} | '"] {
+        assert_eq!(origin(text), text);
+        assert_eq!(origin(&format!("[hero:{text}]#hail#")), format!("hail, {text}"));
+    }
 }
 
 #[test]
 fn an_action_draws_once() {
-    assert_eq!(origin("[x:#name#]#x# and #x.s#"), "'{x=name|hide}{x} and {x|s}'");
-    assert_eq!(origin("[x:#name.a#][y:#x#!]#y#"), "'{x=name|hide}{x|a}!'");
-    assert_eq!(origin("[x:#name# #name#]#x.s#"), "'{x=x_value|hide}{x|s}'");
-    assert_eq!(origin("[x:#name#]#x#[x:#name#]#x#"), "'{x=name|hide}{x_2=name|hide}{x}{x_2}'");
-    assert_eq!(origin("[name:#name#]#name#"), "'{name_2=name|hide}{name_2}'");
-}
-
-#[test]
-fn an_action_of_text_is_modified_at_once() {
-    assert_eq!(origin(r"[x:owl\, at 1:00]#x.a.capitalize#"), "'An owl, at 1:00'");
-    assert_eq!(origin("[x:]<#x.a#>"), "'<>'");
+    assert_eq!(origin("[x:#name#]#x# and #x.s#"), "Ada and Adas|Bram and Brams");
+    assert_eq!(origin("[x:#name.a#][y:#x#!]#y##y#"), "a Bram!a Bram!|an Ada!an Ada!");
+    assert_eq!(origin("[name:#name#]#name##name#"), "AdaAda|BramBram");
+    assert_eq!(origin("[x:#crown##hero#]#x##hero#"), "AdaAda|BramBram");
 }
 
 #[test]
 fn an_action_of_several_rules_is_picked_from_at_each_read() {
-    assert_eq!(origin("[x:a,b]#x##x#"), "'{x_choice}{x_choice}'");
-    assert_eq!(origin("[x:#name#,b]#x##x#"), "'{x=name|hide}{x}{x}', '{x=name|hide}{x}b', '{x=name|hide}b{x}', 'bb'");
+    assert_eq!(origin("[x:a,b]#x##x#"), "aa|ab|ba|bb");
+    assert_eq!(origin("[x:#name#,-]#x##x#"), "--|-Ada|-Bram|Ada-|AdaAda|Bram-|BramBram");
+    assert_eq!(
+        origin("#[hero:a,b]hail#/#[hero:c]hail#/#hail#"),
+        "hail, a/hail, c/hail, nobody|hail, b/hail, c/hail, nobody"
+    );
 }
 
 #[test]
 fn an_action_lasts_as_long_as_in_tracery() {
-    assert_eq!(origin("[hero:Ada]#hail#/#hero#"), "'hail, Ada/Ada'");
-    assert_eq!(origin("#[hero:Ada]hail#/#hail#"), "'hail, Ada/{hail}'");
-    assert_eq!(origin("#[hero:Ada]##hail#"), "'hail, Ada'");
-    assert_eq!(origin("[hero:Ada][hero:Bram]#hero#[hero:POP]#hero#[hero:POP]#hero#"), "'BramAda{hero}'");
-    assert_eq!(origin("#crown##hail#"), "'{hero_2=name|hide}hail, {hero_2}'");
-    assert_eq!(origin("#[#crown#]hail#/#hero#"), "'{hero_2=name|hide}hail, {hero_2}/{hero_2}'");
-    assert_eq!(origin("#hail##crown#"), "'{hail}{crown}'");
+    assert_eq!(origin("[hero:Ada]#hail#/#hero#"), "hail, Ada/Ada");
+    assert_eq!(origin("#[hero:Ada]hail.capitalize#/#hail#"), "Hail, Ada/hail, nobody");
+    assert_eq!(origin("[hero:Ada][hero:Bram]#hero#[hero:POP]#hero#[hero:POP]#hero#"), "BramAdanobody");
+    assert_eq!(origin("#[#crown#]hail#/#hero#"), "hail, Ada/Ada|hail, Bram/Bram");
+    assert_eq!(origin("#hail##crown#"), "hail, nobody");
+    assert_eq!(origin("#maybe##hero#"), "Cy|nobody");
+    assert_eq!(origin("[hero:Di]#maybe##maybe##hail#"), "hail, Cy|hail, Di");
 }
 
 #[test]
-fn a_modifier_reaches_into_a_symbol_that_is_written_out() {
-    let modified = |modifier| origin(&format!("#[hero:#name#]hail.{modifier}#")).replace("{hero_2=name|hide}", "");
-    assert_eq!(modified("capitalize"), "'Hail, {hero_2}'");
-    assert_eq!(modified("capitalizeAll"), "'Hail, {hero_2|title}'");
-    assert_eq!(modified("uppercase"), "'HAIL, {hero_2|upper}'");
-    assert_eq!(modified("a.s"), "'a hail, {hero_2|s}'");
-    let lines = import(r##"{"o": "#[x:#n#]say.capitalize#", "n": ["", "a"], "say": "#x#b"}"##);
-    assert_eq!(lines[3], "symbol `o`: `#say#` is written out in parts, so `cap` may miss a word of it");
+fn symbols_that_share_a_name_are_not_multiplied_out() {
+    let rules: Vec<_> = (0..8).map(|number| format!("#h#{number}")).collect();
+    let grammar = json!({"origin": "[h:#n#]#s##s##s##s##s#", "s": rules, "n": ["a", "b"]});
+    let story = import_tracery(&grammar.to_string()).unwrap().story;
+    assert_eq!(story.lines().count(), 5);
+    assert!(draws(&story).take(50).all(|text| text.matches(&text[..1]).count() == 5));
 }
 
 #[test]
-fn weights_keep_the_odds() {
-    let lines = import(r##"{"o": ["[x:1]#a#", "z"], "a": ["#x#", "#b#"], "b": ["#x#p", "q", "q"]}"##);
-    assert_eq!(
-        lines[..3],
-        ["table o { '{a_part}', 'z' }", "table b_part { '1p', 2 => 'q' }", "table a_part { '1', '{b_part}' }"]
+fn recursion_keeps_its_odds_and_its_names() {
+    let owls = json!({"origin": "#adj# owl", "adj": ["old", "very #adj#"]}).to_string();
+    let Imported { story, warnings } = import_tracery(&owls).unwrap();
+    let count = |wanted| draws(&story).take(4_000).filter(|text| text == wanted).count();
+    assert!(
+        warnings.is_empty() && count("old owl").abs_diff(2_000) < 130 && count("very very old owl").abs_diff(500) < 90
     );
-    let lines = import(r##"{"o": ["[x:#n#]#a#", "z"], "n": "1", "a": ["#x#", "#b#"], "b": ["#x#p", "q", "q"]}"##);
-    assert_eq!(lines[0], "table o { 3 => '{x=n|hide}{x}', '{x=n|hide}{x}p', 2 => '{b_part}', 6 => 'z' }");
+
+    let tally = json!({"origin": "[n:]#more##n#", "more": ["", "x[n:#n#y]#more#"]}).to_string();
+    assert!(draws(&import_tracery(&tally).unwrap().story).take(99).all(|it| it.matches('x').count() * 2 == it.len()));
+    let echo = json!({"origin": ["#x#", "[x:b]#origin#"], "x": "a"});
+    assert_eq!(gives(echo), "a|b");
 }
 
 #[test]
-fn odds_too_fine_for_weights_are_reported() {
-    let mut grammar = json!({"origin": "[x:#n#]#s0#", "n": "a", "s40": "#x#"});
-    for level in 0..40 {
-        grammar[format!("s{level}")] = json!([format!("#x#{level}"), format!("#s{}#", level + 1)]);
-    }
-    assert!(import(&grammar.to_string()).iter().any(|line| line.starts_with("symbol `origin`: its odds are too fine")));
+fn a_recursion_that_grows_is_ended_and_one_with_no_end_refused() {
+    let Imported { story, warnings } =
+        import_tracery(r##"{"origin": ["x", "#origin##origin##origin##origin#"]}"##).unwrap();
+    assert!(warnings[0].message.contains("tends to go on") && draws(&story).take(20).all(|text| text.len() < 100_000));
+    assert!(refusal(json!({"a": ["end", "#c#"], "c": "#c##c#"})).starts_with("symbol `c`: its recursion never ends"));
+    assert_eq!(gives(json!({"origin": "[origin:x]#origin#"})), "x");
 }
 
 #[test]
-fn names_are_made_legal_without_collision() {
-    let lines =
-        import(r##"{"a-b": "#a_b##if#", "a_b": "#1st#", "if": "[my x:#é#]#my x#", "1st": "", "é": "", "": ""}"##);
-    let tables = ["a_b_2 { '{a_b}{if_}' }", "a_b { '{n1st}' }", "if_ { '{my_x=é|hide}{my_x}' }", "n1st { '' }"];
-    assert_eq!(lines[..4], tables.map(|table| format!("table {table}")));
-    assert_eq!(lines[6], "symbol `a-b`: a table cannot have that name, so it is called `a_b_2`");
-    assert_eq!(lines.len(), 10);
-    for name in
-        "count sum record random random_weighted roll import param when by _ null Event ² Ⓐ 名 🐺 \u{301}".split(' ')
-    {
-        let as_symbol = json!({"o": format!("#{name}# #{name}.s#[{name}:#{name}#]#{name}#"), name: "a"});
-        assert!(import(&as_symbol.to_string()).iter().all(|line| !line.contains("((")));
+fn any_name_can_be_a_symbol_or_a_variable() {
+    let names = "count sum min record random random_weighted roll chance repeat schedule call slice length exhausted \
+        import param when by _ null if old new self Event Time string kept capitalize a-b 1st ² Ⓐ 名 🐺 \u{301}";
+    for name in names.split(' ') {
+        let rule = format!("[v:#{name}.capitalize#]#{name}#[{name}:#v#c]#other#");
+        let grammar = json!({"origin": format!("[v:a]{rule}"), name: "#v#b", "a_b": "", "other": format!("#{name}#")});
+        let story = import_tracery(&grammar.to_string()).unwrap().story;
+        assert_eq!(draws(&story).next().unwrap(), "AbbAbc", "{story}");
     }
 }
 
 #[test]
 fn what_has_no_equal_is_reported() {
-    for (rules, entry, words) in [
-        (r##""#n.ed.s#""##, "{n|s}", "`.ed` on `#n#`"),
+    for (rules, text, words) in [
+        (r##""#n.sparkle.s#""##, "Adas", "`.sparkle` on `#n#`"),
         (r##""#nmae#""##, "((nmae))", "`#nmae#` is not defined"),
-        (r##""#x#[x:a]""##, "{$x}", "must supply `$x`"),
-        (r#""a[x:POP]""#, "a", "`[x:POP]` has no push"),
+        (r##""#x#[x:a]""##, "((x))", "may be read before it is set"),
+        (r##""#[x:a]##x#""##, "a", "a tag of actions alone"),
+        (r##""[x:1:2]#x#""##, "1:2", "Tracery cuts"),
+        (r#""a[x:POP]""#, "a", "`[x:POP]` is left out"),
         (r#""a[sic]""#, "a", "`[sic]`"),
         (r#""no. #1""#, "no. #1", "`#` starts no tag"),
         (r#""a [b""#, "a [b", "`[` has no partner"),
         (r#"":]""#, ":]", "`]` has no partner"),
-        (r#""a\r\nb""#, r"a\nb", "carriage return"),
         ("[]", "", "has no rules"),
-        (r#""a", "o": "b""#, "b", "more than once"),
+        ("[7]", "", "not a string"),
+        (r#""a", "origin": "b""#, "b", "more than once"),
+        (r#""hi", "about": {"by": "me"}"#, "hi", "left out"),
+        (r#""hi", "last words": """#, "hi", "called `last_words`"),
     ] {
-        let lines = import(&format!(r#"{{"o": {rules}, "n": "Ada"}}"#));
-        assert_eq!(lines[0], format!("table o {{ '{entry}' }}"));
-        assert!(lines.len() == 3 && lines[2].starts_with("symbol `o`: ") && lines[2].contains(words), "{lines:?}");
+        let Imported { story, warnings } = import_tracery(&format!(r#"{{"origin": {rules}, "n": "Ada"}}"#)).unwrap();
+        assert_eq!(draws(&story).next().unwrap(), text);
+        assert!(warnings.len() == 1 && warnings[0].message.contains(words), "{warnings:?}");
     }
-}
-
-#[test]
-fn each_recursion_is_refused_with_its_cycle() {
-    let message = refusal(json!({"a": ["end", "#b#"], "b": "[x:#a#]", "c": "#c##c#"}));
-    let lines: Vec<_> = message.lines().collect();
-    assert!(lines[0].starts_with("symbol `a`: tables cannot have recursion (a -> b -> a)"));
-    assert!(lines[1].starts_with("symbol `c`: tables cannot have recursion (c -> c)"));
-    assert_eq!(lines.len(), 2);
-    assert_eq!(import(r##"{"a": "[a:x]#a#"}"##), ["table a { 'x' }"]);
 }
 
 #[test]
@@ -227,57 +238,36 @@ fn bad_json_is_located_in_characters() {
     assert_eq!(refusal(""), "line 1, column 1: the file is empty");
     assert_eq!(refusal("{}"), "line 1, column 2: the grammar has no symbols");
     assert!(refusal("[]").contains("expected an object of symbols"));
-    assert_eq!(import("\u{feff}{\"a\": \"b\"}"), ["table a { 'b' }"]);
+    assert_eq!(import_tracery("\u{feff}{\"a\": \"b\"}").unwrap().story, "table a { 'b' }\n");
 }
 
 #[test]
-fn rules_must_be_strings() {
+fn long_chains_pass_and_limits_are_named() {
+    let links = (0..1_000).map(|level| (format!("s{level}"), format!("#s{}#", level + 1)));
     assert_eq!(
-        refusal(json!({"a": ["x", 7], "b": {"c": "d"}})),
-        "symbol `a`: the rule 7 is not a string; write \"7\"\nsymbol `b`: must be a string or a list of strings"
+        gives(links.chain([("origin".into(), "[x:a]#s0#".into()), ("s1000".into(), "#x#".into())]).collect()),
+        "a"
     );
-}
-
-#[test]
-fn limits_are_named() {
-    let chain = |length: usize, rule: &dyn Fn(usize) -> String| -> Value {
-        let links = (0..length).map(|level| (format!("s{level}"), rule(level + 1)));
-        links.chain([("o".into(), "[x:a]#s0#".into()), (format!("s{length}"), "#x#".into())]).collect()
-    };
-    assert_eq!(import(&chain(MAX_DEPTH - 2, &|next| format!("#s{next}#")).to_string())[0], "table o { 'a' }");
-    for (grammar, words) in [
-        (chain(MAX_DEPTH, &|next| format!("#s{next}#")), "limit of 200"),
-        (json!({"o": "[".repeat(10_000) + &"]".repeat(10_000)}), "limit of 200"),
-        (json!({"o": (0..2000).map(|n| format!("[x{n}:a]")).collect::<String>()}), "limit of 1024"),
-        (json!({"o": format!("#{}#", "x".repeat(300))}), "limit of 256"),
-        (json!({"o": format!("[x:#n#,b]{}", "#x#".repeat(30)), "n": "a"}), "limit of 20000 entries"),
-        (json!({"o": format!("[x:{}]{}", "a".repeat(9000), "[x:#x##x#]".repeat(60))}), "more text than the limit"),
-    ] {
-        let message = refusal(grammar);
-        assert!(message.starts_with("symbol `o`") && message.contains(words), "{message}");
-    }
+    assert!(refusal(json!({"o": "[".repeat(10_000) + &"]".repeat(10_000)})).contains("limit of 200"));
+    let swollen = format!("[x:a]#x{}#", format!(".replace(a,{})", "a".repeat(99)).repeat(9));
+    assert!(refusal(json!({"o": swollen})).contains("more text than the limit"));
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 500,
+        cases: 300,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
 
     #[test]
-    fn any_rules_give_tables_or_name_a_symbol(
-        rules in prop::collection::vec(r#"(#[bcx](\.a|\.s)?#|\[[cx]:|POP|[\[\]#,:{}'"\\ é\n]|\]){0,8}"#, 4),
+    fn any_rules_give_a_story_that_draws_unless_they_never_end(
+        rules in prop::collection::vec(r#"(#[bcx](\.a|\.s)?#|\[[cx]:|POP|[\[\]#,:{}'"\\ é\n]|\]){0,8}"#, 5),
     ) {
-        match import_tracery(&json!({"a": rules[..2], "b": rules[2], "c": rules[3]}).to_string()) {
-            Ok(Imported { story, .. }) => {
-                for name in ["a", "b", "c"] {
-                    let head = format!("table {name} {{");
-                    prop_assert_eq!(story.lines().filter(|line| line.starts_with(&head)).count(), 1);
-                }
-            }
-            Err(error) => prop_assert!(error.to_string().lines().all(|line| line.contains("recursion")), "{error}"),
+        match import_tracery(&json!({"origin": rules[..2], "b": rules[2], "c": rules[3..]}).to_string()) {
+            Ok(Imported { story, .. }) => prop_assert_eq!(draws(&story).take(2).count(), 2),
+            Err(error) => prop_assert!(error.to_string().lines().all(|line| line.contains("never ends")), "{error}"),
         }
     }
 }

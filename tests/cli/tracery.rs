@@ -2,13 +2,13 @@
 
 use crate::{Folder, saved_forms};
 
-const GRAMMAR: &str = "{\n\"origin\": \"#pet.a.capitalize#!\",\n\"pet\": [\"émeu\"]\n}";
+const GRAMMAR: &str = "{\n\"origin\": \"#pet.a.capitalize#!\",\n\"pet\": [\"kākāpō\"]\n}";
 
 #[test]
 fn a_grammar_becomes_tables_however_it_was_saved() {
     for bytes in saved_forms(GRAMMAR) {
         let story = Folder::new().piping(bytes, "import-tracery -").clean();
-        assert_eq!(story, "table origin { '{pet|a|cap}!' }\n\ntable pet { 'émeu' }\n");
+        assert_eq!(story, "table origin { '{pet|a|cap}!' }\n\ntable pet { 'kākāpō' }\n");
     }
 }
 
@@ -16,7 +16,7 @@ fn a_grammar_becomes_tables_however_it_was_saved() {
 fn what_has_no_equal_is_told_on_standard_error() {
     let ran = Folder::new().piping(r##"{"origin": "#pet.sparkle#", "pet": "owl"}"##, "import-tracery -");
     assert!(ran.says(0, &["warning: <stdin>: symbol `origin`", "sparkle"]).out.contains("table pet"));
-    let ran = Folder::new().piping(r##"{"echo": ["a", "#echo#"]}"##, "import-tracery -");
+    let ran = Folder::new().piping(r##"{"echo": ["a#echo#", "#echo#"]}"##, "import-tracery -");
     ran.refuses(1, &["error: <stdin>: symbol `echo`"]);
 }
 

@@ -21,6 +21,8 @@
 //! A [`Host`] hears of records as they are made. The generator behind tables can be used alone: see [`words`].
 
 pub mod api;
+mod atlas;
+mod chart;
 mod check;
 mod compile;
 mod diagnostic;
@@ -30,6 +32,7 @@ pub mod export;
 mod format;
 mod history;
 pub mod ide;
+mod land;
 mod limits;
 mod lines;
 mod live;

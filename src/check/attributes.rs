@@ -88,6 +88,14 @@ attributes! {
         ["a type"], 2..=2, false;
     "population" "@population" "Makes the type the one that a census counts."
         ["a type"], 0..=0, false;
+    "map" "@map(cells[, Continent or Islands or Inland])" "Fills the type with the cells of a land, before the start."
+        ["a type"], 1..=2, false;
+    "place" "@place(property)" "An entity is where the one in that property is."
+        ["a type"], 1..=1, false;
+    "territory" "@territory(property)" "The property that the map is coloured by."
+        ["a type"], 1..=1, false;
+    "roads" "@roads(set)" "The map draws a line to each member of that set."
+        ["a type"], 1..=1, false;
     "avoid" "@avoid('text', …)" "Results that the table never gives, ignoring case."
         ["a table"], 1..=MANY, true;
     "distinct" "@distinct[(Table, …)]" "No result comes twice in a world, nor one of those tables within it."
@@ -172,7 +180,10 @@ impl<'a> Checker<'a> {
     /// A faulty attribute may have been meant to say what a later check would miss.
     fn doubt(&mut self, target: Target) {
         match target {
-            Target::Type(id) => self.types[id.index()].unsure_of_parents = true,
+            Target::Type(id) => {
+                let info = &mut self.types[id.index()];
+                (info.unsure_of_parents, info.unsure_of_place) = (true, true);
+            }
             Target::Table(table) => self.tables.all[table].incomplete = true,
             _ => {}
         }
@@ -201,6 +212,8 @@ impl<'a> Checker<'a> {
             ("born" | "died" | "period", Target::Type(id)) => self.give_role(attribute, id, Ty::NUMBER),
             ("alive" | "dead", Target::Type(id)) => self.give_role(attribute, id, Ty::BOOL),
             ("population", Target::Type(id)) => self.schema.types[id.index()].roles.population = true,
+            ("map", Target::Type(id)) => self.map(attribute, id),
+            ("place" | "territory" | "roads", Target::Type(id)) => self.map_role(attribute, id),
             ("avoid", Target::Table(table)) => {
                 let texts: Vec<_> = arguments.iter().filter_map(|text| self.constant_text(text, "a result")).collect();
                 self.tables.pools[table].avoid.extend(texts);

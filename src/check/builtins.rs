@@ -63,6 +63,12 @@ builtins! {
         1..=1, false, |c, args, span| c.size(&args[0], span);
     "related" "related(a, b, steps)" "Whether two entities are within that many steps of a common ancestor, in all."
         3..=3, false, |c, args, span| c.related(args, span);
+    "distance" "distance(a, b)" "The length of the straight line between two things that have a place."
+        2..=2, false, |c, args, span| c.distance(args, span);
+    "travel" "travel(a, b, set[, cost])" "The least cost of a way along that set. With no way it is 1,000,000,000."
+        3..=4, false, |c, args, span| c.travel(false, args, span);
+    "toward" "toward(a, b, set[, cost])" "The next entity on the cheapest way along that set, or `null`."
+        3..=4, false, |c, args, span| c.travel(true, args, span);
     "mark" "mark(entity)" "Notes the year for this entity and this rule."
         1..=1, true, |c, args, span| c.mark(&args[0], span);
     "since_last" "since_last(entity)" "The years since this rule marked the entity."

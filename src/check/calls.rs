@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The event or function with this name.
-    fn callee(&mut self, name: &Name) -> Option<RoutineId> {
+    pub(super) fn callee(&mut self, name: &Name) -> Option<RoutineId> {
         self.index_item(name);
         match self.names.items.find(&name.text) {
             Some(Some(Item::Routine(routine))) => return Some(routine),

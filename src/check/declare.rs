@@ -20,6 +20,8 @@ pub(super) struct TypeInfo<'a> {
     pub incomplete: bool,
     /// Its parents may have been lost to another fault.
     pub unsure_of_parents: bool,
+    /// Likewise its place.
+    pub unsure_of_place: bool,
     pub displays: Vec<&'a ast::Attribute>,
 }
 
@@ -64,6 +66,7 @@ fn too_many(whole: &str, parts: &str, span: Span) -> Diagnostic {
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, story: &'a ast::Story) {
         self.add_type("Time", true);
+        self.declare_map(story);
         let mut entities = vec![];
         for definition in &story.definitions {
             self.broken |= definition.incomplete;
@@ -99,6 +102,7 @@ impl<'a> Checker<'a> {
             };
             self.diagnostics.extend(clash);
         }
+        self.declare_cells(story, &entities);
         for &(id, _, entity) in &entities {
             entity.properties.iter().for_each(|property| self.declare_property(id, property));
         }
@@ -148,7 +152,7 @@ impl<'a> Checker<'a> {
         id
     }
 
-    fn add_property(
+    pub(super) fn add_property(
         &mut self,
         owner: TypeId,
         name: &'a str,
@@ -212,6 +216,9 @@ impl<'a> Checker<'a> {
             self.add_property(owner, &name.text, ty, is_set, Some(property));
             return;
         };
+        if self.clashes_with_cells(first, name) {
+            return;
+        }
         let info = &mut self.props[first.index()];
         let built_in = info.ty;
         if let Some(declared) = info.declared.replace(property) {
@@ -225,7 +232,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declare_enum(&mut self, definition: &'a Definition, written: &'a [Name]) -> EnumId {
+    pub(super) fn declare_enum(&mut self, definition: &'a Definition, written: &'a [Name]) -> EnumId {
         let Definition { name, incomplete, .. } = definition;
         let mut values = Map::default();
         for value in written {
@@ -244,7 +251,7 @@ impl<'a> Checker<'a> {
         EnumId(self.enums.len() as u32 - 1)
     }
 
-    fn declare_routine(&mut self, definition: &'a Definition, receiver: Option<TypeId>) -> RoutineId {
+    pub(super) fn declare_routine(&mut self, definition: &'a Definition, receiver: Option<TypeId>) -> RoutineId {
         let routine = self.reserve_routine();
         let rule = (!matches!(definition.kind, DefinitionKind::Function(_))).then(|| {
             let Name { text, span } = definition.name.clone();

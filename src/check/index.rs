@@ -38,11 +38,13 @@ pub(crate) enum Meaning {
     },
     /// The name of a binding, where it is made.
     Binding(Span),
-    /// `name`, `id` or `year`, with its type's name.
+    /// `name`, `id`, `year` or one that `@map` brings, with its type's name.
     BuiltinProperty(String),
-    /// A built-in type, or `Time`.
+    /// A built-in type, `Time` or `Biome`.
     BuiltinType,
     BuiltinFunction,
+    /// A value of `Biome`, or the form of a `@map`.
+    BuiltinValue,
     /// It follows a value whose type is not known.
     SomeMember,
 }
@@ -78,7 +80,8 @@ pub(crate) fn check_for_editor<'a>(
 }
 
 fn defined<T: Copy>(names: &Namespace<T>, name: &Name) -> Option<Meaning> {
-    names.get(&name.text).map(|symbol| Meaning::Defined(symbol.definition.name.span))
+    let place = names.get(&name.text)?.definition.name.span;
+    Some(if place == Span::NOWHERE { Meaning::BuiltinType } else { Meaning::Defined(place) })
 }
 
 impl Checker<'_> {
@@ -143,7 +146,10 @@ impl Checker<'_> {
 
     pub(super) fn index_value(&mut self, id: EnumId, name: &Name) {
         self.index_base(Type::Enum(id), name);
-        self.index(name.span, |this| Some(Meaning::Defined(this.enums[id.index()].values.get(&*name.text)?.span)));
+        self.index(name.span, |this| {
+            let place = this.enums[id.index()].values.get(&*name.text)?.span;
+            Some(if place == Span::NOWHERE { Meaning::BuiltinValue } else { Meaning::Defined(place) })
+        });
     }
 
     fn index_base(&mut self, base: Type, name: &Name) {

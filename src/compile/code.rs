@@ -8,6 +8,7 @@ use crate::program::{PropId, Reads, RoutineId, RuleId, Type, TypeId};
 use crate::words::HoleId;
 use crate::world::filter::Test;
 use crate::world::prose::{Piece, Template};
+use crate::world::spot::Spot;
 use crate::world::table::Column;
 
 /// What runs as a firing: a rule by its id, or after all the rules a schedule block.
@@ -27,6 +28,9 @@ pub(crate) struct Code {
     pub plans: Vec<Plan>,
     pub queries: Vec<PlannedQuery>,
     pub memos: Vec<Memo>,
+    /// The two ends of each kind of distance.
+    pub spots: Set<[Spot; 2]>,
+    pub routes: Vec<Route>,
     pub tries: u32,
     pub fillings: Vec<Vec<Filling>>,
     pub templates: Vec<Template>,
@@ -124,6 +128,19 @@ impl Memo {
     pub(crate) fn end(&self) -> usize {
         self.at + 2 + self.reads.locals.len()
     }
+}
+
+/// How one `travel` or `toward` goes.
+pub(crate) struct Route {
+    pub ty: TypeId,
+    pub set: PropId,
+    /// The function that gives the cost of a step.
+    pub toll: Option<RoutineId>,
+    pub toward: bool,
+    /// What that reads, if a search may be kept until some of it changes.
+    pub reads: Option<Reads>,
+    /// Whether a search from the far end gives the same answer. Where a step may be free, a first step might differ.
+    pub two_way: bool,
 }
 
 /// A piece of a string, with where its value is.

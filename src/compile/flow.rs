@@ -64,6 +64,7 @@ impl Compiler<'_> {
             Add(entity, prop, member) => self.put(e, entity, *prop, member, true),
             Remove(entity, prop, member) => self.put(e, entity, *prop, member, false),
             Record { parts, weight, tags } => self.record(e, parts, weight, tags),
+            MakeLand => self.emit(e.span, Op::MakeLand),
             Mark(entity) => {
                 let op = Op::Mark { ty: entity.entity_type(), entity: self.operand(entity) };
                 self.emit(e.span, op);

@@ -13,6 +13,7 @@ mod pick;
 mod probes;
 mod query;
 mod text;
+mod travel;
 mod triggers;
 mod value;
 mod write;

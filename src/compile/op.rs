@@ -150,6 +150,12 @@ pub(crate) enum Op {
     ContainsOld { to: Reg, set: Reg, member: Reg },
     SizeOld { to: Reg, set: Reg },
     Related { to: Reg, ty: TypeId, a: Reg, b: Reg, steps: Reg },
+    Distance { to: Reg, a: Reg, b: Reg, spots: u32 },
+    /// Starts a journey between two registers in a row, and leaves its number in the first.
+    SetOut { route: u32, ends: Reg },
+    /// Jumps with the ends of a step whose `cost` it needs, or else leaves the answer in place of the number.
+    GoOn { route: u32, ends: Reg, step: [Reg; 2], cost: Reg, then: Pc },
+    MakeLand,
     Mark { ty: TypeId, entity: Reg },
     SinceLast { to: Reg, ty: TypeId, entity: Reg },
 
@@ -168,6 +174,10 @@ pub(crate) enum Op {
     /// Makes the kept rows the list.
     Rewind { list: Reg },
     Release { list: Reg },
+    /// Gives the first radius within which to look for the nearest match. The next two registers go with it.
+    Circle { radius: Reg, site: u32, ty: TypeId },
+    /// Jumps with a wider one if the list is empty and there is more to look at.
+    Widen { radius: Reg, site: u32, list: Reg, then: Pc },
     /// Picks from a list, and releases it.
     Choose { stream: Stream, ty: TypeId, list: Reg, to: Reg },
     /// With `open`, the row may be refused by `PickNext`, and `PickEnd` follows.
@@ -234,6 +244,8 @@ impl Op {
             | JumpChance { then, .. }
             | Again { then, .. }
             | Try { then, .. }
+            | GoOn { then, .. }
+            | Widen { then, .. }
             | Next { then, .. }
             | Picked { then, .. }
             | Examine { then, .. }

@@ -5,14 +5,22 @@ use super::op::{Op, Pc, list};
 use super::query::Ready;
 use super::value::register;
 use crate::plan::Goal;
-use crate::program::{Comparison, Expr, ExprKind, PropId, Query, Type};
+use crate::plan::facts::unconverted;
+use crate::program::{Comparison, Expr, ExprKind, PropId, Query, Type, Unary};
 
 impl Compiler<'_> {
     /// Jumps to `then` if whether there was a match is `when`.
     pub(super) fn pick(&mut self, query: &Query, by: Option<&Expr>, when: bool, then: Pc) {
-        match by {
-            Some(by) => self.query(query, Goal::extreme(by, query.var, true), &|this, ready| this.best(ready, by)),
-            None => self.query(query, Goal::Rows, &Self::any),
+        let nearest = by.and_then(|by| match &unconverted(by).kind {
+            ExprKind::Unary(Unary::Neg, distance) => self.nearest(query, distance),
+            _ => None,
+        });
+        match (by, nearest) {
+            (_, Some((list, _))) => {
+                self.emit(query.span, Op::Choose { stream: self.body.stream, ty: query.ty, list, to: query.var.0 });
+            }
+            (Some(by), _) => self.query(query, Goal::extreme(by, query.var, true), &|this, ready| this.best(ready, by)),
+            (None, _) => self.query(query, Goal::Rows, &Self::any),
         }
         let (site, row) = (self.code.picks.insert_full(query.span).0 as u32, query.var.0);
         if self.options.examine_picks {

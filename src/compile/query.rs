@@ -137,8 +137,13 @@ impl Compiler<'_> {
                 }
             }
             ExprKind::Fold(fold, query, value) => {
-                let goal = Goal::extreme(value, query.var, *fold == Fold::Max);
-                self.query(query, goal, &|this, ready| this.extreme(ready, value, *fold == Fold::Max, to));
+                if let Some((list, from)) = (*fold == Fold::Min).then(|| self.nearest(query, value)).flatten() {
+                    self.emit(e.span, Op::Release { list });
+                    self.emit(e.span, Op::Move { to, from });
+                } else {
+                    let goal = Goal::extreme(value, query.var, *fold == Fold::Max);
+                    self.query(query, goal, &|this, ready| this.extreme(ready, value, *fold == Fold::Max, to));
+                }
             }
             _ => unreachable!("only counts and folds are aggregates"),
         }

@@ -90,6 +90,8 @@ impl Compiler<'_> {
                 _ => Op::Move { to, from: self.operand(set) },
             },
             Related(a, b, steps) => self.related(a, b, steps, to),
+            Distance(a, b) => self.distance(a, b, to),
+            Travel(journey) => return self.travel(e, journey, to),
             SinceLast(entity) => Op::SinceLast { to, ty: entity.entity_type(), entity: self.operand(entity) },
             Exhausted(draw) => self.exhausted(draw, e.span, to),
             Loan(loan) => Op::DrawLoan { to, loan: *loan },

@@ -67,6 +67,10 @@ const MEANING: &[(&str, &str)] = &[
     ("impure-predicate", "A predicate, a guard, or the value of a fold or of `by` draws or has an effect."),
     ("lost-fraction", "A variable that began as a whole literal is set to a float."),
     ("no-parents", "`related` is used on a type without parents."),
+    (
+        "no-place",
+        "Something that is measured, travelled from or drawn has no `x` and `y`, and no `@place` that leads there.",
+    ),
     ("no-value", "Something that gives no value stands where one is needed."),
     ("not-a-literal", "A value that must be known at load is computed."),
     ("not-an-entity", "Another kind of value stands where an entity should."),
@@ -131,6 +135,7 @@ const FAULTS: &[(&str, &str)] = &[
     ("division-by-zero", "The right side of `/` or `%` is 0."),
     ("exhausted", "A table has nothing left to give."),
     ("limit", "The run goes past one of its limits."),
+    ("late-map", "`@map` comes to a type that already has entities."),
     ("negative-root", "`sqrt` is given a value below 0."),
     ("overflow", "A result is too large for a number or a float."),
 ];

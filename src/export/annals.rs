@@ -67,6 +67,7 @@ pub(super) struct Chapter {
     /// Its years, unless the title is those.
     pub years: Option<String>,
     pub period: Option<Entity>,
+    pub last_year: i64,
     /// Places in [`Annals::passages`], as are the turning points.
     pub passages: Vec<u32>,
     pub turning_points: Vec<u32>,
@@ -139,6 +140,7 @@ impl<'e, 'w> Annals<'e, 'w> {
                 if is_whole { own } else { format!("{own}, here {}", years(chapter.from, chapter.to)) }
             }),
             period: chapter.period,
+            last_year: chapter.to,
             passages: places(chapter.records),
             turning_points: places(chapter.turning_points),
         });

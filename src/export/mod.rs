@@ -23,6 +23,7 @@ mod gedcom;
 mod html;
 mod json;
 mod ledger;
+mod maps;
 mod markdown;
 mod names;
 #[cfg(feature = "cli")]
@@ -35,9 +36,11 @@ mod wiki;
 use std::cell::OnceCell;
 use std::io;
 
+pub use maps::check_map;
 pub use names::fold as folded_path;
 pub use view::Withheld;
 
+use crate::chart::Colouring;
 use crate::diagnostic::Diagnostic;
 use crate::history::{Entity, Record, Roster, World};
 
@@ -64,6 +67,8 @@ pub struct Export<'w> {
     /// By the index of the type. A hidden one has none.
     kinds: Vec<Option<view::Kind<'w>>>,
     roster: Roster,
+    /// What its maps are coloured by.
+    colouring: Option<Colouring>,
     /// By the id of the record, less 1.
     standings: Vec<view::Standing>,
     display_fault: OnceCell<Diagnostic>,
@@ -75,7 +80,8 @@ impl<'w> Export<'w> {
         let kinds = world.story().types().map(|ty| view::Kind::new(ty, options.secrets)).collect();
         let standings = view::standings(world, options.secrets, keep);
         let roster = if options.secrets { Roster::default() } else { world.roster() };
-        Export { world, options, kinds, roster, standings, display_fault: OnceCell::new() }
+        let colouring = Colouring::usual(&world.story.0.program.schema);
+        Export { world, options, kinds, roster, colouring, standings, display_fault: OnceCell::new() }
     }
 
     /// The first fault that a `@display` has met in a vault or a site. That entity's page lacks its `@display` lists.

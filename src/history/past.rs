@@ -40,7 +40,7 @@ impl World {
     }
 
     /// Every property but the clock.
-    pub(super) fn stored_props(&self) -> Vec<PropId> {
+    pub(crate) fn stored_props(&self) -> Vec<PropId> {
         (0..self.story.0.program.schema.props.len() as u32).map(PropId).filter(|&prop| prop != Schema::YEAR).collect()
     }
 
@@ -59,7 +59,7 @@ impl World {
     }
 
     /// Only the given properties are played.
-    pub(super) fn replay(&self, props: &[PropId]) -> Result<Replay<'_>, Box<Diagnostic>> {
+    pub(crate) fn replay(&self, props: &[PropId]) -> Result<Replay<'_>, Box<Diagnostic>> {
         if !self.ledger().is_kept() {
             return Err(bad_year("this world has kept no history, so its past cannot be read".into()));
         }
@@ -82,7 +82,7 @@ impl World {
 }
 
 /// A history being played again, forwards.
-pub(super) struct Replay<'a> {
+pub(crate) struct Replay<'a> {
     from: &'a World,
     then: World,
     tracks: Vec<(PropId, Player<'a>)>,
@@ -91,7 +91,7 @@ pub(super) struct Replay<'a> {
 
 impl Replay<'_> {
     /// Goes on to the end of a year.
-    pub(super) fn advance(&mut self, year: i64) -> &mut World {
+    pub(crate) fn advance(&mut self, year: i64) -> &mut World {
         let (story, end) = (&*self.from.story.0, self.from.end_of_year(year));
         let (schema, store) = (&story.program.schema, &mut self.then.machine.store);
         for (ty, _) in (0..).map(TypeId).zip(&schema.types).filter(|(_, declared)| !declared.singleton) {

@@ -9,6 +9,7 @@ use super::vocabulary::{self, Use, WORDS};
 use crate::check::index::{Meaning, Reach, Variable};
 use crate::check::{ATTRIBUTES, BASIC_TYPES, BUILTINS, MODES, keyword};
 use crate::diagnostic::Span;
+use crate::land::Form;
 use crate::maps::Set;
 use crate::order::{Order, dedup};
 use crate::syntax::token::Kind as Token;
@@ -201,8 +202,8 @@ impl Analysis {
     /// The properties and methods, or the values, of a type.
     fn members(&self, ty: &str) -> impl Iterator<Item = Completion> {
         let is_entity = ty == "Time" || self.symbols.of_kinds(&[Kind::Type, Kind::Singleton]).any(|it| it.name == ty);
-        let builtin = vocabulary::builtin_properties(ty).iter().filter(move |_| is_entity);
-        let builtin = builtin.map(|&(name, ty, doc)| Completion::described(name, Kind::Property, Some(ty), doc));
+        let builtin = self.symbols.builtin_properties(ty).into_iter().filter(move |_| is_entity);
+        let builtin = builtin.map(|(name, ty, doc)| Completion::described(name, Kind::Property, Some(&ty), doc));
         self.symbols.members(ty).map(|member| self.offer(member)).chain(builtin)
     }
 
@@ -258,7 +259,15 @@ impl Analysis {
                 .map(|item| Completion { snippet: None, ..item })
                 .collect(),
             ("@frequency", 1) => modes(),
-            ("@frequency" | "@tag" | "@avoid" | "@recursive", _) => self.offer_all(&[Kind::Param]).collect(),
+            ("@map", 1) => Form::ALL.iter().map(|form| Completion::new(form.0, Kind::Value)).collect(),
+            ("travel" | "toward", 2) => {
+                let is_set = |it: &Completion| it.detail.as_ref().is_some_and(|detail| detail.ends_with(']'));
+                self.entity_types().flat_map(|ty| Vec::from_iter(self.members(&ty.label).filter(is_set))).collect()
+            }
+            ("travel" | "toward", 3) => {
+                self.offer_all(&[Kind::Function]).map(|it| Completion { snippet: None, ..it }).collect()
+            }
+            ("@frequency" | "@map" | "@tag" | "@avoid" | "@recursive", _) => self.offer_all(&[Kind::Param]).collect(),
             ("@display", 0) => self.entity_types().collect(),
             ("@display", 1) => vec![Completion::new("each", Kind::Keyword)],
             ("@display", _) => return None,

@@ -318,5 +318,7 @@ fn without_body(definition: &Definition) -> Definition {
         kind => kind.clone(),
     };
     let name = definition.name.clone();
-    Definition { doc: None, attributes: vec![], name, kind, incomplete: true, span: definition.span }
+    // Only `@map` brings names.
+    let attributes = definition.attributes.iter().filter(|it| it.name.text == "map").cloned().collect();
+    Definition { doc: None, attributes, name, kind, incomplete: true, span: definition.span }
 }

@@ -130,6 +130,7 @@ impl Analysis {
                 (Some(&Meaning::Defined(name)), _) => self.symbols.at(name).map(|symbol| symbol.kind),
                 (Some(Meaning::Binding(_)), _) => Some(Kind::Binding),
                 (Some(Meaning::BuiltinProperty(_)), _) => Some(Kind::Property),
+                (Some(Meaning::BuiltinValue), _) => Some(Kind::Value),
                 (Some(Meaning::BuiltinFunction), _) => Some(Kind::Function),
                 (_, Lexeme::Variable) => Some(Kind::Variable),
                 (_, Lexeme::Singleton) => Some(Kind::Singleton),

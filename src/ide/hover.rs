@@ -8,6 +8,7 @@ use super::{Analysis, touches};
 use crate::check::index::{Meaning, Mention};
 use crate::check::{ATTRIBUTES, BUILTINS};
 use crate::diagnostic::Span;
+use crate::land::Biome;
 use crate::order::dedup;
 use crate::syntax::partial;
 use crate::syntax::token::Kind as Token;
@@ -71,10 +72,17 @@ impl Analysis {
                 builtin(&format!("'{{{hole}}}'"), "A binding: the text of that draw, for the rest of the string.")
             }
             Meaning::BuiltinProperty(owner) => {
-                let (name, ty, doc) = vocabulary::builtin_properties(owner).iter().find(|it| it.0 == written)?;
+                let (name, ty, doc) = self.symbols.builtin_properties(owner).into_iter().find(|it| it.0 == written)?;
                 builtin(&format!("prop {owner}.{name}: {ty}"), doc)
             }
             Meaning::BuiltinType if written.ends_with("Time") => builtin("singleton Time", "The clock: `#Time.year`."),
+            Meaning::BuiltinType if written == "Biome" => {
+                self.hover_symbol(self.symbols.of_kinds(&[Kind::Enum]).last()?)
+            }
+            Meaning::BuiltinValue if Biome::named(written).is_some() => {
+                builtin(&format!("Biome.{written}"), "A value of the enum that `@map` brings.")
+            }
+            Meaning::BuiltinValue => builtin(written, "How the land and the sea of a `@map` are laid out."),
             Meaning::BuiltinFunction => {
                 BUILTINS.iter().find(|it| it.name == written).map(|it| builtin(it.signature, it.doc))?
             }

@@ -19,7 +19,13 @@ impl Names {
         let Index { mut mentions, lent, .. } = index;
         // `$self` and its kin are declared by something other than their name.
         mentions.retain(|it| !matches!(it.meaning, Meaning::Variable { .. }) || is_variable(slice(text, it.span)));
-        mentions.extend(symbols.all.iter().map(|it| Mention { span: it.span, meaning: Meaning::Defined(it.span) }));
+        mentions.extend(
+            symbols
+                .all
+                .iter()
+                .filter(|it| it.span != Span::NOWHERE)
+                .map(|it| Mention { span: it.span, meaning: Meaning::Defined(it.span) }),
+        );
         mentions.order();
         mentions
             .dedup_by(|this, before| this == before || this.span == before.span && this.meaning == Meaning::SomeMember);

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Analysis, touches};
-use crate::check::keyword;
+use super::{Analysis, touches, vocabulary};
+use crate::check::{BASIC_TYPES, BIOME, keyword, mapped};
 use crate::diagnostic::Span;
 use crate::order::Order;
+use crate::program::{CELL_PROPERTIES, Holds};
 use crate::syntax::ast::{self, Definition, DefinitionKind};
 use crate::syntax::slice;
 
@@ -65,12 +66,14 @@ pub(super) struct Symbol {
     pub doc: Option<String>,
 }
 
-/// A type comes straight before its members.
+/// A type comes straight before its members. `Biome` comes last, and is at no place.
 #[derive(Default)]
 pub(super) struct Symbols {
     pub all: Vec<Symbol>,
     /// Indexes into `all`, in written order.
     by_place: Vec<usize>,
+    /// The name of the type that has `@map`.
+    cells: Option<String>,
 }
 
 impl Symbols {
@@ -79,6 +82,10 @@ impl Symbols {
         story.definitions.iter().for_each(|definition| symbols.define(definition, None));
         symbols.by_place = (0..symbols.all.len()).collect();
         symbols.by_place.order_by_key(|&index| symbols.all[index].span);
+        symbols.cells = mapped(story).map(|(cells, _)| cells.name.text.clone());
+        if symbols.cells.is_some() {
+            symbols.define(&BIOME, None);
+        }
         symbols
     }
 
@@ -139,6 +146,20 @@ impl Symbols {
         let is_type = |it: &Symbol| matches!(it.kind, Kind::Type | Kind::Singleton | Kind::Enum) && it.name == ty;
         let first = self.all.iter().position(is_type).map_or(self.all.len(), |index| index + 1);
         self.all[first..].iter().take_while(|symbol| symbol.owner.is_some())
+    }
+
+    /// The properties that a type has without declaring them, each with its type and a line on it.
+    pub(super) fn builtin_properties(&self, ty: &str) -> Vec<(&'static str, String, &'static str)> {
+        let of_cell = |(name, holds, doc): (&'static str, Holds, &'static str)| match holds {
+            Holds::Plain(plain) => Some((name, BASIC_TYPES.iter().find(|basic| basic.1 == plain)?.0.into(), doc)),
+            Holds::Cell => Some((name, ty.into(), doc)),
+            Holds::Cells => Some((name, format!("[{ty}]"), doc)),
+            Holds::Biome => Some((name, BIOME.name.text.clone(), doc)),
+        };
+        let of_cells = CELL_PROPERTIES.into_iter().filter(|_| self.cells.as_deref() == Some(ty)).filter_map(of_cell);
+        of_cells
+            .chain(vocabulary::builtin_properties(ty).iter().map(|&(name, ty, doc)| (name, ty.into(), doc)))
+            .collect()
     }
 
     /// Its first line, much as the story has it: `function Person.age(): number`.

@@ -63,7 +63,9 @@ impl Words<'_> {
         let prop = |prop: &PropId| &self.schema.props[prop.index()].name;
         match source {
             Source::Scan => format!("every {ty}"),
-            Source::Members(index) | Source::Group(index, _) | Source::Range(index, _) => self.index(*index),
+            Source::Members(index) | Source::Group(index, _) | Source::Range(index, _) | Source::Near(index, _) => {
+                self.index(*index)
+            }
             Source::Through(index, inner) => {
                 format!(
                     "{}, looked up for each match among {}",
@@ -89,6 +91,7 @@ impl Words<'_> {
             Shape::Dense(column) => ("grouped by", std::slice::from_ref(column)),
             Shape::Hashed(columns) => ("grouped by", &columns[..]),
             Shape::Ordered(column) => ("ordered by", std::slice::from_ref(column)),
+            Shape::Placed(spot) => ("placed by", &spot.axes[..]),
         };
         let details = [
             ("filtered on", names(&|column| spec.filter.iter().any(|test| test.reads(column)))),

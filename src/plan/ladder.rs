@@ -1,6 +1,7 @@
 //! Choosing the ways to answer a query, and the indexes for each.
 
 use super::facts::constant;
+use super::nearness::Within;
 use super::terms::{Atom, Choice, Term};
 use super::{Check, Filter, Goal, Operand, Plan, PlanId, Planner, Source, Way};
 use crate::order::Order;
@@ -20,6 +21,7 @@ pub(super) struct Wanted {
     variables: Vec<Clause>,
     far: Vec<Atom>,
     except: Option<Expr>,
+    within: Option<Within>,
     /// Choices whose terms could each give their own rows.
     leads: Vec<Choice>,
 }
@@ -67,6 +69,11 @@ impl Wanted {
                 self.except = Some(entity.clone());
                 true
             }
+            // The filter takes in the rim of the circle, which the clause may not.
+            (_, [Term::Within(within)]) if self.within.is_none() => {
+                self.within = Some(within.clone());
+                false
+            }
             _ => false,
         };
         let leads = |term: &Term| needs_no_index(term) || matches!(term, Term::Atom(atom) if can_lead(atom));
@@ -103,6 +110,7 @@ enum Approach<'a> {
     Hop(PropId),
     Extreme(PropId),
     Range(PropId),
+    Near(&'a Within),
 }
 
 impl Planner<'_> {
@@ -178,6 +186,9 @@ impl Planner<'_> {
             let loose = choice.iter().any(|term| matches!(term, Term::Atom(atom) if is_loose(atom)));
             all.push((if loose { 8 } else { 2 }, Approach::Union(choice)));
         }
+        if let Some(within) = &wanted.within {
+            all.push((3, within.path.first().map_or(Approach::Near(within), |&hop| Approach::Hop(hop))));
+        }
         let mut ordered = vec![];
         if let Goal::Extreme(prop, _) = goal {
             all.push((5, Approach::Extreme(prop)));
@@ -216,6 +227,12 @@ impl Planner<'_> {
             }
             Approach::Extreme(prop) => ways.push(Way { serves_goal: true, ..self.range(full, prop) }),
             Approach::Range(prop) => ways.push(self.range(full, prop)),
+            Approach::Near(within) => {
+                let axes = self.program.schema.axes(within.ty).into_iter().flatten().collect();
+                let index = self.index(full, Shape::Placed(self.spot(within.ty)), axes, None);
+                let source = Source::Near(index, self.circle(within));
+                ways.push(self.way(full, source, &[]));
+            }
         }
     }
 
@@ -273,6 +290,8 @@ impl Planner<'_> {
         for atom in wanted.far.iter().filter(|atom| atom.path[0] == hop) {
             inner.add(vec![Term::Atom(Atom { path: atom.path[1..].to_vec(), ..atom.clone() })]);
         }
+        let within = wanted.within.as_ref().filter(|within| within.path.first() == Some(&hop));
+        inner.within = within.map(|within| Within { path: within.path[1..].to_vec(), ..within.clone() });
         let Type::Entity(ty) = self.prop_type(hop) else { unreachable!("a path goes on only from a reference") };
         self.ladder(ty, &inner, Goal::Rows, None)
     }
@@ -311,7 +330,9 @@ impl Planner<'_> {
                 let inner = self.inner_plan(&Wanted { far: vec![atom.clone()], ..Wanted::default() }, atom.path[0]);
                 self.through(rung, atom.path[0], inner, false).source
             }
-            Term::IsNot(_) | Term::Invariant(_) | Term::Opaque => unreachable!("no lead has such a term"),
+            Term::IsNot(_) | Term::Within(_) | Term::Invariant(_) | Term::Opaque => {
+                unreachable!("no lead has such a term")
+            }
         }
     }
 
@@ -328,9 +349,10 @@ impl Planner<'_> {
         });
         let far = far.collect();
         let except = rung.wanted.except.as_ref().map(|entity| self.operand(entity));
+        let circle = rung.wanted.within.as_ref().map(|within| self.circle(within));
         let mut indexes = vec![];
         source.add_indexes(&mut indexes);
-        Way { source, filter: Filter { near, far, except }, indexes, serves_goal: false }
+        Way { source, filter: Filter { near, far, except, circle }, indexes, serves_goal: false }
     }
 
     fn check(&mut self, atom: &Atom, or_next: bool) -> Check {
@@ -352,7 +374,11 @@ impl Planner<'_> {
 impl Source {
     fn add_indexes(&self, out: &mut Vec<IndexId>) {
         match self {
-            Source::Members(id) | Source::Group(id, _) | Source::Range(id, _) | Source::Through(id, _) => out.push(*id),
+            Source::Members(id)
+            | Source::Group(id, _)
+            | Source::Range(id, _)
+            | Source::Near(id, _)
+            | Source::Through(id, _) => out.push(*id),
             Source::Union(sources) => sources.iter().for_each(|source| source.add_indexes(out)),
             Source::Scan | Source::One(_) | Source::Set(..) | Source::Holders(..) => {}
         }

@@ -8,9 +8,11 @@ mod explain;
 pub(crate) mod facts;
 pub(crate) mod inline;
 mod ladder;
+mod nearness;
 mod terms;
 
 pub use explain::QueryPlan;
+pub(crate) use nearness::{Circle, measured_from};
 
 use crate::maps::Set;
 use crate::program::{Comparison, Expr, ExprKind, Local, Program, PropId, Query, Type, TypeId};
@@ -66,12 +68,13 @@ pub(crate) struct Filter {
     pub far: Vec<(Vec<Column>, Check)>,
     /// A row to leave out.
     pub except: Option<Operand>,
+    pub circle: Option<Circle>,
 }
 
 impl Filter {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.near.is_empty() && self.far.is_empty() && self.except.is_none()
+        self.near.is_empty() && self.far.is_empty() && self.except.is_none() && self.circle.is_none()
     }
 }
 
@@ -81,6 +84,8 @@ pub(crate) enum Source {
     Members(IndexId),
     Group(IndexId, Vec<Operand>),
     Range(IndexId, Vec<(Comparison, Operand)>),
+    /// The rows in the squares around a circle.
+    Near(IndexId, Circle),
     /// The groups of the entities that another plan finds.
     Through(IndexId, PlanId),
     One(Operand),

@@ -1,6 +1,7 @@
 //! Reading a predicate as terms that an index or a filter can answer.
 
 use super::facts::unconverted;
+use super::nearness::Within;
 use crate::program::{Binary, Comparison, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
 use crate::world::value::compare_mixed;
 
@@ -33,6 +34,7 @@ pub(super) enum Term {
     In(Expr, PropId),
     /// The candidate's set holds this value.
     Holds(PropId, Expr),
+    Within(Within),
     /// It does not depend on the candidate.
     Invariant(Expr),
     Opaque,
@@ -171,6 +173,10 @@ pub(super) fn monotone(e: &Expr, var: Local) -> Option<(PropId, bool)> {
 
 /// Solves `subject comparison value` for the candidate's property: `year - birthdate > 18` is `birthdate < year - 18`.
 fn compare(mut subject: &Expr, mut comparison: Comparison, value: Expr, var: Local) -> Option<Term> {
+    if let ExprKind::Distance(..) = unconverted(subject).kind {
+        let is_bound = matches!(comparison, Comparison::Lt | Comparison::Le);
+        return Within::new(subject, &value, var).filter(|_| is_bound).map(Term::Within);
+    }
     let mut value = same_kind(subject.ty, comparison, value)?;
     while let Some((inner, shell)) = peel(subject, var) {
         (value, comparison) = match shell {

@@ -120,6 +120,7 @@ enum Reading<'a> {
     Nothing,
     One(Read<'a>),
     Parents([&'a Expr; 2]),
+    Positions([&'a Expr; 2]),
     Printed(&'a [Part]),
 }
 
@@ -140,6 +141,15 @@ impl<'a> Own<'a> {
                 for entity in pair {
                     let parents = &schema.types[entity.entity_type().index()].parents;
                     parents.iter().for_each(|&parent| visit(Read::Prop(entity, parent)));
+                }
+            }
+            Reading::Positions(pair) => {
+                for entity in pair {
+                    schema
+                        .axes(entity.entity_type())
+                        .into_iter()
+                        .flatten()
+                        .for_each(|it| visit(Read::Prop(entity, it)));
                 }
             }
             Reading::Printed(parts) => printed(schema, parts, visit),
@@ -198,6 +208,9 @@ impl Expr {
             Each(query, _) | Count(query) | Fold(_, query, _) => reading(does(Deeds::NONE), Read::Rows(query.ty)),
             Pick(query, _) => reading(does(Deeds::DRAW), Read::Rows(query.ty)),
             Related(a, b, _) => Own { reading: Reading::Parents([a, b]), ..does(Deeds::NONE) },
+            Distance(a, b) => Own { reading: Reading::Positions([a, b]), ..safe },
+            Travel(journey) => reading(does(Deeds::NONE), Read::Prop(&journey.ends[0], journey.set)),
+            MakeLand => does(Deeds::CREATE | Deeds::WRITE),
             SinceLast(_) => Own { deeds: Deeds::READ_MARKS, ..safe },
             // What its holes draw is taken back.
             Exhausted(draw) => Own {
@@ -430,6 +443,7 @@ fn free_locals(e: &Expr) -> Option<Vec<Local>> {
             known &= !matches!(e.ty, Type::Text | Type::OldSet(_));
             free.push(*local);
         }
+        ExprKind::Travel(journey) => bound.extend(journey.toll.iter().flat_map(|toll| toll.step)),
         ExprKind::Let(local, _) => bound.push(*local),
         ExprKind::Each(query, _) | ExprKind::Count(query) | ExprKind::Fold(_, query, _) => bound.push(query.var),
         _ => {}

@@ -2,7 +2,7 @@
 //!
 //! Every conversion is explicit, operands are evaluated from left to right, and a condition is a `bool`.
 
-use super::{ContextId, Local, PropId, RoutineId, RuleId, Stance, Type, TypeId};
+use super::{ContextId, Journey, Local, PropId, RoutineId, RuleId, Stance, Type, TypeId};
 use crate::diagnostic::Span;
 use crate::words::{Fix, Modifier, PoolId};
 
@@ -105,6 +105,11 @@ pub(crate) enum ExprKind {
     Contains(SetRef, Box<Expr>),
     Size(SetRef),
     Related(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// Between two entities whose types have an `x` and a `y`.
+    Distance(Box<Expr>, Box<Expr>),
+    Travel(Box<Journey>),
+    /// Makes the cells of the story's `@map`.
+    MakeLand,
     Mark(Box<Expr>),
     SinceLast(Box<Expr>),
     /// A fault of the run, for a failed assertion. The operand is text that shows the values, if there are any.

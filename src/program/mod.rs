@@ -3,6 +3,7 @@
 mod asked;
 mod effects;
 mod expr;
+mod geography;
 mod schema;
 mod secrecy;
 mod walk;
@@ -11,6 +12,7 @@ mod watched;
 pub(crate) use asked::*;
 pub(crate) use effects::{Bodies, Body, Deeds, Effects, Read, Reads};
 pub(crate) use expr::*;
+pub(crate) use geography::*;
 pub(crate) use schema::*;
 pub(crate) use secrecy::{PUBLIC, SECRET, Secrecy, Stance};
 pub(crate) use watched::find_watched;

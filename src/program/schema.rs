@@ -3,7 +3,7 @@
 //! A value is 64 bits with no tag. A bool is 0 or 1, a number an `i64`, a float or percentage the bits of an `f64`,
 //! an enum its number, and a reference its row. All bits 0 is the unset value of every type.
 
-use super::{EnumId, PropId, TypeId};
+use super::{EnumId, MapSpec, PropId, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -32,6 +32,7 @@ pub(crate) struct Schema {
     pub types: Vec<EntityType>,
     pub props: Vec<Prop>,
     pub enums: Vec<Enum>,
+    pub map: Option<MapSpec>,
 }
 
 impl Schema {
@@ -89,7 +90,7 @@ pub(crate) struct EntityType {
     pub roles: Roles,
 }
 
-/// What properties mean to families and chronicles.
+/// What properties mean to families, chronicles and maps.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Roles {
     pub partner: Option<PropId>,
@@ -101,6 +102,10 @@ pub(crate) struct Roles {
     pub period: Option<(PropId, PropId)>,
     /// Whether it is marked `@population`.
     pub population: bool,
+    /// The reference to what it is in.
+    pub place: Option<PropId>,
+    pub territory: Option<PropId>,
+    pub roads: Option<PropId>,
 }
 
 #[derive(Clone)]

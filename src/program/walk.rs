@@ -1,6 +1,6 @@
 //! Visiting the expressions inside an expression.
 
-use super::{Bodies, Expr, ExprKind, Local, Part, Program, RuleKind, SetRef, Trigger, Type, TypeId};
+use super::{Bodies, Expr, ExprKind, Journey, Local, Part, Program, RuleKind, SetRef, Trigger, Type, TypeId};
 
 /// Defines the visits once, for shared and for mutable access.
 macro_rules! children {
@@ -10,11 +10,11 @@ macro_rules! children {
             pub(crate) fn $name<'a>(&'a $($mut)? self, visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
                 use ExprKind::*;
                 match & $($mut)? self.kind {
-                    Const(_) | Literal(_) | Local(_) | Stop | Loan(_) => {}
+                    Const(_) | Literal(_) | Local(_) | Stop | Loan(_) | MakeLand => {}
                     Let(_, a) | Assign(_, a) | Get(a, _) | Convert(a) | Not(a) | Unary(_, a) | Chance(a) | Mark(a)
                     | SinceLast(a) | Debug(a) => visit(a),
                     Set(a, _, b) | OrElse(a, b) | Compare(_, a, b) | Binary(_, a, b) | Repeat(a, b) | Random(a, b)
-                    | Add(a, _, b) | Remove(a, _, b) => [a, b].into_iter().for_each(|e| visit(e)),
+                    | Add(a, _, b) | Remove(a, _, b) | Distance(a, b) => [a, b].into_iter().for_each(|e| visit(e)),
                     Related(a, b, c) => [a, b, c].into_iter().for_each(|e| visit(e)),
                     Return(a) | Create(_, _, a, _) | Fail(a) => a.into_iter().for_each(|e| visit(e)),
                     And(all) | Or(all) | Block(all) | Call { args: all, .. } | Wording(_, all) | Fire(_, all, _) => {
@@ -43,6 +43,10 @@ macro_rules! children {
                     }
                     Count(query) => (& $($mut)? query.clauses).into_iter().for_each(visit),
                     Draw(draw) | Exhausted(draw) => (& $($mut)? draw.context).into_iter().flat_map(|(_, args)| args).for_each(visit),
+                    Travel(journey) => {
+                        let Journey { ends, toll, .. } = & $($mut)? **journey;
+                        ends.into_iter().chain(toll.into_iter().map(|toll| & $($mut)? toll.cost)).for_each(visit);
+                    }
                     Text(parts) => $parts(parts, visit),
                     Record { parts, weight, .. } => {
                         $parts(parts, visit);
@@ -107,6 +111,7 @@ impl Expr {
         match &mut self.kind {
             Local(local) | Let(local, _) | Assign(local, _) | Create(_, local, ..) => visit(local),
             Each(query, _) | Pick(query, _) | Count(query) | Fold(_, query, _) => visit(&mut query.var),
+            Travel(journey) => journey.toll.iter_mut().flat_map(|toll| &mut toll.step).for_each(visit),
             Draw(draw) => draw.forms.iter_mut().for_each(|(_, local)| visit(local)),
             _ => {}
         }

@@ -262,6 +262,23 @@ impl Machine {
                     let (table, pair) = (&self.store.tables[ty.index()], [r!(a) as Row, r!(b) as Row]);
                     r!(to) = self.kin.related(ty, table, pair, r!(steps) as i64, &mut self.meter).into();
                 }
+                Op::Distance { to, a, b, spots } => {
+                    r!(to) = from_float(self.store.distance(&code.spots[spots as usize], [r!(a) as Row, r!(b) as Row]));
+                }
+                Op::SetOut { route, ends } => {
+                    r!(ends) = self.set_out(&code.routes[route as usize], [r!(ends) as Row, r!(ends + 1) as Row]);
+                }
+                Op::GoOn { route, ends, step, cost, then } => {
+                    match self.go_on(&code.routes[route as usize], r!(ends), r!(cost)) {
+                        Ok(answer) => r!(ends) = answer,
+                        Err([from, to]) => {
+                            (r!(step[0]), r!(step[1])) = (from.into(), to.into());
+                            step!();
+                            jump!(then);
+                        }
+                    }
+                }
+                Op::MakeLand => sure!(self.make_land(story)),
                 Op::Mark { ty, entity } => {
                     self.meter.spend(cost::LOOKUP);
                     self.marks.mark((self.firing.rule, ty, r!(entity) as Row), self.year());
@@ -314,6 +331,13 @@ impl Machine {
                     self.finder.rows.truncate(r!(list + list::END) as usize);
                 }
                 Op::Release { list } => self.finder.rows.truncate(r!(list + list::START) as usize),
+                Op::Circle { radius, site, ty } => {
+                    [r!(radius), r!(radius + 1)] = self.reaches.first(site, self.store.tables[ty.index()].count());
+                }
+                Op::Widen { radius, site, list, then } => {
+                    let found = r!(list + list::END) > r!(list + list::START);
+                    jump_if!(self.reaches.widen(site, &mut frame[radius as usize..], found), then);
+                }
                 Op::Choose { stream, ty, list, to } => {
                     let key = self.firing.rng(stream).next_u64();
                     r!(to) = self.search(story, &[]).choose(ty, key, r!(list + list::START) as usize).into();

@@ -23,6 +23,7 @@ pub(crate) enum Trap {
     NegativeRoot,
     Assertion,
     Clock,
+    LateMap,
     EndOfTime,
     Exhausted(PoolId),
     /// A host's text is no value of this type.
@@ -72,6 +73,8 @@ impl Trap {
             }
             Trap::Clock => error("clock", "the year is set after the start")
                 .help("the clock moves by itself; set `#Time.year` only in an event with `@start`"),
+            Trap::LateMap => error("late-map", "this type already has entities, so it cannot be filled with cells")
+                .help("put `@map` before a new type"),
             Trap::EndOfTime => error("overflow", "the clock has come to the last year that a number can hold"),
             Trap::Exhausted(pool) => {
                 let capacity = story.program.grammar.capacity(pool);

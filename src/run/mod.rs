@@ -11,10 +11,12 @@ mod draws;
 mod execute;
 mod fault;
 mod kin;
+mod land;
 mod lineage;
 mod marks;
 mod memo;
 mod meter;
+mod nearest;
 mod permutation;
 mod pick;
 mod probes;
@@ -24,6 +26,7 @@ mod sightings;
 mod temps;
 mod texts;
 mod timetable;
+mod travel;
 mod warnings;
 mod wording;
 mod writes;
@@ -140,7 +143,7 @@ pub(crate) struct Machine {
     pub years: u64,
     seed: Rng,
     /// The seed that the world began with, which what never changes in it is drawn from.
-    first_seed: Rng,
+    pub first_seed: Rng,
     started: bool,
     /// What `years` was when the host last asked for more.
     years_before: u64,
@@ -163,6 +166,8 @@ pub(crate) struct Machine {
     attempts: fault::Attempts,
     finder: search::Finder,
     pick: pick::Pick,
+    ways: travel::Ways,
+    reaches: nearest::Reaches,
     memos: Vec<u64>,
     chunks: probes::Chunks,
     texts: temps::Temps<Text>,
@@ -225,6 +230,8 @@ impl Machine {
             attempts: fault::Attempts::new(code.tries),
             finder: search::Finder::new(code.plans.len()),
             pick: pick::Pick::default(),
+            ways: travel::Ways::default(),
+            reaches: nearest::Reaches::default(),
             memos: vec![0; code.memos.last().map_or(0, |memo| memo.end())],
             chunks: probes::Chunks::default(),
             texts: temps::Temps::default(),
@@ -248,7 +255,8 @@ impl Machine {
         let stacks = held(&self.callers) + held(&self.frames) + held(&self.holes) + 8 * registers;
         let queues = self.agenda.bytes() + self.changes.bytes() + self.lineage.bytes() + self.counters.bytes();
         let texts = self.texts.bytes(Text::bytes) + self.old_sets.bytes(held) + self.drawer.bytes();
-        self.store.bytes() + (stacks + queues + texts + self.marks.bytes() + self.finder.bytes()) as u64
+        self.store.bytes()
+            + (stacks + queues + texts + self.marks.bytes() + self.finder.bytes() + self.ways.bytes()) as u64
     }
 }
 

@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     pub(super) fn for_listing(&mut self, plan: &'a Plan, way: &'a Way) -> &'a Way {
         match way.source {
-            Source::Range(..) | Source::Through(..) | Source::Union(_) => self.plainer_or(plan, way),
+            Source::Range(..) | Source::Near(..) | Source::Through(..) | Source::Union(_) => self.plainer_or(plan, way),
             _ => way,
         }
     }
@@ -190,6 +190,10 @@ impl<'a> Search<'a> {
                 let (low, high) = self.bounds(bounds);
                 self.index(*index).ordered.count(low, high, enough)
             }
+            Source::Near(index, circle) => {
+                let ordered = &self.index(*index).ordered;
+                circle.squares(self.store, self.inputs).map(|(low, high)| ordered.count(low, high, enough)).sum()
+            }
             Source::Through(_, inner) => {
                 let way = self.way(*inner);
                 let candidates = self.size(self.plans[*inner as usize].ty, &way.source, enough);
@@ -238,6 +242,11 @@ impl<'a> Search<'a> {
             Source::Range(index, bounds) => {
                 let (low, high) = self.bounds(bounds);
                 self.store.indexes[*index as usize].ordered.rows(low, high).for_each(|row| self.finder.rows.push(row));
+            }
+            Source::Near(index, circle) => {
+                let ordered = &self.store.indexes[*index as usize].ordered;
+                let squares = circle.squares(self.store, self.inputs);
+                squares.flat_map(|(low, high)| ordered.rows(low, high)).for_each(|row| self.finder.rows.push(row));
             }
             Source::One(entity) => {
                 // It may be any number, as in `id = $n`.
@@ -291,6 +300,7 @@ impl<'a> Search<'a> {
     pub(super) fn passes(&self, ty: TypeId, filter: &Filter, row: Row) -> bool {
         passes(&self.finder.tests, self.table(ty), row)
             && filter.except.is_none_or(|except| except.value(self.inputs) != u64::from(row))
+            && filter.circle.as_ref().is_none_or(|circle| circle.holds(self.store, self.inputs, row))
             && filter
                 .far
                 .iter()
@@ -311,6 +321,9 @@ impl<'a> Search<'a> {
         narrow(tests, &self.store.tables[ty.index()], rows, from);
         if let Some(except) = filter.except.map(|except| except.value(self.inputs)) {
             retain(rows, from, |row| u64::from(row) != except);
+        }
+        if let Some(circle) = &filter.circle {
+            retain(rows, from, |row| circle.holds(self.store, self.inputs, row));
         }
         for (hops, check) in &filter.far {
             let test = check.bind(self.inputs);

@@ -7,6 +7,7 @@ mod lists;
 pub(crate) mod pages;
 pub(crate) mod prose;
 pub(crate) mod sets;
+pub(crate) mod spot;
 pub(crate) mod table;
 pub(crate) mod texts;
 mod upkeep;

@@ -5,6 +5,7 @@ mod cases;
 mod golden;
 mod history;
 mod limits;
+mod maps;
 mod odds;
 mod oracle;
 mod promises;

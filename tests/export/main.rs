@@ -8,6 +8,7 @@ mod dot;
 mod gedcom;
 mod html;
 mod json;
+mod maps;
 mod markdown;
 mod notes;
 mod output;

@@ -146,3 +146,12 @@ fn tables_with_parameters_and_the_storys_modifiers_are_offered() {
     let title = analysis.complete(offset).items.into_iter().find(|item| item.label == "Title").unwrap();
     assert_eq!(title.snippet.as_deref(), Some("Title($0)"));
 }
+
+#[test]
+fn what_a_map_brings_is_offered() {
+    let land = "@map(50)\nentity Land { prop paths: [Land] }\nevent e { pick Land $l\n";
+    is("@map(50, ‸", "Continent Islands Inland");
+    starts_with(&format!("{land} debug($l.‸"), "paths x y neighbours height");
+    starts_with(&format!("{land} debug($l.biome = Biome.‸"), "Sea Lake Ice");
+    assert!(labels(&format!("{land} debug(travel($l, $l, ‸")).ends_with(&["paths".into(), "neighbours".into()]));
+}

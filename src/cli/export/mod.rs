@@ -13,7 +13,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use moirai::export::{Export, ExportOptions, Folder, Withheld};
+use moirai::export::{Export, ExportOptions, Folder, Withheld, check_map};
 use moirai::{Story, World, WorldOptions};
 
 use super::chronicler::Chronicler;
@@ -31,6 +31,7 @@ Examples:
   moirai export tale.moi --format html --out site              For the players
   moirai export tale.moi --format vault --out notes --secrets  For the game master
   moirai export tale.moi --format markdown --out tale.md --min-weight 2
+  moirai export tale.moi --format map --out tale.svg --colour biome
   moirai export tale.moi --format dot --out - --entity Person:12 | dot -Tsvg > family.svg";
 
 /// How many files a message names.
@@ -52,6 +53,10 @@ enum Format {
     Vault,
     /// A static site with a search, which opens from disk
     Html,
+    /// The map, as an SVG to print
+    Map,
+    /// The map's cells, places and roads, for map programs
+    Geojson,
 }
 
 #[derive(Args)]
@@ -74,6 +79,9 @@ pub(super) struct ExportCommand {
     /// What to call the world [default: the name of the story's file]
     #[arg(long)]
     title: Option<String>,
+    /// What to colour maps by, such as biome, owner.faith or Town.size [default: the story's @territory]
+    #[arg(long, alias = "color", value_name = "PROPERTY")]
+    colour: Option<String>,
     #[command(flatten)]
     world: WorldArgs,
     #[command(flatten)]
@@ -85,6 +93,7 @@ pub(super) struct ExportCommand {
 impl ExportCommand {
     pub(super) fn execute(&self) -> Outcome {
         let story = self.load.story(&self.story)?;
+        self.check_map(&story)?;
         self.check_out(&story)?;
         let plan = self.world.plan(story.saved())?;
         let mut world = World::new(&story, plan.seed, WorldOptions { keep_history: true, profile: None });
@@ -103,6 +112,16 @@ impl ExportCommand {
 
     fn is_folder(&self) -> bool {
         matches!(self.format, Format::Vault | Format::Html)
+    }
+
+    fn check_map(&self, story: &Story) -> Outcome {
+        match (self.format, self.colour.as_deref()) {
+            (Format::Map | Format::Geojson, colour) | (Format::Html | Format::Vault, colour @ Some(_)) => {
+                check_map(story, colour, self.secrets).map_err(Failure::WrongCall)
+            }
+            (_, None) => Ok(()),
+            (_, Some(_)) => Err(Failure::WrongCall("this format has no map for --colour to colour".into())),
+        }
     }
 
     /// Refuses before the run what would be refused after it.
@@ -177,7 +196,13 @@ impl ExportCommand {
         let mut filter = Filter::new(&self.filter, &ids);
         let options = ExportOptions { title: self.title(world), seed: world.seed(), secrets: self.secrets, focus };
         let export = Export::new(world, options, |record| filter.passes(record));
+        let export = match &self.colour {
+            Some(property) => export.coloured_by(property).map_err(Failure::WrongCall)?,
+            None => export,
+        };
         match self.format {
+            Format::Map => self.write_text(world, |out| export.map(out)),
+            Format::Geojson => self.write_text(world, |out| export.geojson(out)),
             Format::Json => self.write_text(world, |out| export.json(out)),
             Format::Dot => self.write_text(world, |out| export.dot(out)),
             Format::Markdown => self.write_text(world, |out| export.markdown(out)),

@@ -32,12 +32,18 @@ impl Export<'_> {
         site.search_parts = site.write_search_index(folder)?;
         folder.write("style.css", STYLE)?;
         folder.write("search.js", SEARCH)?;
+        wiki.for_each_map(|subject, svg| folder.write(&map_path(&subject), svg))?;
         let (top, below) = (View::new(&site, ""), View::new(&site, "../"));
         wiki.for_each_page(|page| {
             let view = if page.address.subject == Subject::Home { &top } else { &below };
             folder.write(&site.path(&page.address), &view.page(page).into_string())
         })
     }
+}
+
+/// From the site's root.
+fn map_path(subject: &Subject) -> String {
+    if let Subject::Chapter(number) = subject { format!("chronicle/{}.svg", number + 1) } else { "map.svg".into() }
 }
 
 struct Site<'a> {
@@ -84,7 +90,7 @@ impl Site<'_> {
                 bynames.entry(entity).or_default().insert(text);
             }
         }
-        let entities = self.wiki.kinds().flat_map(|kind| export.entities(kind)).map(|entity| {
+        let entities = self.wiki.kinds().flat_map(|kind| self.wiki.entities(kind)).map(|entity| {
             let about = format!("{}, {}", caption(entity.type_name()), self.wiki.dates(&entity));
             let about = about.trim_end_matches(", ").to_owned();
             let former = relations.former_names(&entity).iter().map(|&name| name.to_owned());

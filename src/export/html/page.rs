@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, Render, html};
 
-use super::Site;
+use super::{Site, map_path};
 use crate::export::annals::Linked;
 use crate::export::text::{caption, cut};
 use crate::export::wiki::{Address, Item, Page, Section, Style, Subject};
@@ -79,6 +79,10 @@ impl<'a> View<'a> {
                             @if let Some(above) = &page.above { p.above { (self.text(above)) } }
                             h1 { (page.title) }
                             @if !page.subtitle.is_empty() { p.subtitle { (page.subtitle) } }
+                        }
+                        @if wiki.shows_map(&page.address) {
+                            @let path = [self.root, &map_path(&page.address.subject)].concat();
+                            a.map href=(path) { img src=(path) alt={ "Map: " (page.title) }; }
                         }
                         @if !facts.is_empty() {
                             dl { @for (label, value) in &facts { div { dt { (label) } dd { (self.text(value)) } } } }

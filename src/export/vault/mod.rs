@@ -24,6 +24,11 @@ impl Export<'_> {
     pub fn vault(&self, folder: &mut dyn Folder) -> io::Result<()> {
         let wiki = Wiki::new(self);
         let vault = Vault::new(&wiki, folder);
+        wiki.for_each_map(|subject, svg| {
+            let mut path = String::new();
+            vault.path(&mut path, &subject.into());
+            folder.write(&(path + ".svg"), svg)
+        })?;
         let (mut path, mut note) = (String::new(), String::new());
         wiki.for_each_page(|page| {
             path.clear();
@@ -146,6 +151,11 @@ impl<'a> Vault<'a> {
             out.extend([if page.above.is_some() { " · *" } else { "*" }, &escape(page.subtitle.trim()), "*"]);
         }
         out.push('\n');
+        if self.wiki.shows_map(&page.address) {
+            *out += "\n![[";
+            self.path(out, &page.address);
+            *out += ".svg]]\n";
+        }
         for section in &page.sections {
             self.section(out, page, section)?;
         }

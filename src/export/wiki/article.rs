@@ -164,7 +164,8 @@ impl Wiki<'_, '_> {
                 true => format!("Among the {} of", field.name().replace('_', " ")),
                 false => format!("{} of", caption(field.name())),
             };
-            let items = referrers.iter().map(|&(.., row)| self.dated_mention(&Entity::new(story, owner.id, row)));
+            let referrers = referrers.iter().map(|&(.., row)| Entity::new(story, owner.id, row));
+            let items = referrers.filter(|it| !self.is_bare_cell(it)).map(|it| self.dated_mention(&it));
             Some(Section::new(heading, Style::Aside, items.collect()))
         })
     }

@@ -11,7 +11,9 @@ use super::Export;
 use super::annals::{self, Annals, Chapter, Linked};
 use super::text::caption;
 use super::view::Kind;
+use crate::chart::{cell_type, has_map};
 use crate::history::Entity;
+use crate::order::Order;
 use article::Relations;
 
 pub(super) struct Wiki<'e, 'w> {
@@ -43,9 +45,38 @@ impl<'e, 'w> Wiki<'e, 'w> {
     }
 
     /// The types whose entities have pages.
-    pub(super) fn kinds(&self) -> impl Iterator<Item = &'e Kind<'w>> + use<'e, 'w> {
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &'e Kind<'w>> + use<'_, 'e, 'w> {
         let export = self.export;
-        export.kinds().filter(move |kind| !kind.is_clock() && export.entities(kind).len() > 0)
+        export.kinds().filter(move |kind| !kind.is_clock() && self.entities(kind).next().is_some())
+    }
+
+    /// Those of a type that have pages.
+    pub(super) fn entities(&self, kind: &Kind) -> impl Iterator<Item = Entity> + use<'_, 'e, 'w> {
+        self.export.entities(kind).filter(|entity| !self.is_bare_cell(entity))
+    }
+
+    /// Whether it is one of the thousands of cells of which there is nothing to tell but what the map shows.
+    fn is_bare_cell(&self, entity: &Entity) -> bool {
+        cell_type(&self.export.world.story.0.program.schema) == Some(entity.ty)
+            && self.export.own_name(entity).is_none()
+            && self.annals.life(entity).is_empty()
+    }
+
+    /// Hands over the map of the present, and that of the end of each chapter, if there are any.
+    pub(super) fn for_each_map(&self, mut write: impl FnMut(Subject, &str) -> io::Result<()>) -> io::Result<()> {
+        let (Some(mut drafter), world) = (self.export.drafter(), self.export.world) else { return Ok(()) };
+        write(Subject::Home, &drafter.draw(world))?;
+        let Ok(mut past) = world.replay(&world.stored_props()) else { return Ok(()) };
+        let mut years: Vec<_> =
+            self.chapters.iter().map(|it| it.last_year.clamp(world.first_year(), world.year())).zip(0..).collect();
+        years.order();
+        years.into_iter().try_for_each(|(year, at)| write(Subject::Chapter(at), &drafter.draw(past.advance(year))))
+    }
+
+    /// Whether a page opens with its subject's map.
+    pub(super) fn shows_map(&self, address: &Address) -> bool {
+        matches!((&address.subject, address.part), (Subject::Home | Subject::Chapter(_), 0))
+            && has_map(&self.export.world.story.0.program.schema)
     }
 
     /// Hands over each page as it is made.
@@ -56,7 +87,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
         let mut displays = self.export.world.displays();
         for kind in self.kinds() {
             write(self.index(kind))?;
-            for entity in self.export.entities(kind) {
+            for entity in self.entities(kind) {
                 let lists = self.export.lists(&mut displays, &entity);
                 write(self.article(kind, entity, lists))?;
             }
@@ -72,7 +103,10 @@ impl<'e, 'w> Wiki<'e, 'w> {
     }
 
     pub(super) fn address(&self, entity: Entity) -> Option<Address> {
-        self.export.kind(entity.ty).filter(|kind| !kind.is_clock()).map(|_| Subject::Entity(entity).into())
+        self.export
+            .kind(entity.ty)
+            .filter(|kind| !kind.is_clock() && !self.is_bare_cell(&entity))
+            .map(|_| Subject::Entity(entity).into())
     }
 
     /// The text is plain if the entity has no page.
@@ -125,7 +159,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
             Some(Item::listed(self.chapter_link(number)?, chapter.years.clone().unwrap_or_default()))
         });
         let kinds =
-            self.kinds().map(|kind| Item::listed(Self::index_link(kind), self.export.entities(kind).len().to_string()));
+            self.kinds().map(|kind| Item::listed(Self::index_link(kind), self.entities(kind).count().to_string()));
         let turning_points = self.excerpts(self.chapters.iter().flat_map(|chapter| &chapter.turning_points), None);
         let notables = self.annals.notables();
         Page {
@@ -162,7 +196,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
     }
 
     fn index(&self, kind: &Kind) -> Page {
-        let mut all: Vec<_> = self.export.entities(kind).map(|entity| self.dated_mention(&entity)).collect();
+        let mut all: Vec<_> = self.entities(kind).map(|entity| self.dated_mention(&entity)).collect();
         all.sort_by_cached_key(|item| super::names::fold(&item.text.text));
         Page {
             above: Some(Linked::link("Index".into(), Subject::Home.into())),

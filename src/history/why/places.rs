@@ -33,6 +33,7 @@ impl<'a> Places<'a> {
         let world = self.world;
         let schema = &world.story.0.program.schema;
         self.find(firing, |effect| match (effect, entry) {
+            (ExprKind::MakeLand, _) => true,
             (ExprKind::Create(ty, ..), Raw::Created(created, ..)) => ty == created,
             (ExprKind::Create(ty, _, name, _), Raw::Changed(prop, ..)) => {
                 schema.types[ty.index()].name_prop == *prop
@@ -54,6 +55,7 @@ pub(super) fn writers(program: &Program, prop: PropId) -> Vec<Span> {
     program.for_roots(&mut |root| {
         root.walk(&mut |e| match e.kind {
             ExprKind::Set(_, written, _) | ExprKind::Add(_, written, _) if written == prop => found.push(e.span),
+            ExprKind::MakeLand if program.schema.map.is_some_and(|map| map.props.contains(&prop)) => found.push(e.span),
             ExprKind::Create(ty, _, Some(_), _) if program.schema.types[ty.index()].name_prop == prop => {
                 found.push(e.span)
             }
@@ -85,7 +87,7 @@ fn effects(program: &Program, routine: RoutineId, blocks: bool) -> Vec<&Expr> {
     let (mut found, mut seen, mut pending) = (vec![], BTreeSet::from([routine]), vec![routine]);
     while let Some(routine) = pending.pop() {
         program.routines[routine.index()].body.walk(&mut |e| {
-            if matches!(e.kind, Set(..) | Add(..) | Remove(..) | Create(..) | Fire(..) | Schedule { .. }) {
+            if matches!(e.kind, Set(..) | Add(..) | Remove(..) | Create(..) | Fire(..) | Schedule { .. } | MakeLand) {
                 found.push(e);
             }
             match e.kind {

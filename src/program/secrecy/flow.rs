@@ -156,12 +156,17 @@ impl<'j, 'p> Flow<'j, 'p> {
             Convert(from) if ty != Type::Bool && self.schema.hides(from.ty) => {
                 return (self.operands(e) | Taint::SECRET).into();
             }
+            Travel(journey) => {
+                journey.toll.iter().flat_map(|toll| toll.step).for_each(|end| self.state.set(end, Value::default()));
+                return Value::default().selected(read | self.operands(e), ty);
+            }
             SinceLast(entity) => {
                 let marks = Taint::SECRET.when(self.judge.has_secret_marks(self.body, entity.entity_type()));
                 return (self.operands(e) | marks).into();
             }
             Const(_) | Literal(_) | Convert(_) | Not(_) | Compare(..) | Binary(..) | Unary(..) | Random(..)
-            | Chance(_) | Wording(..) | Contains(..) | Size(_) | Related(..) | Fail(_) | Debug(_) => {
+            | Chance(_) | Wording(..) | Contains(..) | Size(_) | Related(..) | Distance(..) | MakeLand | Fail(_)
+            | Debug(_) => {
                 return (read | self.operands(e)).into();
             }
 

@@ -15,6 +15,7 @@ pub(crate) use ordered::Ordered;
 
 use super::filter::{Test, passes};
 use super::lists::slot;
+use super::spot::Spot;
 use super::table::{Column, Row, Table};
 use crate::program::{PropId, TypeId};
 
@@ -41,6 +42,8 @@ pub(crate) enum Shape {
     Dense(Column),
     Hashed(Vec<Column>),
     Ordered(Column),
+    /// Ordered so that those that lie close are mostly together.
+    Placed(Spot),
 }
 
 impl IndexSpec {
@@ -56,7 +59,7 @@ impl IndexSpec {
             Shape::Members => 12,
             Shape::Dense(_) => 20,
             Shape::Hashed(_) => 32,
-            Shape::Ordered(_) => 64,
+            Shape::Ordered(_) | Shape::Placed(_) => 64,
         }
     }
 }
@@ -107,6 +110,7 @@ impl Index {
                 self.groups.put(row, member.then(|| key_of(columns.iter().map(|&column| table.get(row, column)))));
             }
             Shape::Ordered(column) => self.ordered.put(row, member.then(|| table.get(row, *column) as i64)),
+            Shape::Placed(spot) => self.ordered.put(row, member.then(|| spot.key(table, row))),
         }
         if let Some(column) = spec.tally {
             *slot(&mut self.shares, row as usize) = table.get(row, column) as i64;

@@ -89,8 +89,11 @@ impl Compiler<'_> {
         if entered {
             self.emit(span, Op::EnterHole);
         }
-        if let Some((id, args)) = call {
-            let (entry, args, then) = (self.entry(Job::Context(*id)), self.row(args), self.label());
+        if let Some((id, values)) = call {
+            let (entry, args, then) = (self.entry(Job::Context(*id)), self.row(values), self.label());
+            for (value, e) in (args..).zip(values) {
+                self.emit(span, Op::DrawArgument { value, is_text: e.ty == Type::Text });
+            }
             self.emit(span, Op::Supply { what: Supply::Arguments, value: args, entered, then });
             self.bind(then);
             self.emit(span, Op::Call { entry, args, stop: self.body.stop });

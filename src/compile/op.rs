@@ -223,6 +223,8 @@ pub(crate) enum Op {
     Supply { what: Supply, value: Reg, entered: bool, then: Pc },
     DrawForm { to: Reg, pool: PoolId },
     DrawEnd { to: Reg, values: Option<u32> },
+    /// Tells the generator one value of the context that `Supply` is about to give.
+    DrawArgument { value: Reg, is_text: bool },
     DrawLoan { to: Reg, loan: Option<u32> },
     /// For a table with no context. Any other is looked through as it would be drawn, between the next two.
     Exhausted { to: Reg, pool: PoolId },

@@ -1,8 +1,9 @@
 //! Draws from tables, which the words generator makes, calling back for guards and holes.
 
 use super::fault::Trap;
-use super::meter::cost;
+use super::meter::{BYTES_IN_A_STEP, cost};
 use super::temps::is_temp;
+use super::wording::marked;
 use super::{Halt, Machine};
 use crate::compile::Loaded;
 use crate::compile::op::{Pc, Supply};
@@ -93,6 +94,16 @@ impl Machine {
     pub(super) fn abort_draws(&mut self, (depth, holes): (usize, usize)) {
         self.drawer.abort_since(depth);
         (holes..self.holes.len()).for_each(|_| self.leave_hole());
+    }
+
+    #[inline(never)]
+    pub(super) fn draw_argument(&mut self, value: u64, is_text: bool) {
+        if !is_text || value == 0 {
+            return self.drawer.note_argument(value);
+        }
+        let (text, _) = marked(&self.store, &self.texts, value);
+        self.meter.spend(text.len() / BYTES_IN_A_STEP);
+        self.drawer.note_argument(text);
     }
 
     #[inline(never)]

@@ -409,6 +409,7 @@ impl Machine {
                 }
                 Op::DrawForm { to, pool } => r!(to) = self.draw_form(pool),
                 Op::DrawEnd { to, values } => r!(to) = self.end_draw(story, values),
+                Op::DrawArgument { value, is_text } => self.draw_argument(r!(value), is_text),
                 Op::DrawLoan { to, loan } => r!(to) = self.draw_loan(story, loan),
                 Op::LookBegin { pool } => self.begin_look(story, pool),
                 Op::LookEnd { to } => r!(to) = self.end_look().into(),

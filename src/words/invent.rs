@@ -99,7 +99,9 @@ impl Inventor {
                 let all: f64 = links.iter().map(|link| link.weight).sum();
                 links.iter().fold(Ways::default(), |sum, link| {
                     let Ways { count, chance } = self.through(link, letters);
-                    Ways { count: sum.count.saturating_add(count), chance: sum.chance + chance * link.weight / all }
+                    // However rare, a way must not round to none.
+                    let chance = if count == 0 { 0.0 } else { (chance * link.weight / all).max(f64::MIN_POSITIVE) };
+                    Ways { count: sum.count.saturating_add(count), chance: sum.chance + chance }
                 })
             };
             self.ways.push(self.links.iter().map(from).collect());

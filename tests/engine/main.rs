@@ -1,5 +1,6 @@
 //! The engine, through the library's API.
 
+mod arguments;
 mod cascades;
 mod cases;
 mod golden;

@@ -1,5 +1,9 @@
 //! The machine that expands frames: choose an entry, write its operations, check the result.
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
+
 use super::claims::Owner;
 use super::decks::by_weight;
 use super::frame::{Base, Form, Frame, Phase, Role, Setting, label};
@@ -160,7 +164,7 @@ impl Drawer {
 
     #[inline]
     fn choose(&mut self, grammar: &Grammar) -> Outcome {
-        let &Frame { pool: id, key, sticky, setting, .. } = self.top();
+        let &Frame { pool: id, key, sticky, mut setting, .. } = self.top();
         let pool = grammar.pool(id);
         if self.is_simple(grammar) {
             self.expand_top(grammar)?;
@@ -172,6 +176,9 @@ impl Drawer {
         }
         if pool.invents {
             return self.invent(grammar).map(|()| None);
+        }
+        if pool.cycle != 0 && grammar.info(id).recursive.is_some_and(|limit| u32::from(setting.depth) >= limit) {
+            (setting.ending, self.top_mut().setting.ending) = (true, true);
         }
         let mut entries = pool.entries;
         if sticky {
@@ -376,13 +383,20 @@ impl Drawer {
         Ok(())
     }
 
-    /// Answers [`Step::Arguments`]. The steps that follow are for the slot's context, up to a [`Step::Done`] of its own.
+    /// Tells one value of a slot's context. Slots whose values are all equal share what searches learn, or else each
+    /// level of a chain that leads nowhere would multiply the redraws.
+    pub(crate) fn note_argument(&mut self, value: impl Hash) {
+        self.arguments = FixedState::default().hash_one((self.arguments, value));
+    }
+
+    /// Answers [`Step::Arguments`], after those. The steps that follow are for the slot's context, up to a [`Step::Done`] of its own.
     pub(crate) fn supply_arguments(&mut self, grammar: &Grammar) {
         self.top_mut().phase = Phase::Modify { next: 0 };
         let frame = self.top();
         let Source::Slot(slot) = &grammar.ops[frame.op as usize].source else { unreachable!("a slot asked for them") };
         let (key, mut setting) = (frame.key.fork(slot.label), self.slot_setting(grammar, slot.pool));
-        setting.draw = key.fork(self.path(frame).key()).fork(setting.draw).key();
+        let draw = Rng::new(self.frames[setting.root as usize].setting.draw);
+        setting.draw = draw.fork(std::mem::take(&mut self.arguments)).key();
         self.calls.push(self.frames.len());
         self.push_frame(grammar, slot.pool, key, slot.fix, Role::Slot, setting);
         self.top_mut().captures = slot.captures;
@@ -413,11 +427,10 @@ impl Drawer {
         }
         setting.scope = setting.scope.fork(label::DEEPER).fork(outer.pool.0.into());
         setting.ending = outer.setting.ending;
-        if let Some(limit) = grammar.info(pool).recursive {
+        if grammar.info(pool).recursive.is_some() {
             let mut cycle = self.frames.iter().rev().take_while(|frame| grammar.in_one_cycle(frame.pool, pool));
             setting.depth =
                 cycle.find(|frame| frame.pool == pool).map_or(0, |frame| frame.setting.depth.saturating_add(1));
-            setting.ending |= u32::from(setting.depth) >= limit;
         }
     }
 

@@ -85,6 +85,8 @@ pub(crate) struct Drawer {
     scratch: String,
     guard: Option<bool>,
     count: Option<f64>,
+    /// A hash of the values told so far for the slot that waits for its arguments.
+    arguments: u64,
     /// How many draws have been begun.
     draws: u64,
     /// How many redraws the frames have made, less those of visits that failed.
@@ -116,6 +118,7 @@ impl Drawer {
             scratch: String::new(),
             guard: None,
             count: None,
+            arguments: 0,
             draws: 0,
             redraws: 0,
             search: search::Searches::default(),

@@ -12,6 +12,7 @@ fn all(pools: &[PoolDef]) -> Vec<String> {
 #[test]
 fn a_pool_draws_itself_that_deep_and_no_deeper() {
     assert_eq!(all(&[pool("A", ["o", "1000=>v{A}"]).recursing(2)]), ["o", "vo", "vvo"]);
+    assert_eq!(all(&[pool("A", ["o", "1000=>v{A}"]).recursing(0)]), ["o"]);
     let tree = [pool("A", ["o", "({A}{A})"]).recursing(3)];
     assert_eq!((all(&tree).len(), grammar(&tree).capacity(TOP)), (26, 26));
 }

@@ -153,3 +153,9 @@ fn a_predicate_wraps_before_the_call_that_ranks_it() {
     let formatted = format(&Source::new("story.moi", text)).unwrap();
     assert!(formatted.contains("$p: (\n") && formatted.contains("\n    ) by prowess($p)\n"), "{formatted}");
 }
+
+#[test]
+fn a_table_has_parameters_as_a_function_does_and_a_binding_stays_tight() {
+    let written = "table T( $n :number, ){ '{t=T( $n-1 )} {n = f( 1 )}' }\ntable U() { 'u' }";
+    assert_eq!(formatted(written), "table T($n: number) { '{t=T($n - 1)} {n = f(1)}' }\ntable U { 'u' }\n");
+}

@@ -69,8 +69,9 @@ impl<'a> Checker<'a> {
             return self.usage_help(name).map(Help::words_only);
         }
         let builtins = builtins::BUILTINS.iter().map(|builtin| builtin.name);
+        let tables = self.names.tables.names().filter(|_| self.holes.is_open());
         habits::function_help(name)
-            .or_else(|| self.speller.suggest("", name, builtins.chain(self.names.items.names())))
+            .or_else(|| self.speller.suggest("", name, builtins.chain(self.names.items.names()).chain(tables)))
             .or_else(|| Some(format!("define it: `event {name} {{ … }}` or `function {name}() {{ … }}`").into()))
     }
 

@@ -60,7 +60,8 @@ impl Checker<'_> {
                     .help("only the ratios matter, so use smaller numbers")
             }
             MissingForm { form, pool, entry, .. } => self.form_error(pool, entry, form, span)?,
-            Recursion { cycle } => self.recursion_error(&cycle, span),
+            // A faulty attribute may have been meant to allow it.
+            Recursion { cycle } if cycle.iter().all(|pool| !self.tables.all[pool.0 as usize].incomplete) => self.recursion_error(&cycle, span),
             OnceReaches(reached) => self.fix_error(Fix::Once, reached, span),
             StickyReaches(reached) => self.fix_error(Fix::Sticky, reached, span),
             DistinctReaches(reached) => self

@@ -408,8 +408,8 @@ impl<'a> Checker<'a> {
             let error = error.related(defined, "this table may repeat itself");
             self.report(error.help(format!("write `@distinct` before `table {name}`")));
         }
-        let values = self.arguments(drawn, span);
-        let draw = self.lowered_draw(table, values, Fix::Fresh, span);
+        let Some(values) = self.arguments(drawn, span) else { return Typed::error(span) };
+        let draw = self.lowered_draw(table, Some(values), Fix::Fresh, span);
         self.contexts.only_looked();
         node(ExprKind::Exhausted(Box::new(draw)), Type::Bool, span).into()
     }
@@ -425,8 +425,8 @@ impl<'a> Checker<'a> {
         if fix != Fix::Fresh {
             self.tables.fixed.push((table, fix, span));
         }
-        let context = self.context(table, span).zip(arguments);
-        let context = context.map(|((id, others), arguments)| (id, [arguments, others].concat()));
+        let context = arguments
+            .and_then(|arguments| self.context(table, span).map(|(id, others)| (id, [arguments, others].concat())));
         Draw { pool: PoolId(table as u32), fix, uses_up: false, is_slot: false, context, forms: vec![] }
     }
 

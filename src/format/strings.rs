@@ -43,6 +43,12 @@ impl<'a> Printer<'a> {
             {
                 self.text(self.written(hole.value.span))
             }
+            ExprKind::Binary { op: BinaryOp::Equal, left, right, .. }
+                if matches!((&left.kind, &right.kind), (ExprKind::Name(_), ExprKind::Call { .. }))
+                    && left.span.end + 1 == right.span.start =>
+            {
+                self.expr(left) + "=" + self.expr(right)
+            }
             _ => self.expr(&hole.value),
         };
         for modifier in &hole.modifiers {

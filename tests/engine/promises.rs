@@ -208,3 +208,20 @@ fn near_seeds_are_unrelated_also_a_year_apart() {
         (0..1000).map(|seed| stream(&story, seed, 2, |record| record.text().parse().unwrap())).collect();
     assert_unrelated(&worlds.iter().map(Vec::as_slice).collect::<Vec<_>>());
 }
+
+#[test]
+fn decks_and_arguments_in_prose_do_not_move_a_deck_that_decides() {
+    let text = "
+        entity Box { prop n: number }
+        @deck table Lot($high: bool) { 1, 2, 3 => 3, 9 if $high }
+        @deck table Mood { 'glad', 'sad' }
+        @recursive(4) table Tale($n: number) { '{$n}', '{Mood} {Tale(random(9))}' }
+        @frequency(3, PerXYear, 1)
+        event fill {
+            record('A box')
+            create Box $b { n := roll(Lot(chance(50%))) }
+        }";
+    let fates = |text: &str| fate(&run(&load(text), 1, 40));
+    assert!(fates(text).len() > 100);
+    assert_same(&fates(text), &fates(&edit(text, "A box", "A {Mood} box, {Tale(random(9))}")));
+}

@@ -130,6 +130,14 @@ fn tokens(rule: &str, symbol: &str, report: &mut Report) -> Vec<Token> {
             _ => {}
         }
     }
+    let mut escapes = tokens.iter().filter(|token| token.escaped).map(|token| token.char).peekable();
+    while let Some(c) = escapes.next() {
+        let is_last = c == '\\' && rule.chars().rev().take_while(|&c| c == '\\').count() % 2 == 1;
+        if c.is_alphanumeric() || is_last || (c == '\\' && escapes.peek().is_some()) {
+            report.warn(symbol, "Tracery may lose or misplace a `\\` of it; here each makes the next character text");
+            break;
+        }
+    }
     for at in open.into_iter().chain(unmatched) {
         tokens[at].escaped = true;
         report.warn(symbol, format!("a `{}` has no partner, and is kept as text", tokens[at].char));
@@ -225,6 +233,9 @@ impl Parser<'_> {
         if depth <= 1 && (start..end).any(is_cut) {
             let text = crate::syntax::quoted(&self.text(open..end + 1));
             self.warn(format!("Tracery cuts {text} at each `:` and `,`, wherever it stands; here it is read whole"));
+        }
+        if depth <= 1 && self.tokens[start..end].iter().filter(|token| token.escaped).count() > 1 {
+            self.warn("Tracery forgets all but the last `\\` of an action; here each counts".into());
         }
         let Some(colon) = colon else {
             let rule = self.rule(start..end, depth + 1);

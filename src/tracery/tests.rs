@@ -219,6 +219,8 @@ fn what_has_no_equal_is_reported() {
         (r#""no. #1""#, "no. #1", "`#` starts no tag"),
         (r#""a [b""#, "a [b", "`[` has no partner"),
         (r#"":]""#, ":]", "`]` has no partner"),
+        (r#""a\\""#, "a\\", "may lose"),
+        (r##""[x:\\#n\\#]#x#""##, "#n#", "all but the last"),
         ("[]", "", "has no rules"),
         ("[7]", "", "not a string"),
         (r#""a", "origin": "b""#, "b", "more than once"),

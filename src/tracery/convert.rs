@@ -79,7 +79,16 @@ pub(super) fn convert(grammar: &Grammar, budget: usize, report: &mut Report) -> 
     tables.extend(variables.iter().map(|name| names.give(&format!("current_{name}"), &Names::default())));
     let tables = tables.into_iter().map(|name| Table { name, ..Table::default() }).collect();
     let made = Converted { tables, variables, keepers: Map::default(), functions: Map::default(), origin: None };
-    let mut this = Converter { grammar, names, made, queue: VecDeque::new(), budget, at: 0, entry: Entry::default() };
+    let mut this = Converter {
+        grammar,
+        names,
+        made,
+        queue: VecDeque::new(),
+        chains: Map::default(),
+        budget,
+        at: 0,
+        entry: Entry::default(),
+    };
 
     let origin = grammar.symbols.get_index_of("origin");
     let read: Set<_> = grammar.symbols.values().flatten().flat_map(|rule| Node::names_read(rule)).collect();
@@ -96,7 +105,7 @@ pub(super) fn convert(grammar: &Grammar, budget: usize, report: &mut Report) -> 
         this.wrap(origin);
     }
     // Once more, now that all names are known, and to forget what only the early drafts needed.
-    (this.made.keepers, this.made.functions) = Default::default();
+    (this.made.keepers, this.made.functions, this.chains) = Default::default();
     this.names = Names::holding(this.made.tables.iter().map(|table| &*table.name).chain(["origin"]));
     for table in 0..this.made.tables.len() {
         if !this.made.tables[table].entries.is_empty() {
@@ -125,6 +134,8 @@ struct Converter<'a> {
     names: Names,
     made: Converted,
     queue: VecDeque<usize>,
+    /// How modifiers are written after a draw from a table, which takes a look at all its rules.
+    chains: Map<(Option<usize>, Vec<Modifier>), String>,
     budget: usize,
     /// The table that is being written.
     at: usize,
@@ -347,7 +358,7 @@ impl Converter<'_> {
         }
         let parameters = self.made.tables[table].parameters.clone();
         let arguments: Vec<_> = parameters.into_iter().map(|variable| self.value(variable)).collect();
-        let modifiers = self.modifiers(modifiers, modifiers.first().and_then(|_| self.grammar.literals(table)));
+        let modifiers = self.modifiers(modifiers, Some(table));
         let Table { name, leaves, results, .. } = &self.made.tables[table];
         let draw = if arguments.is_empty() { name.clone() } else { format!("{name}({})", arguments.join(", ")) };
         let (is_read, changed) = (!results.is_empty(), leaves.len());
@@ -366,8 +377,13 @@ impl Converter<'_> {
         }
     }
 
-    /// The modifiers as a hole has them. `texts` are all that they can be given, if that is known.
-    fn modifiers(&mut self, modifiers: &[Modifier], mut texts: Option<Vec<String>>) -> String {
+    /// The modifiers as a hole has them, after a draw from that table or after any text.
+    fn modifiers(&mut self, modifiers: &[Modifier], table: Option<usize>) -> String {
+        let key = (table.filter(|_| !modifiers.is_empty()), modifiers.to_vec());
+        if let Some(written) = self.chains.get(&key) {
+            return written.clone();
+        }
+        let mut texts = key.0.and_then(|table| self.grammar.literals(table));
         let mut written = String::new();
         for modifier in modifiers {
             written.push('|');
@@ -379,6 +395,7 @@ impl Converter<'_> {
                 *text = self.modified(text, std::slice::from_ref(modifier));
             }
         }
+        self.chains.insert(key, written.clone());
         written
     }
 

@@ -1,5 +1,7 @@
 //! Finding room for names, so that none lies on another or on a mark.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::overlay::{Area, Mark};
@@ -9,6 +11,9 @@ use crate::order::Order;
 
 /// The most marks that a page holds.
 const MARKS: usize = 600;
+/// In pixels of the raster.
+const SMALLEST_PIECE: usize = 20;
+const SMALLEST_EXCLAVE: usize = 1200;
 /// For each rank of mark: its radius, and the size of its name.
 pub(super) const RANKS: [(f32, f32); 3] = [(3.9, 10.5), (2.7, 9.0), (1.8, 7.6)];
 /// The sizes at which an area's name is tried.
@@ -126,15 +131,17 @@ impl Page {
     /// Names each area across its widest part. `raster` says which is where.
     pub(super) fn name_areas(&mut self, raster: &Raster, peaks: &Raster, areas: &[Area]) {
         let depths = raster.depths();
-        let mut pixels = vec![vec![]; areas.len()];
-        for (pixel, &area) in raster.pixels.iter().enumerate() {
-            pixels.get_mut(area as usize).into_iter().for_each(|pixels| pixels.push(pixel));
-        }
+        let mut pieces = raster.pieces();
+        pieces.order_by_key(|piece| Reverse(piece.len()));
+        // An area is named on its largest piece, and again on any other that is large itself.
+        let mut is_named = vec![false; areas.len()];
+        pieces.retain(|piece| {
+            let is_first = !std::mem::replace(&mut is_named[raster.pixels[piece[0]] as usize], true);
+            piece.len() > if is_first { SMALLEST_PIECE } else { SMALLEST_EXCLAVE }
+        });
         // The small ones have the least choice.
-        let mut order: Vec<_> = (0..areas.len()).filter(|&area| pixels[area].len() > 20).collect();
-        order.order_by_key(|&area| pixels[area].len());
-        for area in order {
-            let (pixels, extent) = (&pixels[area], (pixels[area].len() as f32).sqrt() * PIXEL);
+        for pixels in pieces.iter().rev() {
+            let (area, extent) = (raster.pixels[pixels[0]] as usize, (pixels.len() as f32).sqrt() * PIXEL);
             let deepest = pixels.iter().map(|&pixel| depths.pixels[pixel]).max().unwrap_or(0);
             let deep: Vec<_> = pixels.iter().filter(|&&pixel| depths.pixels[pixel] * 5 >= deepest * 2).collect();
             let spot = |&&pixel: &&usize| (raster.middle(pixel), depths.pixels[pixel] as f32 / deepest as f32);

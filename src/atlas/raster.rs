@@ -50,6 +50,28 @@ impl Raster {
         [pixel % self.columns, pixel / self.columns].map(|at| (at as f32 + 0.5) * PIXEL)
     }
 
+    /// The pixels of each connected piece that has a value.
+    pub(super) fn pieces(&self) -> Vec<Vec<usize>> {
+        let (mut left, mut pieces) = (self.pixels.clone(), vec![]);
+        for first in 0..left.len() {
+            let value = std::mem::replace(&mut left[first], NONE);
+            let (mut piece, mut done) = (Vec::from_iter((value != NONE).then_some(first)), 0);
+            while let Some(&pixel) = piece.get(done) {
+                let column = pixel % self.columns;
+                let beside = [pixel - usize::from(column > 0), pixel + usize::from(column + 1 < self.columns)];
+                for other in beside.into_iter().chain([pixel.wrapping_sub(self.columns), pixel + self.columns]) {
+                    if left.get(other) == Some(&value) {
+                        left[other] = NONE;
+                        piece.push(other);
+                    }
+                }
+                done += 1;
+            }
+            pieces.extend((done > 0).then_some(piece));
+        }
+        pieces
+    }
+
     /// How far each pixel is from another value or the frame, in the page's units.
     pub(super) fn depths(&self) -> Raster {
         // A chamfer transform: a straight step counts 5 and a slanting one 7, so a unit counts 2.

@@ -2,11 +2,8 @@
 
 use super::heights::{Noise, quantile, ramp};
 use super::water::Drained;
-use super::{Biome, HEIGHT, Mesh};
+use super::{Biome, HEIGHT, Mesh, TREE_LINE};
 use crate::words::Rng;
-
-/// The height at which mountains begin.
-const TREE_LINE: f32 = 0.5;
 
 /// For each cell, from 0 to 1.
 pub(super) struct Weather {

@@ -2,7 +2,7 @@
 
 use fastnoise_lite::{FastNoiseLite, FractalType};
 
-use super::{Form, HEIGHT, Mesh, WIDTH};
+use super::{Form, HEIGHT, Mesh, TREE_LINE, WIDTH};
 use crate::words::Rng;
 
 /// Smooth noise from about -1 to 1.
@@ -87,5 +87,13 @@ pub(super) fn raise(mesh: &Mesh, rng: Rng, form: Form, pull: f32) -> Vec<f32> {
         let peaks = ranges[cell] * ranges[cell] * (0.56 + 0.25 * rough) * ramp(-0.12, 0.3, above);
         (upland + peaks).clamp(0.002, 1.0)
     };
-    (0..mesh.len()).map(height).collect()
+    let mut heights: Vec<_> = (0..mesh.len()).map(height).collect();
+
+    // Where the ranges have missed the land, its uplands are raised until a little of it is mountain.
+    let summits = quantile(heights.iter().copied().filter(|&height| height >= 0.0), 0.965);
+    if summits > 0.0 && summits < TREE_LINE {
+        let lift = |height: f32| height + (TREE_LINE - summits) * ramp(summits * 0.6, summits, height);
+        heights.iter_mut().for_each(|height| *height = lift(*height).min(1.0));
+    }
+    heights
 }

@@ -21,7 +21,18 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     pub(crate) fn new(seed: Rng, cells: usize) -> Mesh {
-        let points = scatter(seed.fork(Rng::label("@map cells")), cells);
+        let mut rng = seed.fork(Rng::label("@map cells"));
+        loop {
+            let mesh = Mesh::join(scatter(rng, cells), cells);
+            // Once in some hundreds of seeds, a cell in a corner of the frame touches only one other.
+            if (0..cells).all(|cell| mesh.neighbours(cell).nth(1).is_some()) {
+                return mesh;
+            }
+            rng = rng.fork(0);
+        }
+    }
+
+    fn join(points: Vec<Point>, cells: usize) -> Mesh {
         let delaunay = delaunator::triangulate(&points);
         let mut leaving = vec![0; points.len()];
         delaunay.triangles.iter().enumerate().for_each(|(edge, &point)| leaving[point] = edge);

@@ -18,6 +18,8 @@ use crate::words::Rng;
 
 pub(crate) const WIDTH: f64 = 1000.0;
 pub(crate) const HEIGHT: f64 = 700.0;
+/// The height at which mountains begin.
+const TREE_LINE: f32 = 0.5;
 /// How many cells a land may have.
 pub(crate) const CELLS: RangeInclusive<usize> = 10..=1_000_000;
 

@@ -29,6 +29,14 @@ fn cells_touch_each_other_and_fill_the_frame() {
 }
 
 #[test]
+fn no_seed_leaves_a_corner_with_one_neighbour() {
+    for seed in 0..1500 {
+        let mesh = Mesh::new(Rng::new(seed), 49);
+        assert!((0..49).all(|at| mesh.neighbours(at).count() >= 2), "{seed}");
+    }
+}
+
+#[test]
 fn water_runs_down_to_the_sea_or_off_the_map() {
     for (name, _, Land { mesh, cells }) in lands() {
         for (at, cell) in cells.iter().enumerate() {
@@ -54,6 +62,7 @@ fn each_form_has_its_share_of_land() {
     let continents =
         (100..160).map(|seed| (format!("{seed}"), Form::Continent, Land::new(Rng::new(seed), 400, Form::Continent)));
     for (name, form, Land { mesh, cells }) in lands().chain(continents) {
+        assert!(cells.len() < 300 || cells.iter().any(|cell| cell.biome == Biome::Mountain), "{name}");
         let mut masses = vec![];
         mesh.patches(|at| !cells[at].biome.is_water(), |mass| masses.push(mass.len()));
         let (land, largest) = (masses.iter().sum::<usize>(), *masses.iter().max().unwrap());

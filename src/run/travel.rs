@@ -129,7 +129,8 @@ impl Machine {
         let rows = self.store.tables[route.ty.index()].count();
         let version = route.reads.as_ref().map(|it| self.version(it) + self.store.writes(route.set) + u64::from(rows));
         let (ways, stamp, key) = (&mut self.ways, self.firing.stamp, |backward| (route.set, route.toll, backward));
-        ways.underway.retain(|it| it.stamp == stamp);
+        // A table's guard has a stamp of its own, but the journeys around it are still under way.
+        ways.underway.retain(|it| it.stamp == stamp || !self.holes.is_empty());
         let is_kept = |backward, root| {
             version.is_some()
                 && ways.trees.get(&key(backward)).is_some_and(|it| (it.root, it.version) == (root, version))

@@ -34,3 +34,17 @@ fn every_benchmark_loads() {
         }
     }
 }
+
+#[test]
+fn lands() {
+    let lands = [("2000", 42), ("777, Islands", 1), ("500, Inland", u64::MAX), ("10", 0), ("12000", 7)];
+    let summaries = lands.map(|(map, seed)| {
+        let world = run(&load(&format!("@map({map}) entity Land {{}}")), seed, 0);
+        let land = world.story().entity_type("Land").unwrap();
+        let cell = |cell| Vec::from_iter(land.properties().map(|it| format!("{:?}", world.get(&cell, it)))).join(" ");
+        let cells: Vec<_> = world.entities(land).map(cell).collect();
+        let dry = world.entities(land).filter(|cell| world.property(cell, "water") == Some(moirai::Value::Bool(false)));
+        format!("@map({map}), seed {seed}: {} dry, hash {:016x}", dry.count(), Rng::label(&cells.join("\n")))
+    });
+    insta::assert_snapshot!("lands", summaries.join("\n"));
+}

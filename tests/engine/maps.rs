@@ -1,25 +1,9 @@
 //! Generated land, and the questions that are asked of places.
 
 use crate::support::{assert_same, ledger, lines, load, load_with, run};
-use moirai::words::Rng;
-use moirai::{LoadOptions, Value, World};
+use moirai::{LoadOptions, World};
 
 const QUESTIONS: &str = include_str!("maps.moi");
-
-/// Users keep the seeds that they love, so these lands must never change.
-#[test]
-fn golden_lands() {
-    let lands = [("2000", 42), ("777, Islands", 1), ("500, Inland", u64::MAX), ("10", 0), ("12000", 7)];
-    let summaries = lands.map(|(map, seed)| {
-        let world = run(&load(&format!("@map({map}) entity Land {{}}")), seed, 0);
-        let land = world.story().entity_type("Land").unwrap();
-        let cell = |cell| Vec::from_iter(land.properties().map(|it| format!("{:?}", world.get(&cell, it)))).join(" ");
-        let cells: Vec<_> = world.entities(land).map(cell).collect();
-        let dry = world.entities(land).filter(|cell| world.property(cell, "water") == Some(Value::Bool(false)));
-        format!("@map({map}), seed {seed}: {} dry, hash {:016x}", dry.count(), Rng::label(&cells.join("\n")))
-    });
-    insta::assert_snapshot!(summaries.join("\n"));
-}
 
 #[test]
 fn the_land_follows_from_the_seed_alone() {
@@ -42,6 +26,32 @@ fn the_planner_answers_as_a_plain_scan_and_a_fresh_search_do() {
         };
         assert_same(&history(true), &history(false));
     }
+}
+
+#[test]
+fn what_is_measured_by_a_secret_is_secret() {
+    let story = load(
+        "entity Town { prop x: number, prop y: number, prop roads: [Town], @secret prop tunnels: [Town], @secret prop bribe: number }
+         @place(lair) entity Thief { @secret prop lair: Town }
+         function bribe($a: Town, $b: Town): number { $b.bribe }
+         @start event begin {
+             create Town $a
+             create Town $b
+             create Thief $thief { lair := $a }
+             add($a.roads, $b)
+             add($a.tunnels, $b)
+             record('{distance($a, $b)} {toward($a, $b, roads)}')
+             record('{distance($thief, $b)}')
+             record('{travel($a, $b, tunnels)}')
+             record('{toward($a, $b, tunnels)}')
+             record('{travel($a, $b, roads, bribe)}')
+             record('{toward($thief, $b, roads)}')
+             pick Town $near by -distance($near, $thief)
+             record('{$near} is robbed')
+         }",
+    );
+    let secret = Vec::from_iter(run(&story, 1, 0).records().map(|record| record.is_secret()));
+    assert_eq!(secret, [false, true, true, true, true, true, true]);
 }
 
 /// Runs a question a hundred times on 5,000 cells, in a year of this many steps.

@@ -43,6 +43,7 @@ mod plan;
 mod program;
 mod run;
 mod save;
+mod sheet;
 mod source;
 mod story;
 mod syntax;

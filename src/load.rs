@@ -3,9 +3,10 @@
 use crate::check::{self, Declared};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::edition::Edition;
-use crate::maps::Set;
+use crate::maps::{Map, Set};
 use crate::order::Order;
 use crate::program::Program;
+use crate::sheet;
 use crate::source::Source;
 use crate::syntax::ast::{self, DefinitionKind};
 use crate::syntax::{self, MAX_ERRORS};
@@ -79,9 +80,9 @@ pub(crate) fn read_as(
     if size > limit {
         return (None, vec![too_large(Span::NOWHERE, limit)]);
     }
-    let seen = loader.iter().map(|loader| loader.identity(source.name())).collect();
+    let seen = loader.iter().map(|loader| (loader.identity(source.name()), 0)).collect();
     let story = ast::Story { edition, ..ast::Story::default() };
-    let mut reader = Reader { source, loader, nesting, limit, size, seen, story, errors: vec![] };
+    let mut reader = Reader { source, loader, nesting, limit, size, seen, used: Set::default(), story, errors: vec![] };
     reader.read_all();
     (Some(reader.story), reader.errors)
 }
@@ -111,8 +112,10 @@ struct Reader<'a> {
     limit: usize,
     /// The bytes of all files so far.
     size: usize,
-    /// The identities of those files.
-    seen: Set<String>,
+    /// Where each of those files starts, by its identity.
+    seen: Map<String, u32>,
+    /// Each data file's start, with the type or the table that it has been imported as.
+    used: Set<(u32, String, bool)>,
     story: ast::Story,
     errors: Vec<Diagnostic>,
 }
@@ -122,12 +125,16 @@ impl Reader<'_> {
         // The definitions still to come, the next one last. A chain of imports takes none of the host's stack.
         let mut pending = self.parse(0);
         while let Some(definition) = pending.pop() {
-            if definition.kind != DefinitionKind::Import {
-                self.story.definitions.push(definition);
-                continue;
-            }
-            if let Some(attribute) = definition.attributes.first() {
-                let error = Diagnostic::error("bad-attribute", attribute.span, "an `import` takes no attribute");
+            let is_table = match &definition.kind {
+                DefinitionKind::Import => false,
+                DefinitionKind::Data(data) => data.is_table,
+                _ => {
+                    self.story.definitions.push(definition);
+                    continue;
+                }
+            };
+            if let Some(attribute) = definition.attributes.first().filter(|_| !is_table) {
+                let error = Diagnostic::error("bad-attribute", attribute.span, "this `import` takes no attribute");
                 self.errors.push(error.help("put it just above the definition that it is for"));
             }
             // Past a limit, further files would only add to the flood.
@@ -135,14 +142,35 @@ impl Reader<'_> {
                 self.story.incomplete = true;
                 continue;
             }
-            match self.import(&definition.name) {
-                Ok(start) => pending.extend(start.into_iter().flat_map(|start| self.parse(start))),
+            match self.import(&definition) {
+                Ok((start, _)) if definition.kind != DefinitionKind::Import => self.add_data(definition, start),
+                Ok((start, is_new)) => pending.extend(is_new.then(|| self.parse(start as usize)).into_iter().flatten()),
                 Err(error) => {
                     self.story.incomplete = true;
                     self.errors.push(*error);
                 }
             }
         }
+    }
+
+    /// Gives an `import … as` its file. A list of words becomes a table like any other.
+    fn add_data(&mut self, mut definition: ast::Definition, start: u32) {
+        let DefinitionKind::Data(data) = &mut definition.kind else { return };
+        if !self.used.insert((start, data.target.text.clone(), data.is_table)) {
+            return;
+        }
+        let text = syntax::slice(self.source.text(), self.source.file_span(start));
+        if data.is_table {
+            let entry = |sheet::Cell { text, span }| {
+                let value = ast::Expr { kind: ast::ExprKind::String(vec![ast::Piece::Text(text.into())]), span };
+                ast::Entry { weight: None, value, guard: None, span }
+            };
+            definition.name = data.target.clone();
+            definition.kind = DefinitionKind::Table(vec![], sheet::File { text, start }.lines().map(entry).collect());
+        } else {
+            data.file = Some((text.into(), start));
+        }
+        self.story.definitions.push(definition);
     }
 
     /// The definitions of the newest file, which starts at this offset, last first.
@@ -154,8 +182,10 @@ impl Reader<'_> {
         file.definitions
     }
 
-    /// Adds a file to the source and gives its offset, unless it is there already.
-    fn import(&mut self, path: &ast::Name) -> Result<Option<usize>, Box<Diagnostic>> {
+    /// Adds a file to the source, unless it is there already. Gives its offset, and whether it is new.
+    fn import(&mut self, import: &ast::Definition) -> Result<(u32, bool), Box<Diagnostic>> {
+        let (path, is_data) = (&import.name, import.kind != DefinitionKind::Import);
+        wrong_kind(path, is_data).map_or(Ok(()), Err)?;
         let unreadable = |why: String, help| {
             let message = format!("cannot import {}", syntax::quoted(&path.text));
             Diagnostic::error("bad-import", path.span, message).label(why).help(help)
@@ -165,15 +195,36 @@ impl Reader<'_> {
         })?;
         let (name, bytes) = (loader.read(self.source.file_name(path.span.start), &path.text))
             .map_err(|why| unreadable(why, "a path starts from the folder of the file that holds the `import`"))?;
-        if !self.seen.insert(loader.identity(&name)) {
-            return Ok(None);
+        let (next, identity) = (self.source.text().len() as u32 + 1, loader.identity(&name));
+        let start = *self.seen.entry(identity).or_insert(next);
+        if start != next {
+            return Ok((start, false));
         }
         self.size = self.size.saturating_add(bytes.len());
         if self.size > self.limit {
             return Err(too_large(path.span, self.limit).label("with this file").into());
         }
-        self.source.append(name, &bytes).map(Some)
+        self.source.append(name, &bytes).map(|_| (start, true)).map_err(|error| match is_data {
+            true => error.help("save the file as UTF-8, which Excel calls “CSV UTF-8”").into(),
+            false => error,
+        })
     }
+}
+
+/// The error for a file whose name shows that it cannot be imported so.
+fn wrong_kind(path: &ast::Name, is_data: bool) -> Option<Box<Diagnostic>> {
+    let (why, help) = match (&*path.text.rsplit_once('.')?.1.to_lowercase(), is_data) {
+        ("xlsx" | "xls" | "ods" | "numbers", _) => {
+            ("it is a spreadsheet's own file", "save the sheet as CSV, and import that")
+        }
+        ("csv" | "tsv" | "geojson", false) => {
+            ("it holds data", "say what its rows are, as in `import 'places.csv' as Place`")
+        }
+        ("moi" | "sg", true) => ("it holds definitions", "leave out `as`: all the files share the same names"),
+        _ => return None,
+    };
+    let message = format!("cannot import {}", syntax::quoted(&path.text));
+    Some(Diagnostic::error("bad-import", path.span, message).label(why).help(help).into())
 }
 
 #[cfg(test)]

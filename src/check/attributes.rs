@@ -96,6 +96,8 @@ attributes! {
         ["a type"], 1..=1, false;
     "roads" "@roads(set)" "The map draws a line to each member of that set."
         ["a type"], 1..=1, false;
+    "key" "@key(property, …)" "Makes those properties unique together, so that `T[a, b]` finds an entity."
+        ["a type"], 1..=MANY, false;
     "avoid" "@avoid('text', …)" "Results that the table never gives, ignoring case."
         ["a table"], 1..=MANY, true;
     "distinct" "@distinct[(Table, …)]" "No result comes twice in a world, nor one of those tables within it."
@@ -211,6 +213,7 @@ impl<'a> Checker<'a> {
             ("partner", Target::Type(id)) => self.give_role(attribute, id, Ty::Is(Type::Entity(id))),
             ("born" | "died" | "period", Target::Type(id)) => self.give_role(attribute, id, Ty::NUMBER),
             ("alive" | "dead", Target::Type(id)) => self.give_role(attribute, id, Ty::BOOL),
+            ("key", Target::Type(id)) => self.key(attribute, id),
             ("population", Target::Type(id)) => self.schema.types[id.index()].roles.population = true,
             ("map", Target::Type(id)) => self.map(attribute, id),
             ("place" | "territory" | "roads", Target::Type(id)) => self.map_role(attribute, id),
@@ -371,8 +374,10 @@ impl<'a> Checker<'a> {
     }
 
     fn display(&mut self, owner: TypeId, attribute: &'a ast::Attribute) {
+        let mut each = None;
         let (label, ty, variable, predicate, format) = match &attribute.arguments[..] {
-            [label, ast::Expr { kind: Ast::Each(query), .. }, format @ ..] if format.len() < 2 => {
+            [label, ast::Expr { kind: Ast::Each(listing), .. }, format @ ..] if format.len() < 2 => {
+                let query = &each.insert(&**listing).query;
                 (label, Some(&query.ty), Some(&query.variable), query.predicate.as_ref(), format)
             }
             [ty, label, predicate, format @ ..] => {
@@ -388,16 +393,24 @@ impl<'a> Checker<'a> {
         };
         let label = self.constant_text(label, "a label");
         let ty = ty.and_then(|ty| self.entity_type(ty, "`@display`")).map_or(Ty::Error, |id| Ty::Is(Type::Entity(id)));
-        let candidate = self.declare_variable("other", attribute.span, ty, Role::Bound);
+        let candidate = self.frame.local(ty.lowered());
+        let limit = each.and_then(|each| self.pure("the limit of a list", |this| this.limit(each)));
+        self.name_local("other", attribute.span, ty, Role::Bound, candidate);
         if let Some(name) = variable {
             self.name_local(&name.text, name.span, ty, Role::Bound, candidate);
         }
         let clauses = self.predicate(predicate, "a predicate");
+        let by = self.ranking(each.and_then(|each| each.by.as_ref()), false);
         let format = format
             .first()
             .map(|format| self.prose("a format", |this| this.value_as(format, Ty::TEXT, format_args!("a format is"))));
         if let (Some(label), Ty::Is(Type::Entity(ty))) = (label, ty) {
-            self.add_display(owner, label, Query { ty, var: candidate, clauses, span: attribute.span }, format);
+            self.add_display(
+                owner,
+                label,
+                Query { ty, var: candidate, clauses, by, limit, span: attribute.span },
+                format,
+            );
         }
     }
 }

@@ -221,7 +221,7 @@ impl<'a> Checker<'a> {
         self.props[prop.index()].written |= adds;
         self.frame.last_write = Some(span);
         let change = if adds { ExprKind::Add } else { ExprKind::Remove };
-        statement(change(Box::new(entity), prop, member), span).into()
+        self.creating_by_key(statement(change(Box::new(entity), prop, member), span)).into()
     }
 
     /// A set to read, and the type of its members.

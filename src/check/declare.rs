@@ -67,6 +67,7 @@ impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, story: &'a ast::Story) {
         self.add_type("Time", true);
         self.declare_map(story);
+        self.declare_import(story);
         let mut entities = vec![];
         for definition in &story.definitions {
             self.broken |= definition.incomplete;
@@ -98,6 +99,7 @@ impl<'a> Checker<'a> {
                 }
                 // Loading has put the definitions of that file in its place.
                 DefinitionKind::Import => None,
+                DefinitionKind::Data(_) => None,
                 DefinitionKind::Error(keyword) => self.declare_broken(definition, *keyword),
             };
             self.diagnostics.extend(clash);
@@ -143,6 +145,8 @@ impl<'a> Checker<'a> {
             name_prop,
             props: vec![],
             parents: vec![],
+            key: vec![],
+            named: Default::default(),
             roles: Default::default(),
         });
         if id == Schema::TIME {

@@ -59,6 +59,7 @@ impl<'a> Checker<'a> {
             Ast::Singleton(name) => self.singleton(name),
             Ast::Name(name) => self.bare(name, want),
             Ast::Entity { ty, identity } => self.named_entity(ty, identity, span),
+            Ast::Keyed { ty, key } => self.keyed(ty, key, span),
             Ast::Each(_) => {
                 let error = Diagnostic::error("bad-attribute", span, "`each` has no value");
                 self.report(error.help("as an argument, it belongs in `@display('Label', each T $v: (…))`"));

@@ -27,6 +27,7 @@ impl Checker<'_> {
         self.warn_of_delays_as_years();
         self.warn_of_null_schedules();
         self.warn_of_waits();
+        self.warn_of_unknown_names();
         let on_calendar = |item: Option<Item>| {
             let Some(Item::Routine(routine)) = item else { return false };
             let kind = self.signatures[routine.index()].rule.map(|rule| &self.rules[rule.index()].kind);

@@ -8,9 +8,12 @@ mod attributes;
 mod branches;
 mod builtins;
 mod calls;
+mod cells;
 mod chains;
+mod columns;
 mod constants;
 mod contexts;
+mod data;
 mod declare;
 mod declared;
 mod effects;
@@ -19,9 +22,11 @@ mod geography;
 mod grammar;
 mod habits;
 pub(crate) mod index;
+mod keys;
 mod lints;
 mod locals;
 mod meanings;
+mod named;
 mod names;
 mod operators;
 mod paths;
@@ -55,7 +60,7 @@ use crate::edition::Edition;
 use crate::maps::Map;
 use crate::order::Order;
 use crate::program::{
-    Bodies, Display, Effects, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId, find_watched,
+    Bodies, Data, Display, Effects, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId, find_watched,
 };
 use crate::syntax::ast;
 
@@ -143,6 +148,9 @@ struct Checker<'a> {
     effects: Effects,
     purity: effects::Purity,
     displays: Vec<Display>,
+    data: Data,
+    /// Each `Place:'Aldmere'` in the story.
+    named: Vec<(TypeId, &'a str, Span)>,
     /// The story that a request is being checked against.
     story: Option<&'a Program>,
     /// Within a query or an argument of a call, the entities that it has named so far.
@@ -161,6 +169,7 @@ impl<'a> Checker<'a> {
         self.check_displays();
         self.check_routines();
         self.finish_map();
+        self.check_data(story);
         self.check_contexts();
         self.add_enum_tables();
         let code = Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts.typed };
@@ -179,11 +188,11 @@ impl<'a> Checker<'a> {
         }
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
-        let Checker { schema, rules, routines, contexts, displays, edition, effects, .. } = self;
+        let Checker { schema, rules, routines, contexts, displays, data, edition, effects, .. } = self;
         let (schema, rules, contexts) = (schema.into_owned(), rules.into_owned(), contexts.typed);
         let secrecy = Secrecy::default();
         let mut program =
-            Program { edition, schema, rules, routines, contexts, grammar, tables, displays, effects, secrecy };
+            Program { edition, schema, rules, routines, contexts, grammar, tables, displays, data, effects, secrecy };
         if !failed && let Err(error) = program.judge_secrecy() {
             return (None, vec![*error]);
         }

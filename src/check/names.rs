@@ -115,7 +115,7 @@ pub(crate) fn keyword(definition: &Definition) -> &'static str {
         Kind::Trigger(_) | Kind::Error(Word::Trigger) => "trigger",
         Kind::Function(_) | Kind::Error(Word::Function) => "function",
         Kind::Param(_) | Kind::Error(Word::Param) => "param",
-        Kind::Import => "import",
+        Kind::Import | Kind::Data(_) => "import",
     }
 }
 

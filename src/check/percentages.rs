@@ -7,7 +7,7 @@ use super::types::constant_value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::edition::Edition;
 use crate::maps::Map;
-use crate::program::{Binary, Expr, ExprKind, Local, RoutineId, RuleKind, Type};
+use crate::program::{Binary, Choosing, Expr, ExprKind, Local, RoutineId, RuleKind, Type};
 
 /// What is known of a numeric value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +68,10 @@ impl Products {
                 return self.arms(arms, rest.as_deref());
             }
             ExprKind::Chance(odds) => _ = self.scale(odds),
+            ExprKind::Pick(query, Choosing::Weighted(weight)) => {
+                query.clauses.iter().for_each(|clause| _ = self.used(clause));
+                self.scale(weight);
+            }
             ExprKind::Fold(_, query, value) => {
                 query.clauses.iter().for_each(|clause| _ = self.used(clause));
                 return self.scale(value);

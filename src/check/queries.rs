@@ -6,7 +6,7 @@ use super::operators::clauses;
 use super::scope::Role;
 use super::types::{Ty, Typed, node};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Expr, ExprKind, Fold, Query, Schema, Type};
+use crate::program::{Choosing, Expr, ExprKind, Fold, Query, Schema, Type};
 use crate::syntax::ast::{self, FoldOp};
 
 impl<'a> Checker<'a> {
@@ -25,10 +25,28 @@ impl<'a> Checker<'a> {
         let ty = id.map_or(Ty::Error, |id| Ty::Is(Type::Entity(id)));
         let var = self.declare_variable(&query.variable.text, query.variable.span, ty, Role::Bound);
         let clauses = self.predicate(query.predicate.as_ref(), "a predicate");
-        Box::new(Query { ty: id.unwrap_or(Schema::TIME), var, clauses, span: query.span })
+        Box::new(Query { ty: id.unwrap_or(Schema::TIME), var, clauses, by: None, limit: None, span: query.span })
     }
 
-    /// The value of a fold or of `by`, in which bare names read the nearest variable, and so the candidate first.
+    /// The query of an `each`. It leaves the variable in scope.
+    pub(super) fn listing(&mut self, listing: &'a ast::Listing) -> Box<Query> {
+        let limit = self.limit(listing);
+        let query = self.query(&listing.query, "`each`");
+        Box::new(Query { by: self.ranking(listing.by.as_ref(), false), limit, ..*query })
+    }
+
+    pub(super) fn limit(&mut self, listing: &'a ast::Listing) -> Option<Expr> {
+        Some(self.value_as(listing.limit.as_ref()?, Ty::NUMBER, format_args!("a limit is")))
+    }
+
+    /// The value after `by` or `weighted`.
+    pub(super) fn ranking(&mut self, value: Option<&'a ast::Expr>, weighted: bool) -> Option<Expr> {
+        let (place, word) = if weighted { ("a pick's weight", "`weighted`") } else { ("the value of `by`", "`by`") };
+        let value = self.candidate_value(value?, place);
+        self.numeric(value, word)
+    }
+
+    /// The value of a fold, `by` or `weighted`, in which bare names read the nearest variable, and so the candidate first.
     fn candidate_value(&mut self, value: &'a ast::Expr, place: &'static str) -> Typed {
         let outer = self.frame.candidate.take();
         let value = self.pure(place, |this| this.value(value));
@@ -40,11 +58,9 @@ impl<'a> Checker<'a> {
     pub(super) fn pick(&mut self, pick: &'a ast::Pick) -> Expr {
         self.deed(Deed::Draw, pick.span, "picks an entity");
         let query = self.query(&pick.query, "`pick`");
-        let by = pick.by.as_ref().and_then(|by| {
-            let value = self.candidate_value(by, "the value of `by`");
-            self.numeric(value, "`by`")
-        });
-        node(ExprKind::Pick(query, by.map(Box::new)), Type::Bool, pick.span)
+        let choose = if pick.weighted { Choosing::Weighted } else { Choosing::Highest };
+        let choosing = self.ranking(pick.by.as_ref(), pick.weighted).map_or(Choosing::Any, |it| choose(it.into()));
+        node(ExprKind::Pick(query, choosing), Type::Bool, pick.span)
     }
 
     pub(super) fn count(&mut self, query: &'a ast::Query, span: Span) -> Typed {

@@ -84,8 +84,8 @@ impl<'a> Checker<'a> {
     }
 
     fn question(&mut self, written: &'a ast::Expr) -> (Expr, Gives) {
-        if let Ast::Each(query) = &written.kind {
-            return listing(*self.query(query, "`each`"));
+        if let Ast::Each(each) = &written.kind {
+            return listing(*self.listing(each));
         }
         let reported = self.diagnostics.len();
         let value = self.expr(written, Want::ANY);
@@ -174,10 +174,13 @@ impl<'a> Checker<'a> {
         Some(Arc::new(drawn))
     }
 
-    /// `Person:12`
-    pub(super) fn named_entity(&mut self, ty: &'a Name, identity: &Identity, span: Span) -> Typed {
-        self.entity_type(ty, "an entity's id")
-            .map_or(Typed::error(span), |id| self.reference(id, identity.clone(), span))
+    /// `Person:12` or `Person:'Ada'`
+    pub(super) fn named_entity(&mut self, ty: &'a Name, identity: &'a Identity, span: Span) -> Typed {
+        match (self.entity_type(ty, "naming an entity"), identity) {
+            (None, _) => Typed::error(span),
+            (Some(id), Identity::Name(name)) if self.references.is_none() => self.first_named(id, name, span),
+            (Some(id), _) => self.reference(id, identity.clone(), span),
+        }
     }
 
     /// In a request, plain text where an entity is wanted is its name.

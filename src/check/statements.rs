@@ -8,7 +8,7 @@ use super::scope::Role;
 use super::types::{Ty, Typed, bind, node, not, nothing, sequence, statement};
 use super::{Checker, builtins};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Expr, ExprKind, PropId, Schema, Stance, Type};
+use crate::program::{Expr, ExprKind, PropId, Schema, Type};
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name, StmtKind};
 
 impl<'a> Checker<'a> {
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
                 self.create(ty, variable, name.as_ref(), initialisers).into()
             }
             StmtKind::Pick { pick, otherwise } => self.pick_or_stop(pick, otherwise.as_ref()).into(),
-            StmtKind::Each { query, body } => self.each(query, body, span).into(),
+            StmtKind::Each { listing, body } => self.each(listing, body, span).into(),
             StmtKind::Chance { odds, body } => self.chance_block(odds, body).into(),
             StmtKind::Repeat { count, body } => self.repeat(count, span, |this| this.block(body, Want::Nothing)).into(),
             StmtKind::Schedule { entity, year, body } => self.schedule(entity, year, body),
@@ -120,7 +120,8 @@ impl<'a> Checker<'a> {
         }
         let place = self.place(target, "set");
         self.deed(Deed::Effect, span, "sets a property");
-        self.write(place, target.span, value)
+        let write = self.write(place, target.span, value);
+        self.creating_by_key(write)
     }
 
     /// Stores a value in a property of an entity.
@@ -128,6 +129,7 @@ impl<'a> Checker<'a> {
         let Some((entity, prop)) = place else {
             return self.value(value).expr;
         };
+        self.refuse_key_change(prop, target);
         let ty = self.props[prop.index()].ty;
         let value = self.value_for(value, Want::Value(ty));
         let declared = &self.schema.props[prop.index()];
@@ -188,11 +190,13 @@ impl<'a> Checker<'a> {
     ) -> Expr {
         let span = ty.span.to(variable.span);
         let id = self.entity_type(ty, "`create`");
-        let name = name.map(|name| Box::new(self.value_as(name, Ty::TEXT, format_args!("an entity's name is"))));
+        let mut name = name.map(|name| self.value_as(name, Ty::TEXT, format_args!("an entity's name is")));
         self.deed(Deed::Effect, span, "creates an entity");
+        let (mut steps, mut initialisers) = (vec![], Vec::from_iter(initialisers));
+        let key = id.map_or(vec![], |id| self.new_key(id, span, (&mut name, &mut initialisers), &mut steps));
         let ty = id.map_or(Ty::Error, |id| Ty::Is(Type::Entity(id)));
         let local = self.declare_variable(&variable.text, variable.span, ty, Role::Bound);
-        let mut steps = Vec::from_iter(id.map(|id| statement(ExprKind::Create(id, local, name, Stance::Plain), span)));
+        steps.extend(id.into_iter().flat_map(|id| self.creation(id, local, name.take(), &key, span)));
         for ast::Initialiser { property, value } in initialisers {
             let entity = node(ExprKind::Local(local), ty.lowered(), property.span);
             let place = id.and_then(|id| self.writable_property(id, property)).map(|prop| (entity, prop));
@@ -238,9 +242,9 @@ impl<'a> Checker<'a> {
         Box::new(body.expr)
     }
 
-    fn each(&mut self, query: &'a ast::Query, body: &'a ast::Block, span: Span) -> Expr {
+    fn each(&mut self, listing: &'a ast::Listing, body: &'a ast::Block, span: Span) -> Expr {
         let scope = self.scope.len();
-        let query = self.query(query, "`each`");
+        let query = self.listing(listing);
         let body = self.loop_body(|this| this.block(body, Want::Nothing));
         self.leave(scope);
         statement(ExprKind::Each(query, body), span)

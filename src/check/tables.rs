@@ -25,6 +25,7 @@ pub(super) struct Table<'a> {
     pub entries: &'a [ast::Entry],
     /// Entries or attributes may have been lost to another fault.
     pub incomplete: bool,
+    is_imported: bool,
     /// The type of its entries.
     pub ty: Ty,
     values: Vec<u64>,
@@ -60,6 +61,7 @@ impl<'a> Tables<'a> {
         let table = &mut self.all[index];
         (table.attributes, table.entries, table.incomplete) = (&definition.attributes, entries, definition.incomplete);
         table.written_parameters = parameters;
+        table.is_imported = entries.first().is_some_and(|first| definition.span.to(first.span) != definition.span);
         index
     }
 
@@ -73,6 +75,7 @@ impl<'a> Tables<'a> {
             parameters: vec![],
             entries: &[],
             incomplete: false,
+            is_imported: false,
             ty,
             values,
             used_up: None,
@@ -235,7 +238,10 @@ impl<'a> Checker<'a> {
             for (position, piece) in written.iter().enumerate() {
                 let piece = match piece {
                     Piece::Text(text) => {
-                        self.warn_of_missing_hole(text, entry.value.span);
+                        // A line of an imported list has no quotes, and can have no hole.
+                        if !self.tables.all[table].is_imported {
+                            self.warn_of_missing_hole(text, entry.value.span);
+                        }
                         PieceDef::Literal(text.clone())
                     }
                     Piece::Hole(hole) => self.piece(hole, &mut reach),

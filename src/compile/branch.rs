@@ -25,7 +25,7 @@ impl Compiler<'_> {
                 this.compare(if when { *comparison } else { comparison.negated() }, a, b, then);
             }
             ExprKind::Chance(odds) => this.chance(odds, when, then),
-            ExprKind::Pick(query, by) => this.pick(query, by.as_deref(), when, then),
+            ExprKind::Pick(query, choosing) => this.pick(query, choosing, when, then),
             _ => this.compare_fixed(e, if when { Comparison::Ne } else { Comparison::Eq }, 0, then),
         });
     }

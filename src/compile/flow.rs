@@ -69,6 +69,12 @@ impl Compiler<'_> {
                 let op = Op::Mark { ty: entity.entity_type(), entity: self.operand(entity) };
                 self.emit(e.span, op);
             }
+            Taken(holder) => self.aside(|this| {
+                let entity = this.operand(holder);
+                this.declare(entity, holder.ty);
+                this.emit(e.span, Op::Taken { ty: holder.entity_type(), entity });
+            }),
+            Import => self.emit(e.span, Op::Import),
             Fail(shown) => {
                 let shown = shown.as_ref().map(|text| self.operand(text));
                 self.emit(e.span, Op::Fail { shown });

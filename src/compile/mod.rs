@@ -81,7 +81,7 @@ struct Compiler<'a> {
 /// What compiling a story finds out about all of it, which its probes then need.
 pub(crate) struct Survey {
     options: Options,
-    read_counts: Vec<u32>,
+    pub read_counts: Vec<u32>,
     inline_sizes: Vec<Option<usize>>,
 }
 
@@ -98,6 +98,7 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
         let kind = if matches!(rule.kind, RuleKind::Trigger(_)) { "trigger" } else { "event" };
         compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.name)).key());
     }
+    program.schema.types.iter().flat_map(|ty| &ty.named).for_each(|name| _ = compiler.planner.texts.intern(name));
     let (code, reversed) = compiler.complete()?;
     Ok((code, Blueprint::new(layout, indexes, reversed, texts), survey))
 }

@@ -156,6 +156,14 @@ pub(crate) enum Op {
     /// Jumps with the ends of a step whose `cost` it needs, or else leaves the answer in place of the number.
     GoOn { route: u32, ends: Reg, step: [Reg; 2], cost: Reg, then: Pc },
     MakeLand,
+    /// The values of the key are in a row of registers.
+    Keyed { to: Reg, ty: TypeId, key: Reg },
+    /// A fault, unless the entity is `null`.
+    Taken { ty: TypeId, entity: Reg },
+    Named { to: Reg, ty: TypeId, name: u64 },
+    /// Notes whether an entity is the first with a name that the story looks for.
+    NoteName { ty: TypeId, entity: Reg, name: Reg },
+    Import,
     Mark { ty: TypeId, entity: Reg },
     SinceLast { to: Reg, ty: TypeId, entity: Reg },
 
@@ -171,8 +179,12 @@ pub(crate) enum Op {
     Keep { list: Reg, row: Reg },
     /// Keeps a row whose value is the highest so far, which `best` holds.
     KeepBest { list: Reg, row: Reg, value: Reg, best: Reg },
+    /// Keeps a row with a value, for `Order` or `ChooseWeighted`.
+    KeepValue { list: Reg, row: Reg, value: Reg },
     /// Makes the kept rows the list.
     Rewind { list: Reg },
+    /// Cuts a list to a length, after ordering it `by` its values.
+    Order { list: Reg, limit: Reg, by: bool },
     Release { list: Reg },
     /// Gives the first radius within which to look for the nearest match. The next two registers go with it.
     Circle { radius: Reg, site: u32, ty: TypeId },
@@ -180,6 +192,8 @@ pub(crate) enum Op {
     Widen { radius: Reg, site: u32, list: Reg, then: Pc },
     /// Picks from a list, and releases it.
     Choose { stream: Stream, ty: TypeId, list: Reg, to: Reg },
+    ChooseWeighted { stream: Stream, list: Reg, to: Reg, float: bool },
+    PickWeighted { stream: Stream, ask: Ask, to: Reg, column: Column, float: bool },
     /// With `open`, the row may be refused by `PickNext`, and `PickEnd` follows.
     Pick { stream: Stream, ask: Ask, to: Reg, open: bool },
     PickNext { ask: Ask, to: Reg },

@@ -6,21 +6,17 @@ use super::query::Ready;
 use super::value::register;
 use crate::plan::Goal;
 use crate::plan::facts::unconverted;
-use crate::program::{Comparison, Expr, ExprKind, PropId, Query, Type, Unary};
+use crate::program::{Choosing, Comparison, Expr, ExprKind, PropId, Query, Type, Unary};
 
 impl Compiler<'_> {
     /// Jumps to `then` if whether there was a match is `when`.
-    pub(super) fn pick(&mut self, query: &Query, by: Option<&Expr>, when: bool, then: Pc) {
-        let nearest = by.and_then(|by| match &unconverted(by).kind {
-            ExprKind::Unary(Unary::Neg, distance) => self.nearest(query, distance),
-            _ => None,
-        });
-        match (by, nearest) {
-            (_, Some((list, _))) => {
-                self.emit(query.span, Op::Choose { stream: self.body.stream, ty: query.ty, list, to: query.var.0 });
+    pub(super) fn pick(&mut self, query: &Query, choosing: &Choosing, when: bool, then: Pc) {
+        match choosing {
+            Choosing::Highest(by) => self.highest(query, by),
+            Choosing::Weighted(weight) => {
+                self.query(query, Goal::weight(weight, query.var), &|this, ready| this.by_weight(ready, weight));
             }
-            (Some(by), _) => self.query(query, Goal::extreme(by, query.var, true), &|this, ready| this.best(ready, by)),
-            (None, _) => self.query(query, Goal::Rows, &Self::any),
+            Choosing::Any => self.query(query, Goal::Rows, &Self::any),
         }
         let (site, row) = (self.code.picks.insert_full(query.span).0 as u32, query.var.0);
         if self.options.examine_picks {
@@ -28,6 +24,15 @@ impl Compiler<'_> {
         }
         self.emit(query.span, Op::Picked { site, row, when, then });
         self.declare(row, Type::Entity(query.ty));
+    }
+
+    fn highest(&mut self, query: &Query, by: &Expr) {
+        if let ExprKind::Unary(Unary::Neg, distance) = &unconverted(by).kind
+            && let Some((list, _)) = self.nearest(query, distance)
+        {
+            return self.emit(query.span, Op::Choose { stream: self.body.stream, ty: query.ty, list, to: query.var.0 });
+        }
+        self.query(query, Goal::extreme(by, query.var, true), &|this, ready| this.best(ready, by));
     }
 
     fn any(&mut self, ready: &Ready) {
@@ -64,6 +69,17 @@ impl Compiler<'_> {
         });
         self.emit(query.span, Op::Rewind { list });
         self.emit(query.span, Op::Choose { stream: self.body.stream, ty: query.ty, list, to: row });
+    }
+
+    fn by_weight(&mut self, ready: &Ready, weight: &Expr) {
+        let (span, to, stream, float) = (ready.query.span, ready.query.var.0, self.body.stream, weight.ty.is_float());
+        if let Goal::Weight(prop) = ready.goal {
+            let column = self.planner.layout.column(prop);
+            return self.emit(span, Op::PickWeighted { stream, ask: ready.ask, to, column, float });
+        }
+        let list = self.temps(list::REGISTERS);
+        self.valued(ready, list, true, weight);
+        self.emit(span, Op::ChooseWeighted { stream, list, to, float });
     }
 
     /// Picks among the matches that have the same value of a property as the row in the query's variable.

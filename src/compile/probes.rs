@@ -1,10 +1,10 @@
 //! The routines by which a host reads a world.
 
 use super::emit::Exit;
-use super::op::{Op, Stream, list};
+use super::op::{Op, Stream};
 use super::{Compiler, Loaded};
 use crate::diagnostic::Diagnostic;
-use crate::plan::{Goal, Planner};
+use crate::plan::Planner;
 use crate::program::{Comparison, Expr, ExprKind, Local, Part, Probe, Schema, Type};
 use crate::world::Store;
 
@@ -31,8 +31,7 @@ impl<'a> Compiler<'a> {
         let body = self.inlined(&routine.body, &mut locals, None);
         self.begin(None, &locals, routine.params, Exit::Function, Stream::Prose);
         if let ExprKind::Each(query, _) = &body.kind {
-            let list = self.temps(list::REGISTERS);
-            self.query(query, Goal::Rows, &|this, ready| this.matches(ready, list));
+            self.listing(query);
             self.bind(self.body.stop);
             self.emit(body.span, Op::Leave);
         } else {

@@ -110,9 +110,32 @@ impl Compiler<'_> {
         self.emit(span, Op::Rewind { list });
     }
 
-    pub(super) fn each(&mut self, query: &Query, body: &Expr) {
+    /// Lists the matches, each with a value.
+    pub(super) fn valued(&mut self, ready: &Ready, list: Reg, oldest_first: bool, value: &Expr) {
+        self.sift(ready, list, oldest_first, |this| {
+            let op = Op::KeepValue { list, row: ready.query.var.0, value: this.operand(value) };
+            this.emit(value.span, op);
+        });
+        self.emit(ready.query.span, Op::Rewind { list });
+    }
+
+    /// Lists what an `each` goes through.
+    pub(super) fn listing(&mut self, query: &Query) -> Reg {
+        let all = query.by.as_ref().map(|by| by.with(Type::Number, ExprKind::Const(i64::MAX as u64)));
+        let limit = query.limit.as_ref().or(all.as_ref()).map(|limit| self.copy(limit));
         let list = self.temps(list::REGISTERS);
-        self.query(query, Goal::Rows, &|this, ready| this.matches(ready, list));
+        self.query(query, Goal::Rows, &|this, ready| match &query.by {
+            Some(by) => this.valued(ready, list, false, by),
+            None => this.matches(ready, list),
+        });
+        if let Some(limit) = limit {
+            self.emit(query.span, Op::Order { list, limit, by: query.by.is_some() });
+        }
+        list
+    }
+
+    pub(super) fn each(&mut self, query: &Query, body: &Expr) {
+        let list = self.listing(query);
         self.over(query, list, |this, next| this.turn(body, next));
         self.emit(query.span, Op::Release { list });
     }

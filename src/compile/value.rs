@@ -92,6 +92,12 @@ impl Compiler<'_> {
             Related(a, b, steps) => self.related(a, b, steps, to),
             Distance(a, b) => self.distance(a, b, to),
             Travel(journey) => return self.travel(e, journey, to),
+            Keyed(ty, values) => {
+                let key = self.temps(values.len() as u32);
+                values.iter().zip(key..).for_each(|(value, to)| self.find(value, to));
+                Op::Keyed { to, ty: *ty, key }
+            }
+            Named(ty, name) => Op::Named { to, ty: *ty, name: self.planner.texts.intern(name).into() },
             SinceLast(entity) => Op::SinceLast { to, ty: entity.entity_type(), entity: self.operand(entity) },
             Exhausted(draw) => self.exhausted(draw, e.span, to),
             Loan(loan) => Op::DrawLoan { to, loan: *loan },

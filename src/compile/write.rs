@@ -27,6 +27,12 @@ impl Compiler<'_> {
         owner.name_prop == prop && self.planner.read_counts[prop.index()] > 0
     }
 
+    /// Whether it is the name of a type of which the story names an entity.
+    fn is_sought(&self, prop: PropId) -> bool {
+        let owner = &self.program.schema.types[self.program.schema.props[prop.index()].owner.index()];
+        owner.name_prop == prop && !owner.named.is_empty()
+    }
+
     /// A value as a property holds it.
     fn storable(&mut self, prop: PropId, value: &Expr) -> Reg {
         match self.program.schema.props[prop.index()].ty {
@@ -66,6 +72,9 @@ impl Compiler<'_> {
 
     fn write(&mut self, e: &Expr, entity: Reg, prop: PropId, mut value: Reg) {
         let (field, stop, ty) = (self.field(prop), self.body.stop, self.program.schema.props[prop.index()].owner);
+        if self.is_sought(prop) {
+            self.emit(e.span, Op::NoteName { ty, entity, name: value });
+        }
         if self.needs_name(prop) {
             let name = std::mem::replace(&mut value, self.temp());
             self.emit(e.span, Op::NameOr { to: value, name, ty, entity });
@@ -83,7 +92,7 @@ impl Compiler<'_> {
     /// One instruction for storing a constant, or for adding to what the property holds.
     fn fused(&mut self, target: &Expr, entity: Reg, prop: PropId, value: &Expr) -> Option<Op> {
         let (field, stop, ty) = (self.field(prop), self.body.stop, self.program.schema.props[prop.index()].ty);
-        if prop == Schema::YEAR || self.needs_name(prop) {
+        if prop == Schema::YEAR || self.needs_name(prop) || self.is_sought(prop) {
             return None;
         }
         if let Some(value) = fixed(value).or_else(|| self.planner.fixed(value)) {

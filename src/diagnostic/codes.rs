@@ -7,6 +7,7 @@ pub const DIAGNOSTIC_CODES: &[(&str, &[(&str, &str)])] = &[
     ("Names", NAMES),
     ("Types and meaning", MEANING),
     ("Tables and prose", PROSE),
+    ("Data files", DATA),
     ("Limits of loading", LIMITS),
     ("Warnings", WARNINGS),
     ("Faults of a run", FAULTS),
@@ -64,8 +65,9 @@ const MEANING: &[(&str, &str)] = &[
     ("bad-target", "`set`, `add` or `remove` names something that cannot change."),
     ("bad-weight", "A weight is not allowed there. A negative one in `random_weighted` is only a warning."),
     ("empty-enum", "An enum has no values."),
-    ("impure-predicate", "A predicate, a guard, or the value of a fold or of `by` draws or has an effect."),
+    ("impure-predicate", "A predicate, a guard, or the value of a fold, `by` or `weighted` draws or has an effect."),
     ("lost-fraction", "A variable that began as a whole literal is set to a float."),
+    ("no-key", "Square brackets follow a type without `@key`, or a `create` lacks part of its key."),
     ("no-parents", "`related` is used on a type without parents."),
     (
         "no-place",
@@ -98,6 +100,12 @@ const PROSE: &[(&str, &str)] = &[
     ("recursive-table", "A table can draw itself with no `@recursive`, or never ends."),
 ];
 
+const DATA: &[(&str, &str)] = &[
+    ("bad-cell", "A cell is no value of its property, could be read in two ways, or names no row or several."),
+    ("bad-sheet", "A data file has no header, a column twice, a row that is too long, or a quote that is not closed."),
+    ("duplicate-row", "Two rows have the same `id` or the same key."),
+];
+
 const LIMITS: &[(&str, &str)] = &[
     ("chain-limit", "One expression has more than 500 operators and path steps in a chain."),
     ("error-limit", "There are more than 200 errors or warnings, and the rest are left out."),
@@ -114,6 +122,7 @@ const WARNINGS: &[(&str, &str)] = &[
     ("fraction-as-odds", "`chance` is given a number between 0 and 1, which is less than 1%."),
     ("missing-hole", "A string holds `$p.name`, `#Time.year` or `#Table#` outside any hole."),
     ("near-tag", "A tag is nearly `secret` or `public`, and so is neither."),
+    ("never-named", "No data file or literal could give the name in `Place:'Aldmere'`."),
     ("never-null", "The left side of `??` is a bool or a numeric value, so the right side is never used."),
     ("never-run", "Nothing runs an event, or a trigger waits for the year to change."),
     ("never-written", "A property is read and never written."),
@@ -121,6 +130,7 @@ const WARNINGS: &[(&str, &str)] = &[
     ("past-year", "The year of `schedule` is before the story starts."),
     ("stopped-start", "A failed `pick` or a write through `null` stopped a `@start` event. The run finds this one."),
     ("text-as-tag", "A tag of `record` looks like a piece of its sentence."),
+    ("unread-data", "A column of a data file fits no property, or a row stands above its header."),
     ("unreachable-arm", "An arm of `match` or `random_weighted` is never taken."),
     ("unused-definition", "Nothing uses a type, enum, table, function, method or param."),
     ("unused-variable", "A variable from `var`, or a parameter, is never read."),
@@ -133,10 +143,12 @@ const FAULTS: &[(&str, &str)] = &[
     ("assertion", "`assert` or `assert_eq` fails."),
     ("clock", "`#Time.year` is set after the start."),
     ("division-by-zero", "The right side of `/` or `%` is 0."),
+    ("duplicate-key", "An entity is created with the key of another."),
     ("exhausted", "A table has nothing left to give."),
     ("limit", "The run goes past one of its limits."),
     ("late-map", "`@map` comes to a type that already has entities."),
     ("negative-root", "`sqrt` is given a value below 0."),
+    ("not-yet-named", "No entity has been given the name in `Place:'Aldmere'` so far."),
     ("overflow", "A result is too large for a number or a float."),
 ];
 

@@ -23,7 +23,7 @@ impl<'a> Printer<'a> {
             DefinitionKind::Trigger(_) => "trigger ",
             DefinitionKind::Function(_) => "function ",
             DefinitionKind::Param(_) => "param ",
-            DefinitionKind::Import => "import ",
+            DefinitionKind::Import | DefinitionKind::Data(_) => "import ",
             DefinitionKind::Error(_) => unreachable!("a story with errors is not printed"),
         };
         let (mut head, mut head_end) = (self.attributes(attributes, false) + keyword + self.name(name), name.span.end);
@@ -53,6 +53,9 @@ impl<'a> Printer<'a> {
                 return head + self.function(name, function);
             }
             DefinitionKind::Param(value) => return head + " =" + self.value(value),
+            DefinitionKind::Data(data) => {
+                return head + if data.is_table { " as table " } else { " as " } + self.name(&data.target);
+            }
             DefinitionKind::Import | DefinitionKind::Error(_) => return head,
         };
         head + " " + self.braces(head_end, style, &items, span.end - 1).group()

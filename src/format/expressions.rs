@@ -5,6 +5,7 @@ use pretty::DocAllocator;
 use super::comments::Before;
 use super::lists::{Item, Style};
 use super::{Doc, INDENT, Printer};
+use crate::diagnostic::Span;
 use crate::syntax::ast::{BinaryOp, Expr, ExprKind, FoldOp, Query, UnaryOp};
 use crate::syntax::precedence;
 
@@ -21,8 +22,15 @@ impl<'a> Printer<'a> {
             ExprKind::Call { name, arguments } => self.name(name) + self.arguments(arguments, expr),
             ExprKind::If { branches, otherwise } => self.conditional(branches, otherwise.as_ref()),
             ExprKind::Match { .. } | ExprKind::Weighted { .. } => self.choice(expr, Style::Fields),
-            ExprKind::Entity { .. } => unreachable!("only a request names an entity"),
-            ExprKind::Each(query) => self.text("each ") + self.query(query),
+            ExprKind::Entity { ty, .. } => {
+                let quote = self.find(ty.span.end, |c| matches!(c, '\'' | '"'));
+                self.name(ty) + ":" + self.written(Span { start: quote, ..expr.span })
+            }
+            ExprKind::Keyed { ty, key } => {
+                let start = self.name(ty) + "[" + self.expr(&key[0]);
+                key[1..].iter().fold(start, |doc, value| doc + "," + self.value(value)) + "]"
+            }
+            ExprKind::Each(listing) => self.listing(listing),
             ExprKind::Count(query) => self.text("count ") + self.query(query),
             ExprKind::Fold { op, query, value } => self.fold(*op, query, value),
             ExprKind::Number(_) | ExprKind::Float(_) | ExprKind::Percentage(_) => self.numeral(expr),
@@ -134,7 +142,7 @@ impl<'a> Printer<'a> {
     }
 
     /// `T $v: (predicate)`
-    pub(super) fn query(&mut self, query: &'a Query) -> Doc<'a> {
+    fn query(&mut self, query: &'a Query) -> Doc<'a> {
         self.subject(query) + self.predicate(query.predicate.as_ref(), None, query.span.end)
     }
 

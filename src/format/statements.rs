@@ -5,7 +5,9 @@ use pretty::DocAllocator;
 use super::expressions::is_logical;
 use super::lists::{Item, Style, pattern_start};
 use super::{Doc, INDENT, Printer};
-use crate::syntax::ast::{Block, Branch, Condition, Expr, ExprKind, Initialiser, Pattern, Pick, Stmt, StmtKind};
+use crate::syntax::ast::{
+    Block, Branch, Condition, Expr, ExprKind, Initialiser, Listing, Pattern, Pick, Query, Stmt, StmtKind,
+};
 
 impl<'a> Printer<'a> {
     /// Statements in braces. In any style but [`Style::Lines`], a single one may stay on the line of its braces.
@@ -17,7 +19,7 @@ impl<'a> Printer<'a> {
 
     pub(super) fn statement(&mut self, statement: &'a Stmt) -> Doc<'a> {
         let (head, body) = match &statement.kind {
-            StmtKind::Each { query, body } => (self.text("each ") + self.query(query), body),
+            StmtKind::Each { listing, body } => (self.listing(listing), body),
             StmtKind::Pick { pick, otherwise: Some(body) } => (self.pick(pick) + " else", body),
             StmtKind::Chance { odds, body } => (self.block_call("chance", &[odds]), body),
             StmtKind::Repeat { count, body } => (self.block_call("repeat", &[count]), body),
@@ -66,12 +68,28 @@ impl<'a> Printer<'a> {
     }
 
     fn pick(&mut self, pick: &'a Pick) -> Doc<'a> {
-        let (start, query) = (self.inline_comments(pick.span.start) + "pick ", &pick.query);
-        let Some(by) = &pick.by else { return start + self.query(query) };
-        // In one group, so that the predicate wraps before a call after `by` does.
-        start
-            + self.subject(query)
-            + (self.loose_predicate(query.predicate.as_ref(), None, query.span.end) + " by " + self.expr(by)).group()
+        let word = if pick.weighted { "weighted " } else { "by " };
+        self.inline_comments(pick.span.start) + "pick " + self.choosing(&pick.query, &[(word, &pick.by)])
+    }
+
+    pub(super) fn listing(&mut self, listing: &'a Listing) -> Doc<'a> {
+        self.text("each ") + self.choosing(&listing.query, &[("by ", &listing.by), ("limit ", &listing.limit)])
+    }
+
+    /// A query and the parts after it, in one group, so that the predicate wraps before a call in one of them does.
+    fn choosing(&mut self, query: &'a Query, parts: &[(&'a str, &'a Option<Expr>)]) -> Doc<'a> {
+        let (subject, mut end) = (self.subject(query), query.span.end);
+        let mut doc = self.loose_predicate(query.predicate.as_ref(), None, end);
+        for (word, value) in parts.iter().filter_map(|&(word, value)| Some((word, value.as_ref()?))) {
+            // On a line of its own, `by -size` would be a statement.
+            let may_lead = !["(", "-", "if"].iter().any(|start| self.written(value.span).starts_with(start));
+            doc += match may_lead.then(|| self.comment_break(self.next_token(end))).flatten() {
+                Some(comments) => (comments + word + self.expr(value)).nest(INDENT),
+                None => self.text(" ") + word + self.expr(value),
+            };
+            end = value.span.end;
+        }
+        subject + doc.group()
     }
 
     /// An `if`, all of whose blocks are spread if any is.

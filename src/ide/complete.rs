@@ -114,12 +114,17 @@ impl Analysis {
             || last == Some(Token::CloseParen) && level.item.iter().all(|it| !it.kind.is_keyword());
         let is_when = level.inside == Inside::Trigger && level.position == 0;
         let follows_dot = cursor.back(2).is_some_and(|token| token.kind == Token::Dot);
+        let is_import = level.item.iter().any(|&token| cursor.written(token) == "import");
         match (level.inside, last) {
             (Inside::Story, _) if starts_item => {
                 let target = self.attribute_target(cursor).filter(|_| self.text(cursor.word).starts_with('@'));
                 words(Use::Definition).chain(attributes(target)).collect()
             }
             (Inside::Members, _) if starts_item => words(Use::Member).chain(attributes(Some("a property"))).collect(),
+            (Inside::Story, Some(Token::CloseQuote)) if is_import => words(Use::AfterPath).collect(),
+            (Inside::Story, _) if is_import && word == "as" => {
+                self.offer_all(&[Kind::Type]).chain([Completion::new("table", Kind::Keyword)]).collect()
+            }
             (Inside::Story | Inside::Members, Some(Token::Colon)) | (Inside::Squares, None) => self.types(),
             (Inside::Parentheses, Some(Token::Colon)) if in_heading => self.types(),
             (Inside::Parentheses, _) if in_heading => vec![],
@@ -142,7 +147,7 @@ impl Analysis {
                 .collect(),
             (Inside::Initialisers, None) => self.properties(cursor),
             (_, None) => self.argument(cursor).unwrap_or_else(|| self.values(cursor)),
-            _ if matches!(word, "by" | "random_weighted") && !follows_dot => self.values(cursor),
+            _ if matches!(word, "by" | "weighted" | "limit" | "random_weighted") && !follows_dot => self.values(cursor),
             (_, Some(last)) if last.closes() || last.starts_value() => words(Use::AfterValue).collect(),
             _ => self.values(cursor),
         }
@@ -329,6 +334,9 @@ impl Analysis {
         }
         let functions = self.symbols.of_kinds(&[Kind::Function]).filter(|function| function.ty.is_some());
         items.extend(self.offer_all(&[Kind::Param, Kind::Enum]).chain(functions.map(|function| self.offer(function))));
+        let is_keyed = |ty: &&Symbol| self.text(Span { end: ty.span.start, ..ty.extent }).contains("@key(");
+        let keyed = self.symbols.of_kinds(&[Kind::Type]).filter(is_keyed);
+        items.extend(keyed.map(|ty| Completion { snippet: Some(format!("{}[$1]", ty.name)), ..self.offer(ty) }));
         items.extend(builtins(false).chain(words(Use::Value)));
         if cursor.back(1).is_some_and(|last| last.kind == Token::If) {
             items.extend(words(Use::Statement).filter(|word| word.label == "pick"));

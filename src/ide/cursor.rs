@@ -23,7 +23,9 @@ pub(super) enum Inside {
     Arms,
     Initialisers,
     Parentheses,
+    /// Those of a set's type.
     Squares,
+    Key,
     String,
     Hole,
 }
@@ -101,7 +103,7 @@ impl Level {
         text.push_str(match self.inside {
             Inside::Story => "\n",
             Inside::Parentheses => ")",
-            Inside::Squares => "]",
+            Inside::Squares | Inside::Key => "]",
             Inside::String => quote,
             _ => "}",
         });
@@ -214,7 +216,8 @@ impl Analysis {
         for token in tokens {
             if token.kind.closes() {
                 // A `}` also ends any parentheses that were left open before it.
-                let is_round = |level: &Level| matches!(level.inside, Inside::Parentheses | Inside::Squares);
+                let is_round =
+                    |level: &Level| matches!(level.inside, Inside::Parentheses | Inside::Squares | Inside::Key);
                 let ends_round = matches!(token.kind, Kind::CloseParen | Kind::CloseSquare);
                 while !ends_round && is_round(&level) {
                     level = outer.pop().unwrap_or(Level::new(Inside::Story));
@@ -227,6 +230,7 @@ impl Analysis {
             let inside = match token.kind {
                 Kind::OpenBrace => level.owed.pop().unwrap_or(Inside::Block),
                 Kind::OpenParen => Inside::Parentheses,
+                Kind::OpenSquare if text[..token.span.start as usize].ends_with(char::is_alphanumeric) => Inside::Key,
                 Kind::OpenSquare => Inside::Squares,
                 Kind::OpenQuote => Inside::String,
                 Kind::OpenHole => Inside::Hole,

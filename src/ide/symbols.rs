@@ -105,6 +105,7 @@ impl Symbols {
             "event" => Kind::Event,
             "trigger" => Kind::Trigger,
             "param" => Kind::Param,
+            "import" => return,
             _ if owner.is_some() => Kind::Method,
             _ => Kind::Function,
         };

@@ -7,6 +7,7 @@ use crate::words::Modifier;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Use {
     Definition,
+    AfterPath,
     Member,
     When,
     Statement,
@@ -43,7 +44,8 @@ words! {
     "function" [Definition, Member] "function ${1:worth}($2): ${3:number} {\n\t$0\n}"
         "Runs inside its caller's rule. With a result type, it gives the value of its last statement.";
     "param" [Definition] "param ${1:founders} = ${2:10}" "A constant that `--set name=value` overrides.";
-    "import" [Definition] "import '${1:names.moi}'" "Brings in the definitions of another file, once.";
+    "import" [Definition] "import '${1:names.moi}'" "Brings in the definitions of another file, once, or with `as` its data.";
+    "as" [AfterPath] "" "Makes an entity of each row of the file, or after `as table` an entry of each line.";
     "prop" [Member] "prop ${1:wealth}: ${2:number}" "A property of each entity of this type.";
     "when" [When] "when ${1:Person} \\$${2:p}: ($3)"
         "The change that a trigger reacts to. `$new` is the entity now, and `$old` as it was.";
@@ -71,7 +73,9 @@ words! {
     "null" [Value] "" "No entity, text or value of an enum.";
     "and" [AfterValue] "" "True if both sides hold. The right is read only if the left does.";
     "or" [AfterValue] "" "True if either side holds. The right is read only if the left does not.";
-    "by" [AfterValue] "" "Makes a `pick` choose among the matches whose value is highest.";
+    "by" [AfterValue] "" "Makes a `pick` choose among the matches whose value is highest, or an `each` go from the highest.";
+    "weighted" [AfterValue] "" "Makes a `pick` choose in proportion to a value. One of 0 or less is never picked.";
+    "limit" [AfterValue] "" "Makes an `each` take no more than that many matches.";
     "else" [AfterValue] "" "Runs if the condition fails, or if the `pick` finds nothing.";
 }
 

@@ -4,7 +4,7 @@ use super::{Plan, Source};
 use crate::diagnostic::Span;
 use crate::program::{PropId, Schema};
 use crate::world::Blueprint;
-use crate::world::index::{IndexId, Shape};
+use crate::world::index::{IndexId, Shape, Tally};
 use crate::world::table::Column;
 use serde::Serialize;
 use std::fmt;
@@ -96,7 +96,8 @@ impl Words<'_> {
         let details = [
             ("filtered on", names(&|column| spec.filter.iter().any(|test| test.reads(column)))),
             (how, names(&|column| keys.contains(&column))),
-            ("with a running sum of", names(&|column| spec.tally == Some(column))),
+            ("with a running sum of", names(&|column| spec.tally == Some(Tally::Sum(column)))),
+            ("weighted by", names(&|it| matches!(spec.tally, Some(Tally::Weights { column, .. }) if column == it))),
         ];
         let details =
             details.iter().filter(|(_, names)| !names.is_empty()).map(|(how, names)| format!("{how} {names}"));

@@ -86,8 +86,9 @@ impl<'a> Inliner<'a> {
         let outer = caller.candidates.len();
         match &mut e.kind {
             ExprKind::Each(query, turn) => {
+                query.limit.iter_mut().for_each(|limit| self.visit(limit, caller, depth));
                 caller.candidates.push(query.var);
-                query.clauses.iter_mut().for_each(|clause| self.visit(clause, caller, depth));
+                query.clauses.iter_mut().chain(&mut query.by).for_each(|part| self.visit(part, caller, depth));
                 // The loop's body may set its variable.
                 caller.candidates.truncate(outer);
                 return self.visit(turn, caller, depth);

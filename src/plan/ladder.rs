@@ -8,7 +8,7 @@ use crate::order::Order;
 use crate::order::dedup;
 use crate::program::{Comparison, Expr, PropId, Type, TypeId};
 use crate::world::filter::Test;
-use crate::world::index::{IndexId, IndexSpec, Shape};
+use crate::world::index::{IndexId, IndexSpec, Shape, Tally};
 
 /// Atoms on the candidate's own properties, of which one must hold.
 type Clause = Vec<Atom>;
@@ -141,8 +141,8 @@ impl Planner<'_> {
             (Some(best), _) => {
                 self.add_ways(best, &[&full, &base][..if base.left.is_empty() { 1 } else { 2 }], goal, &mut ways)
             }
-            (None, Goal::Sum(prop)) if wanted.only_constants().is_some() => {
-                ways.extend(self.tally(prop).map(|prop| self.members(&full, Some(prop))));
+            (None, _) if wanted.variables.is_empty() => {
+                ways.extend(self.tally(wanted, goal).map(|tally| self.members(&full, Some(tally))));
             }
             _ => {}
         }
@@ -211,9 +211,8 @@ impl Planner<'_> {
         let (full, wanted) = (rungs[0], rungs[0].wanted);
         match *approach {
             Approach::Keys(ref keys) => {
-                if let (Goal::Sum(prop), 1) = (goal, keys.len()) {
-                    let exact = wanted.variables.len() == 1 && wanted.far.is_empty() && wanted.except.is_none();
-                    ways.extend(self.tally(prop).filter(|_| exact).map(|prop| self.group(full, keys, Some(prop))));
+                if wanted.variables.len() == 1 {
+                    ways.extend(self.tally(wanted, goal).map(|tally| self.group(full, keys, Some(tally))));
                 }
                 if keys.len() > 1 {
                     ways.push(self.group(full, keys, None));
@@ -240,22 +239,28 @@ impl Planner<'_> {
         self.program.schema.props[prop.index()].ty
     }
 
-    /// A sum of floats depends on its order, so only numbers are tallied.
-    fn tally(&self, prop: PropId) -> Option<PropId> {
-        (!self.prop_type(prop).is_float()).then_some(prop)
+    /// What an index of just the matches could keep for a goal. A sum of floats depends on its order, so it is never kept.
+    fn tally(&self, wanted: &Wanted, goal: Goal) -> Option<(PropId, Tally)> {
+        let (Goal::Sum(prop) | Goal::Weight(prop)) = goal else { return None };
+        let (column, float) = (self.layout.column(prop), self.prop_type(prop).is_float());
+        match goal {
+            _ if !wanted.far.is_empty() || wanted.within.is_some() => None,
+            Goal::Weight(_) => Some((prop, Tally::Weights { column, float })),
+            _ => (!float && wanted.except.is_none()).then_some((prop, Tally::Sum(column))),
+        }
     }
 
-    fn index(&mut self, rung: &Rung, shape: Shape, mut props: Vec<PropId>, tally: Option<PropId>) -> IndexId {
+    fn index(&mut self, rung: &Rung, shape: Shape, mut props: Vec<PropId>, tally: Option<(PropId, Tally)>) -> IndexId {
         let mut held = rung.held.clone();
         held.order_by_key(|clause| (clause[0].path[0], clause[0].comparison as u8, constant(&clause[0].value)));
-        props.extend(held.iter().flatten().map(|atom| atom.path[0]).chain(tally));
+        props.extend(held.iter().flatten().map(|atom| atom.path[0]).chain(tally.map(|(prop, _)| prop)));
         dedup(&mut props);
-        let (filter, tally) = (self.tests(&held), tally.map(|prop| self.layout.column(prop)));
+        let (filter, tally) = (self.tests(&held), tally.map(|(_, tally)| tally));
         let for_host = self.for_host;
         self.indexes.insert_full(IndexSpec { ty: rung.ty, filter, shape, tally, props, for_host }).0 as IndexId
     }
 
-    fn group_index(&mut self, rung: &Rung, props: Vec<PropId>, tally: Option<PropId>) -> IndexId {
+    fn group_index(&mut self, rung: &Rung, props: Vec<PropId>, tally: Option<(PropId, Tally)>) -> IndexId {
         let columns: Vec<_> = props.iter().map(|&prop| self.layout.column(prop)).collect();
         let shape = match (&columns[..], self.prop_type(props[0])) {
             (&[column], Type::Entity(_) | Type::Enum(_) | Type::Bool) => Shape::Dense(column),
@@ -264,12 +269,12 @@ impl Planner<'_> {
         self.index(rung, shape, props, tally)
     }
 
-    fn members(&mut self, rung: &Rung, tally: Option<PropId>) -> Way {
+    fn members(&mut self, rung: &Rung, tally: Option<(PropId, Tally)>) -> Way {
         let index = self.index(rung, Shape::Members, vec![], tally);
         Way { serves_goal: tally.is_some(), ..self.way(rung, Source::Members(index), &[]) }
     }
 
-    fn group(&mut self, rung: &Rung, keys: &[(usize, &Atom)], tally: Option<PropId>) -> Way {
+    fn group(&mut self, rung: &Rung, keys: &[(usize, &Atom)], tally: Option<(PropId, Tally)>) -> Way {
         let index = self.group_index(rung, keys.iter().map(|(_, atom)| atom.path[0]).collect(), tally);
         let source = Source::Group(index, keys.iter().map(|(_, atom)| self.operand(&atom.value)).collect());
         let answered = if let [(at, _)] = keys { vec![*at] } else { vec![] };

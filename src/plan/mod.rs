@@ -101,7 +101,7 @@ pub(crate) struct Way {
     pub filter: Filter,
     /// All must be awake.
     pub indexes: Vec<IndexId>,
-    /// Whether its index holds the answer to the query's [`Goal`]: a sum, or rows in the order of the value.
+    /// Whether its index holds the answer to the query's [`Goal`]: a sum, weights, or rows in the order of the value.
     pub serves_goal: bool,
 }
 
@@ -127,6 +127,8 @@ impl Plan {
 pub(crate) enum Goal {
     Rows,
     Sum(PropId),
+    /// A row in proportion to a property.
+    Weight(PropId),
     /// The row with the highest value of a property, or with `false` the lowest.
     Extreme(PropId, bool),
 }
@@ -134,6 +136,10 @@ pub(crate) enum Goal {
 impl Goal {
     pub(crate) fn sum(value: &Expr, var: Local) -> Goal {
         terms::path(value, var).filter(|path| path.len() == 1).map_or(Goal::Rows, |path| Goal::Sum(path[0]))
+    }
+
+    pub(crate) fn weight(value: &Expr, var: Local) -> Goal {
+        if let Goal::Sum(prop) = Goal::sum(value, var) { Goal::Weight(prop) } else { Goal::Rows }
     }
 
     pub(crate) fn extreme(value: &Expr, var: Local, highest: bool) -> Goal {

@@ -121,6 +121,8 @@ enum Reading<'a> {
     One(Read<'a>),
     Parents([&'a Expr; 2]),
     Positions([&'a Expr; 2]),
+    /// The key of each entity of the type that this gives.
+    Key(&'a Expr),
     Printed(&'a [Part]),
 }
 
@@ -151,6 +153,10 @@ impl<'a> Own<'a> {
                         .flatten()
                         .for_each(|it| visit(Read::Prop(entity, it)));
                 }
+            }
+            Reading::Key(found) => {
+                visit(Read::Rows(found.entity_type()));
+                schema.types[found.entity_type().index()].key.iter().for_each(|&prop| visit(Read::Prop(found, prop)));
             }
             Reading::Printed(parts) => printed(schema, parts, visit),
         }
@@ -211,6 +217,10 @@ impl Expr {
             Distance(a, b) => Own { reading: Reading::Positions([a, b]), ..safe },
             Travel(journey) => reading(does(Deeds::NONE), Read::Prop(&journey.ends[0], journey.set)),
             MakeLand => does(Deeds::CREATE | Deeds::WRITE),
+            Keyed(..) => Own { reading: Reading::Key(self), ..safe },
+            Named(ty, _) => reading(does(Deeds::NONE), Read::Rows(*ty)),
+            Taken(_) => does(Deeds::NONE),
+            Import => does(Deeds::CREATE | Deeds::WRITE),
             SinceLast(_) => Own { deeds: Deeds::READ_MARKS, ..safe },
             // What its holes draw is taken back.
             Exhausted(draw) => Own {

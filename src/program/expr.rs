@@ -82,11 +82,20 @@ pub(crate) enum ExprKind {
         tags: Vec<String>,
     },
 
-    /// Declares the query's variable as a match, and tells whether there was one. The operand is the value of `by`.
-    Pick(Box<Query>, Option<Box<Expr>>),
+    /// Declares the query's variable as a match, and tells whether there was one.
+    Pick(Box<Query>, Choosing),
     Count(Box<Query>),
     /// The value is a number, float or percentage, or for `min` and `max` an enum.
     Fold(Fold, Box<Query>, Box<Expr>),
+
+    /// The entity with this key, or `null`.
+    Keyed(TypeId, Vec<Expr>),
+    /// A fault of the run unless the operand, the entity that has some key already, is `null`.
+    Taken(Box<Expr>),
+    /// The first entity to be given this name. It is a fault if there is none.
+    Named(TypeId, Box<str>),
+    /// Creates the rows of [`Program::data`](super::Program::data) that the world has not had yet.
+    Import,
 
     /// A number from the first up to but without the second. `random(E)` converts one.
     Random(Box<Expr>, Box<Expr>),
@@ -201,7 +210,18 @@ pub(crate) struct Query {
     pub var: Local,
     /// `bool`s with no draw and no effect.
     pub clauses: Vec<Expr>,
+    /// Only an `each` has these two. The limit is a number that is evaluated first, and does not read `var`.
+    pub by: Option<Expr>,
+    pub limit: Option<Expr>,
     pub span: Span,
+}
+
+/// How a `pick` chooses among its matches. The values are numeric, with no draw and no effect.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Choosing {
+    Any,
+    Highest(Box<Expr>),
+    Weighted(Box<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! The typed program: what the checker makes of a story, with no name left to look up.
 
 mod asked;
+mod data;
 mod effects;
 mod expr;
 mod geography;
@@ -10,6 +11,7 @@ mod walk;
 mod watched;
 
 pub(crate) use asked::*;
+pub(crate) use data::{Data, DataRow, IMPORT_RULE};
 pub(crate) use effects::{Bodies, Body, Deeds, Effects, Read, Reads};
 pub(crate) use expr::*;
 pub(crate) use geography::*;
@@ -66,6 +68,7 @@ pub(crate) struct Program {
     /// One for each pool of the grammar.
     pub tables: Vec<Table>,
     pub displays: Vec<Display>,
+    pub data: Data,
     pub effects: Effects,
     pub secrecy: Secrecy,
 }

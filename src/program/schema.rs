@@ -4,6 +4,7 @@
 //! an enum its number, and a reference its row. All bits 0 is the unset value of every type.
 
 use super::{EnumId, MapSpec, PropId, TypeId};
+use crate::maps::Set;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -87,6 +88,10 @@ pub(crate) struct EntityType {
     pub props: Vec<PropId>,
     /// What `related` climbs: up to two references to this same type.
     pub parents: Vec<PropId>,
+    /// The properties of its `@key`. They are written as an entity is created, and never again.
+    pub key: Vec<PropId>,
+    /// The names by which the story calls entities of the type, as in `Place:'Aldmere'`.
+    pub named: Set<Box<str>>,
     pub roles: Roles,
 }
 

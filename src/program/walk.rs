@@ -1,6 +1,8 @@
 //! Visiting the expressions inside an expression.
 
-use super::{Bodies, Expr, ExprKind, Journey, Local, Part, Program, RuleKind, SetRef, Trigger, Type, TypeId};
+use super::{
+    Bodies, Choosing, Expr, ExprKind, Journey, Local, Part, Program, Query, RuleKind, SetRef, Trigger, Type, TypeId,
+};
 
 /// Defines the visits once, for shared and for mutable access.
 macro_rules! children {
@@ -10,14 +12,14 @@ macro_rules! children {
             pub(crate) fn $name<'a>(&'a $($mut)? self, visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
                 use ExprKind::*;
                 match & $($mut)? self.kind {
-                    Const(_) | Literal(_) | Local(_) | Stop | Loan(_) | MakeLand => {}
+                    Const(_) | Literal(_) | Local(_) | Named(..) | Import | Stop | Loan(_) | MakeLand => {}
                     Let(_, a) | Assign(_, a) | Get(a, _) | Convert(a) | Not(a) | Unary(_, a) | Chance(a) | Mark(a)
-                    | SinceLast(a) | Debug(a) => visit(a),
+                    | SinceLast(a) | Taken(a) | Debug(a) => visit(a),
                     Set(a, _, b) | OrElse(a, b) | Compare(_, a, b) | Binary(_, a, b) | Repeat(a, b) | Random(a, b)
                     | Add(a, _, b) | Remove(a, _, b) | Distance(a, b) => [a, b].into_iter().for_each(|e| visit(e)),
                     Related(a, b, c) => [a, b, c].into_iter().for_each(|e| visit(e)),
                     Return(a) | Create(_, _, a, _) | Fail(a) => a.into_iter().for_each(|e| visit(e)),
-                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Wording(_, all) | Fire(_, all, _) => {
+                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Wording(_, all) | Fire(_, all, _) | Keyed(_, all) => {
                         all.into_iter().for_each(visit)
                     }
                     If(arms, rest) => {
@@ -34,12 +36,15 @@ macro_rules! children {
                         captures.into_iter().for_each(visit);
                     }
                     Each(query, a) | Fold(_, query, a) => {
-                        (& $($mut)? query.clauses).into_iter().for_each(&mut *visit);
+                        let Query { limit, clauses, by, .. } = & $($mut)? **query;
+                        limit.into_iter().chain(clauses).chain(by).for_each(&mut *visit);
                         visit(a);
                     }
-                    Pick(query, by) => {
+                    Pick(query, choosing) => {
                         (& $($mut)? query.clauses).into_iter().for_each(&mut *visit);
-                        by.into_iter().for_each(|e| visit(e));
+                        if let Choosing::Highest(value) | Choosing::Weighted(value) = choosing {
+                            visit(value);
+                        }
                     }
                     Count(query) => (& $($mut)? query.clauses).into_iter().for_each(visit),
                     Draw(draw) | Exhausted(draw) => (& $($mut)? draw.context).into_iter().flat_map(|(_, args)| args).for_each(visit),

@@ -279,6 +279,15 @@ impl Machine {
                     }
                 }
                 Op::MakeLand => sure!(self.make_land(story)),
+                Op::Keyed { to, ty, key } => r!(to) = self.keyed(story, ty, &frame[key as usize..]).into(),
+                Op::Taken { ty, entity } => {
+                    if r!(entity) != 0 {
+                        fault!(Trap::Taken(ty));
+                    }
+                }
+                Op::Named { to, ty, name } => r!(to) = sure!(self.named(ty, name)).into(),
+                Op::NoteName { ty, entity, name } => self.named.note(ty, r!(name), r!(entity) as Row),
+                Op::Import => sure!(self.import(story)),
                 Op::Mark { ty, entity } => {
                     self.meter.spend(cost::LOOKUP);
                     self.marks.mark((self.firing.rule, ty, r!(entity) as Row), self.year());
@@ -325,6 +334,21 @@ impl Machine {
                         self.finder.rows[r!(list + list::KEPT) as usize] = r!(row) as Row;
                         r!(list + list::KEPT) += 1;
                     }
+                }
+                Op::KeepValue { list, row, value } => {
+                    self.finder.keep(r!(list + list::KEPT) as usize, r!(row) as Row, r!(value));
+                    r!(list + list::KEPT) += 1;
+                }
+                Op::Order { list, limit, by } => {
+                    r!(list + list::END) = self.finder.order(r!(list + list::START) as usize, r!(limit) as i64, by);
+                }
+                Op::ChooseWeighted { stream, list, to, float } => {
+                    let key = self.firing.rng(stream).next_u64();
+                    r!(to) = self.finder.choose_weighted(r!(list + list::START) as usize, float, key).into();
+                }
+                Op::PickWeighted { stream, ask, to, column, float } => {
+                    let key = self.firing.rng(stream).next_u64();
+                    r!(to) = inputs!(ask).pick_weighted(ask.plan, column, float, key).into();
                 }
                 Op::Rewind { list } => {
                     (r!(list + list::AT), r!(list + list::END)) = (r!(list + list::START), r!(list + list::KEPT));

@@ -7,7 +7,7 @@ use crate::compile::code::{Scope, UnitId};
 use crate::compile::op::{Op, Pc};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::history::Entity;
-use crate::program::{RuleKind, Type};
+use crate::program::{RuleKind, Type, TypeId};
 use crate::words::{self, DrawError, PoolId};
 use crate::world::table::{Row, Table};
 
@@ -26,6 +26,8 @@ pub(crate) enum Trap {
     LateMap,
     EndOfTime,
     Exhausted(PoolId),
+    Taken(TypeId),
+    Unnamed(TypeId),
     /// A host's text is no value of this type.
     Unreadable(Type),
     Limit(Limit),
@@ -93,6 +95,17 @@ impl Trap {
                     _ => String::from("write a number"),
                 })
             }
+            Trap::Taken(ty) => {
+                let ty = &story.type_names[ty.index()];
+                error("duplicate-key", &format!("another `{ty}` has this key already")).help(format!(
+                    "test `{ty}[…]` for `null` first, or write `set {ty}[…].… = …`, which creates it only if need be"
+                ))
+            }
+            Trap::Unnamed(ty) => error(
+                "not-yet-named",
+                &format!("no `{}` has been given this name yet", story.type_names[ty.index()]),
+            )
+            .help("create it earlier, in a `@start` event or a data file; or look for it with `if pick …: (name = …)`"),
             Trap::Limit(limit) => {
                 let (message, help) = limit.describe(story);
                 error("limit", &message).help(help)

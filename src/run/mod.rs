@@ -5,17 +5,21 @@ mod arithmetic;
 mod calendar;
 mod cascade;
 mod changes;
+mod choose;
 mod counters;
 pub(crate) mod coverage;
 mod draws;
 mod execute;
 mod fault;
+mod import;
+mod keys;
 mod kin;
 mod land;
 mod lineage;
 mod marks;
 mod memo;
 mod meter;
+mod named;
 mod nearest;
 mod permutation;
 mod pick;
@@ -41,6 +45,7 @@ use crate::source::Source;
 use crate::words::{self, Drawer, Rng, Text};
 use crate::world::Store;
 use crate::world::ledger::Offset;
+use crate::world::table::Row;
 pub(crate) use draws::begin_request;
 pub(crate) use fault::Trap;
 pub(crate) use meter::cost::TABLE_EXPANSION;
@@ -154,6 +159,10 @@ pub(crate) struct Machine {
     /// By type: whether a singleton has been through its `create`.
     created: Vec<bool>,
     kin: kin::Kin,
+    keys: keys::Keys,
+    named: named::Named,
+    /// For each row of the story's data, its entity, or 0 if it has none yet.
+    pub imported: Vec<Row>,
 
     firing: Firing,
     callers: Vec<cascade::Caller>,
@@ -208,6 +217,9 @@ impl Machine {
             drawer: drawer(story, seed),
             created: vec![false; schema.types.len()],
             kin: kin::Kin::new(story),
+            keys: keys::Keys::default(),
+            named: named::Named::new(story),
+            imported: vec![],
             firing: Firing {
                 unit,
                 rule,
@@ -256,7 +268,13 @@ impl Machine {
         let queues = self.agenda.bytes() + self.changes.bytes() + self.lineage.bytes() + self.counters.bytes();
         let texts = self.texts.bytes(Text::bytes) + self.old_sets.bytes(held) + self.drawer.bytes();
         self.store.bytes()
-            + (stacks + queues + texts + self.marks.bytes() + self.finder.bytes() + self.ways.bytes()) as u64
+            + (stacks
+                + queues
+                + texts
+                + self.marks.bytes()
+                + self.finder.bytes()
+                + self.ways.bytes()
+                + self.keys.bytes()) as u64
     }
 }
 

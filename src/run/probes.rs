@@ -202,6 +202,6 @@ impl Machine {
         let mut blank = Machine::new(story, 0, false, None);
         blank.kin.take_tangles(&self.kin);
         blank.store.texts = self.store.texts.clone();
-        Machine { first_seed: self.first_seed, started: true, ..blank }
+        Machine { first_seed: self.first_seed, started: true, named: self.named.clone(), ..blank }
     }
 }

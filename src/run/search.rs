@@ -38,13 +38,18 @@ pub(super) struct Finder {
     epoch: u32,
     /// The lists of all the queries in progress, the innermost last.
     pub rows: Vec<Row>,
+    /// For the lists that have them, a value for each of those rows.
+    pub values: Vec<u64>,
+    /// Room for ordering a list.
+    pub ranked: Vec<(i64, Row)>,
     /// The near checks of the filter last bound.
     tests: Vec<Test>,
 }
 
 impl Finder {
     pub(super) fn new(plans: usize) -> Finder {
-        Finder { states: vec![PlanState::default(); plans], epoch: 1, rows: vec![], tests: vec![] }
+        let (rows, values, ranked, tests) = Default::default();
+        Finder { states: vec![PlanState::default(); plans], epoch: 1, rows, values, ranked, tests }
     }
 
     /// For a store in which other code may have put indexes to sleep.
@@ -54,7 +59,7 @@ impl Finder {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        super::held(&self.rows)
+        super::held(&self.rows) + super::held(&self.values) + super::held(&self.ranked)
     }
 }
 
@@ -158,7 +163,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn key(&self, operands: &[Operand]) -> u64 {
+    pub(super) fn key(&self, operands: &[Operand]) -> u64 {
         match operands {
             [only] => only.value(self.inputs),
             _ => key_of(operands.iter().map(|operand| operand.value(self.inputs))),
@@ -350,7 +355,7 @@ impl<'a> Search<'a> {
     }
 
     /// Gives `read` the matches, and forgets them.
-    fn summarise<T>(&mut self, id: PlanId, oldest_first: bool, read: impl FnOnce(&Table, &[Row]) -> T) -> T {
+    pub(super) fn summarise<T>(&mut self, id: PlanId, oldest_first: bool, read: impl FnOnce(&Table, &[Row]) -> T) -> T {
         let from = self.finder.rows.len();
         self.list(id, oldest_first, true);
         let answer = read(self.table(self.plans[id as usize].ty), &self.finder.rows[from..]);

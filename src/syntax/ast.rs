@@ -5,6 +5,8 @@
 //! Operator and path chains lean left, and are the only part that can be hundreds deep. Lists, the branches of an
 //! `if` among them, are flat and of any length.
 
+use std::sync::Arc;
+
 use crate::diagnostic::Span;
 use crate::edition::Edition;
 
@@ -79,8 +81,19 @@ pub(crate) enum DefinitionKind {
     Param(Expr),
     /// `import 'path'`
     Import,
+    /// `import 'path' as [table] Name`. Loading puts a table in the place of a list of words.
+    Data(Box<Data>),
     /// Only the keyword and the name could be read. Any use of the name is to be accepted in silence.
     Error(DefinitionKeyword),
+}
+
+/// What a data file is imported as.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Data {
+    pub target: Name,
+    pub is_table: bool,
+    /// Once it has been read: its text, and the offset of that in the source.
+    pub file: Option<(Arc<str>, u32)>,
 }
 
 /// The word that starts a definition.
@@ -209,10 +222,10 @@ pub(crate) enum StmtKind {
     Set { target: Expr, value: Expr },
     /// `create T $v[: name] [{ p := e … }]`
     Create { ty: Name, variable: Name, name: Option<Expr>, initialisers: Vec<Initialiser> },
-    /// `pick T $v[: predicate] [by value] [else { … }]`
+    /// `pick T $v[: predicate] [by value | weighted value] [else { … }]`
     Pick { pick: Box<Pick>, otherwise: Option<Block> },
-    /// `each T $v[: predicate] { … }`
-    Each { query: Box<Query>, body: Block },
+    /// `each T $v[: predicate] [by value] [limit count] { … }`
+    Each { listing: Box<Listing>, body: Block },
     /// `chance(p) { … }`
     Chance { odds: Expr, body: Block },
     /// `repeat(n) { … }`
@@ -243,11 +256,21 @@ pub(crate) struct Query {
     pub span: Span,
 }
 
-/// `pick T $v[: predicate] [by value]`
+/// `T $v[: predicate] [by value] [limit count]`, after `each`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Listing {
+    pub query: Query,
+    pub by: Option<Expr>,
+    pub limit: Option<Expr>,
+}
+
+/// `pick T $v[: predicate] [by value | weighted value]`
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Pick {
     pub query: Query,
     pub by: Option<Expr>,
+    /// Whether the word before that value is `weighted`.
+    pub weighted: bool,
     pub span: Span,
 }
 
@@ -314,9 +337,14 @@ pub(crate) enum ExprKind {
         query: Box<Query>,
         value: Box<Expr>,
     },
-    /// `each T $v[: predicate]`, only ever a whole argument of an attribute.
-    Each(Box<Query>),
-    /// `Person:12` or `Person:'Ada'`, only ever in a [`Request`].
+    /// `each T $v[: predicate] …`, only ever a whole query, or a whole argument of an attribute.
+    Each(Box<Listing>),
+    /// `Opinion[a, b]`
+    Keyed {
+        ty: Name,
+        key: Vec<Expr>,
+    },
+    /// `Person:'Ada'`, or in a [`Request`] also `Person:12`.
     Entity {
         ty: Name,
         identity: Identity,
@@ -455,10 +483,10 @@ pub(crate) enum RequestKind {
     DatedCall,
 }
 
-/// How a request tells which entity of a type it means.
+/// Which entity of a type is meant.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Identity {
     Id(u64),
-    /// One that it has or had.
+    /// In a request, one that it has or had. In a story, one that it was the first to be given.
     Name(String),
 }

@@ -64,7 +64,7 @@ pub(crate) fn parse_as(
     let lexed = lexer::lex(text, start, &mut errors);
     if !errors.is_full() {
         let (mut tokens, mended) = brackets::balance(text, start, &lexed.tokens, &mut errors);
-        lines::join(&mut tokens);
+        lines::join(text, &mut tokens);
         story = parser::parse((text, edition), &tokens, &lexed.comments, &mended, max_nesting, &mut errors);
         story.incomplete |= lexed.cut_short;
         story.comments = lexed.comments;
@@ -85,7 +85,7 @@ pub(crate) fn parse_request(
     let mut request = None;
     if !errors.is_full() {
         let (mut tokens, mended) = brackets::balance(text, start, &lexed.tokens, &mut errors);
-        lines::join(&mut tokens);
+        lines::join(text, &mut tokens);
         request = parser::parse_request((text, edition), kind, &tokens, &mended, max_nesting, &mut errors);
     }
     request.filter(|_| errors.0.is_empty()).ok_or_else(|| errors.finish())

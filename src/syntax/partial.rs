@@ -23,6 +23,6 @@ pub(crate) fn tokens_so_far(text: &str) -> Vec<Token> {
             None => break,
         }
     }
-    lines::join(&mut lexer.out.tokens);
+    lines::join(text, &mut lexer.out.tokens);
     lexer.out.tokens
 }

@@ -257,7 +257,7 @@ impl Lexer<'_> {
         let after = &self.rest()[1..];
         let next = after.trim_start_matches([' ', '\u{a0}']);
         let word = &next[..name_length(next)];
-        if word.is_empty() || matches!(word, "and" | "or" | "if" | "else" | "by") {
+        if word.is_empty() || matches!(word, "and" | "or" | "if" | "else" | "by" | "weighted" | "limit" | "as") {
             return false;
         }
         self.nest.guesses += 1;

@@ -7,7 +7,7 @@
 //! - `//! WORDS` means that the story fails, with a report that names this line and holds each word.
 //! - `//!! WORDS` means the same, at any line.
 
-use crate::support::{KEEP, difference, explain, ledger, project};
+use crate::support::{Files, KEEP, difference, explain, ledger, project};
 use moirai::{LoadOptions, Record, Source, Story, World};
 use std::fs;
 use std::path::PathBuf;
@@ -40,10 +40,10 @@ impl Case {
         self.values(flag).last().map_or(default, |value| value.parse().unwrap())
     }
 
-    fn run(&self, plain_scans: bool) -> Outcome {
+    fn run(&self, files: &Files, plain_scans: bool) -> Outcome {
         let params = self.values("--set").into_iter().map(|pair| pair.split_once('=').unwrap());
         let params = params.map(|(name, value)| (name.into(), value.into())).collect();
-        let options = LoadOptions { params, plain_scans, ..LoadOptions::default() };
+        let options = LoadOptions { params, plain_scans, loader: Some(files), ..LoadOptions::default() };
         let story = match Story::load(Source::new("story.moi", &*self.story), &options) {
             Ok(story) => story,
             Err(error) => return Outcome { report: Some(error.to_string()), ..Outcome::default() },
@@ -80,8 +80,8 @@ impl Case {
         difference(&wanted, &outcome.records).filter(|_| self.checks_records).map_or(Ok(()), Err)
     }
 
-    fn check(&self) -> Result<(), String> {
-        let (planned, plain) = (self.run(false), self.run(true));
+    fn check(&self, files: &Files) -> Result<(), String> {
+        let (planned, plain) = (self.run(files, false), self.run(files, true));
         self.judge(&planned)?;
         self.judge(&plain).map_err(|why| format!("with plain scans, {why}"))?;
         difference(&planned.ledger, &plain.ledger).map_or(Ok(()), |why| Err(format!("plain scans differ {why}")))
@@ -95,16 +95,27 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     paths
 }
 
+/// Each fence `csv` or `txt` of a page, by the name that the text before it gives, as in "as `places.csv`".
+fn data_files(page: &str) -> Files {
+    let parts = Vec::from_iter(page.split("```"));
+    let file = |pair: &[&str]| {
+        let text = pair[1].strip_prefix("csv\n").or(pair[1].strip_prefix("txt\n"))?;
+        Some((pair[0].rsplit_once(" as `")?.1.split('`').next()?.to_owned(), text.to_owned()))
+    };
+    Files(parts.windows(2).filter_map(file).collect())
+}
+
 /// Splits each file at the lines that start with `opening`, and checks the case that `read` makes of each part.
 fn check_all(paths: &[PathBuf], opening: &str, read: impl Fn(&str, &str) -> Case) {
     let (mut count, mut failures) = (0, vec![]);
     for path in paths {
         let text = format!("\n{}", fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
+        let data = data_files(&text);
         for part in text.split(&format!("\n{opening}")).skip(1) {
             let (head, rest) = part.split_once('\n').unwrap();
             let case = read(head, rest);
             count += 1;
-            failures.extend(case.check().err().map(|why| format!("{}, {}: {why}", path.display(), case.name)));
+            failures.extend(case.check(&data).err().map(|why| format!("{}, {}: {why}", path.display(), case.name)));
         }
     }
     assert!(count > 0, "no case was found");

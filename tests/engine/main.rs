@@ -3,6 +3,7 @@
 mod arguments;
 mod cascades;
 mod cases;
+mod data;
 mod golden;
 mod history;
 mod limits;

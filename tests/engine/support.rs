@@ -1,6 +1,6 @@
 //! Loading and running stories, for all the tests here.
 
-use moirai::{Entry, Halt, Host, LoadOptions, Record, Source, Story, World, WorldOptions};
+use moirai::{Entry, Halt, Host, LoadOptions, Loader, Record, Source, Story, World, WorldOptions};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,23 @@ pub(crate) fn setting(name: &str, default: u64) -> u64 {
 
 pub(crate) fn load_with(text: &str, options: &LoadOptions) -> Story {
     Story::load(Source::new("story.moi", text), options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Files to import, each with its name.
+#[derive(Default)]
+pub(crate) struct Files(pub Vec<(String, String)>);
+
+impl Files {
+    pub(crate) fn of(files: &[(&str, &str)]) -> Files {
+        Files(files.iter().map(|&(name, text)| (name.into(), text.into())).collect())
+    }
+}
+
+impl Loader for Files {
+    fn read(&self, _: &str, path: &str) -> Result<(String, Vec<u8>), String> {
+        let (name, text) = self.0.iter().find(|file| file.0 == path).ok_or("there is no such file")?;
+        Ok((name.clone(), text.clone().into()))
+    }
 }
 
 pub(crate) fn load(text: &str) -> Story {

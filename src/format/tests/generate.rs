@@ -9,11 +9,12 @@ use super::sound;
 type Text = BoxedStrategy<String>;
 
 /// Words that are special in some places are among them, and so are words long enough to make lines wrap.
-const NAMES: &[&str] = &["a", "Bé", "名前", "count", "by", "when", "record", "chance", "a_name_long_enough_to_wrap_a_line"];
+const NAMES: &[&str] = &["a", "Bé", "名前", "count", "by", "limit", "when", "record", "chance", "a_name_long_enough_to_wrap_a_line"];
 
 const LEAVES: &[&str] = &[
     "0", "007", "-5", "- 2.50", "35%", "true", "null", "$p", "$the_eldest_child_of_the_house", "#Time", "''", "\"it's\"",
     r"'a \' {{b}} // c'", "'{a=B}'", "random 10", "record 'x'", "()", "not(random_weighted)",
+    "T:'Ada'", "T : \"it's\"",
     "'a sentence that is long enough to fill the better part of a line, and then goes on some more'",
 ];
 
@@ -97,7 +98,7 @@ impl Level {
                 "<e> <o> <e>", "<e> <o> <e> <o> <e>", "(<e> <o> <e>)", "-<e>", "not <e>", "not(<e>)", "<a>", "<n><a>",
                 "(<e>).<n>", "$p.if.<n><a>", "count T $v", "count T $v: <a>", "<f> T $v (<e>)", "<f> T $v: (<e>, <e>, <e>)",
                 "if <c> <b>", "if <c> <b> else if <c> <b>\nelse <b>", "match <e> <m>", "match <e>, <e>, <m>",
-                "random_weighted <w>", "random_weighted 100 <w>", "'a { <e> |cap} b'", "\"{<e>|s(<e>)}{<e>}\"",
+                "T[<e>]", "T[<e>, <e>,].<n>", "random_weighted <w>", "random_weighted 100 <w>", "'a { <e> |cap} b'", "\"{<e>|s(<e>)}{<e>}\"",
             ],
             &parts,
         );
@@ -105,6 +106,7 @@ impl Level {
             &[
                 "var $x = <e>", "var $x: <e>", "set $p.<n> = <e>", "set <n> = <e>", "create T $v<p>", "create T $v <i>",
                 "create T $v: ('x') <i>", "pick T $v<p>", "pick T $v<p> by <e> else <b>", "each T $v<p> <b>",
+                "pick T $v<p> weighted <e>", "each T $v<p> by <e> limit <e> <b>", "each T $v\nlimit <e> <b>", "set T[<e>].<n> = <e>",
                 "chance(<e>) <b>", "repeat(<e>,) <b>", "schedule(<e>, <e>) <b>", "return <e>", "<e>", "<e>", "<e>",
             ],
             &parts,
@@ -137,7 +139,7 @@ pub(super) fn story() -> Text {
         &[
             "<@>entity <n> <m>", "singleton <n> <m>", "enum <n> <v>", "<@>table <n> <r>", "<@>event <n> <b>",
             "event <n>() <b>", "event <n>($a: <t>,) <b>", "<f>", "trigger <n> { <w>\n<s> }", "trigger <n>() { <w> }",
-            "table <n>($a: <t>, $b: <t>) <r>", "table <n>() <r>", "param <n> = <e>", "<@>import 'a.moi'",
+            "table <n>($a: <t>, $b: <t>) <r>", "table <n>() <r>", "param <n> = <e>", "<@>import 'a.moi'", "import 'a.csv' as <n>", "<@>import 'a.txt' as table <n>",
         ],
         &parts,
     );

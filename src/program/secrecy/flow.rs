@@ -3,7 +3,7 @@
 use super::taint::{Null, State, Taint, Value};
 use super::{EXPRESSION_WORK, Guise, Judge, Outcome, PUBLIC, SECRET, Stance};
 use crate::maps::Map;
-use crate::program::{Body, Draw, Expr, ExprKind, Local, Part, Query, RoutineId, Schema, Type};
+use crate::program::{Body, Choosing, Draw, Expr, ExprKind, Local, Part, Query, RoutineId, Schema, Type};
 
 /// How the turns of a loop have ended so far.
 struct Turn {
@@ -149,7 +149,17 @@ impl<'j, 'p> Flow<'j, 'p> {
             // Any hole of the context may have had a part in it.
             Loan(_) => return self.outcome.result.taint.into(),
             Text(_) => return (read | self.printed(e)).into(),
-            Pick(query, by) => return self.query(query, by.as_deref_mut(), read).into(),
+            Pick(query, Choosing::Any) => return self.query(query, None, read).into(),
+            Pick(query, Choosing::Highest(value) | Choosing::Weighted(value)) => {
+                return self.query(query, Some(value), read).into();
+            }
+            Keyed(..) => {
+                let taint = read | self.operands(e);
+                return Value { taint, null: if taint.is_open() { Null::Openly } else { Null::Secretly } };
+            }
+            Named(..) => return read.into(),
+            Taken(entity) => _ = self.eval(entity),
+            Import => {}
             Count(query) => return self.query(query, None, read).into(),
             Fold(_, query, value) => return self.query(query, Some(value), read).into(),
             // The number of a secret entity tells how many there are.
@@ -254,8 +264,11 @@ impl<'j, 'p> Flow<'j, 'p> {
 
     /// Gives what decides on its matches, and on the value that is asked of them.
     fn query(&mut self, query: &mut Query, value: Option<&mut Expr>, read: Taint) -> Taint {
+        let limit = query.limit.as_mut().map_or(Taint::OPEN, |limit| self.eval(limit).taint.used());
+        let value = value.or(query.by.as_mut());
         self.state.set(query.var, Value::default());
-        let taint = read | self.all(&mut query.clauses) | value.map_or(Taint::OPEN, |value| self.eval(value).taint);
+        let taint =
+            read | limit | self.all(&mut query.clauses) | value.map_or(Taint::OPEN, |value| self.eval(value).taint);
         self.state.set(query.var, Value::default().selected(taint, Type::Entity(query.ty)));
         taint
     }

@@ -2,9 +2,10 @@
 
 use chumsky::prelude::*;
 
+use super::choosing::pick;
 use super::combinators::{Syntax, ahead, fitted, next_is, take, token};
 use super::recovery::{List, Separator, braced, items, lost};
-use super::statement::{block, pick};
+use super::statement::block;
 use super::{Rule, Want};
 use crate::syntax::ast::{Block, Branch, Condition, Expr, ExprKind, MatchArm, Pattern, Stmt, WeightedArm};
 use crate::syntax::token::Kind;

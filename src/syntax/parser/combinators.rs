@@ -107,7 +107,7 @@ pub(super) fn new_name<'a>() -> impl Syntax<'a, Name> {
 pub(super) fn new_variable<'a>() -> impl Syntax<'a, Name> {
     take(|state, at| match state.kind(at) {
         Kind::Variable => Some(state.name(at)),
-        Kind::Word if !state.is_word(at, "by") && !matches!(state.kind(at + 1), Kind::Variable | Kind::Dot) => {
+        Kind::Word if !state.starts_choosing(at) && !matches!(state.kind(at + 1), Kind::Variable | Kind::Dot) => {
             let variable = format!("${}", state.written(at));
             let help = Help::replacing(format!("write {}", quoted(&variable)), variable);
             let error = Diagnostic::error("missing-dollar", state.token(at).span, "a variable's name starts with `$`");

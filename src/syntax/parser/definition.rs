@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use chumsky::prelude::*;
 
+use super::choosing::listing;
 use super::combinators::{Syntax, ahead, name, new_name, new_variable, next_is, parenthesised, take, token, word};
 use super::explain::meant_definition;
-use super::expression::{after_colon, expression, located, query, text};
+use super::expression::{after_colon, expression, located, text};
 use super::recovery::{List, Separator, braced, items, list_item, lost, skip};
 use super::statement::{BLOCK, STATEMENTS, block, statement, statements};
 use super::{Rule, State, Want};
 use crate::diagnostic::{Diagnostic, Help};
 use crate::syntax::ast::{
-    Attribute, Block, Definition, DefinitionKeyword as Keyword, DefinitionKind, Entity, Entry, Expr, ExprKind,
+    Attribute, Block, Data, Definition, DefinitionKeyword as Keyword, DefinitionKind, Entity, Entry, Expr, ExprKind,
     Function, Name, Parameter, Property, Stmt, Trigger, Type, TypeKind, When,
 };
 use crate::syntax::quoted;
@@ -162,7 +163,7 @@ fn end_of_attribute(state: &State, start: usize, _fault: usize) -> usize {
 
 fn attributes<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, Vec<Attribute>> {
     const END: Want = Want { what: "`(`", help: "an attribute's values go in parentheses, as in `@tag('war')`" };
-    let each = token(Kind::Each).ignore_then(query(expr)).map(|query| ExprKind::Each(Box::new(query)));
+    let each = listing(expr).map(ExprKind::Each);
     let arguments = parenthesised(located(each).or(expr.clone()).boxed());
     let alone = ahead(|state, at| end_of_attribute(state, at - 1, at) == at).required(&END).map(|()| vec![]);
     let attribute = (name(Kind::Attribute).then(arguments.or(alone)))
@@ -347,10 +348,15 @@ fn import<'a>() -> Rule<'a, Bare> {
     const PATH: Want = Want { what: "a path", help: HELP };
     let path = text().required(&PATH);
     let path = path.delimited_by(token(Kind::OpenQuote).required(&PATH), token(Kind::CloseQuote).required(&PATH));
+    const TARGET: Want = Want {
+        what: "a type, or `table` and a name",
+        help: "write `import 'places.csv' as Place` for rows, or `import 'names.txt' as table Name` for lines",
+    };
+    let data = (word("as").ignore_then(token(Kind::Table).or_not()).then(name(Kind::Word).required(&TARGET)))
+        .map(|(table, target)| DefinitionKind::Data(Box::new(Data { target, is_table: table.is_some(), file: None })));
     word("import")
-        .ignore_then(
-            path.build(|text, state, tokens| (Name { text, span: state.span(tokens) }, DefinitionKind::Import)),
-        )
+        .ignore_then(path.build(|text, state, tokens| Name { text, span: state.span(tokens) }))
+        .then(data.or_not().map(|data| data.unwrap_or(DefinitionKind::Import)))
         .then_ignore(line_end(&Want { what: "the end of the line", help: HELP }))
         .boxed()
 }

@@ -3,11 +3,9 @@
 use chumsky::prelude::*;
 
 use super::branching::{conditional, matching, weighted};
-use super::combinators::{
-    Syntax, ahead, fitted, name, new_variable, next_is, parenthesised, select, take, token, word,
-};
+use super::combinators::{Syntax, ahead, fitted, name, new_variable, next_is, parenthesised, select, take, token};
+use super::entities::{entity, keyed, starts_entity};
 use super::limits::{PATH_LEVEL, nested};
-use super::request::{entity, starts_entity};
 use super::{Rule, State, Want};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{BinaryOp, Expr, ExprKind, FoldOp, Hole, Modifier, Name, Piece, Query, Stmt, UnaryOp};
@@ -46,10 +44,24 @@ fn operand_of<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>, operand: Ru
         call(expr),
         name(Kind::Word).map(ExprKind::Name).boxed(),
         entity(),
+        keyed(expr),
     ];
     let primary = select(rules, |rules, state, at| {
-        let [leaf, string, group, prefixed, conditional, matching, weighted, aggregate, bare_call, call, name, entity] =
-            rules;
+        let [
+            leaf,
+            string,
+            group,
+            prefixed,
+            conditional,
+            matching,
+            weighted,
+            aggregate,
+            bare_call,
+            call,
+            name,
+            entity,
+            keyed,
+        ] = rules;
         let next = state.kind(at + 1);
         match state.kind(at) {
             Kind::OpenQuote => string,
@@ -58,12 +70,13 @@ fn operand_of<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>, operand: Ru
             Kind::If => conditional,
             Kind::Match => matching,
             Kind::Word => match state.written(at) {
-                "count" | "sum" | "avg" | "min" | "max" if next == Kind::Word && !state.is_word(at + 1, "by") => {
+                "count" | "sum" | "avg" | "min" | "max" if next == Kind::Word && !state.starts_choosing(at + 1) => {
                     aggregate
                 }
                 "record" | "random" if next == Kind::OpenQuote || next.is_numeral() => bare_call,
                 "random_weighted" if next.starts_expression() || next == Kind::OpenBrace => weighted,
                 _ if next == Kind::OpenParen => call,
+                _ if next == Kind::OpenSquare => keyed,
                 _ if starts_entity(state, at) => entity,
                 _ => name,
             },
@@ -243,11 +256,6 @@ pub(super) fn query<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, Query> {
         predicate,
         span: state.span(tokens),
     })
-}
-
-/// `[by value]`
-pub(super) fn ranking<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, Option<Expr>> {
-    word("by").ignore_then(expr.clone()).or_not().boxed()
 }
 
 pub(super) fn text<'a>() -> impl Syntax<'a, String> {

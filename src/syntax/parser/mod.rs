@@ -6,8 +6,10 @@
 //! worded by `explain`, only when there is something to say.
 
 mod branching;
+mod choosing;
 mod combinators;
 mod definition;
+mod entities;
 mod explain;
 mod expression;
 mod limits;
@@ -52,7 +54,7 @@ struct State<'a> {
     spare_braces: usize,
     /// Something that may have been a definition was skipped.
     lost_definitions: bool,
-    /// The text is a host's, and may name entities.
+    /// The text is a host's, and may name entities by their ids.
     in_request: bool,
 }
 

@@ -2,13 +2,14 @@
 
 use chumsky::prelude::*;
 
+use super::choosing::listing;
 use super::combinators::{Syntax, ahead, name, parenthesised, take, token};
-use super::expression::{expression, located, query, text};
+use super::expression::{expression, located};
 use super::recovery::{lost, skip};
 use super::statement::statement;
 use super::{Rule, State, Want};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ast::{Expr, ExprKind, Identity, Piece, Request, RequestKind};
+use crate::syntax::ast::{Expr, ExprKind, Piece, Request, RequestKind};
 use crate::syntax::slice;
 use crate::syntax::token::Kind;
 
@@ -37,7 +38,7 @@ pub(super) fn request<'a>(kind: RequestKind) -> Rule<'a, Option<Request>> {
 }
 
 fn question<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, Option<Request>> {
-    let each = token(Kind::Each).ignore_then(query(expr)).map(|query| ExprKind::Each(Box::new(query)));
+    let each = listing(expr).map(ExprKind::Each);
     let deed = take(|state, at| {
         let (message, help) = match state.kind(at) {
             Kind::Set | Kind::Create => ("a query cannot change the world", "write an event that does, and call it"),
@@ -83,18 +84,4 @@ fn unquoted_name<'a>() -> Rule<'a, Expr> {
     located(fills_argument.then(words).build(|_, state, tokens| {
         ExprKind::String(vec![Piece::Text(slice(state.text, state.span(tokens)).to_owned())])
     }))
-}
-
-/// Whether `Person:12` or `Person:'Ada'` starts here.
-pub(super) fn starts_entity(state: &State, at: usize) -> bool {
-    state.in_request && state.kind(at + 1) == Kind::Colon
-}
-
-pub(super) fn entity<'a>() -> Rule<'a, ExprKind> {
-    const WHICH: Want = Want { what: "an id or a name", help: "name an entity as `Person:12` or `Person:'Ada Stone'`" };
-    let id = take(|state, at| state.written(at).parse().ok().map(Identity::Id));
-    let quoted = text().delimited_by(token(Kind::OpenQuote), token(Kind::CloseQuote)).map(Identity::Name);
-    (name(Kind::Word).then_ignore(token(Kind::Colon)).then(id.or(quoted).required(&WHICH)))
-        .map(|(ty, identity)| ExprKind::Entity { ty, identity })
-        .boxed()
 }

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use chumsky::prelude::*;
 
+use super::choosing::{listing, pick};
 use super::combinators::{Syntax, ahead, name, new_variable, next_is, parenthesised, select, sign, token};
-use super::expression::{after_colon, expression, located, path, query, ranking, subject};
+use super::entities::{entity, keyed, starts_entity};
+use super::expression::{after_colon, expression, located, path, subject};
 use super::limits::nested;
 use super::recovery::{List, Separator, braced, items, lost};
 use super::{Rule, State, Want};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ast::{Block, Expr, ExprKind, Initialiser, Pick, Stmt, StmtKind};
+use crate::syntax::ast::{Block, Expr, ExprKind, Initialiser, Stmt, StmtKind};
 use crate::syntax::token::Kind;
 
 pub(super) const BLOCK: Want = Want { what: "`{`", help: "the statements go in braces, even if there is only one" };
@@ -27,8 +29,7 @@ pub(super) fn statement<'a>() -> Rule<'a, Stmt> {
         let body = nested(block(&statement));
         let otherwise = token(Kind::Else).ignore_then(body.clone()).or_not();
         let chosen = pick(&expr).then(otherwise).map(|(pick, otherwise)| StmtKind::Pick { pick, otherwise });
-        let each = token(Kind::Each).ignore_then(query(&expr)).then(body.clone());
-        let each = each.map(|(query, body)| StmtKind::Each { query: Box::new(query), body });
+        let each = listing(&expr).then(body.clone()).map(|(listing, body)| StmtKind::Each { listing, body });
         let value = ahead(|state, at| !matches!(state.kind(at), Kind::LineEnd | Kind::CloseBrace | Kind::Comma));
         let leave = token(Kind::Return).ignore_then(value.ignore_then(expr.clone()).or_not()).map(StmtKind::Return);
         let (plain, with_block) = (expr.clone().map(StmtKind::Expr).boxed(), block_call(&expr, &body));
@@ -93,6 +94,8 @@ fn set<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, StmtKind> {
     let root = choice((
         name(Kind::Variable).map(ExprKind::Variable),
         name(Kind::Singleton).map(ExprKind::Singleton),
+        ahead(starts_entity).ignore_then(entity()),
+        ahead(|state, at| state.kind(at + 1) == Kind::OpenSquare).ignore_then(keyed(expr)),
         name(Kind::Word).map(ExprKind::Name),
     ));
     let target = nested(path(located(root), expr));
@@ -125,11 +128,6 @@ fn create<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, StmtKind> {
             initialisers: initialisers.unwrap_or_default(),
         })
         .boxed()
-}
-
-pub(super) fn pick<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, Box<Pick>> {
-    (token(Kind::Pick).ignore_then(query(expr)).then(ranking(expr)))
-        .build(|(query, by), state, tokens| Box::new(Pick { query, by, span: state.span(tokens) }))
 }
 
 /// How to write the statement that is this word, its values in parentheses, and a block.

@@ -124,7 +124,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn accepts(rules: &Rules, text: &str) -> bool {
         let mut tokens = lex(text);
-        lines::join(&mut tokens);
+        lines::join(text, &mut tokens);
         !Reader { rules, text, tokens, known: BTreeMap::new() }.ends(&rules["story"], 0).is_empty()
     }
 

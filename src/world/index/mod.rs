@@ -7,11 +7,13 @@ mod account;
 mod groups;
 mod members;
 mod ordered;
+mod weights;
 
 pub(crate) use account::Account;
 pub(crate) use groups::{Groups, key_of};
 pub(crate) use members::{Members, ones};
 pub(crate) use ordered::Ordered;
+pub(crate) use weights::{Weights, weight};
 
 use super::filter::{Test, passes};
 use super::lists::slot;
@@ -27,8 +29,7 @@ pub(crate) struct IndexSpec {
     pub ty: TypeId,
     pub filter: Vec<Test>,
     pub shape: Shape,
-    /// A column of numbers to keep the sum of, for each group.
-    pub tally: Option<Column>,
+    pub tally: Option<Tally>,
     /// The properties that it depends on.
     pub props: Vec<PropId>,
     /// It serves a host's queries, and no rule.
@@ -46,6 +47,13 @@ pub(crate) enum Shape {
     Placed(Spot),
 }
 
+/// What an index keeps of a column, for each group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Tally {
+    Sum(Column),
+    Weights { column: Column, float: bool },
+}
+
 impl IndexSpec {
     /// Whether it holds the rows with one flag, such as `alive`. Other indexes are judged against such a one, and
     /// rare queries rely on it, so it is kept even where it is seldom read.
@@ -56,6 +64,7 @@ impl IndexSpec {
     /// About what it takes to bring one row up to date, in tests of a row.
     pub(super) fn row_cost(&self) -> u64 {
         match self.shape {
+            _ if matches!(self.tally, Some(Tally::Weights { .. })) => 96,
             Shape::Members => 12,
             Shape::Dense(_) => 20,
             Shape::Hashed(_) => 32,
@@ -76,6 +85,7 @@ pub(crate) struct Index {
     pub members: Members,
     pub groups: Groups,
     pub ordered: Ordered,
+    pub weights: Weights,
     /// What each row adds to the sum of its group.
     shares: Vec<i64>,
     sums: Vec<i128>,
@@ -93,14 +103,18 @@ impl Index {
 
     /// The tally of a key's group, or with no key of all the members.
     pub(crate) fn sum(&self, key: Option<u64>) -> i128 {
-        let group = key.map_or(Some(0), |key| self.groups.find(key));
-        group.and_then(|group| self.sums.get(group)).copied().unwrap_or(0)
+        self.group(key).and_then(|group| self.sums.get(group)).copied().unwrap_or(0)
+    }
+
+    /// The number of a key's group, or with no key that of all the members.
+    pub(crate) fn group(&self, key: Option<u64>) -> Option<usize> {
+        key.map_or(Some(0), |key| self.groups.find(key))
     }
 
     #[inline(always)]
     pub(super) fn update(&mut self, spec: &IndexSpec, table: &Table, row: Row) {
         let member = passes(&spec.filter, table, row);
-        if spec.tally.is_some() {
+        if let Some(Tally::Sum(_)) = spec.tally {
             self.tally(row, -1);
         }
         match &spec.shape {
@@ -112,9 +126,16 @@ impl Index {
             Shape::Ordered(column) => self.ordered.put(row, member.then(|| table.get(row, *column) as i64)),
             Shape::Placed(spot) => self.ordered.put(row, member.then(|| spot.key(table, row))),
         }
-        if let Some(column) = spec.tally {
-            *slot(&mut self.shares, row as usize) = table.get(row, column) as i64;
-            self.tally(row, 1);
+        match spec.tally {
+            None => {}
+            Some(Tally::Sum(column)) => {
+                *slot(&mut self.shares, row as usize) = table.get(row, column) as i64;
+                self.tally(row, 1);
+            }
+            Some(Tally::Weights { column, float }) => {
+                let weight = if member { weight(table.get(row, column), float) } else { 0 };
+                self.weights.put(row, self.groups.group_of(row).unwrap_or(0), weight);
+            }
         }
     }
 
@@ -129,12 +150,13 @@ impl Index {
         self.members.clear();
         self.groups.clear();
         self.ordered.clear();
+        self.weights.clear();
         self.shares.clear();
         self.sums.clear();
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let tally = size_of_val(&self.shares[..]) + size_of_val(&self.sums[..]);
+        let tally = size_of_val(&self.shares[..]) + size_of_val(&self.sums[..]) + self.weights.bytes();
         size_of_val(&self.stale[..]) + self.members.bytes() + self.groups.bytes() + self.ordered.bytes() + tally
     }
 }

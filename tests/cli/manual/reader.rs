@@ -36,6 +36,9 @@ impl Reader {
         for block in page.blocks() {
             match block.language {
                 "moi" | "faulty" => reader.save(&block),
+                "csv" | "txt" => {
+                    Reader::name(&block).into_iter().for_each(|name| reader.folder.write(name, block.text))
+                }
                 "story" => reader.folder.write(&reader.story, reader.folder.read(&reader.story) + "\n" + block.text),
                 "sh" if wanted(&block) => reader.script(page, block.text),
                 "console" if wanted(&block) => reader.session(page, block.text),
@@ -45,10 +48,13 @@ impl Reader {
         reader
     }
 
+    fn name<'a>(block: &'a Block) -> Option<&'a str> {
+        block.lead.rsplit_once(" as `").and_then(|(_, rest)| rest.split('`').next())
+    }
+
     /// A story is `tale.moi`, unless the prose before it says "as `NAME.moi`".
     fn save(&mut self, block: &Block) {
-        let name = block.lead.rsplit_once(" as `").and_then(|(_, rest)| rest.split('`').next());
-        self.story = name.filter(|name| name.ends_with(".moi")).unwrap_or("tale.moi").into();
+        self.story = Reader::name(block).filter(|name| name.ends_with(".moi")).unwrap_or("tale.moi").into();
         self.folder.write(&self.story, block.text);
     }
 

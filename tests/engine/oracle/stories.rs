@@ -22,6 +22,8 @@ const FORMS: &[&str] = &[
     "if pick TYPE @: (TEST) { record('{@.id}'); mark(@) } else { record('none') }",
     "repeat(3) { pick TYPE @: (TEST); record('{@.id}') }",
     "if pick TYPE @: (TEST) by VALUE { record('{@.id}') }",
+    "if pick TYPE @: (TEST) weighted VALUE { record('{@.id}') }",
+    "var $hash = 0; each TYPE @: (TEST) by VALUE limit $n { set $hash = ($hash * 31 + @.id) % 1000003 }; record('{$hash}')",
     "var $hash = 0; each TYPE @: (TEST) { set $hash = ($hash * 31 + @.id) % 1000003 }; record('{$hash}')",
     "record('{count TYPE @: (TEST)}')",
     "each TYPE @: (TEST, @.id % 8 = 0) { stir(); pick Town $u: (size > @.id % 40); record('{@.id} {$u.id}') }",
@@ -39,6 +41,7 @@ pub(super) fn story(seed: u64) -> String {
         1 => writer.triggers(),
         2 if seed % 16 == 2 => writer.calls(),
         3 if seed % 128 == 3 => writer.more_indexes_than_bits(),
+        4 if seed % 16 == 4 => writer.weights(),
         _ => writer.indexes(),
     }
     writer.text
@@ -108,6 +111,19 @@ impl Writer {
                 1 => self.question(at, "Person", ["<Person.tallied>", "sum", "<Person.own>"]),
                 _ => self.question(at, "Town", ["<Town.predicate>", "<fold>", "<Town.value>"]),
             }
+        }
+        self.upheaval();
+    }
+
+    /// A rehearsal of picks is an event of its own, so that it takes no luck from the picks that count.
+    fn weights(&mut self) {
+        let (people, towns) = self.grammar.one_of(&[(30, 3), (100, 2), (100, 12)]);
+        self.world(people, towns);
+        for at in 0..4 {
+            let pick = self.grammar.expand("if pick Person @: (<Person.weighed>) weighted <Person.weight>");
+            let rehearsal = format!("if #Time.year % 17 = 1 {{ repeat(8 * rehearsals) {{ {pick} {{ }} }} }}");
+            self.event(&format!("rehearsal{at}"), 1, &rehearsal);
+            self.event(&format!("lottery{at}"), 2, &format!("repeat(8) {{ {pick} {{ record('{{@.id}}') }}; stir() }}"));
         }
         self.upheaval();
     }

@@ -1,0 +1,338 @@
+//! `import 'places.csv' as Place`: from the cells of data files to the rows that a world starts with.
+//!
+//! Rows are put in an order of their own before anything is made of them, so that sorting a sheet changes nothing.
+
+use std::sync::LazyLock;
+
+use super::Checker;
+use super::cells::{Marks, amount, members};
+use super::columns::Columns;
+use super::types::{Ty, statement};
+use crate::compile::code::is_nullable;
+use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::maps::Map;
+use crate::program::{DataRow, ExprKind, IMPORT_RULE, PropId, RuleKind, Type, TypeId};
+use crate::sheet::numbers::shown_mark;
+use crate::sheet::{self, Sheet};
+use crate::syntax::ast::{self, Definition, DefinitionKind, Name};
+use crate::syntax::{MAX_ERRORS, quoted};
+
+/// The event under which the rows are created.
+static IMPORTING: LazyLock<Definition> = LazyLock::new(|| {
+    let (span, body) = (Span::NOWHERE, ast::Block { statements: vec![], span: Span::NOWHERE });
+    let kind = DefinitionKind::Event(ast::Function { parameters: vec![], result: None, body });
+    let name = Name { text: IMPORT_RULE.into(), span };
+    Definition { doc: None, attributes: vec![], name, kind, incomplete: false, span }
+});
+
+fn imports(story: &ast::Story) -> impl Iterator<Item = (&Definition, &ast::Data)> {
+    story.definitions.iter().filter_map(|definition| match &definition.kind {
+        DefinitionKind::Data(data) if !data.is_table => Some((definition, &**data)),
+        _ => None,
+    })
+}
+
+/// An `id` or a name, as it sorts and is looked up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Label<'s> {
+    Number(i64),
+    Text(&'s str),
+}
+
+impl<'s> Label<'s> {
+    /// Spreadsheets drop the zeros of `007`.
+    fn id(text: &'s str) -> Label<'s> {
+        text.parse().map_or(Label::Text(text), Label::Number)
+    }
+}
+
+struct File<'a> {
+    ty: TypeId,
+    sheet: Sheet<'a>,
+    columns: Columns,
+    marks: Marks,
+    /// The rows of the sheet, in the order of their creation.
+    order: Vec<usize>,
+}
+
+impl File<'_> {
+    fn text(&self, row: usize, column: Option<usize>) -> Option<&str> {
+        Some(&self.sheet.cell(row, column?)?.text)
+    }
+
+    fn label(&self, row: usize) -> Option<Label<'_>> {
+        let name = || self.text(row, self.columns.name).map(Label::Text);
+        self.text(row, self.columns.id).map(Label::id).or_else(name)
+    }
+}
+
+/// The first two rows that answer to something, each with its number among all rows, from 1.
+type Found = [Option<(u64, Span)>; 2];
+
+/// How references find the rows of one type.
+#[derive(Default)]
+struct Directory<'s> {
+    ids: Map<Label<'s>, Found>,
+    names: Map<&'s str, Found>,
+    /// By the name in lower case. It is filled when a name is first missed.
+    loose: Map<String, Found>,
+}
+
+fn add(found: &mut Found, row: Option<(u64, Span)>) {
+    let free = usize::from(found[0].is_some());
+    found[free] = found[free].or(row.filter(|row| found[0].is_none_or(|first| first.0 != row.0)));
+}
+
+impl<'s> Directory<'s> {
+    fn new(files: &'s [File], ty: TypeId) -> Self {
+        let rows = files.iter().flat_map(|file| file.order.iter().map(move |&row| (file, row)));
+        let mut this = Directory::default();
+        for (number, (file, row)) in (1..).zip(rows).filter(|(_, (file, _))| file.ty == ty) {
+            let cell = |column: Option<usize>| file.sheet.cell(row, column?);
+            if let Some(id) = cell(file.columns.id) {
+                add(this.ids.entry(Label::id(&id.text)).or_default(), Some((number, id.span)));
+            }
+            if let Some(name) = cell(file.columns.name) {
+                add(this.names.entry(&name.text).or_default(), Some((number, name.span)));
+            }
+        }
+        this
+    }
+
+    fn find(&mut self, text: &'s str) -> Found {
+        let mut found = self.ids.get(&Label::id(text)).copied().unwrap_or_default();
+        self.names.get(text).into_iter().flatten().for_each(|&row| add(&mut found, row));
+        if found[0].is_some() {
+            return found;
+        }
+        if self.loose.is_empty() {
+            let ids =
+                self.ids.iter().filter_map(|(id, rows)| if let Label::Text(id) = id { Some((id, rows)) } else { None });
+            for (name, rows) in ids.chain(&self.names) {
+                let entry = self.loose.entry(name.to_lowercase()).or_default();
+                rows.iter().for_each(|&row| add(entry, row));
+            }
+        }
+        self.loose.get(&text.to_lowercase()).copied().unwrap_or_default()
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Comes before the story's own rules, so that it runs before them.
+    pub(super) fn declare_import(&mut self, story: &'a ast::Story) {
+        if let Some((first, _)) = imports(story).next() {
+            self.declare_routine(&IMPORTING, None);
+            let rule = self.rules.last_mut().expect("an event is a rule");
+            (rule.span, rule.kind) = (first.span, RuleKind::Event { start: true, frequency: None });
+        }
+    }
+
+    /// Comes after the routines are checked, which leaves that of the import empty.
+    pub(super) fn check_data(&mut self, story: &'a ast::Story) {
+        let Some(rule) = self.rules.iter().find(|rule| rule.name == IMPORT_RULE) else { return };
+        self.routines[rule.routine.index()].body = statement(ExprKind::Import, rule.span);
+        let reported = self.diagnostics.len();
+        let files = Vec::from_iter(imports(story).map(|(_, data)| self.data_file(data)));
+        // A reference into a file that could not be read would only be one more error.
+        let Some(files) = files.into_iter().collect::<Option<Vec<_>>>().filter(|_| !self.incomplete) else { return };
+        let mut directories = Map::default();
+        for file in &files {
+            for &row in &file.order {
+                if self.diagnostics.len() > reported + MAX_ERRORS {
+                    return;
+                }
+                self.data_row(&files, file, row, &mut directories);
+            }
+        }
+        self.refuse_same_ids(&files);
+        if !self.has_failed() {
+            self.refuse_same_keys();
+        }
+    }
+
+    fn data_file(&mut self, data: &'a ast::Data) -> Option<File<'a>> {
+        let ty = self.entity_type(&data.target, "`import … as`")?;
+        if self.schema.types[ty.index()].singleton {
+            let message = format!("`{}` is a singleton, and each row is a new entity", data.target.text);
+            let error = Diagnostic::error("not-an-entity", data.target.span, message);
+            self.report(error.help("make it an `entity`, or fill it in with `create` in a `@start` event"));
+            return None;
+        }
+        // What is in reach at an editor's cursor does not depend on any row.
+        let is_wanted = self.index.as_ref().is_none_or(|index| index.cursor.is_none());
+        let (text, start) = data.file.as_ref().filter(|_| is_wanted && !self.types[ty.index()].incomplete)?;
+        let known = self.column_names(ty);
+        let read = sheet::File { text, start: *start }
+            .sheet(&|header| known.contains_key(&String::from_iter(sheet::folded(header))));
+        let mut sheet =
+            read.map_err(|error| self.report(error.related(data.target.span, "it is imported here"))).ok()?;
+        self.diagnostics.append(&mut sheet.warnings);
+        let columns = self.columns(ty, &sheet, &known)?;
+        let marks = Marks { shown: self.shown_mark(&sheet, &columns), usual: sheet.usual_mark };
+        let file = File { ty, sheet, columns, marks, order: vec![] };
+        Some(File { order: self.row_order(&file), ..file })
+    }
+
+    fn shown_mark(&self, sheet: &Sheet, columns: &Columns) -> Option<char> {
+        let props = columns.props.iter().map(|&(column, prop)| (column, &self.schema.props[prop.index()]));
+        let mut marks = props.filter(|(_, prop)| Ty::Is(prop.ty).is_numeric()).flat_map(|(column, prop)| {
+            let values = sheet.column(column).flat_map(|cell| members(&cell.text, prop.is_set));
+            values.filter_map(|value| shown_mark(amount(value, prop.ty)))
+        });
+        marks.next().filter(|&first| marks.all(|mark| mark == first))
+    }
+
+    fn row_order(&self, file: &File) -> Vec<usize> {
+        let mut rows = Vec::from_iter((0..file.sheet.len()).map(|row| (file.label(row), row)));
+        rows.sort_unstable();
+        for tied in rows.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
+            tied.sort_by_cached_key(|&(_, row)| self.contents(file, row));
+        }
+        rows.into_iter().map(|(_, row)| row).collect()
+    }
+
+    /// What a row holds, however its file spells that.
+    fn contents<'s>(&self, file: &'s File, row: usize) -> Vec<(PropId, Label<'s>)> {
+        let mut contents = vec![];
+        for &(column, prop) in &file.columns.props {
+            let declared = &self.schema.props[prop.index()];
+            for text in members(file.text(row, Some(column)).unwrap_or(""), declared.is_set) {
+                contents.push(match declared.ty {
+                    Type::Text => (prop, Label::Text(text)),
+                    Type::Entity(_) => (prop, Label::id(text)),
+                    ty => (prop, Label::Number(self.cell_value(text, ty, file.marks).unwrap_or(0) as i64)),
+                });
+            }
+        }
+        contents
+    }
+
+    fn identity(&mut self, file: &File, row: usize) -> u64 {
+        let key = &self.schema.types[file.ty.index()].key;
+        let mut parts = match file.label(row) {
+            Some(Label::Number(id)) => return self.data.keep(itoa::Buffer::new().format(id)),
+            Some(Label::Text(text)) => return self.data.keep(text),
+            None => self.contents(file, row),
+        };
+        parts.retain(|(prop, _)| key.is_empty() || key.contains(prop));
+        let words =
+            Vec::from_iter(parts.into_iter().map(|(prop, part)| match (part, self.schema.props[prop.index()].ty) {
+                (Label::Number(value), Type::Enum(id)) if value > 0 => {
+                    self.schema.enums[id.index()].values[value as usize - 1].clone()
+                }
+                (Label::Number(value), _) => value.to_string(),
+                (Label::Text(text), _) => text.to_owned(),
+            }));
+        self.data.keep(&words.join(";"))
+    }
+
+    fn data_row<'s>(
+        &mut self,
+        files: &'s [File],
+        file: &'s File,
+        row: usize,
+        directories: &mut Map<TypeId, Directory<'s>>,
+    ) {
+        let (first, span) = (self.data.cells.len(), file.sheet.row_span(row));
+        for &(column, prop) in &file.columns.props {
+            let (ty, is_set) = (self.schema.props[prop.index()].ty, self.schema.props[prop.index()].is_set);
+            let Some(cell) = file.sheet.cell(row, column) else {
+                if is_nullable(ty) && self.schema.types[file.ty.index()].key.contains(&prop) {
+                    let message = format!("this row has no `{}`, which is part of its key", self.property_name(prop));
+                    self.report(
+                        Diagnostic::error("bad-cell", span, message).help("fill that cell in, or remove the row"),
+                    );
+                }
+                continue;
+            };
+            for text in members(&cell.text, is_set) {
+                let value = match ty {
+                    Type::Text => Ok(self.data.keep(text)),
+                    Type::Entity(to) => {
+                        let directory = directories.entry(to).or_insert_with(|| Directory::new(files, to));
+                        self.referred((prop, to), (text, cell.span), directory)
+                    }
+                    _ => (self.cell_value(text, ty, file.marks))
+                        .map_err(|help| self.bad_cell(prop, text, cell.span, help).into()),
+                };
+                match value {
+                    Ok(value) => self.data.cells.push((prop, value)),
+                    Err(error) => self.report(*error),
+                }
+            }
+        }
+        if file.columns.id.is_some_and(|id| file.sheet.cell(row, id).is_none()) {
+            let error = Diagnostic::error("bad-cell", span, "this row has no `id`");
+            self.report(error.help("give every row one that no other has, or remove that column"));
+        }
+        let identity = self.identity(file, row);
+        self.data.rows.push(DataRow { ty: file.ty, span, identity, cells: first..self.data.cells.len() });
+    }
+
+    fn referred<'s>(
+        &self,
+        (prop, to): (PropId, TypeId),
+        (text, span): (&'s str, Span),
+        directory: &mut Directory<'s>,
+    ) -> Result<u64, Box<Diagnostic>> {
+        let (declared, has_ids) = (&self.schema.types[to.index()], !directory.ids.is_empty());
+        let name = &declared.name;
+        let help: Help = match directory.find(text) {
+            _ if declared.singleton && text.trim_start_matches('#').eq_ignore_ascii_case(name) => return Ok(1),
+            _ if declared.singleton => format!("write `{name}`, or leave the cell empty").into(),
+            [Some((row, _)), None] => return Ok(row),
+            [Some((_, one)), Some((_, other))] => {
+                let error =
+                    Diagnostic::error("bad-cell", span, format!("{} could be either of two rows", quoted(text)));
+                let help = if has_ids {
+                    "write an `id` that is no other row's `id` or name"
+                } else {
+                    "rename one, or give that file an `id` column and write the `id` here"
+                };
+                return Err(error.related(one, "this one").related(other, "or this").help(help).into());
+            }
+            _ if directory.names.is_empty() && !has_ids => format!(
+                "a cell can name only a row of a data file. Import one as `{name}`, or set this in a `@start` event"
+            )
+            .into(),
+            _ => match self.speller.nearest(text, directory.names.keys().copied()) {
+                Some(near) => format!("no row has that name: did you mean {}?", quoted(near)).into(),
+                None => format!(
+                    "write the name{} of one of the rows of `{name}`",
+                    if has_ids { " or the `id`" } else { "" }
+                )
+                .into(),
+            },
+        };
+        Err(self.bad_cell(prop, text, span, help).into())
+    }
+
+    fn refuse_same_ids(&mut self, files: &[File]) {
+        let cells = files.iter().flat_map(|file| {
+            let id = move |&row: &usize| file.sheet.cell(row, file.columns.id?);
+            file.order.iter().filter_map(id).map(|cell| (file.ty, Label::id(&cell.text), cell.span))
+        });
+        let mut ids = Vec::from_iter(cells);
+        ids.sort_unstable();
+        for pair in ids.windows(2).filter(|pair| (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1)).take(MAX_ERRORS) {
+            let error = Diagnostic::error("duplicate-row", pair[1].2, "another row has this `id`");
+            self.report(error.related(pair[0].2, "this one").help("give each row its own"));
+        }
+    }
+
+    fn refuse_same_keys(&mut self) {
+        let (data, mut seen, mut errors) = (&self.data, Map::default(), vec![]);
+        for row in data.rows.iter().filter(|row| !self.schema.types[row.ty.index()].key.is_empty()) {
+            let part = |&prop: &PropId| match data.cells(row).iter().find(|cell| cell.0 == prop) {
+                Some(&(_, text)) if self.schema.props[prop.index()].ty == Type::Text => Label::Text(data.text(text)),
+                cell => Label::Number(cell.map_or(0, |cell| cell.1 as i64)),
+            };
+            let key = Vec::from_iter(self.schema.types[row.ty.index()].key.iter().map(part));
+            if let Some(other) = seen.insert((row.ty, key), row.span).filter(|_| errors.len() <= MAX_ERRORS) {
+                let error = Diagnostic::error("duplicate-row", row.span.max(other), "another row has the same key");
+                errors.push(error.related(row.span.min(other), "this one").help("remove one, or change its key"));
+            }
+        }
+        self.diagnostics.extend(errors);
+    }
+}

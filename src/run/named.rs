@@ -1,0 +1,36 @@
+//! Which entity first had each name that the story looks for, as in `Place:'Aldmere'`.
+
+use super::Machine;
+use super::fault::Trap;
+use crate::compile::Loaded;
+use crate::maps::Map;
+use crate::program::TypeId;
+use crate::world::table::Row;
+
+/// By type and stored name. It is 0 until an entity has been given that.
+#[derive(Clone)]
+pub(super) struct Named(Map<(TypeId, u64), Row>);
+
+impl Named {
+    pub(super) fn new(story: &Loaded) -> Named {
+        let types = (0..).map(TypeId).zip(&story.program.schema.types);
+        let names = types.flat_map(|(id, ty)| ty.named.iter().map(move |name| (id, name)));
+        Named(names.filter_map(|(ty, name)| Some(((ty, story.blueprint.texts.find(name)?.into()), 0))).collect())
+    }
+
+    #[inline(never)]
+    pub(super) fn note(&mut self, ty: TypeId, name: u64, row: Row) {
+        if let Some(first @ 0) = self.0.get_mut(&(ty, name)) {
+            *first = row;
+        }
+    }
+}
+
+impl Machine {
+    #[inline(never)]
+    pub(super) fn named(&self, ty: TypeId, name: u64) -> Result<Row, Trap> {
+        // The view of a past year has the names of the present.
+        let exists = |row: &Row| (1..=self.store.tables[ty.index()].count()).contains(row);
+        self.named.0.get(&(ty, name)).copied().filter(exists).ok_or(Trap::Unnamed(ty))
+    }
+}

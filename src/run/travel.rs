@@ -3,7 +3,7 @@
 //! Costs are added exactly, so that a way costs the same from either end, and no kept search changes a result.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use super::meter::Meter;
 use super::{Machine, held};
@@ -19,6 +19,11 @@ use crate::world::value::{from_float, to_float};
 const UNIT: u128 = 1 << 62;
 /// No step costs more, so that no sum overflows.
 const DEAREST: f64 = (1_u64 << 38) as f64;
+/// The most trees in a grove. In a large type there are fewer, with about this many nodes in all.
+const TREES: usize = 16;
+const NODES: usize = 1 << 21;
+/// How many journeys a grove remembers.
+const ASKED: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -33,6 +38,7 @@ struct Node {
 #[derive(Default)]
 struct Tree {
     root: Row,
+    backward: bool,
     /// The state of the world that it holds for.
     version: Option<u64>,
     round: u32,
@@ -43,8 +49,17 @@ struct Tree {
     pending: Vec<Row>,
 }
 
-/// A set, a function of costs, and whether the search is backward.
-type Key = (PropId, Option<RoutineId>, bool);
+/// A set, and a function of costs.
+type Key = (PropId, Option<RoutineId>);
+
+/// The searches that are kept for one key.
+#[derive(Default)]
+struct Grove {
+    /// The last used is last.
+    trees: Vec<Tree>,
+    /// The ends of the last journeys. An end that has come often is likely to come again.
+    asked: VecDeque<[Row; 2]>,
+}
 
 /// A search that waits for a cost, whose function may travel too.
 struct Underway {
@@ -58,18 +73,16 @@ struct Underway {
 
 #[derive(Default)]
 pub(super) struct Ways {
-    trees: Map<Key, Tree>,
+    groves: Map<Key, Grove>,
     underway: Vec<Underway>,
-    /// The last end that was asked for. If the same comes again from elsewhere, more are likely to.
-    last_goal: Row,
 }
 
 impl Tree {
-    fn plant(&mut self, root: Row, version: Option<u64>, rows: Row) {
+    fn plant(&mut self, (root, backward): (Row, bool), version: Option<u64>, rows: Row) {
         if self.round > u32::MAX - 4 {
             *self = Tree::default();
         }
-        (self.root, self.version, self.round) = (root, version, self.round + 2);
+        (self.root, self.backward, self.version, self.round) = (root, backward, version, self.round + 2);
         self.nodes.resize(rows as usize + 1, Node::default());
         self.nodes[root as usize] = Node { cost: 0, step: 0, mark: self.round };
         self.front.clear();
@@ -99,10 +112,10 @@ impl Tree {
     }
 
     /// Takes the step to the entity that [`Tree::next`] gave, unless it is barred.
-    fn take(&mut self, cost: Option<u128>, backward: bool) {
+    fn take(&mut self, cost: Option<u128>) {
         let (Some(row), Some(cost)) = (self.pending.pop(), cost) else { return };
         let from = self.nodes[self.current as usize];
-        let step = match (backward, self.current == self.root) {
+        let step = match (self.backward, self.current == self.root) {
             (true, _) => self.current,
             (false, true) => row,
             (false, false) => from.step,
@@ -115,9 +128,28 @@ impl Tree {
     }
 }
 
+impl Grove {
+    /// Takes out a tree that has one of the ends as its root, and plants one if need be.
+    fn tree_for(&mut self, [from, to]: [Row; 2], two_way: bool, version: Option<u64>, rows: Row) -> Tree {
+        self.asked.truncate(ASKED - 1);
+        self.asked.push_front([from, to]);
+        let is_current = |tree: &Tree| version.is_some() && tree.version == version;
+        let serves = |tree: &Tree| if tree.backward { two_way && tree.root == to } else { tree.root == from };
+        if let Some(at) = self.trees.iter().rposition(|tree| is_current(tree) && serves(tree)) {
+            return self.trees.remove(at);
+        }
+        let is_full = self.trees.len() >= (NODES / (rows as usize + 1)).clamp(2, TREES);
+        let spare = self.trees.iter().position(|tree| !is_current(tree)).or(is_full.then_some(0));
+        let mut tree = spare.map(|at| self.trees.remove(at)).unwrap_or_default();
+        let times = |end: usize| self.asked.iter().filter(|ends| ends[end] == [from, to][end]).count();
+        tree.plant(if two_way && times(1) > times(0) { (to, true) } else { (from, false) }, version, rows);
+        tree
+    }
+}
+
 impl Ways {
     pub(super) fn bytes(&self) -> usize {
-        let trees = self.trees.values().chain(self.underway.iter().map(|it| &it.tree));
+        let trees = self.groves.values().flat_map(|grove| &grove.trees).chain(self.underway.iter().map(|it| &it.tree));
         trees.map(|tree| held(&tree.nodes) + 32 * tree.front.capacity()).sum()
     }
 }
@@ -128,28 +160,18 @@ impl Machine {
     pub(super) fn set_out(&mut self, route: &Route, [from, to]: [Row; 2]) -> u64 {
         let rows = self.store.tables[route.ty.index()].count();
         let version = route.reads.as_ref().map(|it| self.version(it) + self.store.writes(route.set) + u64::from(rows));
-        let (ways, stamp, key) = (&mut self.ways, self.firing.stamp, |backward| (route.set, route.toll, backward));
+        let (ways, stamp, key) = (&mut self.ways, self.firing.stamp, (route.set, route.toll));
         // A table's guard has a stamp of its own, but the journeys around it are still under way.
         ways.underway.retain(|it| it.stamp == stamp || !self.holes.is_empty());
-        let is_kept = |backward, root| {
-            version.is_some()
-                && ways.trees.get(&key(backward)).is_some_and(|it| (it.root, it.version) == (root, version))
+        let tree = ways.groves.entry(key).or_default().tree_for([from, to], route.two_way, version, rows);
+        let goal = if from == 0 || to == 0 {
+            0
+        } else if tree.backward {
+            from
+        } else {
+            to
         };
-        let backward = route.two_way && !is_kept(false, from) && (ways.last_goal == to || is_kept(true, to));
-        let (root, goal) = if backward { (to, from) } else { (from, to) };
-        let is_new = !is_kept(backward, root);
-        let mut tree = std::mem::take(ways.trees.entry(key(backward)).or_default());
-        if is_new && goal != 0 {
-            tree.plant(root, version, rows);
-        }
-        ways.last_goal = to;
-        ways.underway.push(Underway {
-            key: key(backward),
-            tree,
-            goal: if root == 0 { 0 } else { goal },
-            is_asking: false,
-            stamp,
-        });
+        ways.underway.push(Underway { key, tree, goal, is_asking: false, stamp });
         ways.underway.len() as u64
     }
 
@@ -157,11 +179,11 @@ impl Machine {
     #[inline(never)]
     pub(super) fn go_on(&mut self, route: &Route, journey: u64, cost: u64) -> Result<u64, [Row; 2]> {
         self.ways.underway.truncate(journey as usize);
-        let Underway { key: (.., backward), ref mut tree, goal, ref mut is_asking, .. } =
-            self.ways.underway[journey as usize - 1];
+        let Underway { ref mut tree, goal, ref mut is_asking, .. } = self.ways.underway[journey as usize - 1];
+        let backward = tree.backward;
         if *is_asking {
             let cost = Some(to_float(cost)).filter(|&cost| cost >= 0.0);
-            tree.take(cost.map(|cost| (cost.min(DEAREST) * UNIT as f64) as u128), backward);
+            tree.take(cost.map(|cost| (cost.min(DEAREST) * UNIT as f64) as u128));
         }
         let steps = if backward { self.store.holders(route.set) } else { self.store.sets(route.set) };
         while goal != 0
@@ -171,13 +193,15 @@ impl Machine {
                 *is_asking = true;
                 return Err(if backward { [row, tree.current] } else { [tree.current, row] });
             }
-            tree.take(Some(UNIT), backward);
+            tree.take(Some(UNIT));
         }
         let answer = match tree.done(goal).filter(|_| goal != 0) {
             found if route.toward => found.map_or(0, |node| node.step.into()),
             found => from_float(found.map_or(FAR, |node| node.cost as f64 / UNIT as f64)),
         };
-        self.ways.trees.extend(self.ways.underway.pop().map(|Underway { key, tree, .. }| (key, tree)));
+        if let Some(Underway { key, tree, .. }) = self.ways.underway.pop() {
+            self.ways.groves[&key].trees.push(tree);
+        }
         Ok(answer)
     }
 }

@@ -61,7 +61,7 @@ fn fits_in(steps: u64, question: &str) -> bool {
          @place(site) entity Town {{ prop site: Land }}
          function miles($a: Land, $b: Land): float {{ distance($a, $b) }}
          @start event begin {{ each Land $l: (id % 2 = 0) {{ create Town $t {{ site := $l }} }} }}
-         @frequency(1, EveryXYear, 1) event ask {{ pick Land $home\n repeat(100) {{ pick Land $l\n {question} }} }}"
+         @frequency(1, EveryXYear, 1) event ask {{ pick Land $home\n pick Land $away\n repeat(100) {{ pick Land $l\n {question} }} }}"
     );
     let mut options = LoadOptions::default();
     options.limits.steps = steps;
@@ -79,6 +79,8 @@ fn near_things_are_found_without_a_scan_and_one_search_serves_many_ways() {
         "debug(travel($home, $l, neighbours, miles))",
         "debug(travel($l, $home, neighbours, miles))",
         "debug(toward($l, $home, neighbours))",
+        "debug(travel($home, $l, neighbours) < travel($away, $l, neighbours))",
+        "debug(travel($l, $home, neighbours) < travel($l, $away, neighbours))",
     ] {
         assert!(fits_in(60_000, question), "{question}");
     }

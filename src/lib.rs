@@ -26,10 +26,10 @@ mod chart;
 mod check;
 mod compile;
 mod diagnostic;
-mod draws;
 mod edition;
 pub mod export;
 mod format;
+mod handles;
 mod history;
 pub mod ide;
 mod land;
@@ -52,24 +52,21 @@ pub mod words;
 mod world;
 
 pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, LoadError, Located, Place, Related, Severity, Span};
-pub use draws::{DrawOptions, Draws};
 pub use format::{format, format_nested};
+pub use handles::{Entity, EntityType, EnumType, Link, Property, Record, Roles, Value, ValueType};
 pub use history::{Act, Deed, Explanation, Gap, Step, Subject};
 pub use history::{Answer, ByYear, Call, DisplayList, Displays, Gauge};
-pub use history::{
-    Cause, Cost, Entity, Entry, FailingPick, Link, Record, Report, RuleKind, RuleReport, Stats, Value, World,
-    WorldOptions,
-};
-pub use history::{Census, Changesets, Effect, FamilyTree, FiringSearch, Param, RecordSearch};
+pub use history::{Cause, Cost, Entry, FailingPick, History, Report, Roster, RuleKind, RuleReport, Stats};
+pub use history::{Census, Changesets, Effect, FamilyTree, FiringSearch, RecordSearch};
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling};
-pub use history::{EntityType, EnumType, Property, Roles, Roster, ValueType};
 pub use limits::Limits;
 pub use lines::{excerpt, line_starts, one_line, suspects};
+pub use live::{Amendment, DrawOptions, Draws, World, WorldOptions};
 pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, quote, seed};
 pub use load::Loader;
 pub use plan::QueryPlan;
 pub use run::{Halt, Host};
-pub use save::{Save, SaveError};
+pub use save::{Adjustment, Save, SaveError};
 pub use source::Source;
-pub use story::{LoadOptions, Query, Story};
+pub use story::{LoadOptions, Param, Query, Story};
 pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};

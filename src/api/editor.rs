@@ -41,7 +41,7 @@ impl<'a> Cursor<'a> {
 
 /// The story by itself. A param or a call that no longer fits is no error in its text.
 fn bare(options: LoadOptions) -> LoadOptions {
-    LoadOptions { params: vec![], calls: vec![], save: None, ..options }
+    LoadOptions { params: vec![], calls: vec![], ..options }
 }
 
 impl Session {

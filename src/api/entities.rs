@@ -9,7 +9,7 @@ use super::view::{self, Window};
 use super::worlds::Held;
 use super::{Answer, Session, lock};
 use crate::history::Alias;
-use crate::{Entity, EntityType, World};
+use crate::{Entity, EntityType, History};
 
 const ITEMS_DISPLAYED: usize = 200;
 const MOST_KIN: usize = 400;
@@ -36,26 +36,26 @@ enum Listed {
 }
 
 #[derive(Default)]
-struct Past(Memo<i64, World, 1>);
+struct Past(Memo<i64, History, 1>);
 
 impl Past {
-    fn at<'a>(&'a mut self, world: &'a World, year: Option<i64>) -> Answer<&'a World> {
+    fn at<'a>(&'a mut self, world: &'a History, year: Option<i64>) -> Answer<&'a History> {
         Ok(self.before(world, year)?.map_or(world, |past| past))
     }
 
     /// The same, to ask questions of.
-    fn at_mut<'a>(&'a mut self, world: &'a mut World, year: Option<i64>) -> Answer<&'a mut World> {
+    fn at_mut<'a>(&'a mut self, world: &'a mut History, year: Option<i64>) -> Answer<&'a mut History> {
         Ok(self.before(world, year)?.unwrap_or(world))
     }
 
-    fn before(&mut self, world: &World, year: Option<i64>) -> Answer<Option<&mut World>> {
+    fn before(&mut self, world: &History, year: Option<i64>) -> Answer<Option<&mut History>> {
         let Some(year) = year.filter(|&year| year != world.year()) else { return Ok(None) };
         let replay = |_: &_| world.as_of(year).map_err(|error| Failure::new(FailureCode::NotFound, error.message));
         self.0.get(year, replay).map(Some)
     }
 }
 
-pub(super) fn entity_type<'a>(world: &'a World, name: &str) -> Answer<EntityType<'a>> {
+pub(super) fn entity_type<'a>(world: &'a History, name: &str) -> Answer<EntityType<'a>> {
     world.story().entity_type(name).ok_or_else(|| Failure::missing(format_args!("type `{name}` in this story")))
 }
 
@@ -64,7 +64,7 @@ pub(super) fn property<'a>(ty: EntityType<'a>, name: &str) -> Answer<crate::Prop
 }
 
 fn sorted(
-    world: &World,
+    world: &History,
     mut entities: Vec<Entity>,
     ty: Option<EntityType>,
     sort: &Option<Sort>,
@@ -80,8 +80,9 @@ fn sorted(
 }
 
 /// `world` is `now` in the year that was asked about.
-fn table([world, now]: [&World; 2], list: &List, aliases: &[Alias], ty: Option<EntityType>, window: Window) -> Table {
-    let columns: Vec<_> = ty.iter().flat_map(|ty| ty.properties().filter(|it| *it != ty.name_property())).collect();
+fn table([world, now]: [&History; 2], list: &List, aliases: &[Alias], ty: Option<EntityType>, window: Window) -> Table {
+    let columns: Vec<_> =
+        ty.iter().flat_map(|ty| world.properties(*ty).filter(|it| *it != ty.name_property())).collect();
     let row = |entity: &Entity| {
         let cells = columns.iter().map(|&column| view::value(world, &world.get(entity, column))).collect();
         let alias = list.aliases.get(entity).map(|&at| aliases[at].text.clone());
@@ -159,7 +160,7 @@ impl Session {
         let lists = memos.entities.past.at_mut(now, request.year)?.display_lists(&entity);
         let world = memos.entities.past.at(now, request.year)?;
         let ty = world.type_of(&entity);
-        let properties = ty.iter().flat_map(|ty| ty.properties()).map(|property| PropertyValue {
+        let properties = ty.iter().flat_map(|ty| world.properties(*ty)).map(|property| PropertyValue {
             name: property.name().into(),
             value: view::value(world, &world.get(&entity, property)),
         });

@@ -7,7 +7,7 @@ use super::failure::place;
 use super::types::*;
 use super::worlds::Held;
 use super::{Answer, Session, lock, view};
-use crate::{Census, Value, World};
+use crate::{Census, History, Value};
 
 const MOST_MEASURES: usize = 16;
 const MOST_LINES: usize = 64;
@@ -15,7 +15,7 @@ const MOST_LINES: usize = 64;
 const CHART_SECONDS: u64 = 10;
 
 /// A measure's lines, and their values in some years unless it takes their queries to tell.
-fn lines(world: &World, measure: &Measure, years: &[i64]) -> Answer<Vec<Series>> {
+fn lines(world: &History, measure: &Measure, years: &[i64]) -> Answer<Vec<Series>> {
     let (aggregate, living) = (measure.aggregate.as_deref().unwrap_or("avg"), measure.living != Some(false));
     if !["avg", "sum", "min", "max"].contains(&aggregate) {
         return Err(Failure::bad_request("an aggregate is `avg`, `sum`, `min` or `max`"));
@@ -56,7 +56,7 @@ fn sample(from: i64, to: i64, points: u32) -> Vec<i64> {
     years
 }
 
-fn chart(world: &World, request: &SeriesRequest, clock: fn() -> u64) -> Answer<Chart> {
+fn chart(world: &History, request: &SeriesRequest, clock: fn() -> u64) -> Answer<Chart> {
     let (first, last) = (world.first_year(), world.year());
     let (from, to) = (request.from.unwrap_or(first).max(first), request.to.unwrap_or(last).min(last));
     let years = sample(from, to, request.points.unwrap_or(200));
@@ -73,7 +73,7 @@ fn chart(world: &World, request: &SeriesRequest, clock: fn() -> u64) -> Answer<C
 }
 
 /// Fills in lines by asking their queries in each of the years.
-fn ask(world: &World, lines: &mut [&mut Series], years: &[i64], clock: fn() -> u64) -> Answer<()> {
+fn ask(world: &History, lines: &mut [&mut Series], years: &[i64], clock: fn() -> u64) -> Answer<()> {
     let texts: Vec<_> = lines.iter().map(|line| ("<query>", &*line.query)).collect();
     let (story, queries) = world.story().queries(&texts)?;
     if let Some((_, line)) = queries.iter().zip(&*lines).find(|(query, _)| !query.is_numeric()) {

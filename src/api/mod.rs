@@ -53,13 +53,15 @@ pub struct SessionOptions {
     pub settings: Settings,
     /// Where the story lies. Without one, requests bring all the files.
     pub disk: Option<Box<dyn Disk>>,
+    /// The kept past that every world goes on from.
+    pub save: Option<crate::Save>,
 }
 
 impl SessionOptions {
     /// The defaults of the command line, and no disk.
     pub fn new(clock: fn() -> u64) -> SessionOptions {
         let settings = Settings { seed: "42".into(), years: 100, params: Default::default(), calls: vec![] };
-        SessionOptions { clock, limits: Limits::default(), settings, disk: None }
+        SessionOptions { clock, limits: Limits::default(), settings, disk: None, save: None }
     }
 }
 
@@ -67,6 +69,7 @@ impl SessionOptions {
 pub struct Session {
     clock: fn() -> u64,
     settings: Settings,
+    save: Option<crate::Save>,
     workspace: Arc<Mutex<Workspace>>,
     worlds: Arc<Mutex<Shelf>>,
     cancel: Cancel,
@@ -81,10 +84,10 @@ struct Envelope {
 
 impl Session {
     /// A session with no worlds yet.
-    pub fn new(SessionOptions { clock, limits, settings, disk }: SessionOptions) -> Session {
+    pub fn new(SessionOptions { clock, limits, settings, disk, save }: SessionOptions) -> Session {
         let (workspace, worlds) = (Workspace::new(disk, limits), Shelf::new(limits.memory_bytes));
         let (workspace, worlds) = (Arc::new(workspace.into()), Arc::new(worlds.into()));
-        Session { clock, settings, workspace, worlds, cancel: Cancel::default() }
+        Session { clock, settings, save, workspace, worlds, cancel: Cancel::default() }
     }
 
     /// The same files and worlds, for another thread. Only requests about one world wait for each other.
@@ -92,7 +95,14 @@ impl Session {
     /// If the switch is set while this session runs a world, that world is closed, even in the middle of a year.
     pub fn share(&self, cancel: Cancel) -> Session {
         let (workspace, worlds) = (self.workspace.clone(), self.worlds.clone());
-        Session { clock: self.clock, settings: self.settings.clone(), workspace, worlds, cancel }
+        Session {
+            clock: self.clock,
+            settings: self.settings.clone(),
+            save: self.save.clone(),
+            workspace,
+            worlds,
+            cancel,
+        }
     }
 
     /// Answers `{"method": …, "params": …}` with `{"ok": …}` or `{"error": …}`.

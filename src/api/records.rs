@@ -7,18 +7,18 @@ use super::types::*;
 use super::view::{self, Window};
 use super::worlds::Held;
 use super::{Answer, Session, lock};
-use crate::{Changesets, Explanation, FiringSearch, RecordSearch, Step, Subject, World};
+use crate::{Changesets, Explanation, FiringSearch, History, RecordSearch, Step, Subject};
 
 const OPENING_RECORDS: usize = 3;
 const EFFECTS_LISTED: usize = 20;
 const MOST_WORDS: usize = 32;
 const STEPS_TOLD: usize = 30;
 
-fn record(world: &World, id: u64) -> Option<RecordView> {
+fn record(world: &History, id: u64) -> Option<RecordView> {
     Some(view::record(world, &world.record(id)?))
 }
 
-fn changeset(world: &World, reader: &mut Changesets, id: u32, part: Range<usize>) -> Option<Changeset> {
+fn changeset(world: &History, reader: &mut Changesets, id: u32, part: Range<usize>) -> Option<Changeset> {
     let firing = world.firing(id).filter(|firing| firing.id == id)?;
     let (effects, total) = reader.effects(id, part);
     let effects = effects.iter().map(|effect| match effect {
@@ -29,7 +29,7 @@ fn changeset(world: &World, reader: &mut Changesets, id: u32, part: Range<usize>
     Some(Changeset { firing: view::firing(world, &firing), effects: effects.collect(), total: total as u32 })
 }
 
-fn step(world: &World, step: &Step) -> WhyStep {
+fn step(world: &History, step: &Step) -> WhyStep {
     let deed = |deed: &crate::Deed| Deed {
         act: match &deed.act {
             crate::Act::Recorded => Act::Recorded,
@@ -50,7 +50,7 @@ fn step(world: &World, step: &Step) -> WhyStep {
     }
 }
 
-fn explain<'a>(world: &'a World, request: &WhyRequest) -> Answer<Explanation<'a>> {
+fn explain<'a>(world: &'a History, request: &WhyRequest) -> Answer<Explanation<'a>> {
     let found = match (request.record, &request.entity, &request.property) {
         (Some(id), None, None) => world.why_record(id, STEPS_TOLD).ok_or_else(|| format!("record {id}")),
         (None, Some(id), None) => world.why_entity(&view::find(world, id)?, STEPS_TOLD).ok_or_else(|| id.clone()),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Answer;
 use super::failure::place;
 use super::types::*;
-use crate::{Cause, Change, Edit, Entity, Firing, Record, Value, ValueType, World};
+use crate::{Cause, Change, Edit, Entity, Firing, History, Record, Value, ValueType};
 
 const MEMBERS_SHOWN: usize = 100;
 
@@ -35,20 +35,20 @@ impl Window {
 }
 
 /// The entity that `Person:12` names.
-pub(super) fn find(world: &World, id: &str) -> Answer<Entity> {
+pub(super) fn find(world: &History, id: &str) -> Answer<Entity> {
     world.entity(id).ok_or_else(|| Failure::missing(format_args!("{id} in this world")))
 }
 
-pub(super) fn entity(world: &World, entity: &Entity) -> EntityRef {
+pub(super) fn entity(world: &History, entity: &Entity) -> EntityRef {
     EntityRef { id: entity.to_string(), name: world.name(entity) }
 }
 
-pub(super) fn life(world: &World, entity: &Entity) -> Life {
+pub(super) fn life(world: &History, entity: &Entity) -> Life {
     let crate::Life { created, born, died, alive } = world.life(entity);
     Life { created, born, died, alive, period: years(world, entity) }
 }
 
-pub(super) fn years(world: &World, period: &Entity) -> Option<Years> {
+pub(super) fn years(world: &History, period: &Entity) -> Option<Years> {
     world.years_of(period).map(|(from, to)| Years { from, to })
 }
 
@@ -64,7 +64,7 @@ pub(super) fn kind(ty: ValueType) -> ValueKind {
     }
 }
 
-pub(super) fn value(world: &World, shown: &Value) -> ValueView {
+pub(super) fn value(world: &History, shown: &Value) -> ValueView {
     let plain = |kind| ValueView { kind, text: world.print(shown), entity: None, members: vec![], more: 0 };
     match shown {
         Value::Null => plain(ValueKind::Null),
@@ -84,7 +84,7 @@ pub(super) fn value(world: &World, shown: &Value) -> ValueView {
     }
 }
 
-pub(super) fn record(world: &World, record: &Record) -> RecordView {
+pub(super) fn record(world: &History, record: &Record) -> RecordView {
     RecordView {
         id: record.id(),
         year: record.year(),
@@ -118,7 +118,7 @@ pub(super) fn rule_kind(kind: crate::RuleKind) -> RuleKind {
     }
 }
 
-pub(super) fn firing(world: &World, firing: &Firing) -> FiringView {
+pub(super) fn firing(world: &History, firing: &Firing) -> FiringView {
     let (cause, entry) = match firing.cause {
         Cause::Calendar => (CauseKind::Calendar, None),
         Cause::Host(_) => (CauseKind::Host, None),
@@ -139,7 +139,7 @@ pub(super) fn firing(world: &World, firing: &Firing) -> FiringView {
     }
 }
 
-pub(super) fn change(world: &World, change: &Change) -> ChangeView {
+pub(super) fn change(world: &History, change: &Change) -> ChangeView {
     let (old, new) = match &change.edit {
         Edit::Set { old, new } => (Some(old), Some(new)),
         Edit::Added(member) => (None, Some(member)),

@@ -7,7 +7,9 @@ use super::failure::{place, problem, problems};
 use super::memo::Memo;
 use super::types::*;
 use super::{Answer, Session, entities, lock, view};
-use crate::{Cancel, EntityType, FiringSearch, Halt, Host, LoadOptions, RecordSearch, Story, World, WorldOptions};
+use crate::{
+    Cancel, EntityType, FiringSearch, Halt, Host, LoadOptions, RecordSearch, Save, Story, World, WorldOptions,
+};
 
 const MILLISECOND: u64 = 1_000_000;
 
@@ -106,14 +108,20 @@ impl Session {
         let params: Vec<_> = request.params.unwrap_or_else(|| settings.params.clone()).into_iter().collect();
         let calls = request.calls.unwrap_or_else(|| settings.calls.clone());
         let story = lock(&self.workspace).load(&request.files, |source, options| {
-            // With another seed, param or text it is another world, which the saved past is no part of.
-            let save = options.save.filter(|save| {
-                let is_unedited = request.files.iter().all(|draft| save.holds(&draft.name, &draft.text));
-                let has_its_params = settings.params.iter().eq(params.iter().map(|(name, value)| (name, value)));
-                save.seed() == seed && is_unedited && has_its_params
-            });
-            let (source, params) = save.map_or((source, params), |save| (save.source(), vec![]));
-            Story::load(source, &LoadOptions { params, calls, save, examine_picks: profile, ..options })
+            let options = LoadOptions { params, calls, examine_picks: profile, ..options };
+            let holds = |save: &Save, name: &str, text: &str| {
+                save.files().any(|it| it.0 == name && it.1.lines().eq(text.lines()))
+            };
+            match &self.save {
+                Some(save)
+                    if holds(save, source.name(), source.text())
+                        && request.files.iter().all(|it| holds(save, &it.name, &it.text)) =>
+                {
+                    save.story(&options)
+                }
+                Some(save) => save.revise(source, &options),
+                None => Story::load(source, &options),
+            }
         })??;
         let options = WorldOptions { keep_history: true, profile: profile.then_some(self.clock) };
         let world = World::new(&story, seed, options);

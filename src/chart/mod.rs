@@ -6,7 +6,7 @@ mod sites;
 pub(crate) use colouring::Colouring;
 
 use crate::atlas::{Ground, Plane, Soil};
-use crate::history::World;
+use crate::history::History;
 use crate::land::{Biome, Mesh};
 use crate::program::{PropId, Schema, Type, TypeId};
 use crate::world::spot::Spot;
@@ -27,7 +27,7 @@ pub(crate) trait Sight {
 /// A world, or a past year of one, as one reader sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct Chart<'a> {
-    pub world: &'a World,
+    pub world: &'a History,
     pub sight: &'a dyn Sight,
 }
 

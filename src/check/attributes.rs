@@ -19,6 +19,7 @@ enum Target {
     Type(TypeId),
     Property(PropId),
     Table(usize),
+    Enum,
     Other,
 }
 
@@ -30,6 +31,7 @@ impl Target {
             Target::Type(_) => "a type",
             Target::Property(_) => "a property",
             Target::Table(_) => "a table",
+            Target::Enum => "an enum",
             Target::Other => "",
         }
     }
@@ -98,6 +100,8 @@ attributes! {
         ["a type"], 1..=1, false;
     "key" "@key(property, …)" "Makes those properties unique together, so that `T[a, b]` finds an entity."
         ["a type"], 1..=MANY, false;
+    "was" "@was('old_name', …)" "Its earlier names, oldest first, by which a save knows it. It keeps their luck."
+        ["a type", "an enum", "a property", "a table", "an event", "a trigger"], 1..=MANY, true;
     "avoid" "@avoid('text', …)" "Results that the table never gives, ignoring case."
         ["a table"], 1..=MANY, true;
     "distinct" "@distinct[(Table, …)]" "No result comes twice in a world, nor one of those tables within it."
@@ -140,8 +144,10 @@ impl<'a> Checker<'a> {
             self.attributes(self.tables.all[table].attributes, Target::Table(table));
         }
         for definition in &story.definitions {
-            if matches!(definition.kind, DefinitionKind::Enum(_) | DefinitionKind::Param(_)) {
-                self.attributes(&definition.attributes, Target::Other);
+            match definition.kind {
+                DefinitionKind::Enum(_) => self.attributes(&definition.attributes, Target::Enum),
+                DefinitionKind::Param(_) => self.attributes(&definition.attributes, Target::Other),
+                _ => {}
             }
         }
     }
@@ -195,6 +201,7 @@ impl<'a> Checker<'a> {
         let arguments = &attribute.arguments[..];
         match (&*attribute.name.text, target) {
             ("start" | "frequency", Target::Event(rule)) => self.put_on_calendar(attribute, rule),
+            ("was", _) => self.check_former_names(arguments),
             ("tag", Target::Event(rule) | Target::Trigger(rule)) => {
                 for written in arguments {
                     let Some(tag) = self.constant_text(written, "a tag") else { continue };

@@ -113,7 +113,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn enum_constant(&self, id: EnumId, value: &str, span: Span) -> Option<Expr> {
-        let index = self.enums[id.index()].values.get_index_of(value)?;
+        let gone = || self.schema.enums[id.index()].values.iter().position(|it| *it == value.replace('_', " "));
+        let index = self.enums[id.index()].values.get_index_of(value).or_else(|| self.story.and_then(|_| gone()))?;
         Some(node(ExprKind::Const(index as u64 + 1), Type::Enum(id), span))
     }
 

@@ -140,7 +140,10 @@ impl<'a> Checker<'a> {
         self.schema.types.push(EntityType {
             name,
             doc: None,
+            was: vec![],
+            gone: None,
             singleton,
+            has_first: singleton,
             secret: false,
             name_prop,
             props: vec![],
@@ -168,6 +171,8 @@ impl<'a> Checker<'a> {
         self.props.push(PropInfo { ty, declared, secret: false, first_read: None, written: declared.is_none() });
         self.schema.props.push(Prop {
             name: name.to_owned(),
+            was: vec![],
+            gone: None,
             owner,
             ty: ty.lowered(),
             is_set,
@@ -249,7 +254,12 @@ impl<'a> Checker<'a> {
             self.report(error.help(format!("list them in the braces: `enum {} {{ A, B }}`", name.text)));
         }
         let printed = values.keys().map(|value| value.replace('_', " ")).collect();
-        self.schema.enums.push(Enum { name: name.text.clone(), doc: definition.doc.clone(), values: printed });
+        self.schema.enums.push(Enum {
+            name: name.text.clone(),
+            doc: definition.doc.clone(),
+            values: printed,
+            ..Enum::default()
+        });
         let incomplete = *incomplete || values.is_empty();
         self.enums.push(EnumInfo { name: &name.text, span: name.span, values, incomplete, table: None });
         EnumId(self.enums.len() as u32 - 1)
@@ -261,7 +271,16 @@ impl<'a> Checker<'a> {
             let Name { text, span } = definition.name.clone();
             // Attributes and the `when` line fill in the rest.
             let kind = RuleKind::Event { start: false, frequency: None };
-            self.rules.push(Rule { name: text, doc: definition.doc.clone(), span, tags: vec![], routine, kind });
+            self.rules.push(Rule {
+                was: vec![],
+                luck: text.clone(),
+                name: text,
+                doc: definition.doc.clone(),
+                span,
+                tags: vec![],
+                routine,
+                kind,
+            });
             RuleId(self.rules.len() as u32 - 1)
         });
         self.signatures.push(Signature { definition, receiver, parameters: vec![], result: Ty::VOID, rule });

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
+use super::types::Ty;
 use super::{Checker, constants, declare, names, tables};
+use crate::diagnostic::Span;
 use crate::maps::Map;
-use crate::program::Program;
+use crate::program::{EnumId, Program, PropId, Schema, Type, TypeId};
 
 /// A part of the checker that a request borrows from its story. Writing to a borrowed one copies it first.
 #[derive(Default)]
@@ -51,14 +53,16 @@ macro_rules! declared {
 
             /// A checker for one request to a story.
             pub(super) fn against(program: &'a Program, declared: &'a Declared<'a>) -> Checker<'a> {
-                Checker {
+                let mut checker = Checker {
                     $($part: lend(&declared.$part),)+
                     story: Some(program),
                     edition: program.edition,
                     schema: lend(&program.schema),
                     rules: lend(&program.rules),
                     ..Checker::default()
-                }
+                };
+                checker.declare_gone(&program.schema);
+                checker
             }
         }
     };
@@ -73,4 +77,30 @@ declared! {
     params: Vec<constants::Param<'a>>,
     tables: tables::Tables<'a>,
     signatures: Vec<declare::Signature<'a>>,
+}
+
+impl<'a> Checker<'a> {
+    /// Lets a request read the types, properties and enums that only the past of a saved world has.
+    fn declare_gone(&mut self, schema: &'a Schema) {
+        for _ in &schema.types[self.types.len()..] {
+            self.types.push(declare::TypeInfo::default());
+        }
+        for gone in &schema.enums[self.enums.len()..] {
+            let (name, values) = (&*gone.name, Map::default());
+            self.enums.push(declare::EnumInfo { name, span: Span::NOWHERE, values, incomplete: false, table: None });
+        }
+        for (id, prop) in (0..).map(PropId).zip(&schema.props).skip(self.props.len()) {
+            let (ty, secret) = (Ty::Is(prop.ty), prop.secret);
+            self.props.push(declare::PropInfo { ty, declared: None, secret, first_read: None, written: true });
+            self.types[prop.owner.index()].props.insert(&prop.name, id);
+            self.property_names.insert(&prop.name, ());
+        }
+    }
+
+    pub(super) fn gone_type(&self, name: &str) -> Option<Ty> {
+        let schema = &self.story?.schema;
+        let types = (0..).zip(&schema.types).map(|(id, it)| (&it.name, it.gone, Type::Entity(TypeId(id))));
+        let mut all = types.chain((0..).zip(&schema.enums).map(|(id, it)| (&it.name, it.gone, Type::Enum(EnumId(id)))));
+        all.find(|(known, gone, _)| gone.is_some() && *known == name).map(|(.., ty)| Ty::Is(ty))
+    }
 }

@@ -32,6 +32,7 @@ mod operators;
 mod paths;
 mod percentages;
 mod queries;
+mod renames;
 mod requests;
 mod routines;
 mod scope;
@@ -151,6 +152,7 @@ struct Checker<'a> {
     data: Data,
     /// Each `Place:'Aldmere'` in the story.
     named: Vec<(TypeId, &'a str, Span)>,
+    captured: Map<Span, Vec<String>>,
     /// The story that a request is being checked against.
     story: Option<&'a Program>,
     /// Within a query or an argument of a call, the entities that it has named so far.
@@ -172,6 +174,7 @@ impl<'a> Checker<'a> {
         self.check_data(story);
         self.check_contexts();
         self.add_enum_tables();
+        self.note_renames(story);
         let code = Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts.typed };
         self.effects.extend(code);
         find_watched(code, &mut self.rules);
@@ -188,11 +191,23 @@ impl<'a> Checker<'a> {
         }
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
-        let Checker { schema, rules, routines, contexts, displays, data, edition, effects, .. } = self;
+        let Checker { schema, rules, routines, contexts, displays, data, captured, edition, effects, .. } = self;
         let (schema, rules, contexts) = (schema.into_owned(), rules.into_owned(), contexts.typed);
         let secrecy = Secrecy::default();
-        let mut program =
-            Program { edition, schema, rules, routines, contexts, grammar, tables, displays, data, effects, secrecy };
+        let mut program = Program {
+            edition,
+            schema,
+            rules,
+            routines,
+            contexts,
+            grammar,
+            tables,
+            displays,
+            data,
+            captured,
+            effects,
+            secrecy,
+        };
         if !failed && let Err(error) = program.judge_secrecy() {
             return (None, vec![*error]);
         }

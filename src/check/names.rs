@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
     pub(super) fn defined_type(&mut self, name: &str) -> Option<Ty> {
         match self.names.types.find(name) {
             Some(meaning) => Some(meaning.map_or(Ty::Error, Ty::Is)),
-            None => (name == "Time").then_some(Ty::Is(Type::Entity(Schema::TIME))),
+            None => (name == "Time").then_some(Ty::Is(Type::Entity(Schema::TIME))).or_else(|| self.gone_type(name)),
         }
     }
 

@@ -99,6 +99,8 @@ impl<'a> Checker<'a> {
 
         let copy = |&local: &Local| node(ExprKind::Local(local), self.frame.locals[local.index()], span);
         let captures: Vec<Expr> = inner.captures.keys().map(copy).collect();
+        let names = inner.captures.keys().map(|&local| self.name_of(local, self.outer.len())).collect();
+        self.captured.insert(body.span, names);
         let late: Vec<Local> = inner.captures.values().copied().collect();
         let locals = inner.finish(&late, [&mut body]);
         let params = 1 + late.len() as u32;

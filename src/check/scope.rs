@@ -257,6 +257,19 @@ impl<'a> Checker<'a> {
         local
     }
 
+    /// What a story calls a local of the frame at `depth`, which a schedule block has copied.
+    pub(super) fn name_of(&self, local: Local, depth: usize) -> String {
+        let frame = self.outer.get(depth).unwrap_or(&self.frame);
+        if let Some((&outside, _)) = frame.captures.iter().find(|(_, copy)| **copy == local) {
+            return self.name_of(outside, depth - 1);
+        } else if let Some((prop, _)) = frame.olds.iter().find(|(_, old)| **old == local) {
+            return format!("$old.{}", self.schema.props[prop.index()].name);
+        }
+        // A trigger's entity has several names, of which `$new` is always one.
+        let mut named = self.scope.variables.iter().filter(|it| (it.depth, it.local) == (depth, local));
+        named.find(|it| it.role != Role::Old).map_or_else(String::new, |it| format!("${}", it.name))
+    }
+
     /// The local of this frame that a variable stands for.
     pub(super) fn local_of(&mut self, index: usize) -> Local {
         let Variable { local, ty, depth, .. } = self.scope.get(index);

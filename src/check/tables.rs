@@ -17,6 +17,7 @@ use crate::words::{EntryDef, Fix, LoanDef, ModifierDef, PieceDef, PoolDef, PoolI
 #[derive(Clone)]
 pub(super) struct Table<'a> {
     pub name: &'a str,
+    pub was: Vec<String>,
     pub span: Span,
     pub attributes: &'a [ast::Attribute],
     pub written_parameters: &'a [ast::Parameter],
@@ -69,6 +70,7 @@ impl<'a> Tables<'a> {
         let (ty, values, reach) = (Ty::TEXT, vec![], Reach::default());
         self.all.push(Table {
             name,
+            was: vec![],
             span,
             attributes: &[],
             written_parameters: &[],
@@ -86,12 +88,14 @@ impl<'a> Tables<'a> {
     }
 
     pub(super) fn lowered(&self) -> Vec<program::Table> {
-        let lower = |table: &Table| program::Table {
+        let lower = |(table, pool): (&Table, &PoolDef)| program::Table {
             name: table.name.to_owned(),
+            was: table.was.clone(),
+            luck: pool.luck.clone().unwrap_or_else(|| table.name.to_owned()),
             span: table.span,
             values: table.values.clone(),
         };
-        self.all.iter().map(lower).collect()
+        self.all.iter().zip(&self.pools).map(lower).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 
-use moirai::{Diagnostic, Halt, Host, Record, Roster, Source, Story, World};
+use moirai::{Diagnostic, Halt, Host, Record, Roster, Source, World};
 
 use super::console;
 use super::failure::{Failure, Outcome};
@@ -34,11 +34,6 @@ struct Players {
     /// How many records have been fit for them.
     records: u64,
     roster: Roster,
-}
-
-/// Whether only the whole of a history tells which of its entities players know, so that it must be kept.
-pub(super) fn hides_entities(story: &Story) -> bool {
-    story.saved().is_some() || story.creates_in_secret()
 }
 
 impl<'a> Chronicler<'a> {
@@ -93,7 +88,7 @@ impl<'a> Chronicler<'a> {
 
     /// Runs the world and writes out all of its history. Gives the fault that ended it, if one did.
     pub(super) fn run(mut self, world: &mut World) -> Outcome<Option<Box<Diagnostic>>> {
-        let waits = self.players.is_some() && hides_entities(world.story());
+        let waits = self.players.is_some() && world.story().creates_in_secret();
         let waiting = self.printer.take_if(|_| waits);
         let ended = self.simulate(world);
         self.progress.clear();
@@ -112,6 +107,9 @@ impl<'a> Chronicler<'a> {
     }
 
     fn simulate(&mut self, world: &mut World) -> Result<(), Halt> {
+        if self.printer.is_some() {
+            world.retell(self)?;
+        }
         if let Some(latest) = self.latest {
             world.run(0, self)?;
             let last = world.year().saturating_add_unsigned(self.years);

@@ -75,7 +75,8 @@ impl<'a> Told<'a> {
     }
 
     fn entities(self) -> impl Iterator<Item = (Entity, u32)> {
-        self.record.entities().into_iter().filter_map(move |entity| {
+        let all = if self.players.is_some() { self.record.public_entities() } else { self.record.entities() };
+        all.into_iter().filter_map(move |entity| {
             let id = self.players.map_or(Some(entity.id()), |(_, roster)| roster.id(&entity))?;
             Some((entity, id))
         })

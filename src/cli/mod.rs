@@ -1,6 +1,7 @@
 //! The command line: a host that gives the library files, a clock and a terminal.
 #![allow(clippy::disallowed_methods, reason = "files and clocks belong to hosts")]
 
+mod amend;
 mod check;
 mod chronicler;
 mod console;
@@ -72,6 +73,8 @@ enum Command {
     Show(show::Show),
     /// Trace a record or a value back to the calendar
     Why(why::Why),
+    /// Change how the past of a save reads
+    Amend(amend::Amend),
     /// Explore the world in a browser
     Serve(serve::Serve),
     /// Report errors and warnings, without running
@@ -104,6 +107,7 @@ impl Command {
             Command::Sweep(sweep) => sweep.load.limits.source.with_stack(|| sweep.execute()),
             Command::Show(show) => show.moment.load.limits.source.with_stack(|| show.execute()),
             Command::Why(why) => why.moment.load.limits.source.with_stack(|| why.execute()),
+            Command::Amend(amend) => amend.limits.source.with_stack(|| amend.execute()),
             Command::Serve(serve) => serve.load.limits.source.with_stack(|| serve.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
             Command::Export(export) => export.load.limits.source.with_stack(|| export.execute()),

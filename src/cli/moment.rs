@@ -51,7 +51,7 @@ impl MomentArgs {
         story: &Story,
         adjust: impl FnOnce(Chronicler) -> Chronicler,
     ) -> Outcome<(World, Option<Box<Diagnostic>>)> {
-        let plan = self.world.plan(story.saved())?;
+        let plan = self.world.plan(story.saved());
         let mut world = World::new(story, plan.seed, WorldOptions { keep_history: true, profile: None });
         let fault = adjust(Chronicler::silent(plan.years, None)).run(&mut world)?;
         Ok((world, fault))

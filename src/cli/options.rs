@@ -17,7 +17,7 @@ const MOST_NESTING: i64 = 10_000;
 
 #[derive(Args)]
 pub(super) struct WorldArgs {
-    /// A 64-bit number or any word. The same seed gives the same world [default: 42]
+    /// A 64-bit number or any word. The same seed gives the same world [default: 42, or a save's own]
     #[arg(long, value_parser = seed, allow_negative_numbers = true)]
     seed: Option<(u64, String)>,
     /// How many years to simulate, or to add to a save [default: 100, or 0 for a save]
@@ -25,22 +25,16 @@ pub(super) struct WorldArgs {
     years: Option<u64>,
 }
 
-/// Which world to make, and how many years it runs from the start.
+/// Which world to make, and how many years it runs: from the start, or from where it was saved.
 pub(super) struct Plan {
     pub(super) seed: u64,
     pub(super) years: u64,
 }
 
 impl WorldArgs {
-    pub(super) fn plan(&self, save: Option<&Save>) -> Outcome<Plan> {
-        let seed = self.seed.as_ref().map(|&(seed, _)| seed);
-        match save {
-            None => Ok(Plan { seed: seed.unwrap_or(42), years: self.years.unwrap_or(100) }),
-            Some(save) if seed.is_some_and(|seed| seed != save.seed()) => {
-                Err(Failure::WrongCall(format!("a save has its own seed, here {}; leave out --seed", save.seed())))
-            }
-            Some(save) => Ok(Plan { seed: save.seed(), years: save.years().saturating_add(self.years.unwrap_or(0)) }),
-        }
+    pub(super) fn plan(&self, save: Option<&Save>) -> Plan {
+        let seed = self.seed.as_ref().map(|&(seed, _)| seed).or(save.map(Save::seed)).unwrap_or(42);
+        Plan { seed, years: self.years.unwrap_or(if save.is_some() { 0 } else { 100 }) }
     }
 
     /// A word stays the word that it was.

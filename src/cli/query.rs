@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use moirai::{Answer, Entity, EntityType, Halt, Property, Story, Value, World, WorldOptions};
+use moirai::{Answer, Entity, EntityType, Halt, Property, Value, World, WorldOptions};
 
 use super::chronicler::Chronicler;
 use super::console;
@@ -55,14 +55,14 @@ pub(super) struct Query {
 impl Query {
     pub(super) fn execute(&self) -> Outcome {
         self.bom.applied_to(self.format)?;
-        let query =
-            self.load.read(&self.story, &|_| (), |source, load| Story::load(source, &load)?.query(&self.query))?;
+        let query = self.load.read(&self.story, &|_| (), false)?.query(&self.query)?;
         console::warnings(query.story());
         if self.by_year && query.listed_type().is_some() {
             return Err(Failure::WrongCall("--by-year needs an expression: write `count` in place of `each`".into()));
         }
-        let options = WorldOptions { keep_history: self.by_year, ..WorldOptions::default() };
-        let mut world = World::new(query.story(), self.world.plan(query.story().saved())?.seed, options);
+        let keep_history = self.by_year || self.at.is_some() && query.story().saved().is_some();
+        let options = WorldOptions { keep_history, ..WorldOptions::default() };
+        let mut world = World::new(query.story(), self.world.plan(query.story().saved()).seed, options);
         let outcome = self.ask(&query, &mut world);
         // The process is about to end, and freeing a large world takes time.
         std::mem::forget(world);
@@ -77,7 +77,7 @@ impl Query {
     /// A run that stops at a year is the state as of that year, and costs less than the whole.
     fn ask(&self, query: &moirai::Query, world: &mut World) -> Outcome {
         let failure = |halt| Failure::halt(query.story(), halt);
-        let years = self.world.plan(query.story().saved())?.years;
+        let years = self.world.plan(query.story().saved()).years;
         if let Some(fault) = Chronicler::silent(years, None).until(self.at).run(world)? {
             return Err(failure(Halt::Fault(fault)));
         }
@@ -107,7 +107,7 @@ impl Query {
     }
 
     fn print_matches(&self, world: &World, ty: EntityType, answer: &Answer) -> Outcome {
-        let properties: Vec<_> = ty.properties().filter(|it| it.index() != ty.name_property().index()).collect();
+        let properties: Vec<_> = world.properties(ty).filter(|it| it.index() != ty.name_property().index()).collect();
         let columns: Vec<_> = ["id", "name"].into_iter().chain(properties.iter().map(|it| it.name())).collect();
         let mut out = self.out(&columns)?;
         for entity in answer.entities() {

@@ -45,30 +45,35 @@ pub(super) struct Serve {
 impl Serve {
     pub(super) fn execute(&self) -> Outcome {
         let limits = self.load.limits.get();
-        let (source, save) = load::source_or_save(&self.story, limits.source_bytes)?;
-        let plan = self.world.plan(save.as_ref())?;
-        if save.is_some() && !self.load.set.is_empty() {
-            return Err(Failure::WrongCall("a save's params cannot be changed".into()));
-        }
+        let (source, save) = self.load.open(&self.story)?;
+        let save = save.map(|save| save.replayed(limits, &mut ())).transpose()?;
+        let plan = self.world.plan(save.as_ref());
         let saved_params = save.iter().flat_map(Save::params).cloned().collect::<Vec<_>>();
-        let years = u32::try_from(plan.years)
+        let years = u32::try_from(plan.years.saturating_add(save.as_ref().map_or(0, Save::years)))
             .map_err(|_| Failure::WrongCall(format!("the explorer runs at most {} years", u32::MAX)))?;
         // A pipe gives its text only once.
-        let fixed = (save.is_some() || files::is_stdin(&self.story) || !self.story.is_file()).then_some(source);
-        let disk = StoryFiles { path: self.story.clone(), limits, fixed, save };
+        let revision = self.load.resume.revision.as_ref();
+        let is_fixed = revision.is_none() && (save.is_some() || files::is_stdin(&self.story) || !self.story.is_file());
+        let (path, fixed) = (revision.unwrap_or(&self.story).clone(), is_fixed.then_some(source));
+        let disk = StoryFiles { path, limits, fixed, save: save.clone().filter(|_| is_fixed) };
         let (params, calls) = (self.load.set.clone(), self.load.call.clone());
         // A broken story is served too, since it can be mended in the page.
-        _ = disk.read(&mut |source, options| match Story::load(
-            source,
-            &LoadOptions { params: params.clone(), calls: calls.clone(), ..options },
-        ) {
-            Ok(story) => console::warnings(&story),
-            Err(error) => console::diagnostics(&error.source, &error.diagnostics),
+        _ = disk.read(&mut |source, options| {
+            let options = LoadOptions { params: params.clone(), calls: calls.clone(), ..options };
+            let loaded = match &save {
+                Some(save) if is_fixed => save.story(&options),
+                Some(save) => save.revise(source, &options),
+                None => Story::load(source, &options),
+            };
+            match loaded {
+                Ok(story) => console::warnings(&story),
+                Err(error) => console::diagnostics(&error.source, &error.diagnostics),
+            }
         });
         let mut options = SessionOptions::new(super::reports::clock);
         let (seed, params) = (self.world.seed_as_written(&plan), saved_params.into_iter().chain(params).collect());
         options.settings = Settings { seed, years, params, calls };
-        options.limits = limits;
+        (options.limits, options.save) = (limits, save);
         options.disk = Some(Box::new(disk));
 
         let server = Server::bind(self.port).map_err(|error| self.unbound(&error))?;
@@ -108,7 +113,9 @@ struct StoryFiles {
 impl StoryFiles {
     fn source(&self, path: &Path) -> Result<Source, types::Failure> {
         load::source(path, self.limits.source_bytes).map_err(|refusal| match refusal {
-            Refusal::Unreadable(message) => types::Failure::new(FailureCode::File, message),
+            Refusal::Unreadable(message) | Refusal::NoSave(_, message) => {
+                types::Failure::new(FailureCode::File, message)
+            }
             Refusal::Faulty(error) => error.into(),
         })
     }
@@ -120,7 +127,7 @@ impl Disk for StoryFiles {
         let loader = FileLoader::new(&self.path, self.limits.source_bytes, &|_| {});
         let (save, loader): (_, &dyn Loader) = (self.save.as_ref(), &loader);
         let loader = Some(save.map_or(loader, |save| save));
-        work(source, LoadOptions { limits: self.limits, loader, save, ..LoadOptions::default() });
+        work(source, LoadOptions { limits: self.limits, loader, ..LoadOptions::default() });
         Ok(())
     }
 

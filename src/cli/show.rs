@@ -126,7 +126,7 @@ impl Sheet<'_> {
     fn properties(&mut self) -> Outcome {
         let world = self.world;
         let Some(ty) = world.type_of(&self.entity) else { return Ok(()) };
-        let rows = ty.properties().filter(|&property| property != ty.name_property()).map(|property| {
+        let rows = self.world.properties(ty).filter(|&property| property != ty.name_property()).map(|property| {
             (property.name(), world.describe(&world.get(&self.entity, property)) + secrecy(property.is_secret()))
         });
         self.table("Properties", rows.collect())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use moirai::{DrawOptions, Draws, Halt, Story};
+use moirai::{DrawOptions, Draws, Halt};
 
 use super::console;
 use super::failure::{Failure, Outcome};
@@ -72,19 +72,13 @@ impl Words {
             with: self.with.clone(),
             years: plan.years,
         };
+        let story = self.load.read(&self.story, &|_| (), false)?;
         if self.capacity {
-            let capacity = self.load.read(&self.story, &|_| (), |source, load| {
-                let story = Story::load(source, &load)?;
-                // Asking for a draw explains that there is no such table, and suggests one.
-                let explain = || Draws::new(story.clone(), &options(Plan { seed: 0, years: 0 })).map(|_| 0);
-                story.capacity(&self.table).map_or_else(explain, Ok)
-            })?;
-            return console::print(format!("{capacity}\n"));
+            // Asking for a draw explains that there is no such table, and suggests one.
+            let explain = || Draws::new(story.clone(), &options(Plan { seed: 0, years: 0 })).map(|_| 0);
+            return console::print(format!("{}\n", story.capacity(&self.table).map_or_else(explain, Ok)?));
         }
-        let mut draws = self.load.read(&self.story, &|_| (), |source, load| match self.world.plan(load.save) {
-            Ok(plan) => Draws::load(source, &load, &options(plan)).map(Ok),
-            Err(failure) => Ok(Err(failure)),
-        })??;
+        let mut draws = Draws::new(story.clone(), &options(self.world.plan(story.saved())))?;
         // A table that no rule uses is just what this command is for.
         let warnings = draws.story().warnings().iter().filter(|warning| warning.code != "unused-definition");
         console::diagnostics(draws.story().source(), &warnings.cloned().collect::<Vec<_>>());

@@ -23,6 +23,8 @@ pub(crate) struct Code {
     /// The most registers in one frame.
     pub frame_size: usize,
     pub units: Vec<Unit>,
+    /// What a rule in the ledger is: one of the story's, or after those one of an earlier story's.
+    pub heads: Vec<Head>,
     /// By type.
     pub watchers: Vec<Watchers>,
     pub plans: Vec<Plan>,
@@ -33,8 +35,9 @@ pub(crate) struct Code {
     pub routes: Vec<Route>,
     pub tries: u32,
     pub fillings: Vec<Vec<Filling>>,
+    /// The story's, and then those of earlier stories.
     pub templates: Vec<Template>,
-    /// One for each template.
+    /// One for each of the story's own templates.
     pub records: Vec<RecordCode>,
     /// The entries of tables, as a world holds them.
     pub values: Vec<u64>,
@@ -59,6 +62,20 @@ pub(crate) struct Place {
 pub(crate) enum Scope {
     Routine(Option<RoutineId>),
     Entity { reg: Reg, ty: TypeId, outer: u32 },
+}
+
+/// What a history tells of a rule.
+#[derive(Clone)]
+pub(crate) struct Head {
+    pub name: String,
+    pub doc: Option<String>,
+    pub tags: Vec<String>,
+    pub is_trigger: bool,
+    /// The place of the name.
+    pub span: Span,
+    /// If it is of an earlier story: that story's epoch, and the schedule block that it stands for, if any.
+    pub epoch: Option<usize>,
+    pub block: Option<Span>,
 }
 
 pub(crate) struct Unit {

@@ -23,11 +23,13 @@ use crate::maps::Map;
 use crate::plan::Planner;
 use crate::plan::facts::read_counts;
 use crate::plan::inline::Inliner;
-use crate::program::{Context, ContextId, Expr, Local, Program, PropId, RoutineId, RuleId, RuleKind, Type, TypeId};
+use crate::program::{
+    Context, ContextId, Expr, ExprKind, Local, Program, PropId, RoutineId, Rule, RuleId, RuleKind, Type, TypeId,
+};
 use crate::words::{PoolId, Rng};
 use crate::world::Blueprint;
 use crate::world::table::Layout;
-use code::{Capture, Code, Unit, UnitId};
+use code::{Capture, Code, Head, Unit, UnitId};
 use emit::{Body, Exit};
 use op::{Op, Pc, REGISTERS, Stream, Watch};
 use std::borrow::Cow;
@@ -41,6 +43,8 @@ pub(crate) struct Options {
     pub plain: bool,
     /// Find out how far the candidates of a failing pick get.
     pub examine_picks: bool,
+    /// Whether a saved world will go on under it.
+    pub resumes: bool,
 }
 
 /// Code that is compiled once it is wanted.
@@ -69,6 +73,8 @@ struct Compiler<'a> {
     labels: Vec<Pc>,
     /// Each with the label of its entry.
     jobs: Map<Job, Pc>,
+    /// How many of those are compiled.
+    done: usize,
     blocks: Map<RoutineId, UnitId>,
     counters: Map<(PoolId, Stream), u32>,
     /// Where a table's entries start in [`Code::values`], as text or not.
@@ -85,6 +91,13 @@ pub(crate) struct Survey {
     inline_sizes: Vec<Option<usize>>,
 }
 
+impl Survey {
+    /// Whether the story reads a type's `name` as text, and so stores even a default one.
+    pub(crate) fn stores(&self, name: PropId) -> bool {
+        self.read_counts[name.index()] > 0
+    }
+}
+
 pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blueprint, Survey), Box<Diagnostic>> {
     let survey = Survey { options, read_counts: read_counts(program), inline_sizes: Inliner::sizes(program) };
     let layout = Layout::new(&program.schema, program.change_triggers().map(|trigger| trigger.ty));
@@ -95,8 +108,14 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
     for (id, rule) in (0..).map(RuleId).zip(&program.rules) {
         let (entry, secret) = (compiler.entry(Job::Rule(id)), program.secrecy.is_covert(rule.routine));
         compiler.code.units.push(Unit { routine: rule.routine, entry, secret, captures: vec![] });
-        let kind = if matches!(rule.kind, RuleKind::Trigger(_)) { "trigger" } else { "event" };
-        compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.name)).key());
+        let (Rule { name, doc, tags, span, .. }, is_trigger) = (rule, matches!(rule.kind, RuleKind::Trigger(_)));
+        let (name, doc, tags) = (name.clone(), doc.clone(), tags.clone());
+        compiler.code.heads.push(Head { name, doc, tags, is_trigger, span: *span, epoch: None, block: None });
+        let kind = if is_trigger { "trigger" } else { "event" };
+        compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.luck)).key());
+    }
+    if options.resumes {
+        compiler.every_block();
     }
     program.schema.types.iter().flat_map(|ty| &ty.named).for_each(|name| _ = compiler.planner.texts.intern(name));
     let (code, reversed) = compiler.complete()?;
@@ -116,6 +135,7 @@ impl<'a> Compiler<'a> {
             noted_types: None,
             labels: vec![],
             jobs: Map::default(),
+            done: 0,
             blocks: Map::default(),
             counters: Map::default(),
             values: Map::default(),
@@ -137,8 +157,7 @@ impl<'a> Compiler<'a> {
 
     /// Compiles the jobs, and all that they ask for.
     fn do_jobs(&mut self) {
-        let mut done = 0;
-        while let Some((&job, &entry)) = self.jobs.get_index(done) {
+        while let Some((&job, &entry)) = self.jobs.get_index(self.done) {
             self.bind(entry);
             match job {
                 Job::Rule(rule) => self.rule(rule),
@@ -146,7 +165,7 @@ impl<'a> Compiler<'a> {
                 Job::Function(routine, stream) => self.routine(routine, Exit::Function, stream),
                 Job::Context(context) => self.context(context),
             }
-            done += 1;
+            self.done += 1;
         }
     }
 
@@ -157,6 +176,17 @@ impl<'a> Compiler<'a> {
             self.jobs.insert(job, label);
             label
         })
+    }
+
+    /// Also those that can no longer be scheduled, as under a param that is now `false`, since they may be pending.
+    fn every_block(&mut self) {
+        self.do_jobs();
+        let program = self.program;
+        for statement in program.rules.iter().flat_map(|rule| program.statements(rule.routine, true)) {
+            if let ExprKind::Schedule { block, .. } = statement.kind {
+                self.block_unit(block);
+            }
+        }
     }
 
     fn block_unit(&mut self, routine: RoutineId) -> UnitId {

@@ -139,7 +139,7 @@ impl Compiler<'_> {
                     self.emit(from.span, Op::Truncate { to, a: to, exact });
                     a = to;
                 }
-                Op::Clamp { to, a, high: self.program.schema.enums[id.index()].values.len() as i64 }
+                Op::Clamp { to, a, high: self.program.schema.enums[id.index()].written() as i64 }
             }
             _ if ty.is_float() => Op::ToFloat { to, a },
             _ if from.ty.is_float() => Op::Truncate { to, a, exact },

@@ -153,12 +153,20 @@ const FAULTS: &[(&str, &str)] = &[
 ];
 
 const SAVES: &[(&str, &str)] = &[
-    ("cannot-save", "The world has stopped, has no digest of its records, or is still being restored."),
+    ("bad-amendment", "An amendment names a record, an entity or a text that the world lacks."),
+    ("cannot-save", "The world has stopped, or has kept no history."),
+    ("held-value", "An enum's value is gone from the story, and an entity in the save still holds it."),
+    (
+        "lossy-type",
+        "A property or a type has changed so that it cannot hold what the save has in it, now or in the past.",
+    ),
     ("not-a-save", "What is given as a save is none."),
+    ("pending-block", "A `schedule` block that waits in the save has no code in the story that it can run."),
     ("save-damaged", "A byte of a save has changed."),
     ("save-differs", "Running a save's years again gives another world than was saved."),
     ("save-newer", "A save is of a version that only a later release reads."),
     ("save-truncated", "The end of a save is missing."),
+    ("start-gone", "A `@start` event is new while one that the save has run is gone, so it may be that one renamed."),
 ];
 
 const REQUESTS: &[(&str, &str)] = &[

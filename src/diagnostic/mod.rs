@@ -14,7 +14,7 @@ pub use located::{Located, Place, Related};
 use serde::Serialize;
 
 /// A range of bytes in a story's text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize)]
 pub struct Span {
     /// The offset of the first byte.
     pub start: u32,

@@ -53,7 +53,7 @@ impl<Target> Linked<Target> {
 /// A link inside another gives way to the outer one.
 pub(super) fn linked(export: &Export, record: &Record) -> Linked<Entity> {
     let ((text, links), mut done) = (export.roster.retell(record), 0);
-    let outermost = links.into_iter().filter_map(|link| {
+    let outermost = links.into_iter().filter(|link| export.knows(&link.entity)).filter_map(|link| {
         (link.range.start >= done).then(|| {
             done = link.range.end;
             (link.range, link.entity)
@@ -89,8 +89,8 @@ impl<'e, 'w> Annals<'e, 'w> {
         let mut lives: Vec<_> = export.kinds.iter().map(|kind| vec![vec![]; count(kind) + 1]).collect();
         let (mut excerpts, mut page) = (BTreeMap::new(), vec![]);
         for (place, Passage { record, .. }) in (0..).zip(&passages) {
-            record
-                .entities()
+            export
+                .participants(record)
                 .iter()
                 .for_each(|entity| lives[entity.ty.index()][export.id(entity) as usize].push(place));
             page.clear();

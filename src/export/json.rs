@@ -104,7 +104,7 @@ impl Serialize for Json<(&Export<'_>, Step<'_>)> {
                 "action": change.action, "property": change.property, "value": Json((*export, &change.value())),
             ),
             Step::Record(Passage { id, record }, firing) => {
-                let (text, entities) = (export.text(record), record.entities());
+                let (text, entities) = (export.text(record), export.participants(record));
                 object!(out,
                     "id": id, "year": record.year(), "text": text, "weight": Weight(record.weight()),
                     "rule": export.rule(record.rule()), "tags": export.tags(record),

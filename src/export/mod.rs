@@ -42,7 +42,7 @@ pub use view::Withheld;
 
 use crate::chart::Colouring;
 use crate::diagnostic::Diagnostic;
-use crate::history::{Entity, Record, Roster, World};
+use crate::history::{Entity, History, Record, Roster};
 
 /// The version of the JSON and SQLite schemas. It rises when a name is removed or changes its meaning.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -62,7 +62,7 @@ pub struct ExportOptions {
 
 /// A world as its readers may see it. Each format is a method.
 pub struct Export<'w> {
-    world: &'w World,
+    world: &'w History,
     options: ExportOptions,
     /// By the index of the type. A hidden one has none.
     kinds: Vec<Option<view::Kind<'w>>>,
@@ -76,7 +76,7 @@ pub struct Export<'w> {
 
 impl<'w> Export<'w> {
     /// Prepares to export a world that has kept its history, with the records that `keep` accepts.
-    pub fn new(world: &'w World, options: ExportOptions, keep: impl FnMut(&Record) -> bool) -> Export<'w> {
+    pub fn new(world: &'w History, options: ExportOptions, keep: impl FnMut(&Record) -> bool) -> Export<'w> {
         let kinds = world.story().types().map(|ty| view::Kind::new(ty, options.secrets)).collect();
         let standings = view::standings(world, options.secrets, keep);
         let roster = if options.secrets { Roster::default() } else { world.roster() };

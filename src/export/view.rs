@@ -4,7 +4,7 @@ use super::Export;
 use super::annals::USUAL_RECORD;
 use super::text::{self, years};
 use crate::history::{
-    DisplayList, Displays, Entity, EntityType, Life, Partnership, Property, Record, Value, ValueType, World,
+    DisplayList, Displays, Entity, EntityType, History, Life, Partnership, Property, Record, Value, ValueType,
 };
 use crate::program::{Schema, Type, TypeId};
 use crate::run::Halt;
@@ -68,7 +68,7 @@ pub(super) enum Standing {
     Shown(u32),
 }
 
-pub(super) fn standings(world: &World, secrets: bool, mut keep: impl FnMut(&Record) -> bool) -> Vec<Standing> {
+pub(super) fn standings(world: &History, secrets: bool, mut keep: impl FnMut(&Record) -> bool) -> Vec<Standing> {
     let mut id = 0;
     let standing = |record: Record| {
         if !secrets && record.is_secret() {
@@ -194,6 +194,13 @@ impl<'w> Export<'w> {
 
     pub(super) fn knows(&self, entity: &Entity) -> bool {
         self.kind(entity.ty).is_some() && self.roster.id(entity).is_some()
+    }
+
+    /// Those that it shows. A record that has been revealed may name one of a secret type.
+    pub(super) fn participants(&self, record: &Record) -> Vec<Entity> {
+        let mut entities = record.entities();
+        entities.retain(|entity| self.knows(entity));
+        entities
     }
 
     /// An entity's number in the export. Those of a type run from 1 with no gap, in the order of [`Export::entities`].

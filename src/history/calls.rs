@@ -1,18 +1,9 @@
-//! Events that a host calls at the end of a year: how what the players did enters a history.
+//! The events that a host has called.
 
 use std::fmt;
 
-use super::World;
-use super::past::check_year;
-use crate::check::Asked;
-use crate::diagnostic::{Diagnostic, LoadError};
-use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId};
-use crate::run::{Halt, Host, Loose, Seen};
-use crate::save::Deed;
-use crate::story::{CALL_FILE, Story};
-use crate::syntax::ast::RequestKind;
-use crate::world::table::Row;
-use crate::world::value::from_float;
+use super::History;
+use crate::story::CALL_FILE;
 
 /// A call that has been made. It prints as `YEAR: event(arguments)`, which is how
 /// [`LoadOptions::calls`](crate::LoadOptions::calls) takes it to make the same history again.
@@ -22,7 +13,7 @@ pub struct Call {
     pub year: i64,
     /// The event and its arguments, as written.
     pub text: String,
-    rule: RuleId,
+    pub(crate) event: String,
 }
 
 impl Call {
@@ -36,146 +27,9 @@ impl fmt::Display for Call {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Calls {
-    made: Vec<Call>,
-    /// How many of those were planned in the story.
-    planned: usize,
-}
-
-impl World {
+impl History {
     /// The calls so far, in order. With the story, its params and the seed, they decide the history.
     pub fn calls(&self) -> &[Call] {
-        &self.calls.made
-    }
-
-    /// Runs an event now, given as `event(arguments)`. The start runs first, if it has not yet.
-    ///
-    /// # Errors
-    ///
-    /// Gives what is wrong with the call, which changes nothing, or the event's fault, which ends the run.
-    pub fn call(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Box<LoadError>> {
-        let (story, asked) = self.story.with_requests([(RequestKind::Call, Call::FILE, text)])?;
-        let [Asked::Call(call)] = &asked[..] else { unreachable!("it was read as one call") };
-        let made = self.run(0, host).and_then(|()| {
-            let arguments = self.arguments(call, host)?;
-            self.fire(written(&story, call), call.rule, &arguments, host)
-                .inspect_err(|halt| self.halt = Some(halt.clone()))
-        });
-        made.map_err(|halt| story.failure(halt))
-    }
-
-    /// Like [`run`](World::run), for a history that ends there.
-    ///
-    /// # Errors
-    ///
-    /// Also gives a fault, before the first year, if a call is dated after the last.
-    pub fn run_to_end(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
-        self.last_year(years, host)?;
-        self.run(years, host)
-    }
-
-    /// Runs a history that would end after `years` more only to the end of `year`.
-    ///
-    /// # Errors
-    ///
-    /// As [`run_to_end`](World::run_to_end), and if the history has no such year.
-    pub fn run_until(&mut self, year: i64, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
-        let last = self.last_year(years, host)?;
-        check_year(year, self.year(), last).map_err(Halt::Fault)?;
-        self.run(year.abs_diff(self.year()), host)?;
-        // A save's digest is of its last year, which this world will not reach.
-        if self.journal.is_replaying() {
-            World::restore(&self.story, Default::default(), &mut ())?;
-        }
-        Ok(())
-    }
-
-    /// Runs the start, which tells where the clock begins, and sees that no call comes after the end.
-    fn last_year(&mut self, years: u64, host: &mut dyn Host) -> Result<i64, Halt> {
-        self.run(0, host)?;
-        let last = self.year().saturating_add_unsigned(years);
-        // A save may well plan for years that no one asks to see.
-        let is_saved =
-            |call| self.story.saved().zip(dated(&self.story, call)).is_some_and(|(save, it)| save.plans(&it));
-        let mut dates = self.story.1.calls.iter().filter(|call| !is_saved(call)).filter_map(|call| call.year);
-        let Some((year, span)) = dates.find(|&(year, _)| year > last) else { return Ok(last) };
-        let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
-        let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));
-        Err(Halt::Fault(fault.help(help).into()))
-    }
-
-    /// Makes the planned calls that are due, and tells in how many years the next is.
-    pub(super) fn make_planned_calls(&mut self, host: &mut dyn Host) -> Result<u64, Halt> {
-        while let Some(&PlannedCall { year: Some((year, span)), .. }) = self.story.1.calls.get(self.calls.planned) {
-            if year > self.year() {
-                return Ok(year.abs_diff(self.year()));
-            }
-            if self.journal.is_replaying() || year < self.year() && self.story.saved().is_some() {
-                let fault = Diagnostic::error("bad-call", span, "this call lies in the past of the save");
-                return Err(Halt::Fault(fault.help("a call may be dated from the year of the save on").into()));
-            } else if year < self.year() {
-                let message = format!("the history starts in {}, after this call", self.year());
-                let fault = Diagnostic::error("bad-call", span, message);
-                return Err(Halt::Fault(fault.help("a call's year is one on the story's own clock").into()));
-            }
-            let story = self.story.clone();
-            let call = &story.1.calls[self.calls.planned];
-            let arguments = self.arguments(call, host)?;
-            self.calls.planned += 1;
-            self.fire(written(&story, call), call.rule, &arguments, host)?;
-        }
-        Ok(u64::MAX)
-    }
-
-    fn arguments(&mut self, call: &PlannedCall, host: &mut dyn Host) -> Result<Vec<Loose>, Halt> {
-        let values = call.arguments.iter().map(|probe| {
-            let given = self.identify(probe)?;
-            plain_value(probe, &given, self.story.0.limits.text_bytes)
-                .map_or_else(|| self.machine.look(&self.story.0, probe, &given, host).map(Seen::into_value), Ok)
-        });
-        values.collect()
-    }
-
-    /// The planned calls that are not yet made, as they were given.
-    pub(crate) fn calls_to_come(&self) -> impl Iterator<Item = String> {
-        let calls = self.story.1.calls[self.calls.planned..].iter();
-        calls.filter_map(|call| dated(&self.story, call))
-    }
-
-    pub(crate) fn fire(
-        &mut self,
-        text: &str,
-        rule: RuleId,
-        arguments: &[Loose],
-        host: &mut dyn Host,
-    ) -> Result<(), Halt> {
-        self.index = Default::default();
-        self.journal.deeds.push(Deed::call(self, text, rule, arguments));
-        let (year, made) = (self.year(), &mut self.calls.made);
-        let repeat = made.iter().rev().take_while(|it| it.year == year).filter(|it| it.rule == rule).count();
-        made.push(Call { year, text: text.to_owned(), rule });
-        let place = (made.len() as u32, repeat as u64);
-        self.hashing(host, |world, host| world.machine.call_for_host(&world.story.0, (rule, arguments), place, host))
-    }
-}
-
-fn written<'a>(story: &'a Story, call: &PlannedCall) -> &'a str {
-    story.1.written(call.span)
-}
-
-fn dated(story: &Story, call: &PlannedCall) -> Option<String> {
-    Some(format!("{}: {}", call.year?.0, written(story, call)))
-}
-
-/// The value of an argument that is just a literal or an entity, which needs no code.
-fn plain_value(probe: &Probe, given: &[(Local, Row)], longest_text: usize) -> Option<Loose> {
-    let body = &probe.routine.body;
-    match (&body.kind, given) {
-        (&ExprKind::Const(bits), []) if body.ty.is_float() => Some(Loose::Bits(from_float(f64::from_bits(bits)))),
-        (&ExprKind::Const(bits), []) => Some(Loose::Bits(bits)),
-        (ExprKind::Literal(text), []) if text.len() <= longest_text => Some(Loose::Text(text.to_string())),
-        (ExprKind::Local(local), &[(only, row)]) if *local == only => Some(Loose::Bits(row.into())),
-        _ => None,
+        &self.calls
     }
 }

@@ -1,6 +1,6 @@
 //! Lists of all the records and all the firings, by kind and by year, so that a search tests each kind only once.
 
-use super::{Record, World};
+use super::{History, Record};
 use crate::maps::Map;
 use crate::program::RuleId;
 use crate::world::ledger::{Offset, Raw};
@@ -37,7 +37,7 @@ impl Roll {
     }
 
     /// The firings. Their kinds are their rules.
-    pub(super) fn of_firings(world: &World) -> Roll {
+    pub(super) fn of_firings(world: &History) -> Roll {
         let (mut roll, mut year) = (Roll::default(), 0);
         for (offset, entry) in world.ledger().entries() {
             match entry {
@@ -66,7 +66,7 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
-    pub(super) fn new(world: &World) -> Catalogue {
+    pub(super) fn new(world: &History) -> Catalogue {
         let (mut roll, mut kinds) = (Roll::default(), vec![]);
         let mut known = Map::<(u32, u64), u32>::default();
         let (mut year, mut firing) = (0, (RuleId(0), false));
@@ -107,7 +107,7 @@ impl Catalogue {
 
     /// The record at a place, which lies in that year.
     #[inline]
-    pub(super) fn record<'a>(&self, world: &'a World, place: usize, year: i64) -> Record<'a> {
+    pub(super) fn record<'a>(&self, world: &'a History, place: usize, year: i64) -> Record<'a> {
         let Raw::Record { template, values } = world.ledger().at(self.roll.offsets[place]) else {
             unreachable!("the catalogue is of records")
         };

@@ -1,7 +1,6 @@
 //! The queries that sum up a type or a property, for a chart.
 
 use super::{EntityType, Property, ValueType};
-use crate::syntax::ast::DefinitionKind;
 
 /// A query that gives a number, with a label for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,13 +57,8 @@ impl Property<'_> {
             ValueType::Bool => vec![one(label, "count", format!("$it.{name}"))],
             ValueType::Text | ValueType::Entity(_) => vec![one(label, "count", format!("$it.{name} != null"))],
             ValueType::Enum(ty) => {
-                let written = self.story.tree.borrow_owner().definitions.iter().find_map(|it| match &it.kind {
-                    DefinitionKind::Enum(values) if it.name.text == ty.name() => Some(values),
-                    _ => None,
-                });
-                let values = ty.values().zip(written.into_iter().flatten());
-                let is = |value: &str| format!("$it.{name} = {}.{value}", ty.name());
-                values.map(|(label, value)| one(label.into(), "count", is(&value.text))).collect()
+                let is = |value: &str| format!("$it.{name} = {}.{}", ty.name(), value.replace(' ', "_"));
+                ty.values().map(|value| one(value.into(), "count", is(value))).collect()
             }
         }
     }

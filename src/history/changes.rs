@@ -1,7 +1,7 @@
 //! What has been done to an entity's properties.
 
 use super::groups::Pairs;
-use super::{Entity, Position, Property, Value, World};
+use super::{Entity, History, Position, Property, Value};
 use crate::program::{PropId, TypeId};
 use crate::world::ledger::{Offset, Packing, Raw};
 use crate::world::table::Row;
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Change<'a> {
-    /// The id of its entry in [`World::history`].
+    /// The id of its entry in [`History::history`].
     pub id: u32,
     /// The year in which it was made.
     pub year: i64,
@@ -56,7 +56,7 @@ pub(super) fn written(entry: &Raw) -> Option<(PropId, Row, u64)> {
 struct Changes;
 
 impl Pairs for Changes {
-    fn for_each(world: &World, mut visit: impl FnMut(TypeId, Row, u32)) {
+    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
         let owners: Vec<_> = world.story.0.program.schema.props.iter().map(|prop| prop.owner).collect();
         for (offset, entry) in world.ledger().entries() {
             if let Some((prop, row, _)) = written(&entry) {
@@ -66,7 +66,7 @@ impl Pairs for Changes {
     }
 }
 
-impl World {
+impl History {
     pub(super) fn change_offsets(&self, entity: &Entity) -> Vec<Offset> {
         if self.holds(entity) { self.index.changes.of::<Changes>(self, entity.ty, entity.row) } else { vec![] }
     }

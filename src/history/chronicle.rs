@@ -1,6 +1,6 @@
 //! The history in chapters.
 
-use super::{Entity, EntityType, Record, Roster, World};
+use super::{Entity, EntityType, History, Record, Roster};
 use crate::diagnostic::Span;
 use crate::words::{Modifier, Position, Text};
 use std::cmp::Reverse;
@@ -25,7 +25,7 @@ pub struct Chapter {
     pub from: i64,
     /// Its last year.
     pub to: i64,
-    /// The ids of its records, in order, for [`World::record`].
+    /// The ids of its records, in order, for [`History::record`].
     pub records: Vec<u64>,
     /// The ids of up to five of those, in order: the heaviest of a weight above 1.
     pub turning_points: Vec<u64>,
@@ -42,7 +42,7 @@ struct Period {
     entity: Entity,
 }
 
-impl World {
+impl History {
     /// The records that `keep` accepts, in chapters that follow one another and do not overlap, if the history is kept.
     ///
     /// Of the periods that cover a year, it belongs to the type whose periods are briefest, so that a war is told whole

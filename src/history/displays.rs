@@ -1,13 +1,13 @@
 //! The lists that `@display` shows with an entity.
 
-use super::{Entity, World};
+use super::{Entity, History};
 use crate::program::{Gives, Local};
 use crate::run::{Halt, Seen};
 
 /// Makes the `@display` lists of a world as it was when this was made. Make one, and use it for every entity.
 pub struct Displays {
     /// A copy, if the story has any lists.
-    world: Option<World>,
+    world: Option<History>,
 }
 
 /// One `@display` of one entity.
@@ -23,8 +23,8 @@ pub struct DisplayList {
     pub items: Vec<(Entity, String)>,
 }
 
-impl World {
-    /// A maker of `@display` lists, for a host that cannot lend the world to [`display_lists`](World::display_lists).
+impl History {
+    /// A maker of `@display` lists, for a host that cannot lend the world to [`display_lists`](History::display_lists).
     /// It holds a copy of the entities.
     pub fn displays(&self) -> Displays {
         Displays { world: (!self.story.0.program.displays.is_empty()).then(|| self.copy()) }
@@ -58,7 +58,7 @@ impl World {
 }
 
 impl Displays {
-    /// As [`World::display_lists`].
+    /// As [`History::display_lists`].
     ///
     /// # Errors
     ///

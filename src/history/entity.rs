@@ -1,84 +1,15 @@
 //! Entities and their properties, as they are now.
 
-use super::{EntityType, Property, World};
-use crate::compile::Loaded;
+use super::{Entity, EntityType, History, Property, Value};
+use crate::handles::value_of;
 use crate::order::dedup;
-use crate::program::{PropId, Type, TypeId};
+use crate::program::{PropId, TypeId};
 use crate::words::Text;
-use crate::world::Store;
 use crate::world::ledger::Raw;
-use crate::world::prose::{Page, Piece, Printer, named, print_float};
+use crate::world::prose::print_float;
 use crate::world::table::Row;
-use crate::world::texts::{TextId, Texts, UNKNOWN};
-use crate::world::value::to_float;
-use std::fmt;
+use crate::world::texts::UNKNOWN;
 use std::sync::Arc;
-
-/// An entity of a world. It prints as `Person:12`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Entity {
-    pub(crate) ty: TypeId,
-    pub(crate) row: Row,
-    type_name: Arc<str>,
-}
-
-impl Entity {
-    pub(crate) fn new(story: &Loaded, ty: TypeId, row: Row) -> Entity {
-        Entity { ty, row, type_name: story.type_names[ty.index()].clone() }
-    }
-
-    /// The name of its type.
-    pub fn type_name(&self) -> &str {
-        &self.type_name
-    }
-
-    /// Its number within its type, from 1.
-    pub fn id(&self) -> u32 {
-        self.row
-    }
-
-    pub(crate) fn name(&self, story: &Loaded, store: &Store) -> String {
-        let mut page = Text::default();
-        print_name(story, store, (self.ty, self.row), &mut page);
-        page.as_str().to_owned()
-    }
-}
-
-#[inline]
-pub(super) fn print_name(story: &Loaded, store: &Store, (ty, row): (TypeId, Row), page: &mut impl Page) {
-    let schema = &story.program.schema;
-    let name = store.get(row, story.blueprint.layout.column(schema.types[ty.index()].name_prop));
-    Printer { schema, texts: &store.texts }.piece(Piece::Value(Type::Entity(ty)), named(row, name), page);
-}
-
-impl fmt::Display for Entity {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}", self.type_name, self.row)
-    }
-}
-
-/// What a property holds.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value<'a> {
-    /// An unset string, enum or reference.
-    Null,
-    /// A `bool`.
-    Bool(bool),
-    /// A `number`.
-    Number(i64),
-    /// A `float`.
-    Float(f64),
-    /// A `percentage`, from 0 to 100.
-    Percentage(f64),
-    /// A `string`.
-    Text(&'a str),
-    /// A value of an enum, as it prints.
-    Enum(&'a str),
-    /// A reference.
-    Entity(Entity),
-    /// The members of a set, in the order of adding.
-    Set(Vec<Value<'a>>),
-}
 
 /// `A, B and C`.
 pub(super) fn listed(items: impl IntoIterator<Item = String>) -> String {
@@ -87,7 +18,7 @@ pub(super) fn listed(items: impl IntoIterator<Item = String>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
-impl World {
+impl History {
     /// The entity that a text such as `Person:12` names.
     pub fn entity(&self, id: &str) -> Option<Entity> {
         let (ty, row) = id.split_once(':')?;
@@ -146,6 +77,13 @@ impl World {
         (1..count + 1).map(move |row| Entity::new(story, id, row))
     }
 
+    /// The properties of a type, without those that had gone from the story by this moment.
+    pub fn properties<'a>(&self, ty: EntityType<'a>) -> impl Iterator<Item = Property<'a>> + Clone + use<'a> {
+        let (year, is_past) = (self.year(), self.is_past);
+        let is_there = move |gone: Option<i64>| gone.is_none_or(|gone| year < gone || year == gone && is_past);
+        ty.properties().filter(move |it| is_there(it.gone_since()) || it.gone_since() == ty.gone_since())
+    }
+
     /// The type of an entity, if this world holds it.
     pub fn type_of(&self, entity: &Entity) -> Option<EntityType<'_>> {
         self.holds(entity).then_some(EntityType { story: &self.story.0, id: entity.ty })
@@ -200,19 +138,5 @@ impl World {
     /// What a property holds, or for a set one member.
     pub(super) fn value(&self, prop: PropId, bits: u64) -> Value<'_> {
         value_of(&self.story.0, &self.machine.store.texts, self.story.0.program.schema.props[prop.index()].ty, bits)
-    }
-}
-
-pub(super) fn value_of<'a>(story: &'a Loaded, texts: &'a Texts, ty: Type, bits: u64) -> Value<'a> {
-    let schema = &story.program.schema;
-    match ty {
-        Type::Bool => Value::Bool(bits != 0),
-        Type::Number => Value::Number(bits as i64),
-        Type::Float => Value::Float(to_float(bits)),
-        Type::Percentage => Value::Percentage(to_float(bits)),
-        Type::Text if bits != 0 => Value::Text(texts.get(bits as TextId)),
-        Type::Enum(id) if bits != 0 => Value::Enum(&schema.enums[id.index()].values[bits as usize - 1]),
-        Type::Entity(ty) if bits != 0 => Value::Entity(Entity::new(story, ty, bits as Row)),
-        _ => Value::Null,
     }
 }

@@ -1,6 +1,6 @@
 //! Reading the ledger back.
 
-use super::{Entity, Record, Value, World};
+use super::{Entity, History, Record, Value};
 use crate::program::{PropId, RuleId};
 use crate::world::ledger::{Offset, Origin, Packing, Raw};
 use crate::world::table::Row;
@@ -42,7 +42,7 @@ pub enum Cause {
     Schedule(u32),
     /// That entry is the first thing that a firing did to the trigger's entity.
     Change(u32),
-    /// The host called it. This number is no entry's, but the call's place in [`World::calls`], from 0.
+    /// The host called it. This number is no entry's, but the call's place in [`History::calls`], from 0.
     Host(u32),
 }
 
@@ -57,7 +57,7 @@ impl Cause {
     }
 }
 
-impl World {
+impl History {
     /// All that has happened, in order and each with its id, if the history is kept.
     pub fn history(&self) -> impl Iterator<Item = (u32, Entry<'_>)> {
         let (story, store) = (&*self.story.0, &self.machine.store);
@@ -80,7 +80,7 @@ impl World {
                         firings.clear();
                     }
                     firings.push((id, rule, secret));
-                    Entry::Firing { rule: &story.program.rules[rule.index()].name, cause: Cause::new(origin, cause) }
+                    Entry::Firing { rule: &story.code.heads[rule.index()].name, cause: Cause::new(origin, cause) }
                 }
                 Raw::Resume(firing) => {
                     firings.truncate(firings.partition_point(|&(id, ..)| id <= firing));
@@ -91,10 +91,9 @@ impl World {
                 Raw::Added(prop, row, member) => change(Entry::Added, prop, row, member),
                 Raw::Removed(prop, row, member) => change(Entry::Removed, prop, row, member),
                 Raw::Record { template, values } => {
-                    let (&(_, rule, secret), texts) = (firings.last().expect("a firing made it"), &store.texts);
-                    let template = &story.code.templates[template as usize];
+                    let &(_, rule, secret) = firings.last().expect("a firing made it");
                     records += 1;
-                    Entry::Record(Record { story, texts, template, values, id: records, year, rule, secret })
+                    Entry::Record(Record { id: records, year, ..self.bare_record(template, values, (rule, secret)) })
                 }
             };
             (id, entry)

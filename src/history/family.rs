@@ -1,7 +1,7 @@
 //! Kin by descent, as the parent properties stand now. Ancestry may have cycles.
 
 use super::groups::Pairs;
-use super::{Entity, World};
+use super::{Entity, History};
 use crate::maps::Map;
 use crate::order::dedup;
 use crate::program::TypeId;
@@ -29,7 +29,7 @@ pub struct Sibling {
 struct Children;
 
 impl Pairs for Children {
-    fn for_each(world: &World, mut visit: impl FnMut(TypeId, Row, u32)) {
+    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
         let types = (0..).map(TypeId).zip(&world.story.0.program.schema.types);
         for (ty, _) in types.filter(|(_, declared)| !declared.parents.is_empty()) {
             for child in 1..=world.machine.store.tables[ty.index()].count() {
@@ -39,7 +39,7 @@ impl Pairs for Children {
     }
 }
 
-impl World {
+impl History {
     /// Each once.
     #[inline]
     fn parent_rows(&self, ty: TypeId, row: Row) -> impl Iterator<Item = Row> {

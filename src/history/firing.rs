@@ -1,15 +1,15 @@
 //! One run of an event, a trigger or a schedule block, as the history holds it.
 
-use super::{Cause, Record, RuleKind, World};
+use super::{Cause, History, Record, RuleKind};
 use crate::diagnostic::Span;
-use crate::program::{self, RoutineId, RuleId};
+use crate::program::RuleId;
 use crate::world::ledger::{Origin, Raw};
 
 /// One run of an event, a trigger or a schedule block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Firing<'a> {
-    /// The id of its entry in [`World::history`].
+    /// The id of its entry in [`History::history`].
     pub id: u32,
     /// The year in which it began.
     pub year: i64,
@@ -26,22 +26,22 @@ pub struct Firing<'a> {
     /// Why it ran.
     pub cause: Cause,
     pub(super) rule_id: RuleId,
-    /// What ran. Only a block may be unknown.
-    pub(super) routine: Option<RoutineId>,
+    /// The schedule block that ran, if one did and it is known.
+    pub(super) block: Option<Span>,
 }
 
-impl World {
+impl History {
     /// The firing that the entry with this id is, or belongs to.
     pub fn firing(&self, entry: u32) -> Option<Firing<'_>> {
         let (position, _) = self.entry(entry).filter(|(_, entry)| !matches!(entry, Raw::Year(_)))?;
         let (position, entry) = self.entry(position.firing)?;
         let Raw::Firing { rule: rule_id, block, secret, origin, cause } = entry else { return None };
-        let (program, units) = (&self.story.0.program, &self.story.0.code.units);
-        let (rule, block) = (&program.rules[rule_id.index()], block.map(|unit| units[unit as usize].routine));
-        let (kind, routine) = match rule.kind {
-            _ if origin == Origin::Schedule => (RuleKind::Block, block),
-            program::RuleKind::Event { .. } => (RuleKind::Event, Some(rule.routine)),
-            program::RuleKind::Trigger(_) => (RuleKind::Trigger, Some(rule.routine)),
+        let (story, rule) = (&self.story.0, &self.story.0.code.heads[rule_id.index()]);
+        let block = block.map(|unit| story.program.routines[story.code.units[unit as usize].routine.index()].body.span);
+        let (block, kind) = match (origin, rule.is_trigger) {
+            (Origin::Schedule, _) => (block.or(rule.block), RuleKind::Block),
+            (_, true) => (None, RuleKind::Trigger),
+            (_, false) => (None, RuleKind::Event),
         };
         Some(Firing {
             id: position.offset,
@@ -49,11 +49,11 @@ impl World {
             rule: &rule.name,
             doc: rule.doc.as_deref(),
             kind,
-            span: block.map_or(rule.span, |block| program.routines[block.index()].body.span),
+            span: block.unwrap_or(rule.span),
             secret,
             cause: Cause::new(origin, cause),
             rule_id,
-            routine,
+            block,
         })
     }
 

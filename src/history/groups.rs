@@ -1,6 +1,6 @@
 //! A list of numbers for each entity of a world.
 
-use super::World;
+use super::History;
 use crate::program::TypeId;
 use crate::world::table::Row;
 use std::sync::OnceLock;
@@ -12,7 +12,7 @@ const SEARCHES: u32 = 4;
 /// Where the lists come from.
 pub(super) trait Pairs {
     /// Visits each item with its entity. An entity's items come in rising order, and may repeat.
-    fn for_each(world: &World, visit: impl FnMut(TypeId, Row, u32));
+    fn for_each(world: &History, visit: impl FnMut(TypeId, Row, u32));
 }
 
 /// The lists of one kind. A host that asks for one or two does not pay for all.
@@ -32,7 +32,7 @@ struct Lists {
 
 impl Groups {
     /// An entity's items, each once and in rising order. `P` is the same at every call.
-    pub(super) fn of<P: Pairs>(&self, world: &World, ty: TypeId, row: Row) -> Vec<u32> {
+    pub(super) fn of<P: Pairs>(&self, world: &History, ty: TypeId, row: Row) -> Vec<u32> {
         let mut items = vec![];
         if self.gathered.get().is_none() && self.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES {
             P::for_each(world, |of, at, item| {
@@ -50,7 +50,7 @@ impl Groups {
 }
 
 /// A counting sort.
-fn gather<P: Pairs>(world: &World) -> Vec<Lists> {
+fn gather<P: Pairs>(world: &History) -> Vec<Lists> {
     let tables = world.machine.store.tables.iter();
     let mut all: Vec<_> =
         tables.map(|table| Lists { ends: vec![0; table.count() as usize + 1], items: vec![] }).collect();

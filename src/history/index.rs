@@ -3,9 +3,10 @@
 use super::catalogue::{Catalogue, Roll};
 use super::groups::{Groups, Pairs};
 use super::tracks::Tracks;
-use super::{Entity, Record, World};
+use super::{Entity, History, Record};
 use crate::program::{RuleId, TypeId};
 use crate::world::ledger::{Ledger, Offset, Raw};
+use crate::world::prose::Amends;
 use crate::world::table::Row;
 use std::sync::OnceLock;
 
@@ -15,15 +16,15 @@ const STRIDE: Offset = 128;
 const YEAR_WORDS: Offset = 2;
 
 #[derive(Default)]
-pub(super) struct Index {
+pub(crate) struct Index {
     outline: OnceLock<Outline>,
     catalogue: OnceLock<Catalogue>,
     firings: OnceLock<Roll>,
-    pub tracks: Tracks,
+    pub(super) tracks: Tracks,
     mentions: Groups,
-    pub changes: Groups,
-    pub children: Groups,
-    pub partnerships: Groups,
+    pub(super) changes: Groups,
+    pub(super) children: Groups,
+    pub(super) partnerships: Groups,
 }
 
 /// What one pass over the ledger tells.
@@ -77,7 +78,7 @@ impl Position {
 }
 
 impl Outline {
-    fn new(world: &World) -> Outline {
+    fn new(world: &History) -> Outline {
         let (schema, store) = (&world.story.0.program.schema, &world.machine.store);
         let mut flags = vec![None; schema.props.len()];
         for (ty, roles) in schema.types.iter().map(|ty| ty.roles).enumerate() {
@@ -110,7 +111,7 @@ impl Outline {
 struct Mentions;
 
 impl Pairs for Mentions {
-    fn for_each(world: &World, mut visit: impl FnMut(TypeId, Row, u32)) {
+    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
         let mut id = 0;
         for (_, entry) in world.ledger().entries() {
             if let Raw::Record { template, values } = entry {
@@ -122,7 +123,7 @@ impl Pairs for Mentions {
     }
 }
 
-impl World {
+impl History {
     pub(super) fn ledger(&self) -> &Ledger {
         &self.machine.store.ledger
     }
@@ -194,16 +195,8 @@ impl World {
     #[inline]
     pub(super) fn bare_record<'a>(&'a self, template: u32, values: &'a [u64], firing: (RuleId, bool)) -> Record<'a> {
         let (story, texts, (rule, secret)) = (&*self.story.0, &self.machine.store.texts, firing);
-        Record {
-            story,
-            texts,
-            template: &story.code.templates[template as usize],
-            values,
-            id: 0,
-            year: 0,
-            rule,
-            secret,
-        }
+        let (template, amends) = Amends::split(template);
+        Record { story, texts, template: &story.code.templates[template], values, id: 0, year: 0, rule, secret, amends }
     }
 
     pub(super) fn record_entry(&self, id: u64) -> Option<(Position, Raw<'_>)> {

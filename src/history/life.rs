@@ -1,6 +1,6 @@
 //! When an entity came to be, was born and died.
 
-use super::{Entity, World};
+use super::{Entity, History};
 use crate::program::{PropId, TypeId};
 use crate::world::ledger::Offset;
 use crate::world::table::Row;
@@ -32,7 +32,7 @@ impl fmt::Display for Life {
     }
 }
 
-impl World {
+impl History {
     /// The years of an entity's life.
     pub fn life(&self, entity: &Entity) -> Life {
         if self.holds(entity) { self.life_of(entity.ty, entity.row) } else { Life::default() }

@@ -1,8 +1,8 @@
 //! Narrowing and ordering lists of entities.
 
-use super::entity::print_name;
 use super::needle::Needle;
-use super::{Entity, Property, World};
+use super::{Entity, History, Property};
+use crate::handles::print_name;
 use crate::program::{Type, TypeId};
 use crate::world::table::Row;
 use crate::world::texts::TextId;
@@ -10,14 +10,14 @@ use std::borrow::Cow;
 
 /// The texts that a list is sorted by, so that each is compared once, however many entities have it.
 struct Words<'a> {
-    world: &'a World,
+    world: &'a History,
     all: Vec<Cow<'a, str>>,
     /// One more than the place in `all` of each stored string, and then of each row's default name, or else 0.
     places: Vec<u32>,
 }
 
 impl<'a> Words<'a> {
-    fn place(&mut self, id: usize, text: impl FnOnce(&'a World) -> Cow<'a, str>) -> i64 {
+    fn place(&mut self, id: usize, text: impl FnOnce(&'a History) -> Cow<'a, str>) -> i64 {
         if self.places.len() <= id {
             self.places.resize(id + 1, 0);
         }
@@ -51,7 +51,7 @@ impl<'a> Words<'a> {
     }
 }
 
-impl World {
+impl History {
     /// Keeps the entities whose name holds a text, whatever its case and accents.
     pub fn retain_named(&self, entities: &mut Vec<Entity>, part: &str) {
         let (story, store) = (&*self.story.0, &self.machine.store);

@@ -1,7 +1,7 @@
 //! Finding entities by what they have been called. `site/search.ts` ranks the same way in the HTML export.
 
 use super::needle::fold;
-use super::{Entity, Record, World};
+use super::{Entity, History, Record};
 use crate::maps::Set;
 use crate::words::Text;
 use crate::world::ledger::Raw;
@@ -79,7 +79,7 @@ impl Record<'_> {
     }
 }
 
-impl World {
+impl History {
     /// All the aliases of a kept history, each once, in the order of their entities.
     pub(crate) fn aliases(&self) -> Vec<Alias> {
         let (story, store) = (&*self.story.0, &self.machine.store);

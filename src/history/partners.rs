@@ -1,7 +1,7 @@
 //! Partners past and present, read from the changes to a type's `@partner` property.
 
 use super::groups::Pairs;
-use super::{Entity, World};
+use super::{Entity, History};
 use crate::program::TypeId;
 use crate::world::ledger::{Offset, Raw};
 use crate::world::table::Row;
@@ -26,7 +26,7 @@ pub struct Partnership {
 struct Vows;
 
 impl Pairs for Vows {
-    fn for_each(world: &World, mut visit: impl FnMut(TypeId, Row, u32)) {
+    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
         let (schema, tables) = (&world.story.0.program.schema, &world.machine.store.tables);
         // By property, if it is a partner: whom each row names.
         let mut named: Vec<Vec<Row>> = vec![vec![]; schema.props.len()];
@@ -45,7 +45,7 @@ impl Pairs for Vows {
     }
 }
 
-impl World {
+impl History {
     /// An entity's partnerships in the order in which they began, if the history is kept. Both partners have the same
     /// one, even if only one of them names the other.
     pub fn partners(&self, entity: &Entity) -> Vec<Partnership> {

@@ -1,42 +1,63 @@
 //! A world as it was, made by replaying the ledger.
 
-use super::World;
+use super::History;
+use super::changes::written;
 use super::tracks::{Player, REMOVED};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::order::dedup;
 use crate::program::{Gives, Program, PropId, Schema, TypeId};
-use crate::run::Halt;
 use crate::story::Query;
+use crate::world::ledger::Raw;
 use crate::world::table::Row;
 
 fn bad_year(message: String) -> Box<Diagnostic> {
     Box::new(Diagnostic::error("bad-year", Span::NOWHERE, message))
 }
 
-pub(super) fn check_year(year: i64, first: i64, last: i64) -> Result<(), Box<Diagnostic>> {
+pub(crate) fn check_year(year: i64, first: i64, last: i64) -> Result<(), Box<Diagnostic>> {
     if (first..=last).contains(&year) {
         return Ok(());
     }
     Err(bad_year(format!("this history has no year {year}: it runs from {first} to {last}")))
 }
 
-impl World {
+impl History {
     /// The year on the clock when the start had run. It is the first of which there is a state.
     pub fn first_year(&self) -> i64 {
         self.start.map_or(self.year(), |(year, _)| year)
     }
 
     /// The world as it was at the end of a year, calls included: its entities and their properties, to read and to
-    /// query. It has no history of its own, and does not run.
+    /// query. It has no past of its own.
     ///
     /// # Errors
     ///
-    /// If the history is not kept, or the year is not from [`first_year`](World::first_year) to [`year`](World::year).
-    pub fn as_of(&self, year: i64) -> Result<World, Box<Diagnostic>> {
+    /// If the history is not kept, or the year is not from [`first_year`](History::first_year) to [`year`](History::year).
+    pub fn as_of(&self, year: i64) -> Result<History, Box<Diagnostic>> {
         check_year(year, self.first_year(), self.year())?;
         let mut replay = self.replay(&self.stored_props())?;
         replay.advance(year);
-        Ok(replay.then)
+        Ok(History { is_past: year < self.year(), ..replay.then })
+    }
+
+    /// Like [`as_of`](History::as_of), with a copy of the history up to then.
+    ///
+    /// # Errors
+    ///
+    /// As `as_of`.
+    pub fn until(&self, year: i64) -> Result<History, Box<Diagnostic>> {
+        let (mut then, end) = (self.as_of(year)?, self.end_of_year(year));
+        let store = &mut then.machine.store;
+        store.ledger = self.ledger().until(end);
+        let (mut writes, mut records) = (vec![0; self.story.0.program.schema.props.len()], 0);
+        for (_, entry) in store.ledger.entries() {
+            records += u64::from(matches!(entry, Raw::Record { .. }));
+            written(&entry).into_iter().for_each(|(prop, ..)| writes[prop.index()] += 1);
+        }
+        (0..).map(PropId).zip(writes).for_each(|(prop, writes)| store.count_writes(prop, writes));
+        then.calls = self.calls.iter().filter(|call| call.year <= year).cloned().collect();
+        (then.start, then.machine.records) = (self.start, records);
+        Ok(then)
     }
 
     /// Every property but the clock.
@@ -67,14 +88,12 @@ impl World {
         Ok(Replay { from: self, then: self.blank(), tracks, is_read: false })
     }
 
-    fn blank(&self) -> World {
-        let mut world = World::with_machine(&self.story, self.machine.blank(&self.story.0));
-        world.halt = Some(Halt::Fault(bad_year("this is a view of a world, and does not run".into())));
-        world
+    fn blank(&self) -> History {
+        History::new(&self.story, self.machine.blank(&self.story.0))
     }
 
     /// The present entities, with no history.
-    pub(super) fn copy(&self) -> World {
+    pub(super) fn copy(&self) -> History {
         let mut copy = self.blank();
         copy.machine.store.take_entities(&self.machine.store, &self.story.0.blueprint);
         copy
@@ -83,15 +102,15 @@ impl World {
 
 /// A history being played again, forwards.
 pub(crate) struct Replay<'a> {
-    from: &'a World,
-    then: World,
+    from: &'a History,
+    then: History,
     tracks: Vec<(PropId, Player<'a>)>,
     is_read: bool,
 }
 
 impl Replay<'_> {
     /// Goes on to the end of a year.
-    pub(crate) fn advance(&mut self, year: i64) -> &mut World {
+    pub(crate) fn advance(&mut self, year: i64) -> &mut History {
         let (story, end) = (&*self.from.story.0, self.from.end_of_year(year));
         let (schema, store) = (&story.program.schema, &mut self.then.machine.store);
         for (ty, _) in (0..).map(TypeId).zip(&schema.types).filter(|(_, declared)| !declared.singleton) {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::entity::value_of;
-use super::{Entity, Value, World};
+use super::{Entity, History, Value};
 use crate::diagnostic::{Diagnostic, LoadError, Span};
+use crate::handles::value_of;
 use crate::program::{Gives, Local, Probe, Reference, Type};
 use crate::run::{Halt, Host, Loose, Seen};
 use crate::story::Query;
@@ -18,7 +18,7 @@ const LISTED: usize = 20;
 /// The code of the fault for an entity that does not exist, or not yet.
 pub(super) const NO_ENTITY: &str = "no-entity";
 
-/// What a query found. [`World::print`] gives its value as text.
+/// What a query found. [`History::print`] gives its value as text.
 #[derive(Clone)]
 pub struct Answer {
     query: Query,
@@ -62,7 +62,7 @@ impl fmt::Debug for Answer {
 /// The entities that a probe names, each with its local.
 pub(super) type Given = Vec<(Local, Row)>;
 
-impl World {
+impl History {
     /// Answers a query that is asked once.
     ///
     /// # Errors
@@ -110,7 +110,7 @@ impl World {
         self.identify(&query.probe)
     }
 
-    pub(super) fn identify(&self, probe: &Probe) -> Result<Given, Halt> {
+    pub(crate) fn identify(&self, probe: &Probe) -> Result<Given, Halt> {
         let references = probe.references.iter();
         references.map(|reference| Ok((reference.local, self.row_of(reference).map_err(Halt::Fault)?))).collect()
     }

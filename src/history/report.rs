@@ -1,6 +1,6 @@
 //! Figures on a run: its size, what each rule did and cost, and what never worked.
 
-use super::World;
+use super::History;
 use crate::diagnostic::Span;
 use crate::program::{self, ExprKind, PropId, Schema};
 use std::collections::BTreeMap;
@@ -107,7 +107,7 @@ pub struct FailingPick {
     pub clause: Option<Span>,
 }
 
-impl World {
+impl History {
     /// Counts what the world holds.
     pub fn stats(&self) -> Stats {
         let (machine, schema) = (&self.machine, &self.story.0.program.schema);
@@ -116,7 +116,7 @@ impl World {
         let ledger = &machine.store.ledger;
         Stats {
             records: machine.records,
-            firings: machine.coverage.units.iter().map(|count| count.fired).sum(),
+            firings: machine.firings(),
             changes: props.map(|prop| machine.store.writes(prop)).sum(),
             entities: types.map(|(ty, table)| (ty.name.clone(), table.count().into())).collect(),
             bytes: machine.bytes(0),

@@ -1,6 +1,6 @@
 //! Which entities players know of, and by what numbers. It is read from the history, so a run pays nothing for it.
 
-use super::{Entity, Entry, Link, Record, World};
+use super::{Entity, Entry, History, Link, Record};
 use crate::compile::op::Op;
 use crate::maps::Map;
 use crate::program::{PropId, Schema, Stance, Type, TypeId};
@@ -84,16 +84,17 @@ impl Story {
     pub fn creates_in_secret(&self) -> bool {
         let (schema, code) = (&self.0.program.schema, &self.0.code);
         let fires_unseen = code.watchers.iter().flat_map(|it| &it.on_changed).any(|it| !it.secrets.is_empty());
-        code.ops.iter().any(|op| match *op {
-            Op::Create { ty, stance, .. } if !schema.types[ty.index()].secret => {
-                stance == Stance::Secret || stance == Stance::Plain && fires_unseen
-            }
-            _ => false,
-        })
+        self.saved().is_some()
+            || code.ops.iter().any(|op| match *op {
+                Op::Create { ty, stance, .. } if !schema.types[ty.index()].secret => {
+                    stance == Stance::Secret || stance == Stance::Plain && fires_unseen
+                }
+                _ => false,
+            })
     }
 }
 
-impl World {
+impl History {
     /// The entities that players know of, if the history is kept.
     pub fn roster(&self) -> Roster {
         let schema = &self.story.0.program.schema;
@@ -102,7 +103,7 @@ impl World {
             return Roster::default();
         }
         let mut reader = Reader { schema, types: vec![Numbers::default(); schema.types.len()], held: Map::default() };
-        (0..).map(TypeId).zip(&schema.types).filter(|it| it.1.singleton).for_each(|it| reader.create((it.0, 1), false));
+        (0..).map(TypeId).zip(&schema.types).filter(|it| it.1.has_first).for_each(|it| reader.create((it.0, 1), false));
         for ((_, entry), (_, raw)) in self.history().zip(self.ledger().entries()) {
             match (entry, raw) {
                 (_, Raw::Created(ty, row, secret)) => reader.create((ty, row), secret),

@@ -2,7 +2,7 @@
 
 use super::catalogue::Kind;
 use super::needle::Needle;
-use super::{Entity, Record, World};
+use super::{Entity, History, Record};
 use crate::world::ledger::Raw;
 use std::ops::{Range, RangeInclusive};
 
@@ -69,7 +69,7 @@ impl RecordSearch {
     }
 }
 
-impl World {
+impl History {
     /// The ids of the records that fit, in order, if the history is kept.
     pub fn find_records(&self, search: &RecordSearch) -> Vec<u32> {
         let (catalogue, years, mut found) = (self.catalogue(), years(search.from, search.to), vec![]);
@@ -106,7 +106,7 @@ impl World {
 
     /// The ids of the firings that fit, in order, if the history is kept.
     pub fn find_firings(&self, search: &FiringSearch) -> Vec<u32> {
-        let (years, rules) = (years(search.from, search.to), self.story.0.program.rules.iter());
+        let (years, rules) = (years(search.from, search.to), self.story.0.code.heads.iter());
         let wanted: Vec<_> = rules.map(|rule| search.rule.as_ref().is_none_or(|name| *name == rule.name)).collect();
         let fits = |entry: &Raw| matches!(entry, Raw::Firing { rule, .. } if wanted[rule.index()]);
         let Some(entity) = &search.entity else {

@@ -2,7 +2,7 @@
 
 use super::past::Replay;
 use super::query::{Given, NO_ENTITY};
-use super::{Answer, World};
+use super::{Answer, History};
 use crate::run::{Halt, Host};
 use crate::story::Query;
 
@@ -13,7 +13,7 @@ pub struct ByYear<'a> {
     years: std::ops::RangeInclusive<i64>,
 }
 
-impl World {
+impl History {
     /// Replays the history once, and asks the queries at the end of each year: counts, sums and averages for a chart.
     ///
     /// # Errors
@@ -70,7 +70,7 @@ impl<'a> Gauge<'a> {
     /// # Errors
     ///
     /// Gives the query's fault.
-    pub fn read(&mut self, world: &mut World, host: &mut dyn Host) -> Result<Option<Answer>, Halt> {
+    pub fn read(&mut self, world: &mut History, host: &mut dyn Host) -> Result<Option<Answer>, Halt> {
         let given = match &mut self.given {
             Some(given) => given,
             unknown => match world.given(self.query) {

@@ -2,7 +2,7 @@
 //! copy of the world, and so is several times quicker than asking them.
 
 use super::tracks::{Player, REMOVED};
-use super::{EntityType, Property, World};
+use super::{EntityType, History, Property};
 use crate::program::Type;
 use crate::world::table::Row;
 use crate::world::value::to_float;
@@ -72,7 +72,7 @@ impl Tally {
     }
 }
 
-impl World {
+impl History {
     /// A line for each census of a type or of one of its properties, over some rising years of a kept history. It is
     /// `None` where only the queries can tell: for a singleton, a name, or a sum that faults.
     pub(crate) fn tally(

@@ -1,6 +1,6 @@
 //! The changes to each property, side by side, so that a past year is made without reading the ledger.
 
-use super::World;
+use super::History;
 use super::changes::written;
 use crate::program::PropId;
 use crate::world::ledger::{Offset, Packing, Raw};
@@ -66,7 +66,7 @@ impl Track {
     }
 }
 
-impl World {
+impl History {
     /// The tracks of some properties. A host that asks once pays only for those, and one that comes back gets all.
     pub(super) fn tracks(&self, wanted: &[PropId]) -> Vec<&Track> {
         let (props, store) = (&self.story.0.program.schema.props, &self.machine.store);
@@ -76,7 +76,7 @@ impl World {
             let mut making: Vec<Option<Track>> = props.iter().map(|_| None).collect();
             for prop in if all { self.stored_props() } else { wanted.to_vec() } {
                 making[prop.index()] = known[prop.index()].get().is_none().then(|| {
-                    let count = store.writes(prop) as usize;
+                    let count = store.writes(prop).min(store.ledger.end().into()) as usize;
                     Track { rows: Vec::with_capacity(count), values: Vec::with_capacity(count), ..Track::default() }
                 });
             }

@@ -1,6 +1,6 @@
 //! The part of a family that is drawn around one entity.
 
-use super::{Entity, Partnership, World};
+use super::{Entity, History, Partnership};
 use crate::maps::Map;
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub struct FamilyTree {
     pub truncated: bool,
 }
 
-impl World {
+impl History {
     /// The tree from `up` generations above an entity to `down` below it, with at most `most` people, nearest first.
     pub fn family_tree(&self, entity: &Entity, (up, down): (u32, u32), most: usize) -> FamilyTree {
         let (mut people, mut truncated) = (Map::<Entity, i32>::default(), false);

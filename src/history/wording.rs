@@ -1,15 +1,15 @@
 //! Values and changes in words, for someone who looks into a world and may want to ask on.
 
 use super::entity::listed;
-use super::{Change, Edit, Entity, Value, World};
+use super::{Change, Edit, Entity, History, Value};
 
-impl World {
+impl History {
     /// An entity's name and id, as in `Ada Stone (Person:12)`.
     pub fn label(&self, entity: &Entity) -> String {
         format!("{} ({entity})", self.name(entity))
     }
 
-    /// Like [`print`](World::print), but an entity has its id, and `Null` is `unset` and an empty set `empty`.
+    /// Like [`print`](History::print), but an entity has its id, and `Null` is `unset` and an empty set `empty`.
     pub fn describe(&self, value: &Value) -> String {
         match value {
             Value::Null => "unset".into(),

@@ -271,6 +271,7 @@ impl Analysis {
             self.tree.definitions.iter().filter(|it| written.is_none_or(|written| !std::ptr::eq(*it, written)));
         let others = others.map(|it| if drawers.contains(&it.name.span) { it.clone() } else { without_body(it) });
         let story = ast::Story {
+            lucks: Default::default(),
             definitions: others.chain([mended]).collect(),
             comments: vec![],
             incomplete: true,

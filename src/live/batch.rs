@@ -10,7 +10,7 @@ use crate::lines::{one_line, suspects};
 use crate::program::RuleId;
 use crate::run::Host;
 use crate::story::Story;
-use crate::world::prose::{Page, Tag};
+use crate::world::prose::{Amends, Page, Tag};
 use crate::world::texts::{TextId, Texts};
 
 /// A switch by which any thread cancels the runs of a [`Batch`]. A clone is the same switch.
@@ -65,6 +65,7 @@ struct Item {
     rule: RuleId,
     template: u32,
     secret_firing: bool,
+    amended_secrecy: Option<bool>,
     prints_secret: bool,
 }
 
@@ -107,7 +108,10 @@ impl Page for Sheet {
 impl Batch {
     /// An empty batch for a world of this story.
     pub fn new(story: &Story) -> Batch {
-        let page = Sheet { secret_types: story.types().map(|ty| ty.secrecy()).collect(), ..Sheet::default() };
+        let page = Sheet {
+            secret_types: story.types().map(|ty| story.0.program.schema.secrecy(ty.id)).collect(),
+            ..Sheet::default()
+        };
         Batch { story: story.clone(), items: vec![], page, logs: vec![], log_bytes: 0, cancel: Cancel::default() }
     }
 
@@ -167,7 +171,8 @@ impl Host for Batch {
             template: ((std::ptr::from_ref(record.template).addr() - templates.addr()) / size_of_val(record.template))
                 as u32,
             secret_firing: record.secret,
-            prints_secret: std::mem::take(&mut page.prints_secret),
+            amended_secrecy: record.amends.is_secret,
+            prints_secret: record.verdict().unwrap_or(std::mem::take(&mut page.prints_secret)),
         });
         page.text.push(0);
         if self.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -248,7 +253,7 @@ impl<'a> Gathered<'a> {
 
     /// The name of the event or trigger that made it.
     pub fn rule(&self) -> &'a str {
-        &self.batch.story.0.program.rules[self.item.rule.index()].name
+        &self.batch.story.0.code.heads[self.item.rule.index()].name
     }
 
     /// The tags of its rule, then its own, each once.
@@ -261,13 +266,15 @@ impl<'a> Gathered<'a> {
         let story = &*self.batch.story.0;
         let template = &story.code.templates[self.item.template as usize];
         let (texts, secret) = (&story.blueprint.texts, self.item.secret_firing);
-        Record { story, texts, template, values: &[], id: 0, year: 0, rule: self.item.rule, secret }
+        let amends = Amends { is_secret: self.item.amended_secrecy, ..Amends::default() };
+        Record { story, texts, template, values: &[], id: 0, year: 0, rule: self.item.rule, secret, amends }
     }
 
     /// Records of one kind have the same rule and tags, so a host need convert those only once.
     #[inline]
     pub fn kind(&self) -> u64 {
-        u64::from(self.item.rule.0) << 33 | u64::from(self.item.secret_firing) << 32 | u64::from(self.item.template)
+        let template = Amends { is_secret: self.item.amended_secrecy, ..Amends::default() }.join(self.item.template);
+        u64::from(self.item.rule.0) << 33 | u64::from(self.item.secret_firing) << 32 | u64::from(template)
     }
 
     /// Whether it is tagged `secret` or comes from a secret firing, as all of its kind then do.

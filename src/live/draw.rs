@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
+use super::{World, draws};
 use crate::check::HostDraw;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
-use crate::draws;
-use crate::history::World;
 use crate::maps::Map;
 use crate::program::Probe;
 use crate::run::{Halt, Host, Loose};
@@ -36,9 +35,7 @@ impl World {
         };
         let with = with.iter().map(variable).collect::<Result<Vec<_>, Box<LoadError>>>()?;
         let number = self.journal.draws.get(table).copied().unwrap_or(0);
-        let text = self.draw_number(table, number, &with, host)?;
-        self.journal.draws.insert(table.to_owned(), number.wrapping_add(1));
-        Ok(text)
+        self.draw_number(table, number, &with, host)
     }
 
     pub(crate) fn draw_number(
@@ -56,8 +53,10 @@ impl World {
             None => self.draw_in_context(table, key, with, host)?,
         };
         if self.machine.used_up() != used_up {
-            self.journal.deeds.push(Deed::Draw { year: self.year(), table: table.into(), number, with: with.into() });
+            let year = self.year();
+            self.journal.deeds.push(Deed::Draw { year, table: table.into(), number, with: with.into() });
         }
+        self.journal.draws.insert(table.to_owned(), number.wrapping_add(1));
         Ok(text)
     }
 
@@ -81,9 +80,15 @@ impl World {
         let (variables, arguments): (Vec<_>, Vec<_>) = with.iter().map(bind).collect::<Result<_, _>>()?;
         let kind = (table.to_owned(), variables);
         if !self.draws.contains_key(&kind) {
-            self.draws.insert(kind.clone(), self.story.check_draw(HostDraw { table, variables: &kind.1 })?);
+            let probe = self.story.check_draw(HostDraw { table, variables: &kind.1 })?;
+            self.draws.insert(kind.clone(), probe);
         }
-        let drawn = self.machine.draw_for_host(&self.story.0, &self.draws[&kind], ((key, false), &arguments), host);
+        let drawn = self.history.machine.draw_for_host(
+            &self.history.story.0,
+            &self.draws[&kind],
+            ((key, false), &arguments),
+            host,
+        );
         drawn.map_err(|halt| self.story.failure(halt))
     }
 }

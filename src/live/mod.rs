@@ -1,14 +1,22 @@
-//! What a game needs of a world that it keeps running: new records in batches, news of changes, and draws.
+//! The world that a host holds: running it, calling into it, hearing of it, saving it and taking it up again.
 
+mod amend;
 mod batch;
+mod calls;
+mod digest;
 mod draw;
+mod draws;
+mod replay;
+mod saving;
 mod watch;
+mod world;
 
+pub use amend::Amendment;
 pub use batch::{Batch, Cancel, Gathered, GatheredLink};
-pub(crate) use draw::Checked;
+pub use draws::{DrawOptions, Draws};
 pub use watch::{News, Watcher};
+pub use world::{World, WorldOptions};
 
-use crate::history::World;
 use crate::story::Story;
 use crate::syntax::push_escaped;
 use crate::words::Rng;

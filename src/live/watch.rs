@@ -1,7 +1,8 @@
 //! Following what happens to chosen types and properties, by reading on in the history.
 
+use super::World;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
-use crate::history::{Change, Entity, Position, World};
+use crate::history::{Change, Entity, Position};
 use crate::program::{PropId, Schema};
 use crate::story::Story;
 use crate::world::ledger::{Packing, Raw};

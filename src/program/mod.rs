@@ -21,6 +21,7 @@ pub(crate) use watched::find_watched;
 
 use crate::diagnostic::Span;
 use crate::edition::Edition;
+use crate::maps::Map;
 use crate::words::{Grammar, HoleId};
 
 macro_rules! ids {
@@ -69,12 +70,18 @@ pub(crate) struct Program {
     pub tables: Vec<Table>,
     pub displays: Vec<Display>,
     pub data: Data,
+    /// By the body of each schedule block, the names of the variables that it copies.
+    pub captured: Map<Span, Vec<String>>,
     pub effects: Effects,
     pub secrecy: Secrecy,
 }
 
 pub(crate) struct Table {
     pub name: String,
+    /// The names that `@was` gives it.
+    pub was: Vec<String>,
+    /// The name that its luck comes from, which a rename leaves as it is.
+    pub luck: String,
     pub span: Span,
     /// For a table of other values than strings, the bits of each entry as given. Its pool holds them as printed.
     pub values: Vec<u64>,
@@ -83,6 +90,10 @@ pub(crate) struct Table {
 #[derive(Clone)]
 pub(crate) struct Rule {
     pub name: String,
+    /// The names that `@was` gives it.
+    pub was: Vec<String>,
+    /// The name that its luck comes from, which a rename leaves as it is.
+    pub luck: String,
     pub doc: Option<String>,
     /// The place of the name.
     pub span: Span,
@@ -97,7 +108,7 @@ pub(crate) enum RuleKind {
     Trigger(Trigger),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Frequency {
     /// `PerXYear`: a Poisson draw each year. The mean is finite and not negative.
     Mean(f64),

@@ -53,6 +53,31 @@ impl Schema {
         prop.secret || self.types[prop.owner.index()].secret || self.hides(prop.ty)
     }
 
+    /// Whether a type is secret, and whether its names are.
+    pub(crate) fn secrecy(&self, ty: TypeId) -> [bool; 2] {
+        let ty = &self.types[ty.index()];
+        [ty.secret, self.props[ty.name_prop.index()].secret]
+    }
+
+    /// Whether a type or an enum has this name.
+    pub(crate) fn has_type(&self, name: &str) -> bool {
+        self.types.iter().map(|it| &it.name).chain(self.enums.iter().map(|it| &it.name)).any(|it| it == name)
+    }
+
+    /// As a story writes it.
+    pub(crate) fn type_name(&self, ty: Type) -> &str {
+        match ty {
+            Type::Bool => "bool",
+            Type::Number => "number",
+            Type::Float => "float",
+            Type::Percentage => "percentage",
+            Type::Text => "string",
+            Type::Enum(id) => &self.enums[id.index()].name,
+            Type::Entity(id) => &self.types[id.index()].name,
+            Type::Void | Type::OldSet(_) => "",
+        }
+    }
+
     /// Gives each role that no attribute has given to the property with the usual name, if it is of the right type.
     pub(crate) fn default_roles(&mut self) {
         for (id, ty) in (0..).map(TypeId).zip(&mut self.types) {
@@ -78,9 +103,15 @@ impl Schema {
 #[derive(Clone)]
 pub(crate) struct EntityType {
     pub name: String,
+    /// The names that `@was` gives it.
+    pub was: Vec<String>,
+    /// If only the past of a saved world has it, the year since which no story has.
+    pub gone: Option<i64>,
     pub doc: Option<String>,
     /// Its one entity is row 1.
     pub singleton: bool,
+    /// Whether row 1 is there before anything is created: it is a singleton, or was one.
+    pub has_first: bool,
     pub secret: bool,
     /// The built-in `name`.
     pub name_prop: PropId,
@@ -116,6 +147,10 @@ pub(crate) struct Roles {
 #[derive(Clone)]
 pub(crate) struct Prop {
     pub name: String,
+    /// The names that `@was` gives it.
+    pub was: Vec<String>,
+    /// If only the past of a saved world has it, the year since which no story has.
+    pub gone: Option<i64>,
     pub owner: TypeId,
     /// For a set, the type of its members.
     pub ty: Type,
@@ -124,10 +159,23 @@ pub(crate) struct Prop {
     pub doc: Option<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Enum {
     pub name: String,
+    /// The names that `@was` gives it.
+    pub was: Vec<String>,
+    /// If only the past of a saved world has it, the year since which no story has.
+    pub gone: Option<i64>,
     pub doc: Option<String>,
     /// As printed, with `_` as a space. Value 1 comes first.
     pub values: Vec<String>,
+    /// How many of those, at their end, only the past of a saved world has.
+    pub gone_values: usize,
+}
+
+impl Enum {
+    /// The number of values that the story gives it.
+    pub(crate) fn written(&self) -> usize {
+        self.values.len() - self.gone_values
+    }
 }

@@ -142,6 +142,27 @@ impl Expr {
 }
 
 impl Program {
+    /// The statements with an effect in a routine, in the functions that it calls and, if asked, in the blocks that it
+    /// schedules.
+    pub(crate) fn statements(&self, routine: super::RoutineId, blocks: bool) -> Vec<&Expr> {
+        use ExprKind::*;
+        let (mut found, mut seen, mut pending) = (vec![], std::collections::BTreeSet::from([routine]), vec![routine]);
+        while let Some(routine) = pending.pop() {
+            self.routines[routine.index()].body.walk(&mut |e| {
+                if matches!(e.kind, Set(..) | Add(..) | Remove(..) | Create(..) | Fire(..) | Schedule { .. } | MakeLand)
+                {
+                    found.push(e);
+                }
+                match e.kind {
+                    Call { routine, .. } if seen.insert(routine) => pending.push(routine),
+                    Schedule { block, .. } if blocks && seen.insert(block) => pending.push(block),
+                    _ => {}
+                }
+            });
+        }
+        found
+    }
+
     pub(crate) fn bodies(&self) -> Bodies<'_> {
         Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts }
     }

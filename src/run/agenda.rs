@@ -125,6 +125,21 @@ impl Agenda {
         word
     }
 
+    /// Each year's queue, the earliest first.
+    pub(super) fn waiting(&self) -> impl Iterator<Item = (i64, Vec<u64>)> {
+        let mut years: Vec<_> = self.years.iter().collect();
+        years.sort_unstable_by_key(|it| it.year);
+        years.into_iter().map(|Year { year, first, tail }| {
+            let (mut page, mut words) = (Place::start(*first, false), vec![]);
+            while page.link != tail.link {
+                words.extend(&self.pages.words[page.at..page.link]);
+                page = Place::start(self.pages.words[page.link] as usize, true);
+            }
+            words.extend(&self.pages.words[page.at..tail.at]);
+            (*year, words)
+        })
+    }
+
     /// Every word that waits, among others.
     pub(super) fn words(&self) -> &[u64] {
         &self.pages.words

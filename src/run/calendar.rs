@@ -2,15 +2,17 @@
 
 use super::agenda::Queue;
 use super::fault::Trap;
+use super::lasting::heading;
 use super::meter::{BYTES_IN_A_STEP, cost};
 use super::temps::is_temp;
 use super::{Halt, Host, Loose, Machine, SCHEDULE};
 use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
-use crate::program::{RuleId, RuleKind, Schema};
+use crate::program::{RuleId, Schema};
 use crate::words::Rng;
 use crate::world::ledger::{Offset, Origin};
 use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
+use crate::world::table::Row;
 
 const CALL: u64 = Rng::label("call");
 const START: u64 = Rng::label("start");
@@ -21,18 +23,16 @@ const TIDY_EVERY: u64 = 16;
 
 impl Machine {
     pub(crate) fn run(&mut self, story: &Loaded, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
-        if !self.started {
+        if !self.started || !self.starts.is_empty() {
             self.start(story, host)?;
         }
         (0..years).try_for_each(|_| self.pass_year(story, host))
     }
 
     fn start(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
-        for (rule, declared) in (0..).map(RuleId).zip(&story.program.rules) {
-            if matches!(declared.kind, RuleKind::Event { start: true, .. }) {
-                self.run_event(story, host, rule, self.seed.fork(story.code.labels[rule.index()]).fork(START))?;
-                self.warn_if_start_stopped(story, rule, host);
-            }
+        for rule in std::mem::take(&mut self.starts) {
+            self.run_event(story, host, rule, self.seed.fork(story.code.labels[rule.index()]).fork(START))?;
+            self.warn_if_start_stopped(story, rule, host);
         }
         self.started = true;
         let Some(mut queue) = self.agenda.take(UNDATED) else { return Ok(()) };
@@ -102,9 +102,9 @@ impl Machine {
         }
         let key = firing.key.fork(SCHEDULE.wrapping_add(firing.scheduled));
         firing.scheduled += 1;
-        let owner = u64::from(firing.rule.0) << 1 | u64::from(firing.secret || story.code.units[block as usize].secret);
+        let owner = (firing.rule, firing.secret || story.code.units[block as usize].secret);
         self.words.clear();
-        self.words.extend([u64::from(block) | owner << 32, row | u64::from(firing.offset) << 32, key.key()]);
+        self.words.extend(heading(block, owner, row as Row, firing.offset, key.key()));
         for (capture, &value) in story.code.units[block as usize].captures.iter().zip(&args[2..]) {
             match capture {
                 Capture::Text if is_temp(value) => hold_inline(self.texts.get(value), &mut self.words),

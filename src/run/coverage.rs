@@ -1,7 +1,11 @@
 //! The counters that are always on.
 
+use crate::compile::Loaded;
 use crate::compile::code::{Code, Filling, UnitId};
 use crate::compile::op::Pc;
+use crate::diagnostic::Span;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct UnitCount {
@@ -21,6 +25,7 @@ pub(crate) struct PickCount {
     pub reached: Option<u32>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Coverage {
     pub units: Vec<UnitCount>,
     pub picks: Vec<PickCount>,
@@ -72,5 +77,56 @@ impl Coverage {
         {
             self.unknowns[site as usize] += 1;
         }
+    }
+}
+
+/// The counters by places in the story, as a save holds them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Counts {
+    /// Fired, completed, and the last stop.
+    units: BTreeMap<Span, (u64, u64, Option<Span>)>,
+    /// Matched and failed.
+    picks: BTreeMap<Span, (u64, u64)>,
+    unknowns: BTreeMap<Span, u64>,
+}
+
+fn place(story: &Loaded, unit: usize) -> Span {
+    let block = || story.program.routines[story.code.units[unit].routine.index()].body.span;
+    story.program.rules.get(unit).map_or_else(block, |rule| rule.span)
+}
+
+impl Coverage {
+    pub(crate) fn counts(&self, story: &Loaded) -> Counts {
+        let (code, mut units) = (&story.code, BTreeMap::<_, (u64, u64, Option<Span>)>::new());
+        for (unit, count) in self.units.iter().enumerate().filter(|(_, count)| count.fired > 0) {
+            let (fired, completed, stop) = units.entry(place(story, unit)).or_default();
+            (*fired, *completed) = (*fired + count.fired, *completed + count.completed);
+            *stop = count.stop.map(|pc| code.places[pc as usize].span).or(*stop);
+        }
+        let picks = code.picks.iter().copied().zip(self.picks.iter().map(|it| (it.matched, it.failed)));
+        let unknowns = code.nullable_holes.iter().copied().zip(self.unknowns.iter().copied());
+        Counts {
+            units,
+            picks: picks.filter(|it| it.1 != (0, 0)).collect(),
+            unknowns: unknowns.filter(|it| it.1 > 0).collect(),
+        }
+    }
+
+    /// It goes on from the counts of the same story, or else from none.
+    pub(crate) fn resumed(story: &Loaded, counts: Option<&Counts>) -> Coverage {
+        let (code, mut coverage, bounded) = (&story.code, Coverage::new(&story.code), |count: u64| count.min(1 << 48));
+        let Some(Counts { units, picks, unknowns }) = counts else { return coverage };
+        let mut units = units.clone();
+        for (unit, count) in coverage.units.iter_mut().enumerate() {
+            let (fired, completed, stop) = units.remove(&place(story, unit)).unwrap_or_default();
+            let stop = stop.and_then(|span| code.places.iter().position(|it| it.span == span)).map(|pc| pc as Pc);
+            *count = UnitCount { fired: bounded(fired), completed: bounded(completed.min(fired)), stop };
+        }
+        for (span, count) in code.picks.iter().zip(&mut coverage.picks) {
+            (count.matched, count.failed) = picks.get(span).map_or((0, 0), |it| (bounded(it.0), bounded(it.1)));
+        }
+        coverage.unknowns =
+            code.nullable_holes.iter().map(|span| unknowns.get(span).copied().map_or(0, bounded)).collect();
+        coverage
     }
 }

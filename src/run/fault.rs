@@ -6,7 +6,7 @@ use crate::compile::Loaded;
 use crate::compile::code::{Scope, UnitId};
 use crate::compile::op::{Op, Pc};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::history::Entity;
+use crate::handles::Entity;
 use crate::program::{RuleKind, Type, TypeId};
 use crate::words::{self, DrawError, PoolId};
 use crate::world::table::{Row, Table};

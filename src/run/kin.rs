@@ -16,7 +16,7 @@ pub(super) struct Kin {
     /// By type.
     parents: Vec<Vec<Column>>,
     /// By type: whether any parent was ever no older than its child.
-    tangled: Vec<bool>,
+    pub tangled: Vec<bool>,
     ancestors: [Ancestors; 2],
 }
 

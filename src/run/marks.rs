@@ -31,6 +31,10 @@ impl Marks {
         year.saturating_sub(self.0.find(hash(key), |&(known, _)| known == key).map_or(LONG_AGO, |&(_, year)| year))
     }
 
+    pub(super) fn all(&self) -> Vec<(RuleId, TypeId, Row, i64)> {
+        self.0.iter().map(|&((rule, ty, row), year)| (rule, ty, row, year)).collect()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.0.allocation_size()
     }

@@ -15,6 +15,7 @@ mod import;
 mod keys;
 mod kin;
 mod land;
+mod lasting;
 mod lineage;
 mod marks;
 mod memo;
@@ -39,18 +40,20 @@ use crate::compile::Loaded;
 use crate::compile::code::UnitId;
 use crate::compile::op::{Pc, REGISTERS, Stream};
 use crate::diagnostic::Diagnostic;
-use crate::history::Record;
-use crate::program::RuleId;
+use crate::handles::Record;
+use crate::program::{RuleId, RuleKind};
 use crate::source::Source;
 use crate::words::{self, Drawer, Rng, Text};
 use crate::world::Store;
 use crate::world::ledger::Offset;
 use crate::world::table::Row;
 pub(crate) use draws::begin_request;
-pub(crate) use fault::Trap;
+pub(crate) use fault::{Limit, Trap};
+pub(crate) use lasting::{Captured, Lasting, Pending, Rows, Values};
 pub(crate) use meter::cost::TABLE_EXPANSION;
 pub(crate) use probes::{Loose, Seen};
 use std::ops::ControlFlow;
+pub(crate) use timetable::Due;
 
 /// What a world tells as it runs. Every method has a default, and `()` is the host that hears nothing.
 pub trait Host {
@@ -150,6 +153,10 @@ pub(crate) struct Machine {
     /// The seed that the world began with, which what never changes in it is drawn from.
     pub first_seed: Rng,
     started: bool,
+    /// The `@start` events that have yet to run.
+    starts: Vec<RuleId>,
+    /// Those that `coverage` does not count, since they were under other stories.
+    earlier_firings: u64,
     /// What `years` was when the host last asked for more.
     years_before: u64,
     agenda: agenda::Agenda,
@@ -201,6 +208,8 @@ impl Machine {
     pub(crate) fn new(story: &Loaded, seed: u64, keep_history: bool, clock: Option<fn() -> u64>) -> Machine {
         let (code, schema, seed) = (&story.code, &story.program.schema, Rng::new(seed));
         let (unit, rule, key) = (0, RuleId(0), seed);
+        let rules = (0..).map(RuleId).zip(&story.program.rules);
+        let starts = rules.filter(|(_, rule)| matches!(rule.kind, RuleKind::Event { start: true, .. }));
         Machine {
             store: Store::new(schema, &story.blueprint, keep_history),
             coverage: coverage::Coverage::new(code),
@@ -210,6 +219,8 @@ impl Machine {
             seed,
             first_seed: seed,
             started: false,
+            starts: starts.map(|(id, _)| id).collect(),
+            earlier_firings: 0,
             years_before: 0,
             agenda: agenda::Agenda::default(),
             timetable: timetable::Timetable::new(story, seed),

@@ -8,7 +8,7 @@ use super::{Host, Machine};
 use crate::compile::Loaded;
 use crate::compile::code::Filling;
 use crate::compile::op::Reg;
-use crate::history::Record;
+use crate::handles::Record;
 use crate::program::{PropId, Type, TypeId};
 use crate::words::{Modifier, Position, Text};
 use crate::world::Store;
@@ -207,8 +207,17 @@ impl Machine {
         self.records += 1;
         self.meter.spend(cost::RECORD);
         let (rule, secret) = (self.firing.rule, self.firing.secret);
-        let record =
-            Record { story, texts, template, values: &words[start..], id: self.records, year: *year, rule, secret };
+        let record = Record {
+            story,
+            texts,
+            template,
+            values: &words[start..],
+            id: self.records,
+            year: *year,
+            rule,
+            secret,
+            amends: Default::default(),
+        };
         if host.record(&record).is_break() { Err(Trap::Cancelled) } else { Ok(()) }
     }
 

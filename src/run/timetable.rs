@@ -3,6 +3,7 @@
 use crate::compile::Loaded;
 use crate::program::{Frequency, RuleId, RuleKind};
 use crate::words::Rng;
+use serde::{Deserialize, Serialize};
 
 const TIMING: u64 = Rng::label("timing");
 
@@ -10,8 +11,17 @@ pub(super) struct Timing {
     pub rule: RuleId,
     /// What its firings are forked from.
     pub key: Rng,
+    due: Due,
+}
+
+/// When an event runs next, and what decides the runs after that. Saves hold it, so its shape may not change.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Due {
     frequency: Frequency,
-    rng: Rng,
+    /// The number of years before the next run.
+    years: u64,
+    /// The key of an [`Rng`].
+    luck: u64,
     /// `PerXYear`: how far into its year the next run falls. `EveryXYear`: the part of the window after that run.
     fraction: f64,
     /// `PerXYear`: the gap after that run. It is drawn ahead, so that nothing waits for the logarithm.
@@ -31,19 +41,35 @@ pub(super) struct Timetable {
 
 impl Timetable {
     pub(super) fn new(story: &Loaded, seed: Rng) -> Timetable {
+        Timetable::resumed(story, seed, 0, &[], false)
+    }
+
+    /// For a world that is `years` old. `earlier` is by rule, and holds as it is unless the luck or the frequency is new.
+    pub(super) fn resumed(
+        story: &Loaded,
+        seed: Rng,
+        years: u64,
+        earlier: &[Option<Due>],
+        has_new_luck: bool,
+    ) -> Timetable {
         let timings = (0..).map(RuleId).zip(&story.program.rules).filter_map(|(rule, declared)| {
             let RuleKind::Event { frequency: Some(frequency), .. } = declared.kind else { return None };
             let key = seed.fork(story.code.labels[rule.index()]);
-            let mut rng = key.fork(TIMING);
-            let (fraction, gap, left) = match frequency {
-                Frequency::Mean(mean) => (0.0, gap(&mut rng, mean), 0),
-                Frequency::Exact { runs, .. } => (1.0, 0.0, runs),
-            };
-            Some(Timing { rule, key, frequency, rng, fraction, gap, window: 0, left })
+            let earlier = earlier.get(rule.index()).copied().flatten().filter(|it| it.frequency == frequency);
+            let rng = if years == 0 { key.fork(TIMING) } else { key.fork(TIMING).fork(years) };
+            let due = earlier.filter(|_| !has_new_luck).unwrap_or_else(|| Due::new(frequency, rng, years, earlier));
+            Some(Timing { rule, key, due })
         });
-        let mut timings: Vec<_> = timings.collect();
-        let due: Vec<_> = timings.iter_mut().map(|timing| timing.next(0)).collect();
+        let timings: Vec<_> = timings.collect();
+        let due: Vec<_> = timings.iter().map(|timing| timing.due.years).collect();
         Timetable { hints: due.iter().map(|&due| due as u8).collect(), due, timings }
+    }
+
+    /// By rule.
+    pub(super) fn due(&self, rules: usize) -> Vec<Option<Due>> {
+        let mut all = vec![None; rules];
+        self.timings.iter().for_each(|timing| all[timing.rule.index()] = Some(timing.due));
+        all
     }
 
     /// The first event from `from` on that runs after `years` years.
@@ -57,7 +83,7 @@ impl Timetable {
     /// Places an event's next run, and gives it.
     #[inline(always)]
     pub(super) fn advance(&mut self, at: usize, years: u64) -> u64 {
-        let due = self.timings[at].next(years);
+        let due = self.timings[at].due.advance(years);
         (self.due[at], self.hints[at]) = (due, due as u8);
         due
     }
@@ -69,14 +95,42 @@ fn gap(rng: &mut Rng, mean: f64) -> f64 {
     -libm::log(1.0 - rng.unit()) / mean
 }
 
-impl Timing {
+impl Due {
+    /// The first run from `now` on. A window that is under way keeps the count of runs that `earlier` left in it, or
+    /// else gets its share of them.
+    fn new(frequency: Frequency, mut rng: Rng, now: u64, earlier: Option<Due>) -> Due {
+        let (fraction, gap, window, left) = match frequency {
+            Frequency::Mean(mean) => (0.0, gap(&mut rng, mean), 0, 0),
+            Frequency::Exact { runs, years } => {
+                let (window, rest) = (now - now % years, (years - now % years) as f64 / years as f64);
+                let left = match earlier {
+                    _ if window == now => runs,
+                    Some(earlier) if earlier.window == window => earlier.left.saturating_add(1).min(runs),
+                    Some(_) => 0,
+                    None => ((runs as f64 * rest + rng.unit()) as u64).min(runs),
+                };
+                (rest, 0.0, window, left)
+            }
+        };
+        let mut due = Due { frequency, years: 0, luck: rng.key(), fraction, gap, window, left };
+        due.advance(now);
+        due
+    }
+
     /// Places the next run, given the year of the last.
     #[inline]
-    fn next(&mut self, year: u64) -> u64 {
+    fn advance(&mut self, year: u64) -> u64 {
+        let mut rng = Rng::from_key(self.luck);
+        (self.years, self.luck) = (self.next(year, &mut rng).max(year), rng.key());
+        self.years
+    }
+
+    #[inline(always)]
+    fn next(&mut self, year: u64, rng: &mut Rng) -> u64 {
         match self.frequency {
             Frequency::Mean(0.0) | Frequency::Exact { runs: 0, .. } => u64::MAX,
             Frequency::Mean(mean) => {
-                let time = self.fraction + std::mem::replace(&mut self.gap, gap(&mut self.rng, mean));
+                let time = self.fraction + std::mem::replace(&mut self.gap, gap(rng, mean));
                 let years = time as u64;
                 self.fraction = time - years as f64;
                 year.saturating_add(years)
@@ -88,10 +142,10 @@ impl Timing {
                 self.left -= 1;
                 let offset = match (runs, years) {
                     (_, 1) => 0,
-                    (1, _) => self.rng.below(years),
+                    (1, _) if self.fraction == 1.0 => rng.below(years),
                     // The earliest of the remaining runs, each of which is uniform over what is left of the window.
                     _ => {
-                        self.fraction *= libm::pow(1.0 - self.rng.unit(), 1.0 / (self.left + 1) as f64);
+                        self.fraction *= libm::pow(1.0 - rng.unit(), 1.0 / (self.left + 1) as f64);
                         (((1.0 - self.fraction) * years as f64) as u64).min(years - 1)
                     }
                 };

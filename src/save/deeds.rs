@@ -3,23 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use crate::compile::Loaded;
-use crate::history::World;
 use crate::program::{RuleId, RuleKind, Type};
 use crate::run::Loose;
+use crate::world::Store;
 use crate::world::value::{from_float, to_float};
 
 /// Each was done at the end of `year`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub(crate) enum Deed {
+pub(crate) enum Deed<A = Argument> {
     /// `text` is the call as it was written.
-    Call { year: i64, text: String, event: String, arguments: Vec<Argument> },
+    Call { year: i64, text: String, event: String, arguments: Vec<A> },
     /// The host's draw of that `number` from the table, which used up results of a `@distinct` table.
     Draw { year: i64, table: String, number: u64, with: Vec<(String, Variable)> },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Argument {
     /// A number, a bool, an entity's id, or the place of an enum's value from 1. 0 is `null`.
     Whole(i64),
@@ -28,7 +27,7 @@ pub(crate) enum Argument {
 }
 
 /// What a draw's variable holds.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Variable {
     Text(String),
@@ -42,26 +41,29 @@ fn parameters(story: &Loaded, rule: RuleId) -> &[Type] {
 }
 
 impl Deed {
-    pub(crate) fn call(world: &World, text: &str, rule: RuleId, arguments: &[Loose]) -> Deed {
-        let story = &*world.story.0;
+    pub(crate) fn call(story: &Loaded, year: i64, text: &str, rule: RuleId, arguments: &[Loose]) -> Deed {
         let arguments = arguments.iter().zip(parameters(story, rule)).map(|(argument, ty)| match argument {
             Loose::Text(text) => Argument::Text(text.clone()),
             &Loose::Bits(bits) if ty.is_float() => Argument::Text(format!("{:?}", to_float(bits))),
             &Loose::Bits(bits) => Argument::Whole(bits as i64),
         });
         let event = story.program.rules[rule.index()].name.clone();
-        Deed::Call { year: world.year(), text: text.to_owned(), event, arguments: arguments.collect() }
+        Deed::Call { year, text: text.to_owned(), event, arguments: arguments.collect() }
     }
 
-    pub(super) fn year(&self) -> i64 {
+    pub(crate) fn year(&self) -> i64 {
         let (Deed::Call { year, .. } | Deed::Draw { year, .. }) = self;
         *year
     }
 }
 
 /// A saved call as the machine takes it, unless the story has no such event or the world no such values.
-pub(super) fn resolve(world: &World, event: &str, arguments: &[Argument]) -> Option<(RuleId, Vec<Loose>)> {
-    let story = &*world.story.0;
+pub(crate) fn resolve(
+    story: &Loaded,
+    store: &Store,
+    event: &str,
+    arguments: &[Argument],
+) -> Option<(RuleId, Vec<Loose>)> {
     let mut rules = (0..).map(RuleId).zip(&story.program.rules);
     let (rule, _) = rules.find(|(_, rule)| rule.name == event && matches!(rule.kind, RuleKind::Event { .. }))?;
     let types = Some(parameters(story, rule)).filter(|types| types.len() == arguments.len())?;
@@ -79,9 +81,7 @@ pub(super) fn resolve(world: &World, event: &str, arguments: &[Argument]) -> Opt
             (&Argument::Whole(whole), Type::Enum(id)) => {
                 up_to(whole, story.program.schema.enums[id.index()].values.len())
             }
-            (&Argument::Whole(whole), Type::Entity(id)) => {
-                up_to(whole, world.machine.store.tables[id.index()].count() as usize)
-            }
+            (&Argument::Whole(whole), Type::Entity(id)) => up_to(whole, store.tables[id.index()].count() as usize),
             _ => None,
         }
     });

@@ -12,20 +12,20 @@ pub(super) fn is_save(start: &[u8]) -> bool {
     !start.is_empty() && wrong <= usize::from(start.len() >= MAGIC.len())
 }
 
-fn header(body: &[u8]) -> String {
-    format!("moirai-save {} {} {:016x}\n", Save::VERSION, body.len(), XxHash64::oneshot(0, body))
+fn header(version: u64, body: &[u8]) -> String {
+    format!("moirai-save {version} {} {:016x}\n", body.len(), XxHash64::oneshot(0, body))
 }
 
 pub(super) fn seal(body: &[u8]) -> Vec<u8> {
-    [header(body).as_bytes(), body].concat()
+    [header(Save::VERSION.into(), body).as_bytes(), body].concat()
 }
 
 fn truncated(detail: &str) -> SaveError {
     SaveError::new("save-truncated", format!("this save is cut short: {detail}"), "use a whole copy of it")
 }
 
-/// The body, if it is as it was sealed.
-pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
+/// The version and the body, if that is as it was sealed.
+pub(super) fn open(bytes: &[u8]) -> Result<(u64, &[u8]), SaveError> {
     if bytes.is_empty() {
         return Err(truncated("it is empty"));
     } else if !is_save(bytes) {
@@ -49,7 +49,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
         (_, Some(length)) if end.is_some() && (body.len() as u64) < length => {
             Err(truncated(&format!("{} bytes are missing", length - body.len() as u64)))
         }
-        _ if line != header(body).as_bytes() => Err(SaveError::damaged("its checksum does not match")),
-        _ => Ok(body),
+        (Some(version @ 1..), _) if line == header(version, body).as_bytes() => Ok((version, body)),
+        _ => Err(SaveError::damaged("its checksum does not match")),
     }
 }

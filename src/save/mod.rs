@@ -1,25 +1,38 @@
-//! Saves. A save holds what decides a world and nothing of how the engine stores it: the story's files, the params,
-//! the seed, the years and what the host did. Restoring runs those again, and checks that the same world came out.
+//! Saves: a world's state and log, to bytes and back, and fitted to any story. `docs/saves.md` describes the format.
 
+mod amended;
+mod archive;
+mod blocks;
 mod deeds;
-mod digest;
 mod envelope;
 mod files;
-mod replay;
+mod first;
+pub(crate) mod fit;
+mod format;
+mod journal;
+mod limits;
+mod log;
+mod retell;
+mod shape;
+mod state;
+mod values;
 
-use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use crate::diagnostic::{Diagnostic, LoadError, Span};
-use crate::history::World;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Limits;
+use crate::load::Loader;
 use crate::source::Source;
-use crate::story::{LoadOptions, Story};
-pub(crate) use deeds::{Deed, Variable};
-pub(crate) use files::{Import, Recorder};
-pub(crate) use replay::Journal;
+pub(crate) use amended::{Amended, Rename};
+pub(crate) use archive::Places;
+pub(crate) use deeds::{Deed, Variable, resolve};
+pub(crate) use files::{Recorder, Written};
+pub(crate) use first::{Digest, First};
+pub use fit::Adjustment;
+pub(crate) use format::Contents;
+pub(crate) use journal::Journal;
+pub(crate) use log::Sequel;
 
 /// A saved world, read and found whole. A clone shares it.
 ///
@@ -38,8 +51,15 @@ pub(crate) use replay::Journal;
 /// assert!(world.year() == 10 && world.entity("Town:1").is_some());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct Save(Arc<Contents>);
+#[derive(Clone)]
+pub struct Save(pub(crate) Stored);
+
+#[derive(Clone)]
+pub(crate) enum Stored {
+    /// With its bytes.
+    First(Arc<First>, Arc<[u8]>),
+    Whole(Arc<Contents>),
+}
 
 /// Why a world was not saved, or a save not read. The code is `cannot-save`, `not-a-save`, `save-truncated`,
 /// `save-damaged` or `save-newer`.
@@ -47,11 +67,12 @@ pub struct Save(Arc<Contents>);
 pub struct SaveError(pub Box<Diagnostic>);
 
 impl SaveError {
-    fn new(code: &'static str, message: impl Into<String>, help: &'static str) -> SaveError {
+    pub(crate) fn new(code: &'static str, message: impl Into<String>, help: &'static str) -> SaveError {
         SaveError(Diagnostic::error(code, Span::NOWHERE, message).help(help).into())
     }
 
-    fn damaged(why: impl std::fmt::Display) -> SaveError {
+    #[cold]
+    pub(crate) fn damaged(why: impl std::fmt::Display) -> SaveError {
         SaveError::new("save-damaged", format!("this save is damaged: {why}"), "use another copy of it")
     }
 }
@@ -64,160 +85,127 @@ impl std::fmt::Display for SaveError {
 
 impl std::error::Error for SaveError {}
 
-/// Version 1 of the format. Every later release must read it, so no field may change its name or its meaning.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Contents {
-    /// The release that wrote it.
-    release: String,
-    seed: u64,
-    /// None if not even the start had run.
-    years: Option<u64>,
-    params: Vec<(String, String)>,
-    /// Those that were not the defaults.
-    limits: BTreeMap<String, u64>,
-    digest: digest::Digest,
-    deeds: Vec<Deed>,
-    /// By table: how often the host has drawn from it.
-    draws: BTreeMap<String, u64>,
-    /// The dated calls that are still to come.
-    planned: Vec<String>,
-    /// The story's own first.
-    files: Vec<files::File>,
-}
-
 impl Save {
     /// The version of the format that this release writes. It reads this one and all before.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// Whether bytes that start like this are meant as a save, even a damaged one. No story starts so.
     pub fn is_save(start: &[u8]) -> bool {
         envelope::is_save(start)
     }
 
-    /// Reads what [`World::save`] gave.
+    /// Reads what [`World::save`](crate::World::save) gave.
     ///
     /// # Errors
     ///
     /// If the bytes are no save, or one that is truncated, damaged or from a newer release.
     pub fn read(bytes: &[u8]) -> Result<Save, SaveError> {
-        let contents: Contents = serde_json::from_slice(envelope::open(bytes)?).map_err(SaveError::damaged)?;
-        if contents.files.is_empty() {
-            return Err(SaveError::damaged("it holds no story"));
-        } else if contents.years.is_none() && !contents.deeds.is_empty() {
-            return Err(SaveError::damaged("it holds calls or draws, and no start"));
-        }
-        Ok(Save(Arc::new(contents)))
+        Ok(Save(match envelope::open(bytes)? {
+            (1, body) => Stored::First(Arc::new(First::decode(body)?), bytes.into()),
+            (_, body) => Stored::Whole(Arc::new(Contents::decode(body)?)),
+        }))
     }
 
-    /// The seed of the world.
+    /// The bytes that [`read`](Save::read) takes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match &self.0 {
+            Stored::First(_, bytes) => bytes.to_vec(),
+            Stored::Whole(contents) => envelope::seal(&contents.encode()),
+        }
+    }
+
+    /// The seed that the world goes on with.
     pub fn seed(&self) -> u64 {
-        self.0.seed
+        match &self.0 {
+            Stored::First(first, _) => first.seed,
+            Stored::Whole(contents) => contents.last().seed,
+        }
     }
 
     /// How many years the world had run.
     pub fn years(&self) -> u64 {
-        self.0.years.unwrap_or(0)
+        match &self.0 {
+            Stored::First(first, _) => first.years.unwrap_or(0),
+            Stored::Whole(contents) => contents.start.map_or(0, |start| contents.last().year.abs_diff(start.year)),
+        }
     }
 
-    /// The names and values that overrode the story's params.
+    /// The names and values that override the story's params.
     pub fn params(&self) -> &[(String, String)] {
-        &self.0.params
+        &self.written().params
     }
 
-    /// The story's own file. Its name is only a label: no file of a save is ever looked for on a disk.
+    /// The latest story's own file. Its name is only a label: no file of a save is ever looked for on a disk.
     pub fn source(&self) -> Source {
-        Source::new(&*self.0.files[0].name, &*self.0.files[0].text)
+        self.written().source()
     }
 
-    /// Loads the story as it was saved, for [`World::restore`]. See [`LoadOptions::save`] for what the options do.
-    ///
-    /// # Errors
-    ///
-    /// Gives what is wrong with the options, or with the story under their limits.
-    pub fn story(&self, options: &LoadOptions) -> Result<Story, Box<LoadError>> {
-        Story::load(self.source(), &LoadOptions { save: Some(self), ..options.clone() })
+    /// The name and the text of each file of the latest story, its own first.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.written().files.iter().map(|file| (&*file.name, &*file.text))
     }
 
-    /// Whether it has a file of this name and, but for line ends, this text.
-    pub(crate) fn holds(&self, name: &str, text: &str) -> bool {
-        self.0.files.iter().any(|file| file.name == name && file.text.lines().eq(text.lines()))
-    }
-
-    pub(crate) fn plans(&self, call: &str) -> bool {
-        self.0.planned.iter().any(|planned| planned == call)
-    }
-
-    /// The options under which its story is loaded.
-    pub(crate) fn options<'a>(&'a self, given: &LoadOptions<'a>) -> Result<LoadOptions<'a>, Box<LoadError>> {
-        if !given.params.is_empty() {
-            let error = Diagnostic::error("bad-override", Span::NOWHERE, "a save's params cannot be changed");
-            let diagnostics = vec![error.help("other params make another world: start it from the story")];
-            return Err(Box::new(LoadError { source: self.source(), diagnostics }));
-        }
-        // A save may come from anyone, so it can lower a limit and never raise one.
-        let mut limits = given.limits;
-        for ((name, own, set), (_, default, _)) in named(given.limits).into_iter().zip(named(Limits::default())) {
-            if let Some(&saved) = self.0.limits.get(name).filter(|&&saved| own == default && saved < own) {
-                set(&mut limits, saved);
-            }
-        }
-        let calls = self.0.planned.iter().chain(&given.calls).cloned().collect();
-        Ok(LoadOptions { params: self.0.params.clone(), limits, loader: Some(self), calls, ..*given })
-    }
-}
-
-/// A limit's name in a save, its value, and how to lower it.
-type Limit = (&'static str, u64, fn(&mut Limits, u64));
-
-/// The limits of a run. Those of a load have done their work by the time that there is a world.
-fn named(limits: Limits) -> [Limit; 5] {
-    [
-        ("call_depth", limits.call_depth as u64, |limits, to| limits.call_depth = to as usize),
-        ("cascade_depth", limits.cascade_depth.into(), |limits, to| limits.cascade_depth = to as u32),
-        ("steps", limits.steps, |limits, to| limits.steps = to),
-        ("text_bytes", limits.text_bytes as u64, |limits, to| limits.text_bytes = to as usize),
-        ("memory_bytes", limits.memory_bytes, |limits, to| limits.memory_bytes = to),
-    ]
-}
-
-impl Story {
-    /// The save that it was loaded from.
-    pub fn saved(&self) -> Option<&Save> {
-        self.1.origin.save.as_ref()
-    }
-}
-
-impl World {
-    /// The world as bytes for [`Save::read`]. It takes one pass over the entities, and changes nothing.
-    ///
-    /// # Errors
-    ///
-    /// If a fault or the host has stopped the world, which leaves it in the middle of a year. Also if it is neither
-    /// [`savable`](World::savable) nor keeps its history, or has not yet reached the end of the save that it replays.
-    pub fn save(&self) -> Result<Vec<u8>, SaveError> {
-        let refuse =
-            |why: &str, help| SaveError::new("cannot-save", format!("this world cannot be saved: {why}"), help);
-        if self.is_halted() {
-            return Err(refuse("it has stopped, and cannot go on", "restore its last save"));
-        } else if self.journal.is_replaying() {
-            return Err(refuse("it has not reached the year of its own save", "run it that far first"));
-        }
-        let unsavable = || refuse("it has kept no digest of its records", "make it with `World::savable`");
-        let (story, journal) = (&*self.story.0, &self.journal);
-        let changed = named(story.limits).into_iter().zip(named(Limits::default())).filter(|(a, b)| a.1 != b.1);
-        let contents = Contents {
-            release: env!("CARGO_PKG_VERSION").into(),
-            seed: journal.seed,
-            years: self.has_started().then_some(self.machine.years),
-            params: self.story.1.origin.params.clone(),
-            limits: changed.map(|((name, value, _), _)| (name.to_owned(), value)).collect(),
-            digest: digest::Digest::of(self).ok_or_else(unsavable)?,
-            deeds: journal.deeds.clone(),
-            draws: journal.draws.clone(),
-            planned: self.calls_to_come().collect(),
-            files: files::of(&story.source, &self.story.1.origin.imports),
+    /// Whether it holds the whole past of another save, so that nothing is lost if it takes that one's place. A save of
+    /// version 1 holds no past until it is [`replayed`](Save::replayed).
+    pub fn carries_on(&self, older: &Save) -> bool {
+        let (Stored::Whole(own), Stored::Whole(older)) = (&self.0, &older.0) else { return false };
+        let telling = |it: &'_ Contents| Vec::from_iter((0..it.epochs.len()).filter(|&at| it.tells(at)));
+        let (mine, theirs) = (telling(own), telling(older));
+        let holds = |(&at, &other): (&usize, &usize)| {
+            let (epoch, old) = (&own.epochs[at], &older.epochs[other]);
+            let is_whole = match epoch.log.after(&old.log) {
+                Ok(Sequel::Ends) => true,
+                Ok(Sequel::GoesOn(year)) => year >= old.year,
+                Ok(Sequel::Differs) | Err(_) => false,
+            };
+            let is_last = Some(&other) == theirs.last();
+            is_whole
+                && epoch.deeds.starts_with(&old.deeds)
+                && epoch.amendments.starts_with(&old.amendments)
+                && epoch.story.is_like(&old.story)
+                && epoch.seed == old.seed
+                && if is_last {
+                    epoch.year >= old.year
+                } else {
+                    (epoch.year, epoch.log.entries) == (old.year, old.log.entries)
+                }
         };
-        Ok(envelope::seal(&serde_json::to_vec(&contents).expect("every key is a string")))
+        older.start.is_none() || mine.len() >= theirs.len() && mine.iter().zip(&theirs).all(holds)
+    }
+
+    pub(crate) fn written(&self) -> &Written {
+        match &self.0 {
+            Stored::First(first, _) => &first.story,
+            Stored::Whole(contents) => &contents.last().story,
+        }
+    }
+
+    /// The dated calls that are still to come.
+    pub(crate) fn planned(&self) -> &[String] {
+        match &self.0 {
+            Stored::First(first, _) => &first.planned,
+            Stored::Whole(contents) => &contents.planned,
+        }
+    }
+
+    /// The limits that its world runs under, given those of the host.
+    pub(crate) fn limits(&self, given: Limits) -> Limits {
+        match &self.0 {
+            Stored::First(first, _) => limits::lowered(given, &first.limits),
+            Stored::Whole(contents) => limits::lowered(given, &contents.limits),
+        }
+    }
+}
+
+impl fmt::Debug for Save {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Save").field(&self.written().files[0].name).field(&self.years()).finish()
+    }
+}
+
+/// A save gives the files of its latest story, and no others.
+impl Loader for Save {
+    fn read(&self, importer: &str, path: &str) -> Result<(String, Vec<u8>), String> {
+        self.written().read(importer, path)
     }
 }

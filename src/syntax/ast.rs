@@ -20,6 +20,8 @@ pub(crate) struct Story {
     /// Text was lost that may have held definitions, so a name that seems unknown may not be.
     pub incomplete: bool,
     pub edition: Edition,
+    /// By the name of a rule or a table, the name that its luck comes from in the world that a save holds.
+    pub lucks: std::collections::BTreeMap<Span, String>,
 }
 
 /// A comment, whose span includes its marks.
@@ -118,6 +120,20 @@ pub(crate) struct Attribute {
     pub name: Name,
     pub arguments: Vec<Expr>,
     pub span: Span,
+}
+
+/// The names that `@was` gives, oldest first.
+pub(crate) fn former_names(attributes: &[Attribute]) -> Vec<String> {
+    let arguments = attributes.iter().filter(|it| it.name.text == "was").flat_map(|it| &it.arguments);
+    arguments.filter_map(Expr::plain_text).map(str::to_owned).collect()
+}
+
+impl Expr {
+    /// The text of a string that is not empty and has no holes.
+    pub(crate) fn plain_text(&self) -> Option<&str> {
+        let ExprKind::String(pieces) = &self.kind else { return None };
+        if let [Piece::Text(text)] = &pieces[..] { Some(text) } else { None }
+    }
 }
 
 /// The body of an `entity` or a `singleton`.

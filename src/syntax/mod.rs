@@ -91,6 +91,18 @@ pub(crate) fn parse_request(
     request.filter(|_| errors.0.is_empty()).ok_or_else(|| errors.finish())
 }
 
+/// A hash of a stretch of a story that its layout, its comments and its kind of quotes do not move.
+pub(crate) fn fingerprint(text: &str, span: Span) -> u64 {
+    use token::Kind::{CloseQuote, Comma, LineEnd, OpenQuote};
+    let text = slice(text, span);
+    let tokens = lexer::lex(text, 0, &mut Errors::default()).tokens;
+    let words = tokens.iter().filter(|it| !matches!(it.kind, LineEnd | Comma)).map(|it| match it.kind {
+        OpenQuote | CloseQuote => "'",
+        _ => slice(text, it.span),
+    });
+    twox_hash::XxHash64::oneshot(0, Vec::from_iter(words).join("\0").as_bytes())
+}
+
 /// The one error for text that is not worth reading token by token.
 fn unreadable(text: &str, start: usize) -> Option<Diagnostic> {
     if u32::try_from(text.len()).is_err() {

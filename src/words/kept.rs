@@ -31,7 +31,6 @@ pub(super) struct Dealt {
 
 impl Kept {
     /// Files what the pool `old` holds under `new`, along with anything that is there already.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn rename(&mut self, old: &str, new: &str) {
         let renamed = |name: String| if name == old { new.to_owned() } else { name };
         for (Claimant { owner, pool }, texts) in std::mem::take(&mut self.claims) {

@@ -170,6 +170,17 @@ impl Ledger {
         self.year_end.filter(|&end| end == self.end()).map(|end| end - 2)
     }
 
+    /// Keeps the next year from writing over the last.
+    pub(crate) fn close_year(&mut self) {
+        self.year_end = None;
+    }
+
+    /// A kept history up to an entry.
+    pub(crate) fn until(&self, end: Offset) -> Ledger {
+        let words = self.full.iter().chain([&self.chunk]).flatten().take(end as usize);
+        Ledger { chunk: words.copied().collect(), ..Ledger::new(true) }
+    }
+
     /// Sets the clock. A year in which nothing happened leaves no entry.
     #[inline]
     pub(crate) fn year(&mut self, year: i64) {
@@ -214,12 +225,12 @@ impl Ledger {
     }
 
     #[inline]
-    pub(super) fn created(&mut self, ty: TypeId, row: Row, secret: bool) {
+    pub(crate) fn created(&mut self, ty: TypeId, row: Row, secret: bool) {
         self.push(header(Kind::Created, ty.0 << 1 | u32::from(secret), row));
     }
 
     #[inline(always)]
-    pub(super) fn changed(&mut self, prop: PropId, row: Row, value: u64) {
+    pub(crate) fn changed(&mut self, prop: PropId, row: Row, value: u64) {
         if u64::from(prop.0 >> 10 | row >> 24) | value.wrapping_add(1 << 28) >> 29 == 0 {
             self.push(u64::from(prop.0) << 1 | u64::from(row) << 11 | value << 35);
         } else {
@@ -227,7 +238,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn membership(&mut self, prop: PropId, row: Row, member: u64, added: bool) {
+    pub(crate) fn membership(&mut self, prop: PropId, row: Row, member: u64, added: bool) {
         self.push_pair(header(if added { Kind::Added } else { Kind::Removed }, prop.0, row), member);
     }
 

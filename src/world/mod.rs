@@ -85,7 +85,7 @@ impl Store {
         blueprint.reversed.iter().for_each(|prop| props[prop.index()].reversed = true);
         let mut tables = blueprint.layout.tables();
         let mut texts = blueprint.texts.clone();
-        for (table, ty) in tables.iter_mut().zip(&schema.types).filter(|(_, ty)| ty.singleton) {
+        for (table, ty) in tables.iter_mut().zip(&schema.types).filter(|(_, ty)| ty.has_first) {
             let row = table.push();
             table.replace(row, blueprint.layout.column(ty.name_prop), texts.intern(&ty.name).into());
         }
@@ -136,6 +136,31 @@ impl Store {
     pub(crate) fn fill(&mut self, prop: PropId, column: Column, values: impl Iterator<Item = (Row, u64)>) {
         let (table, writes) = (&mut self.tables[usize::from(column.table)], &mut self.props[prop.index()].writes);
         values.for_each(|(row, value)| *writes += u64::from(table.replace(row, column, value) != value));
+    }
+
+    /// The same for a set property: each row's size, and then its members.
+    pub(crate) fn fill_sets(&mut self, prop: PropId, mut words: &[u64]) {
+        let state = self.props[prop.index()];
+        for row in 1.. {
+            let Some(members) = words.split_off_first().and_then(|&size| words.split_off(..size as usize)) else {
+                break;
+            };
+            members.iter().for_each(|&member| _ = self.sets[state.set as usize].add(row, member));
+        }
+        if state.reversed {
+            self.sets[state.set as usize + 1] = self.sets[state.set as usize].reversed();
+        }
+    }
+
+    /// Adds entities, and logs none, until a type has that many.
+    pub(crate) fn grow(&mut self, ty: TypeId, count: Row) {
+        self.tables[ty.index()].grow(count);
+    }
+
+    /// Says how often a property that has just been filled has changed in all its past.
+    pub(crate) fn count_writes(&mut self, prop: PropId, writes: u64) {
+        // Sums of these must not overflow, whatever a save says.
+        self.props[prop.index()].writes = writes.min(1 << 44);
     }
 
     /// Makes a new store hold the entities of another one of the same story.

@@ -26,6 +26,36 @@ pub(crate) struct Template {
     pub span: Span,
 }
 
+/// What has been done to a record since it was made. The ledger holds it in the top bits of the record's template.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Amends {
+    /// After any weight, its only value is its whole text.
+    pub is_rewritten: bool,
+    /// Whether it printed a secret under the story of its time, where today's might judge otherwise.
+    pub prints_secret: Option<bool>,
+    pub is_secret: Option<bool>,
+}
+
+impl Amends {
+    /// The most templates, of all a world's stories.
+    pub(crate) const TEMPLATES: u32 = 1 << 23;
+
+    pub(crate) fn join(self, template: u32) -> u32 {
+        let code = |verdict: Option<bool>| verdict.map_or(0, |verdict| 2 | u32::from(verdict));
+        template
+            + Amends::TEMPLATES
+                * (code(self.is_secret) << 3 | code(self.prints_secret) << 1 | u32::from(self.is_rewritten))
+    }
+
+    #[inline(always)]
+    pub(crate) fn split(joined: u32) -> (usize, Amends) {
+        let (bits, verdict) = (joined / Amends::TEMPLATES, |code: u32| (code & 2 != 0).then_some(code & 1 != 0));
+        let amends =
+            Amends { is_rewritten: bits & 1 != 0, prints_secret: verdict(bits >> 1), is_secret: verdict(bits >> 3) };
+        ((joined % Amends::TEMPLATES) as usize, amends)
+    }
+}
+
 /// What a mark in a text means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tag {

@@ -147,6 +147,13 @@ impl Table {
         self.count
     }
 
+    pub(super) fn grow(&mut self, count: Row) {
+        let more = count.saturating_sub(self.count) as usize * self.stride();
+        pages::reserve(&mut self.words, more);
+        self.words.resize(self.words.len() + more, 0);
+        self.count = self.count.max(count);
+    }
+
     #[inline(always)]
     pub(crate) fn word(&self, row: Row, word: u16) -> u64 {
         self.words[row as usize * self.stride() + usize::from(word)]

@@ -28,7 +28,7 @@ fn a_save_cut_anywhere_is_called_truncated() {
 #[test]
 fn a_changed_byte_anywhere_is_refused() {
     let mut bytes = saved();
-    let numbers = "moirai-save ".len().."moirai-save 1 1234".len();
+    let numbers = "moirai-save ".len().."moirai-save 2 1234".len();
     for at in 0..bytes.len() {
         for bit in [1, 2, 32, 128] {
             bytes[at] ^= bit;
@@ -42,15 +42,14 @@ fn a_changed_byte_anywhere_is_refused() {
 
 #[test]
 fn a_newer_save_and_a_story_have_messages_of_their_own() {
-    let error = Save::read(b"moirai-save 2 and a form that is yet to come").unwrap_err();
-    assert!(error.0.code == "save-newer" && error.to_string().contains("version 2"), "{error}");
+    let error = Save::read(b"moirai-save 3 and a form that is yet to come").unwrap_err();
+    assert!(error.0.code == "save-newer" && error.to_string().contains("version 3"), "{error}");
     assert_eq!(code(include_bytes!("world/port.moi")), "not-a-save");
 }
 
-/// The code and the message for a save that is edited and given a true checksum.
+/// The code and the message for a save of version 1 that is edited and given a true checksum.
 fn edited(from: &str, to: &str) -> String {
-    let text = String::from_utf8(saved()).unwrap();
-    let body = text.split_once('\n').unwrap().1;
+    let body = include_str!("edited-1.moisave").split_once('\n').unwrap().1;
     assert!(body.contains(from), "{from} is not in {body}");
     let (body, mut hash) = (body.replacen(from, to, 1), twox_hash::XxHash64::with_seed(0));
     hash.write(body.as_bytes());
@@ -58,10 +57,7 @@ fn edited(from: &str, to: &str) -> String {
     let error = match Save::read(bytes.as_bytes()).map(|save| save.story(&LoadOptions::default())) {
         Err(error) => *error.0,
         Ok(Err(error)) => error.diagnostics[0].clone(),
-        Ok(Ok(story)) => match World::restore(&story, UNKEPT, &mut ()) {
-            Err(Halt::Fault(fault)) => *fault,
-            _ => panic!("{to} gives a world"),
-        },
+        Ok(Ok(_)) => panic!("{to} gives a world"),
     };
     format!("{}: {}", error.code, error.message)
 }
@@ -81,8 +77,12 @@ fn a_replay_that_differs_is_an_error_and_never_another_world() {
         ("\"arguments\":[1,", "\"arguments\":[", "cannot be made"),
         ("\"event\":\"honour\"", "\"event\":\"voyage\"", "cannot be made"),
         ("\"year\":709", "\"year\":-9223372036854775808", "outside its years"),
-        ("\"entity\":\"Sailor:2\"", "\"entity\":\"Sailor:999\"", "draws fails"),
-        ("\"table\":\"Toast\"", "\"table\":\"Toad\"", "draws fails"),
+        (
+            "\"deeds\":[",
+            r#""deeds":[{"draw":{"year":701,"table":"Toast","number":0,"with":[["s",{"entity":"Sailor:999"}]]}},"#,
+            "draws fails",
+        ),
+        ("\"deeds\":[", r#""deeds":[{"draw":{"year":701,"table":"Toad","number":0,"with":[]}},"#, "draws fails"),
         ("\"names.moi\":1", "\"names.moi\":7", "bad-import"),
         ("\"seed\"", "\"sow\"", "save-damaged"),
     ] {
@@ -92,11 +92,10 @@ fn a_replay_that_differs_is_an_error_and_never_another_world() {
 }
 
 #[test]
-fn a_halted_world_a_view_and_a_world_with_no_digest_are_not_saved() {
+fn a_halted_world_and_one_with_no_history_are_not_saved() {
     let refusal = |world: &World| world.save().unwrap_err().to_string();
     let mut world = World::new(&port(), 0, KEPT);
     world.run(5, &mut ()).unwrap();
-    assert!(refusal(&world.as_of(702).unwrap()).contains("has stopped"));
     world.call("divide(Sailor:1)", &mut ()).unwrap_err();
     world.save().expect("a refused call changes nothing");
     world.call("divide(0)", &mut ()).unwrap_err();
@@ -109,14 +108,12 @@ fn a_halted_world_a_view_and_a_world_with_no_digest_are_not_saved() {
     assert_eq!(world.run(u64::MAX, &mut batch), Err(Halt::Cancelled));
     assert!(refusal(&world).contains("has stopped"));
 
-    assert!(refusal(&World::new(&port(), 0, UNKEPT)).contains("no digest"));
+    assert!(refusal(&World::new(&port(), 0, UNKEPT)).contains("no history"));
 }
 
 #[test]
-fn neither_the_params_nor_the_past_of_a_save_can_be_changed() {
+fn no_call_can_be_made_in_the_past_of_a_save() {
     let save = Save::read(&saved()).unwrap();
-    let params = LoadOptions { params: vec![("crew".into(), "9".into())], ..LoadOptions::default() };
-    assert_eq!(save.story(&params).unwrap_err().diagnostics[0].code, "bad-override");
     let with_call = |call: &str| {
         let story = save.story(&LoadOptions { calls: vec![call.into()], ..LoadOptions::default() }).unwrap();
         World::restore(&story, UNKEPT, &mut ()).map(|world| world.calls().len()).map_err(|halt| halt.to_string())

@@ -1,7 +1,7 @@
 //! A restored world goes on as if it had never been saved.
 
+use moirai::Limits;
 use moirai::words::Rng;
-use moirai::{Limits, Query};
 
 use super::*;
 
@@ -62,31 +62,24 @@ fn saving_and_restoring_after_every_move_changes_nothing() {
 }
 
 #[test]
-fn a_replay_gives_the_whole_history_with_its_causes_also_in_slices() {
+fn a_save_holds_the_whole_history_with_its_causes() {
     let mut world = World::new(&port(), 3, KEPT);
     (0..MOVES).for_each(|number| drop(play(&mut world, 3, number)));
-    let save = Save::read(&world.save().unwrap()).unwrap();
-    let (story, queries): (_, Vec<Query>) =
-        save.story(&LoadOptions::default()).unwrap().queries(&[("q", "count Sailor $s: (name != 'x')")]).unwrap();
-    let mut sliced = World::new(&story, save.seed(), KEPT);
-    for _ in 0..save.years() {
-        assert_eq!(sliced.save().unwrap_err().0.code, "cannot-save");
-        sliced.run(1, &mut ()).unwrap();
-        sliced.ask(&queries[0], &mut ()).unwrap();
-    }
+    let restored = restore(&world.save().unwrap(), KEPT);
     let history = |world: &World| Vec::from_iter(world.history().map(|entry| format!("{entry:?}")));
-    assert_eq!(history(&sliced), history(&world));
-    assert_eq!(sliced.save(), world.save());
+    assert_eq!(history(&restored), history(&world));
 }
 
 #[test]
 fn a_name_in_a_call_keeps_the_entity_that_it_meant() {
     let mut world = World::savable(&port(), 1, UNKEPT);
-    for call in ["rename(Sailor:1, 'Kit')", "rename(Kit, 'Old')", "rename(Sailor:2, 'Kit')", "rename(Kit, 'New')"] {
+    for call in ["rename(Sailor:1, 'Kit')", "rename(Kit, 'Old')", "rename(Sailor:2, 'Kit')"] {
         world.call(call, &mut ()).unwrap();
     }
-    // With the history kept, `Kit` would fit both.
-    assert_eq!(state(&restore(&world.save().unwrap(), KEPT)), state(&world));
+    let then = world.save().unwrap();
+    world.run(3, &mut ()).unwrap();
+    // By now `Kit` would fit both.
+    assert_eq!(world.keep().unwrap().rewind(world.first_year(), Limits::default(), &mut ()).unwrap().to_bytes(), then);
 }
 
 #[test]

@@ -73,7 +73,7 @@ event fidget {
 }";
 
 /// Every property of every entity.
-pub(super) fn state(world: &World) -> Vec<String> {
+pub(super) fn state(world: &moirai::History) -> Vec<String> {
     let entities = world.story().types().flat_map(|ty| world.entities(ty).map(move |entity| (ty, entity)));
     let described = entities.map(|(ty, entity)| {
         let values: Vec<_> = ty.properties().map(|property| world.get(&entity, property)).collect();
@@ -162,7 +162,6 @@ fn a_year_outside_the_history_is_refused() {
     let mut forgetful = unrun(world.story());
     forgetful.run(5, &mut ()).unwrap();
     assert!(forgetful.as_of(-7).err().unwrap().message.contains("kept no history"));
-    assert!(world.as_of(-7).unwrap().run(1, &mut ()).is_err());
 }
 
 #[test]

@@ -95,7 +95,7 @@ impl ExportCommand {
         let story = self.load.story(&self.story)?;
         self.check_map(&story)?;
         self.check_out(&story)?;
-        let plan = self.world.plan(story.saved())?;
+        let plan = self.world.plan(story.saved());
         let mut world = World::new(&story, plan.seed, WorldOptions { keep_history: true, profile: None });
         let fault = Chronicler::silent(plan.years, None).no_later_than(self.filter.to).run(&mut world)?;
         if let Some(fault) = fault.as_ref().filter(|_| self.would_replace()) {

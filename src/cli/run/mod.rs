@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
-use moirai::{LoadOptions, Story, World, WorldOptions};
+use moirai::{Story, World, WorldOptions};
 
-use super::chronicler::{Chronicler, hides_entities};
+use super::chronicler::Chronicler;
 use super::failure::{Failure, Outcome};
 use super::filter::{Filter, FilterArgs};
 use super::formats::{Bom, Format, Printer};
@@ -25,6 +25,7 @@ Examples:
   moirai run tale.moi --entity Person:12          One life
   moirai run tale.moi --format csv > history.csv  For a spreadsheet
   moirai run tale.moi --save tale.moisave         To go on from later
+  moirai run tale.moisave --story tale.moi        Keep the past, and go on under new rules
   moirai run tale.moi --quiet --coverage          Which rules never happen, and why";
 
 #[derive(Args)]
@@ -73,7 +74,7 @@ impl Run {
         }
         let story = self.load(&|_| ())?;
         self.saving.check(&story)?;
-        let mut world = self.new_world(&story)?;
+        let mut world = self.new_world(&story);
         let outcome = self.tell(&story, &mut world, None);
         // The process is about to end, and freeing a large world takes time.
         std::mem::forget((story, world));
@@ -91,7 +92,7 @@ impl Run {
             let watch = Watch::new()?;
             console::clear_screen();
             let story = self.load(&|path| watch.follow(path));
-            match story.and_then(|story| self.tell(&story, &mut self.new_world(&story)?, Some(&watch))) {
+            match story.and_then(|story| self.tell(&story, &mut self.new_world(&story), Some(&watch))) {
                 Err(Failure::Outdated) => {}
                 Err(failure @ (Failure::ClosedPipe | Failure::Output(_))) => return Err(failure),
                 outcome => {
@@ -105,22 +106,21 @@ impl Run {
     }
 
     fn load(&self, before_read: &dyn Fn(&Path)) -> Outcome<Story> {
-        let story = self.load.read(&self.story, before_read, |source, options| {
-            Story::load(source, &LoadOptions { examine_picks: self.coverage, ..options })
-        })?;
+        let story = self.load.read(&self.story, before_read, self.coverage)?;
         console::warnings(&story);
         Ok(story)
     }
 
-    fn new_world(&self, story: &Story) -> Outcome<World> {
-        let new = if self.saving.save.is_some() { World::savable } else { World::new };
-        let keep_history = self.stats || self.no_secrets && hides_entities(story);
+    fn new_world(&self, story: &Story) -> World {
+        let prints_past = story.saved().is_some() && !self.quiet;
+        let keep_history =
+            self.stats || self.saving.save.is_some() || prints_past || self.no_secrets && story.creates_in_secret();
         let options = WorldOptions { keep_history, profile: self.profile.then_some(reports::clock) };
-        Ok(new(story, self.world.plan(story.saved())?.seed, options))
+        World::new(story, self.world.plan(story.saved()).seed, options)
     }
 
     fn tell(&self, story: &Story, world: &mut World, watch: Option<&Watch>) -> Outcome {
-        let plan = self.world.plan(story.saved())?;
+        let plan = self.world.plan(story.saved());
         let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
         let printer = if self.quiet { None } else { Some(Printer::new(self.bom.applied_to(self.format)?)?) };
         let filter = Filter::new(&self.filter, &ids);

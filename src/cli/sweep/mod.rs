@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
-use moirai::{Diagnostic, LoadOptions, Story};
+use moirai::{Diagnostic, Story};
 
 use super::console;
 use super::failure::{Failure, Outcome};
@@ -139,8 +139,7 @@ impl Sweep {
         let labels: Vec<_> = wanted.iter().map(|(_, (name, _))| format!("<{name}>")).collect();
         let measured = labels.iter().zip(&wanted).map(|(label, (_, (_, text)))| (&**label, &**text));
         let texts: Vec<_> = measured.chain(self.conditions.iter().map(|text| ("<where>", &**text))).collect();
-        let (story, mut queries) =
-            self.load.read(&self.story, &|_| (), |source, load| Story::load(source, &afresh(load))?.queries(&texts))?;
+        let (story, mut queries) = self.load.read(&self.story, &|_| (), false)?.queries(&texts)?;
         console::warnings(&story);
         let conditions = queries.split_off(wanted.len());
         let measures = wanted.into_iter().zip(queries).map(|((reading, (name, _)), query)| {
@@ -156,13 +155,6 @@ impl Sweep {
         let (measures, summarised) = (measures.collect::<Outcome<_>>()?, matches!(self.format, Format::Text));
         Ok(Design { story, years: self.years, measures, conditions, summarised })
     }
-}
-
-/// A save gives its files and its params. What was done in its world has no meaning in those of other seeds.
-fn afresh(load: LoadOptions) -> LoadOptions {
-    let Some(save) = load.save else { return load };
-    let kept = save.params().iter().filter(|(name, _)| load.params.iter().all(|(given, _)| given != name));
-    LoadOptions { params: kept.chain(&load.params).cloned().collect(), loader: Some(save), save: None, ..load }
 }
 
 /// The first fault of a kind is shown whole. With no summary to list the rest, each gets a line.

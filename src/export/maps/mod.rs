@@ -8,7 +8,7 @@ use super::Export;
 use super::text::{self, caption};
 use crate::atlas::{self, Ground, Margins, Soil, Terrain};
 use crate::chart::{self, Chart, Colouring, Sight};
-use crate::history::{Entity, Property, World};
+use crate::history::{Entity, History, Property};
 use crate::program::{PropId, TypeId};
 use crate::story::Story;
 use crate::world::table::Row;
@@ -58,7 +58,7 @@ pub(super) struct Drafter<'e, 'w> {
 
 impl Drafter<'_, '_> {
     /// `world` is the export's, or a past year of it.
-    pub(super) fn draw(&mut self, world: &World) -> String {
+    pub(super) fn draw(&mut self, world: &History) -> String {
         let (export, ground) = (self.export, &self.ground);
         let (chart, by) = (Chart { world, sight: export }, self.colouring.as_ref());
         let soils = chart.soils(ground);

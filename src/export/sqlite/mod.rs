@@ -77,7 +77,7 @@ impl Export<'_> {
                     for tag in self.tags(&record) {
                         tags.execute(params![id, tag])?;
                     }
-                    for (position, entity) in (1..).zip(&record.entities()) {
+                    for (position, entity) in (1..).zip(&self.participants(&record)) {
                         participants.execute(params![id, position, self.key(entity)])?;
                     }
                 }

@@ -1,7 +1,7 @@
 //! What a firing did itself.
 
 use super::trace::{Tracer, own_entries};
-use crate::history::{Change, Entity, Record, World};
+use crate::history::{Change, Entity, History, Record};
 use crate::world::ledger::Raw;
 use std::ops::Range;
 
@@ -18,11 +18,11 @@ pub enum Effect<'a> {
 
 /// Reads the effects of firings. It remembers the entities that it has looked up, so use one for many firings.
 pub struct Changesets<'a> {
-    world: &'a World,
+    world: &'a History,
     tracer: Tracer<'a>,
 }
 
-impl World {
+impl History {
     /// A reader of what firings did, if the history is kept.
     pub fn changesets(&self) -> Changesets<'_> {
         Changesets { world: self, tracer: Tracer::new(self, vec![]) }

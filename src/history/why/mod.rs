@@ -1,5 +1,6 @@
 //! Causes: from a record, a value or an entity back to the calendar.
 
+mod author;
 mod changesets;
 mod places;
 mod telling;
@@ -8,7 +9,7 @@ mod trace;
 pub use changesets::{Changesets, Effect};
 
 use super::changes::written;
-use super::{Change, Entity, Firing, Property, Record, Value, World};
+use super::{Change, Entity, Firing, History, Property, Record, Value};
 use crate::diagnostic::Span;
 use crate::world::ledger::{Offset, Raw};
 use std::collections::BTreeMap;
@@ -21,7 +22,7 @@ const EARLIER_SHOWN: usize = 8;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Explanation<'a> {
-    world: &'a World,
+    world: &'a History,
     /// What was asked.
     pub subject: Subject<'a>,
     /// The firing that made it so, then the one that led to that, and so on back to the calendar. For a property that
@@ -111,7 +112,7 @@ pub struct Gap<'a> {
 }
 
 /// Each of these needs a kept history, and tells at most `most_steps` steps, but never fewer than the two ends.
-impl World {
+impl History {
     /// Why the record with this id was made, if there is one.
     pub fn why_record(&self, id: u64, most_steps: usize) -> Option<Explanation<'_>> {
         let (position, entry) = self.record_entry(id)?;

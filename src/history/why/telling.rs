@@ -1,5 +1,6 @@
 //! An explanation in words, for someone who has not read the story.
 
+use super::author::Author;
 use super::places::writers;
 use super::{Act, Explanation, Gap, Step, Subject};
 use crate::check::counted;
@@ -64,7 +65,7 @@ impl fmt::Debug for Explanation<'_> {
     }
 }
 
-impl<'a> Teller<'a> {
+impl Teller<'_> {
     fn say(&mut self, depth: usize, text: impl fmt::Display) {
         self.lines.push(format!("{:1$}{text}", "", 4 * depth));
     }
@@ -192,11 +193,12 @@ impl<'a> Teller<'a> {
             self.say(1, format_args!("and {}", counted(step.more_deeds, "more change")));
         }
         if let Some(effect) = effect
-            && let program::RuleKind::Trigger(trigger) = &self.rule(effect).kind
+            && let Some(author) = Author::of(self.explanation.world, effect)
+            && let program::RuleKind::Trigger(trigger) = &author.rule.kind
             && effect.kind == RuleKind::Trigger
         {
             self.say(1, format_args!("That is what `{}` waits for.", effect.rule));
-            self.say(2, self.quote(trigger.span));
+            self.say(2, self.quote(author.span(trigger.span)));
         }
         self.aside(step);
     }
@@ -238,10 +240,6 @@ impl<'a> Teller<'a> {
         self.paragraph(format_args!("The chain goes on for {steps} {years}, through {}.", listed(rules.chain(others))));
     }
 
-    fn rule(&self, firing: &Firing) -> &'a program::Rule {
-        &self.explanation.world.story.0.program.rules[firing.rule_id.index()]
-    }
-
     /// The end of a chain.
     fn root(&mut self, firing: &Firing) {
         let world = self.explanation.world;
@@ -258,21 +256,20 @@ impl<'a> Teller<'a> {
             "1" => "a year".to_owned(),
             years => format!("every {years} years"),
         };
-        let reason = match self.rule(firing).kind {
-            program::RuleKind::Event { frequency: Some(frequency), .. }
-                if world.start.is_some_and(|(_, end)| firing.id >= end) =>
-            {
-                match frequency {
-                    Frequency::Mean(mean) => format!(
-                        "the calendar runs it by chance, about {} {}",
-                        times(mean.max(1.0)),
-                        every(mean.recip().max(1.0))
-                    ),
-                    Frequency::Exact { runs, years } => {
-                        format!("the calendar runs it {} {}", times(runs as f64), every(years as f64))
-                    }
+        let is_later = world.start.is_some_and(|(_, end)| firing.id >= end);
+        let reason = match Author::of(world, firing).map(|author| &author.rule.kind) {
+            Some(&program::RuleKind::Event { frequency: Some(frequency), .. }) if is_later => match frequency {
+                Frequency::Mean(mean) => format!(
+                    "the calendar runs it by chance, about {} {}",
+                    times(mean.max(1.0)),
+                    every(mean.recip().max(1.0))
+                ),
+                Frequency::Exact { runs, years } => {
+                    format!("the calendar runs it {} {}", times(runs as f64), every(years as f64))
                 }
-            }
+            },
+            Some(_) if is_later => "it was a new `@start` event when the world was resumed".to_owned(),
+            None if is_later => "the calendar ran it".to_owned(),
             _ => "the calendar runs it at the start of the world".to_owned(),
         };
         self.paragraph(format_args!("`{}` ran because {reason}.", firing.rule));

@@ -1,13 +1,15 @@
 //! Follows causes through the ledger. It is a loop, since a chain may be as long as the history.
 
+use super::author::Author;
 use super::places::Places;
 use super::{Act, Deed, Explanation, Gap, Step, Subject};
 use crate::history::changes::written;
 use crate::history::index::Position;
-use crate::history::{Cause, Change, Edit, Entity, Firing, Record, World};
+use crate::history::{Cause, Change, Edit, Entity, Firing, History, Record};
 use crate::maps::Map;
-use crate::program::{ExprKind, PropId, RuleId, RuleKind, Schema, Trigger};
+use crate::program::{ExprKind, PropId, RuleId, RuleKind, Schema};
 use crate::world::ledger::{Offset, Origin, Raw};
+use crate::world::prose::Amends;
 use crate::world::table::Row;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +18,7 @@ const DEEDS_SHOWN: usize = 8;
 const RECORDS_SHOWN: usize = 3;
 
 pub(super) struct Tracer<'a> {
-    world: &'a World,
+    world: &'a History,
     places: Places<'a>,
     /// The entities that the chain has met.
     concerned: BTreeSet<Entity>,
@@ -25,7 +27,7 @@ pub(super) struct Tracer<'a> {
 }
 
 /// The firing that made an entry, the one that led to that, and so on, each with its rule.
-fn chain(world: &World, entry: Offset) -> Vec<(Offset, RuleId)> {
+fn chain(world: &History, entry: Offset) -> Vec<(Offset, RuleId)> {
     let maker = |entry: Offset| world.entry(entry).map(|(position, _)| position.firing);
     let (mut chain, mut next) = (vec![], maker(entry).filter(|_| entry != 0));
     while let Some(firing) = next
@@ -42,17 +44,19 @@ fn chain(world: &World, entry: Offset) -> Vec<(Offset, RuleId)> {
 }
 
 /// Sums up a part of a chain, if it is not empty.
-fn gap<'a>(world: &'a World, after: usize, links: &[(Offset, RuleId)]) -> Option<Gap<'a>> {
+fn gap<'a>(world: &'a History, after: usize, links: &[(Offset, RuleId)]) -> Option<Gap<'a>> {
     let years = (world.firing(links.last()?.0)?.year, world.firing(links[0].0)?.year);
-    let mut rules: Vec<_> = world.story.0.program.rules.iter().map(|rule| (rule.name.as_str(), 0)).collect();
-    links.iter().for_each(|(_, rule)| rules[rule.index()].1 += 1);
-    rules.retain(|&(_, steps)| steps > 0);
+    let mut counts = Map::<_, usize>::default();
+    let mut ids: Vec<_> = links.iter().map(|(_, rule)| rule.index()).collect();
+    ids.sort_unstable();
+    ids.into_iter().for_each(|rule| *counts.entry(world.story.0.code.heads[rule].name.as_str()).or_default() += 1);
+    let mut rules = Vec::from_iter(counts);
     rules.sort_by_key(|&(_, steps)| Reverse(steps));
     Some(Gap { after, steps: links.len(), years, rules })
 }
 
 impl<'a> Tracer<'a> {
-    pub(super) fn new(world: &'a World, concerned: Vec<Entity>) -> Self {
+    pub(super) fn new(world: &'a History, concerned: Vec<Entity>) -> Self {
         Tracer { world, places: Places::new(world), concerned: BTreeSet::from_iter(concerned), writes: BTreeMap::new() }
     }
 
@@ -105,7 +109,10 @@ impl<'a> Tracer<'a> {
         let (story, entry) = (&self.world.story.0, self.world.ledger().at(last));
         let act = match entry {
             Raw::Record { template, .. } => {
-                return Some(Deed { act: Act::Recorded, places: vec![story.code.templates[template as usize].span] });
+                return Some(Deed {
+                    act: Act::Recorded,
+                    places: vec![story.code.templates[Amends::split(template).0].span],
+                });
             }
             Raw::Created(ty, row, _) => Act::Created(Entity::new(story, ty, row)),
             _ => Act::Changed(self.change(first, last)?),
@@ -115,40 +122,43 @@ impl<'a> Tracer<'a> {
 
     /// What a firing did that made another run, and how much more of it there is.
     fn deeds_behind(&mut self, firing: &Firing, effect: &Firing) -> (Vec<Deed<'a>>, usize) {
-        let (act, places) = match (effect.cause, &self.world.story.0.program.rules[effect.rule_id.index()].kind) {
-            (Cause::Change(entry), RuleKind::Trigger(trigger)) => return self.watched(firing, trigger, entry),
-            (Cause::Schedule(_), _) => {
-                let is_the_block = |block| effect.routine.is_none_or(|routine| routine == block);
-                let fits = |e: &ExprKind| matches!(*e, ExprKind::Schedule { block, .. } if is_the_block(block));
-                (Act::Scheduled, self.places.find(firing, fits))
+        let (act, places) = match (effect.cause, Author::of(self.world, effect)) {
+            (Cause::Change(entry), author) => return self.watched(firing, author, entry),
+            (Cause::Schedule(_), _) => (Act::Scheduled, self.places.of_block(firing, effect.block)),
+            _ => {
+                let calls_it = |author: Author, e: &ExprKind| matches!(*e, ExprKind::Fire(rule, ..) if author.program.rules[rule.index()].name == effect.rule);
+                (Act::Called, self.places.find(firing, calls_it))
             }
-            _ => (
-                Act::Called,
-                self.places.find(firing, |e| matches!(*e, ExprKind::Fire(rule, ..) if rule == effect.rule_id)),
-            ),
         };
         (vec![Deed { act, places }], 0)
     }
 
     /// The part of a firing's changeset that a trigger watches. `first` is its first entry for the trigger's entity.
-    fn watched(&mut self, firing: &Firing, trigger: &Trigger, first: Offset) -> (Vec<Deed<'a>>, usize) {
+    fn watched(&mut self, firing: &Firing, trigger: Option<Author>, first: Offset) -> (Vec<Deed<'a>>, usize) {
         let (world, story) = (self.world, &self.world.story.0);
-        let row = match world.ledger().at(first) {
-            Raw::Created(_, row, _) => row,
+        let (ty, row) = match world.ledger().at(first) {
+            Raw::Created(ty, row, _) => (ty, row),
             // Setting the clock leaves no change, so the cause is the firing itself.
-            entry => written(&entry).map_or(1, |(_, row, _)| row),
+            entry => written(&entry)
+                .map_or((Schema::TIME, 1), |(prop, row, _)| (story.program.schema.props[prop.index()].owner, row)),
         };
-        self.concerned.insert(Entity::new(story, trigger.ty, row));
-        if trigger.created {
-            return (Vec::from_iter(self.deed(firing, first, world.dates(trigger.ty, row).created)), 0);
+        let (ty, created, watched) = match trigger.map(|author| (author, &author.rule.kind)) {
+            Some((author, RuleKind::Trigger(it))) => {
+                (author.ty(it.ty), it.created, it.watched.iter().map(|&it| author.prop(it)).collect())
+            }
+            _ => (ty, matches!(world.ledger().at(first), Raw::Created(..)), vec![]),
+        };
+        self.concerned.insert(Entity::new(story, ty, row));
+        if created {
+            return (Vec::from_iter(self.deed(firing, first, world.dates(ty, row).created)), 0);
         }
         // For each property, or each member of a set: the first write, the last, and whether their number is odd.
         let mut net = Map::<_, (Offset, Offset, bool)>::default();
         for (Position { offset, .. }, entry) in own_entries(world, firing.id, first) {
             if let Some((prop, of, value)) = written(&entry)
                 && let declared = &story.program.schema.props[prop.index()]
-                && (declared.owner, of) == (trigger.ty, row)
-                && (trigger.watched.is_empty() || trigger.watched.contains(&prop))
+                && (declared.owner, of) == (ty, row)
+                && (watched.is_empty() || watched.contains(&prop))
             {
                 let (_, last, odd) = net.entry((prop, declared.is_set.then_some(value))).or_insert((offset, 0, false));
                 (*last, *odd) = (offset, !*odd);
@@ -166,7 +176,7 @@ impl<'a> Tracer<'a> {
         let shown = net.values().take(DEEDS_SHOWN);
         let mut deeds: Vec<_> = shown.filter_map(|&(first, last, _)| self.deed(firing, first, last)).collect();
         if deeds.is_empty() {
-            let places = self.places.find(firing, |e| matches!(e, ExprKind::Set(_, Schema::YEAR, _)));
+            let places = self.places.find(firing, |_, e| matches!(e, ExprKind::Set(_, Schema::YEAR, _)));
             deeds.push(Deed { act: Act::SetClock, places });
         }
         (deeds, net.len().saturating_sub(DEEDS_SHOWN))
@@ -189,7 +199,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// The entries of a firing from one of them on, without those of the events that it called.
-pub(super) fn own_entries(world: &World, firing: Offset, from: Offset) -> impl Iterator<Item = (Position, Raw<'_>)> {
+pub(super) fn own_entries(world: &History, firing: Offset, from: Offset) -> impl Iterator<Item = (Position, Raw<'_>)> {
     let mut running = firing;
     let unfinished = move |(position, entry): &(Position, Raw)| {
         let goes_on = match *entry {

@@ -12,7 +12,7 @@ use super::{RuleKind, Trigger, Type, TypeId};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::maps::{Map, Set};
 use flow::Flow;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::VecDeque;
 use taint::{Null, Taint, Value};
 
@@ -27,7 +27,7 @@ const MOST_FOLLOWED: (usize, usize) = (2_000_000, 8);
 const EXPRESSION_WORK: usize = 16;
 
 /// What tags say of secrecy. The greater beats the lesser.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(crate) enum Stance {
     #[default]
     Plain,
@@ -47,7 +47,7 @@ impl Stance {
 }
 
 /// All about a call that bears on secrecy.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(crate) struct Guise {
     /// Without the open ones at the end.
     arguments: Vec<Value>,

@@ -2,11 +2,11 @@
 
 use crate::maps::Map;
 use crate::program::{Comparison, Expr, ExprKind, Local, Type};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::ops::{BitOr, BitOrAssign};
 
 /// The ways in which a value or a decision may depend on a secret.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(super) struct Taint(u8);
 
 impl Taint {
@@ -55,7 +55,7 @@ impl BitOrAssign for Taint {
 }
 
 /// Whether a reference may be `null`, so that a write through it stops the rule.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(super) enum Null {
     /// Or it comes from an ordinary property, which a story that writes through it trusts to be set.
     #[default]
@@ -64,7 +64,7 @@ pub(super) enum Null {
     Secretly,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(super) struct Value {
     pub taint: Taint,
     pub null: Null,

@@ -89,7 +89,7 @@ pub(super) fn parse(
     damage.order();
     mark_incomplete(&mut definitions, &damage);
     *errors = found;
-    Story { definitions, comments: vec![], incomplete: lost_definitions, edition }
+    Story { definitions, comments: vec![], incomplete: lost_definitions, edition, ..Story::default() }
 }
 
 pub(super) fn parse_request(

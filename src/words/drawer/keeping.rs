@@ -5,7 +5,6 @@ use super::claims::Owner;
 use crate::words::kept::Claimant;
 use crate::words::{Grammar, Kept, PoolId};
 
-#[cfg_attr(not(test), allow(dead_code))]
 impl Drawer {
     /// What later draws depend on, beside the seed and the grammar.
     pub(crate) fn kept(&self, grammar: &Grammar) -> Kept {
@@ -42,16 +41,19 @@ impl Drawer {
     }
 
     /// From here to the next checkpoint, or to [`Drawer::commit`], draws can be taken back.
+    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn checkpoint(&mut self) {
         self.decks.settle();
         self.checkpoint = Some(self.claims.len());
     }
 
+    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn commit(&mut self) {
         self.checkpoint = None;
     }
 
     /// Takes back every draw since the checkpoint, which still stands.
+    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn roll_back(&mut self) {
         self.abort();
         if let Some(claims) = self.checkpoint {

@@ -23,7 +23,10 @@ pub(super) fn lay_out(definitions: &[PoolDef]) -> (Grammar, Vec<GrammarError>, V
         if first != pool {
             builder.report(Place { pool, entry: None, piece: None }, GrammarErrorKind::DuplicatePool { first });
         }
-        builder.grammar.pools.push(Pool { label: Rng::label(&definition.name), ..Pool::default() });
+        builder
+            .grammar
+            .pools
+            .push(Pool { label: Rng::label(definition.luck.as_ref().unwrap_or(&definition.name)), ..Pool::default() });
     }
     for (pool, definition) in (0..).map(PoolId).zip(definitions) {
         builder.pool(pool, definition);

@@ -25,6 +25,8 @@ pub(crate) enum Fix {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PoolDef {
     pub(crate) name: String,
+    /// The name that its draws are keyed by, if not its own.
+    pub(crate) luck: Option<String>,
     pub(crate) avoid: Vec<String>,
     /// `Some` if no result may come twice, with the names of the pools whose results may not either.
     pub(crate) distinct: Option<Vec<String>>,

@@ -170,7 +170,8 @@ impl Objects {
             }
         }
         let (params, loader) = (options.params.into_iter().collect(), options.imports.then_some(&Imports as _));
-        let mut story = Story::load(source, &LoadOptions { params, limits, loader, save, ..LoadOptions::default() })?;
+        let load = LoadOptions { params, limits, loader, ..LoadOptions::default() };
+        let mut story = save.map_or_else(|| Story::load(source, &load), |save| save.story(&load))?;
         let texts: Vec<_> = options.queries.iter().map(|(name, text)| (&**name, &**text)).collect();
         let mut prepared = vec![];
         if !texts.is_empty() {

@@ -2,7 +2,6 @@
 
 use crate::compile::Loaded;
 use crate::program::{self, EnumId, PropId, Type, TypeId};
-use crate::story::Story;
 use std::fmt;
 
 /// Defines a handle on a part of the schema, which is equal only to the same part of the same story.
@@ -16,13 +15,18 @@ macro_rules! handle {
         }
 
         impl<'a> $name<'a> {
-            fn declared(self) -> &'a $declared {
+            pub(crate) fn declared(self) -> &'a $declared {
                 &self.story.program.schema.$list[self.id.index()]
             }
 
             /// Its name in the story.
             pub fn name(self) -> &'a str {
                 &self.declared().name
+            }
+
+            /// If only the past of a saved world has it, the year since which no story has.
+            pub fn gone_since(self) -> Option<i64> {
+                self.declared().gone
             }
 
             /// The `///` lines above it.
@@ -104,28 +108,6 @@ pub struct Roles<'a> {
     pub period: Option<(Property<'a>, Property<'a>)>,
 }
 
-impl Story {
-    /// The built-in `Time`, then the story's types in written order.
-    pub fn types(&self) -> impl ExactSizeIterator<Item = EntityType<'_>> + Clone {
-        (0..self.0.program.schema.types.len() as u32).map(|id| EntityType { story: &self.0, id: TypeId(id) })
-    }
-
-    /// The type of that name.
-    pub fn entity_type(&self, name: &str) -> Option<EntityType<'_>> {
-        self.types().find(|ty| ty.name() == name)
-    }
-
-    /// The enums, in written order.
-    pub fn enums(&self) -> impl ExactSizeIterator<Item = EnumType<'_>> + Clone {
-        (0..self.0.program.schema.enums.len() as u32).map(|id| EnumType { story: &self.0, id: EnumId(id) })
-    }
-
-    /// The type that a census counts: the first with `@population`, or else the first that can be alive.
-    pub fn population(&self) -> Option<EntityType<'_>> {
-        self.types().find(|ty| ty.declared().roles.population).or_else(|| self.types().find(|ty| ty.can_be_alive()))
-    }
-}
-
 impl<'a> EntityType<'a> {
     /// Whether it has exactly one entity.
     pub fn is_singleton(self) -> bool {
@@ -137,18 +119,13 @@ impl<'a> EntityType<'a> {
         self.declared().secret
     }
 
-    /// Whether it is secret, and whether its `name` is.
-    pub(crate) fn secrecy(self) -> [bool; 2] {
-        [self.is_secret(), self.name_property().is_secret()]
-    }
-
     /// Whether a property tells if an entity lives, or when it died.
     pub fn can_be_alive(self) -> bool {
         let roles = self.declared().roles;
         roles.alive.or(roles.dead).or(roles.died).is_some()
     }
 
-    /// Its properties: the built-in `name`, then the others in written order. `id` is none of them.
+    /// Its properties: the built-in `name`, then the others in written order, then any that are gone. `id` is none of them.
     pub fn properties(self) -> impl ExactSizeIterator<Item = Property<'a>> + Clone {
         self.declared().props.iter().map(move |&id| Property { story: self.story, id })
     }

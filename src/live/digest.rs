@@ -1,38 +1,19 @@
-//! What a world came to, in a few bytes. It is made from what a host can read, so no way of storing a world moves it.
+//! What a world came to, as a save of version 1 holds it. It is made from what a host can read.
 
 use std::hash::Hasher;
-use std::ops::ControlFlow;
 
-use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
-use crate::history::{Record, Value, World};
-use crate::run::Host;
+use crate::history::{History, Record, Value};
+use crate::save::Digest;
 
 /// How much is gathered before it is hashed, which is quicker than hashing each small piece.
 const BLOCK: usize = 8 << 10;
 
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Digest {
-    /// Every property of every entity.
-    pub state: String,
-    /// The year, the weight and the text of every record.
-    pub history: String,
-}
-
 impl Digest {
-    /// There is none for a world that has kept neither its history nor a hash of it.
-    pub(super) fn of(world: &World) -> Option<Digest> {
-        let history = match &world.journal.records {
-            Some(hash) => hash.finish(),
-            None if world.machine.store.ledger.is_kept() => {
-                let mut hash = Hash::default();
-                world.records().for_each(|record| hash.record(&record));
-                hash.finish()
-            }
-            None => return None,
-        };
+    pub(super) fn of(world: &History) -> Digest {
+        let mut history = Hash::default();
+        world.records().for_each(|record| history.record(&record));
         let mut state = Hash::default();
         for ty in world.story().types() {
             state.word(world.entities(ty).len() as u64);
@@ -43,12 +24,12 @@ impl Digest {
                 others.for_each(|property| state.value(&world.get(&entity, property)));
             }
         }
-        Some(Digest { state: state.finish(), history })
+        Digest { state: state.finish(), history: history.finish() }
     }
 }
 
 #[derive(Default)]
-pub(super) struct Hash {
+struct Hash {
     hasher: XxHash64,
     block: Vec<u8>,
 }
@@ -94,30 +75,5 @@ impl Hash {
         let mut hasher = self.hasher.clone();
         hasher.write(&self.block);
         format!("{:016x}", hasher.finish())
-    }
-}
-
-/// A host, with each record hashed on its way there.
-pub(super) struct Hashing<'a> {
-    pub hash: &'a mut Hash,
-    pub host: &'a mut dyn Host,
-}
-
-impl Host for Hashing<'_> {
-    fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
-        self.hash.record(record);
-        self.host.record(record)
-    }
-
-    fn warning(&mut self, warning: &crate::Diagnostic, source: &crate::Source) {
-        self.host.warning(warning, source);
-    }
-
-    fn debug(&mut self, text: &str) {
-        self.host.debug(text);
-    }
-
-    fn poll(&mut self, years_done: u64) -> ControlFlow<()> {
-        self.host.poll(years_done)
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::{World, WorldOptions};
 use crate::check::HostDraw;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
-use crate::history::{Entity, World, WorldOptions};
+use crate::handles::Entity;
 use crate::program::Probe;
 use crate::run::{self, Halt, Loose, Trap, begin_request};
 use crate::source::Source;

@@ -1,12 +1,12 @@
 //! A sentence of the history. Its text is made only when it is asked for.
 
-use super::{Entity, EntityType};
+use super::Entity;
 use crate::compile::Loaded;
 use crate::diagnostic::Span;
 use crate::maps::Set;
-use crate::program::{RuleId, Stance, TypeId};
+use crate::program::{RuleId, Stance, Type, TypeId};
 use crate::words::Text;
-use crate::world::prose::{Page, Printer, Tag, Template};
+use crate::world::prose::{Amends, Page, Piece, Printer, Tag, Template};
 use crate::world::table::Row;
 use crate::world::texts::Texts;
 use crate::world::value::to_float;
@@ -25,6 +25,7 @@ pub struct Record<'a> {
     pub(crate) rule: RuleId,
     /// Whether its firing is.
     pub(crate) secret: bool,
+    pub(crate) amends: Amends,
 }
 
 /// A stretch of a record's text that stands for an entity.
@@ -72,7 +73,7 @@ impl<'a> Record<'a> {
 
     /// The name of the event or trigger that made it, or that scheduled the block that did.
     pub fn rule(&self) -> &'a str {
-        &self.story.program.rules[self.rule.index()].name
+        &self.story.code.heads[self.rule.index()].name
     }
 
     /// The `record` statement that made it.
@@ -91,12 +92,14 @@ impl<'a> Record<'a> {
     }
 
     fn written_tags(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        self.story.program.rules[self.rule.index()].tags.iter().chain(&self.template.tags).map(String::as_str)
+        let all = self.story.code.heads[self.rule.index()].tags.iter().chain(&self.template.tags).map(String::as_str);
+        let is_revealed = self.amends.is_secret == Some(false);
+        all.filter(move |tag| !is_revealed || !tag.eq_ignore_ascii_case(crate::program::SECRET))
     }
 
     /// Its tags as players may see them. A `public` record has none, which would give a cover story away.
     pub fn public_tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let is_plain = self.stance() == Stance::Plain;
+        let is_plain = self.stance() == Stance::Plain && self.amends.is_secret.is_none();
         self.tags().filter(move |_| is_plain)
     }
 
@@ -112,22 +115,31 @@ impl<'a> Record<'a> {
 
     /// The part of that which its statement and its firing decide.
     pub(crate) fn is_of_secret_kind(&self) -> bool {
-        match self.stance() {
+        self.amends.is_secret.unwrap_or_else(|| match self.stance() {
             Stance::Plain => self.secret,
             stance => stance == Stance::Secret,
-        }
+        })
     }
 
-    pub(super) fn prints_secret(&self) -> bool {
+    /// Whether it prints a secret, if that is not for the story to judge.
+    pub(crate) fn verdict(&self) -> Option<bool> {
+        self.amends.is_secret.map(|_| false).or(self.amends.prints_secret)
+    }
+
+    pub(crate) fn prints_secret(&self) -> bool {
+        if let Some(verdict) = self.verdict() {
+            return verdict;
+        }
         let mut secret = false;
-        self.print(&mut Tags(|tag: Tag| secret |= tag.is_secret(|id| EntityType { story: self.story, id }.secrecy())));
+        self.print(&mut Tags(|tag: Tag| secret |= tag.is_secret(|id| self.story.program.schema.secrecy(id))));
         secret
     }
 
     #[inline(always)]
     pub(crate) fn print(&self, page: &mut impl Page) {
         let values = &self.values[usize::from(self.template.weight.is_none())..];
-        Printer { schema: &self.story.program.schema, texts: self.texts }.record(&self.template.pieces, values, page);
+        let pieces = if self.amends.is_rewritten { &[Piece::Value(Type::Text)] } else { &self.template.pieces[..] };
+        Printer { schema: &self.story.program.schema, texts: self.texts }.record(pieces, values, page);
     }
 
     fn marked(&self) -> Text {
@@ -154,9 +166,16 @@ impl<'a> Record<'a> {
         found.into_iter().map(|(ty, row)| Entity::new(self.story, ty, row)).collect()
     }
 
+    /// Those of its participants whose types are not secret. Only a record that has been revealed can have others.
+    pub fn public_entities(&self) -> Vec<Entity> {
+        let mut entities = self.entities();
+        entities.retain(|entity| !self.story.program.schema.types[entity.ty.index()].secret);
+        entities
+    }
+
     /// Visits a participant each time that the text comes to it.
     #[inline]
-    pub(super) fn for_participants(&self, mut visit: impl FnMut(TypeId, Row)) {
+    pub(crate) fn for_participants(&self, mut visit: impl FnMut(TypeId, Row)) {
         self.print(&mut Tags(|tag| {
             if let Tag::Name(ty, row) | Tag::Mention(ty, row) = tag {
                 visit(ty, row);
@@ -165,7 +184,7 @@ impl<'a> Record<'a> {
     }
 
     /// Visits all that it gives away: its participants, and what it links to.
-    pub(super) fn for_named(&self, mut visit: impl FnMut(TypeId, Row)) {
+    pub(crate) fn for_named(&self, mut visit: impl FnMut(TypeId, Row)) {
         self.print(&mut Tags(|tag| {
             if let Tag::Name(ty, row) | Tag::Mention(ty, row) | Tag::Link(ty, row) = tag {
                 visit(ty, row);

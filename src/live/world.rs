@@ -1,0 +1,122 @@
+//! The world that a host holds and runs.
+
+use std::ops::{Deref, DerefMut};
+
+use super::draw::Checked;
+use crate::history::{Call, History};
+use crate::run::{Halt, Host, Machine};
+use crate::save::fit::Fit;
+use crate::save::{Deed, Journal};
+use crate::story::Story;
+
+/// How to make a world.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WorldOptions {
+    /// Keeps every firing, change and record, for [`History::history`]. Without it, memory follows the entities alone,
+    /// unless a call or a prepared query knows an entity only by name.
+    pub keep_history: bool,
+    /// A clock in nanoseconds, with which [`History::report`] tells what each rule costs.
+    pub profile: Option<fn() -> u64>,
+}
+
+/// One history of a story, which can run on. To read it, call the methods of [`History`] on it.
+pub struct World {
+    pub(super) history: History,
+    pub(super) halt: Option<Halt>,
+    /// How many of the story's dated calls have been made.
+    pub(super) planned: usize,
+    pub(super) journal: Journal,
+    pub(super) draws: Checked,
+}
+
+impl Deref for World {
+    type Target = History;
+
+    fn deref(&self) -> &History {
+        &self.history
+    }
+}
+
+impl DerefMut for World {
+    fn deref_mut(&mut self) -> &mut History {
+        &mut self.history
+    }
+}
+
+impl World {
+    /// A world in which nothing has run yet or, if the story was loaded from a save, the saved one. That goes on with
+    /// this seed, and holds its past only if it keeps its history. If it cannot be read, running it says why.
+    pub fn new(story: &Story, seed: u64, options: WorldOptions) -> World {
+        let blank = |keep_history| {
+            let history = History::new(story, Machine::new(&story.0, seed, keep_history, options.profile));
+            World { history, halt: None, planned: 0, journal: Journal::new(seed), draws: Checked::default() }
+        };
+        let mut world = blank(options.keep_history || story.1.has_names);
+        match story.1.origin.fit.as_ref().map_or(Ok(()), |fit| world.resume(fit)) {
+            Ok(()) => world,
+            Err(halt) => World { halt: Some(halt), ..blank(false) },
+        }
+    }
+
+    fn resume(&mut self, fit: &Fit) -> Result<(), Halt> {
+        let History { story, machine, start, calls, .. } = &mut self.history;
+        let end = self.journal.resume(&story.0, fit, machine).map_err(Halt::Fault)?;
+        *start = fit.contents.start.map(|start| (start.year, end));
+        calls.extend(fit.contents.epochs.iter().flat_map(|epoch| &epoch.deeds).filter_map(|deed| match deed.clone() {
+            Deed::Call { year, text, event, .. } => Some(Call { year, text, event }),
+            Deed::Draw { .. } => None,
+        }));
+        Ok(())
+    }
+
+    /// Runs the start if it has not run yet, and then that many years.
+    ///
+    /// # Errors
+    ///
+    /// After a fault, or if the host cancels, the world holds all that happened until then. It can still be read, and
+    /// running it again gives the same error.
+    pub fn run(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        if self.halt.is_none() {
+            let end = self.machine.store.ledger.end();
+            self.halt = self.advance(years, host).err();
+            if years > 0 || end != self.machine.store.ledger.end() {
+                self.history.index = Default::default();
+            }
+        }
+        self.halt.clone().map_or(Ok(()), Err)
+    }
+
+    fn advance(&mut self, mut years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        self.machine.begin_run();
+        self.pass(0, host)?;
+        if self.start.is_none() {
+            self.start = Some((self.year(), self.machine.store.ledger.end()));
+        }
+        loop {
+            let stretch = years.min(self.make_planned_calls(host)?);
+            if stretch == 0 {
+                return Ok(());
+            }
+            self.pass(stretch, host)?;
+            years -= stretch;
+        }
+    }
+
+    fn pass(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        self.history.machine.run(&self.history.story.0, years, host)
+    }
+
+    /// Whether a fault or the host has stopped it for good.
+    pub fn is_halted(&self) -> bool {
+        self.halt.is_some()
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// The seed that it goes on with.
+    pub fn seed(&self) -> u64 {
+        self.journal.seed
+    }
+}

@@ -1,0 +1,233 @@
+//! From a ledger to a log.
+
+use serde::Serialize;
+
+use super::legend::{Saved, SavedRule, SavedTemplate};
+use super::{Log, NEW_TEXT, OWN_TEXT, op};
+use crate::compile::Loaded;
+use crate::maps::{Map, Set};
+use crate::program::{PropId, RuleId, Type, TypeId};
+use crate::save::format::Packed;
+use crate::save::shape::Numbers;
+use crate::save::values::{Marked, Spelling};
+use crate::words::Text;
+use crate::world::Store;
+use crate::world::ledger::{Offset, Origin, Packing, Raw};
+use crate::world::prose::{INLINE, Piece, print_inline};
+use crate::world::table::Row;
+
+/// Where the epoch that a world is in begins.
+#[derive(Clone, Default)]
+pub(crate) struct Opening {
+    pub offset: Offset,
+    /// The number of its first entry.
+    pub entry: u32,
+    /// The numbers of the firings before it that scheduled a block which ran in it, or still waits.
+    pub causes: Map<Offset, u32>,
+}
+
+/// Tells the number of the entry at an offset.
+pub(in crate::save) struct Entries<'a> {
+    opening: &'a Opening,
+    /// For each 64 words of the epoch, a bit for those that start an entry, and how many entries come before.
+    blocks: Vec<(u64, u32)>,
+    next: u32,
+}
+
+impl Entries<'_> {
+    #[inline]
+    fn add(&mut self, offset: Offset) {
+        let at = (offset - self.opening.offset) as usize;
+        if self.blocks.len() <= at / 64 {
+            self.blocks.resize(at / 64 + 1, (0, self.next));
+        }
+        self.blocks[at / 64].0 |= 1 << (at % 64);
+        self.next += 1;
+    }
+
+    /// For an offset at which none starts, the number of the next.
+    #[inline]
+    pub(in crate::save) fn number(&self, offset: Offset) -> u32 {
+        let Some(at) = offset.checked_sub(self.opening.offset) else { return self.opening.causes[&offset] };
+        let number = |&(starts, before): &(u64, u32)| before + (starts & ((1 << (at % 64)) - 1)).count_ones();
+        self.blocks.get(at as usize / 64).map_or(self.next, number)
+    }
+}
+
+#[derive(Default)]
+struct Stream(Vec<u8>);
+
+impl Stream {
+    #[inline(always)]
+    fn put(&mut self, value: impl Serialize) {
+        self.0 = postcard::to_extend(&value, std::mem::take(&mut self.0)).expect("every length is known");
+    }
+}
+
+struct Writer<'a> {
+    story: &'a Loaded,
+    numbers: &'a Numbers,
+    spelling: Spelling<'a>,
+    ops: Stream,
+    rows: Stream,
+    values: Stream,
+    text: Stream,
+    /// By type: the entity that was named last.
+    named: Vec<Row>,
+    rules: Set<SavedRule>,
+    /// The places in `rules` of the rules, and of the blocks under each.
+    rule_places: Map<(RuleId, Option<u32>), u32>,
+    templates: Set<SavedTemplate>,
+    /// By template: its place in `templates`, if it has one.
+    template_places: Vec<Option<u32>>,
+    page: (Text, Marked),
+}
+
+/// The log of a world's present epoch.
+pub(in crate::save) fn write<'a>(
+    story: &Loaded,
+    store: &Store,
+    numbers: &Numbers,
+    opening: &'a Opening,
+) -> (Log, Entries<'a>) {
+    let (ops, rows, values, text, rules, rule_places, templates, page) = Default::default();
+    let (named, template_places) = (vec![0; store.tables.len()], vec![None; story.code.templates.len()]);
+    let spelling = Spelling::new(&store.texts);
+    let mut writer = Writer {
+        story,
+        numbers,
+        spelling,
+        ops,
+        rows,
+        values,
+        text,
+        named,
+        rules,
+        rule_places,
+        templates,
+        template_places,
+        page,
+    };
+    let mut entries = Entries { opening, blocks: vec![], next: opening.entry };
+    // A year is written only once something happens in it, so a log starts with every earlier state of itself.
+    let (mut new_year, mut year) = (None, 0);
+    for (offset, entry) in store.ledger.entries_from(opening.offset) {
+        if let Raw::Year(now) = entry {
+            new_year = Some(now);
+            continue;
+        }
+        if let Some(now) = new_year.take() {
+            writer.ops.put(op::YEAR);
+            writer.values.put(now);
+            year = now;
+        }
+        writer.entry(entry, store, |cause| entries.next - entries.number(cause));
+        entries.add(offset);
+    }
+    let Writer { ops, rows, values, text, rules, templates, .. } = writer;
+    let legend = Packed::of(&Saved { rules: Vec::from_iter(rules), templates: Vec::from_iter(templates) });
+    let streams = [ops, rows, values, text].map(|stream| Packed::new(&stream.0));
+    (Log { entries: entries.next - opening.entry, year, legend, streams }, entries)
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    fn op(&mut self, op: u32, subject: u32) {
+        self.ops.put(subject << 3 | op);
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, entry: Raw, store: &Store, distance: impl Fn(Offset) -> u32) {
+        let props = &self.story.program.schema.props;
+        match entry {
+            Raw::Year(_) => {}
+            Raw::Firing { rule, block, secret, origin, cause } => {
+                let describe = || self.rules.insert_full(SavedRule::new(self.story, rule, block)).0 as u32;
+                let place = *self.rule_places.entry((rule, block)).or_insert_with(describe);
+                self.op(op::FIRING, place << 3 | u32::from(secret) << 2 | origin as u32);
+                self.rows.put(if origin == Origin::Calendar { cause } else { distance(cause) });
+            }
+            Raw::Resume(firing) => {
+                self.op(op::RESUME, 0);
+                self.rows.put(distance(firing));
+            }
+            Raw::Created(ty, row, secret) => {
+                self.op(op::CREATED, self.numbers.types[ty.index()] << 1 | u32::from(secret));
+                self.named[ty.index()] = row;
+            }
+            Raw::Changed(prop, row, value) if self.named[props[prop.index()].owner.index()] == row => {
+                self.op(op::CHANGED_AGAIN, self.numbers.props[prop.index()]);
+                self.value_of(prop, value);
+            }
+            Raw::Changed(prop, row, value) => {
+                self.op(op::CHANGED, self.numbers.props[prop.index()]);
+                self.entity(props[prop.index()].owner, row);
+                self.value_of(prop, value);
+            }
+            Raw::Added(prop, row, value) | Raw::Removed(prop, row, value) => {
+                self.op(op::MEMBER, self.numbers.props[prop.index()] << 1 | u32::from(matches!(entry, Raw::Added(..))));
+                self.entity(props[prop.index()].owner, row);
+                self.value_of(prop, value);
+            }
+            Raw::Record { template, values } => self.record(template as usize, values, store),
+        }
+    }
+
+    /// `null` is 0, and names nobody.
+    #[inline(always)]
+    fn entity(&mut self, ty: TypeId, row: Row) {
+        let last = &mut self.named[ty.index()];
+        let distance = i64::from(row) - i64::from(*last);
+        self.rows.put(if row == 0 { 0 } else { distance + i64::from(distance >= 0) });
+        *last = if row == 0 { *last } else { row };
+    }
+
+    #[inline(always)]
+    fn value_of(&mut self, prop: PropId, packed: u64) {
+        let ty = self.story.program.schema.props[prop.index()].ty;
+        self.value(ty, Packing::of(ty).unpack(packed));
+    }
+
+    #[inline(always)]
+    fn value(&mut self, ty: Type, bits: u64) {
+        if let Type::Entity(ty) = ty {
+            return self.entity(ty, bits as Row);
+        }
+        let known = self.spelling.met.len();
+        let saved = self.spelling.saved(ty, bits, self.numbers);
+        match self.spelling.met.get(known) {
+            Some(text) => (self.values.put(NEW_TEXT), self.text.put(text)).0,
+            None => self.values.put(saved),
+        }
+    }
+
+    fn record(&mut self, id: usize, mut values: &[u64], store: &Store) {
+        let template = &self.story.code.templates[id];
+        let describe = || self.templates.insert_full(SavedTemplate::new(template, &store.texts, self.numbers)).0 as u32;
+        let place = *self.template_places[id].get_or_insert_with(describe);
+        self.op(op::RECORD, place);
+        for &piece in
+            template.weight.is_none().then_some(&Piece::Value(Type::Float)).into_iter().chain(&template.pieces)
+        {
+            let ty = match piece {
+                Piece::Literal(_) | Piece::Secret => continue,
+                Piece::Value(ty) => ty,
+                Piece::Mention(ty) => Type::Entity(ty),
+            };
+            let value = *values.split_off_first().expect("each hole has a value");
+            if ty == Type::Text && value & INLINE != 0 {
+                let (text, marked) = &mut self.page;
+                text.clear();
+                values = print_inline(value, values, text);
+                marked.hold(text, self.numbers);
+                self.values.put(OWN_TEXT);
+                self.text.put(&*marked);
+                continue;
+            }
+            self.value(ty, value);
+            if let Piece::Value(Type::Entity(_)) = piece {
+                self.value(Type::Text, value >> 32);
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! A world between two cascades, as a save holds it: by numbers and by names, and by nothing that a compiler chose.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::blocks::Blocks;
+use super::shape::{Ids, Kind, Names, Numbers};
+use super::values::{Marked, Spelling};
+use crate::compile::Loaded;
+use crate::diagnostic::Span;
+use crate::maps::Set;
+use crate::order::Order;
+use crate::program::{RuleId, RuleKind, Type};
+use crate::run::{Captured, Due, Lasting, Pending};
+use crate::words::Kept;
+use crate::world::ledger::Offset;
+use crate::world::table::Row;
+use crate::world::texts::Texts;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct State {
+    /// A string in a save is a place here, from 1.
+    pub texts: Vec<String>,
+    /// By number.
+    pub types: Vec<Entities>,
+    /// By number.
+    pub props: Vec<Column>,
+    pub rules: Vec<Rule>,
+    /// The story's schedule blocks, in written order.
+    pub blocks: Vec<Block>,
+    /// In the order of running.
+    pub pending: Vec<Waiting>,
+    /// Each with the name that its luck comes from.
+    pub tables: Vec<(Names, String)>,
+    pub drawn: Kept,
+    /// By table: how often the host has drawn from it.
+    pub draws: BTreeMap<String, u64>,
+    pub firings: u64,
+    /// By places in the epoch's story.
+    pub counts: crate::run::coverage::Counts,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entities {
+    pub count: Row,
+    pub created: bool,
+    pub tangled: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Column {
+    pub writes: u64,
+    /// One for each entity. A set is its size and then its members.
+    pub values: Vec<i64>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Rule {
+    pub names: Names,
+    pub is_trigger: bool,
+    /// Whether only an earlier story had it.
+    pub gone: bool,
+    /// The name that its luck comes from.
+    pub luck: String,
+    /// Whether it has `@start`, and whether it has ever run for that.
+    pub starts: bool,
+    pub has_started: bool,
+    pub due: Option<Due>,
+    /// Each a type, an entity and a year.
+    pub marks: Vec<(u32, Row, i64)>,
+    /// If any of them is pending, the blocks that it can come to.
+    pub blocks: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Block {
+    /// The rule or function that it is written in.
+    pub home: String,
+    /// A hash of its text, without layout or comments.
+    pub text: u64,
+    pub span: Span,
+    /// The type of `$self`.
+    pub entity: u32,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Variable {
+    /// As `$heir` or `$old.coin`.
+    pub name: String,
+    pub kind: Kind,
+    pub is_set: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Waiting {
+    pub year: i64,
+    pub block: u32,
+    pub rule: u32,
+    pub secret: bool,
+    /// A hash of what was secret about its variables, or 0 if nothing was.
+    pub guise: u64,
+    pub row: Row,
+    /// The entry of the log that is the firing which scheduled it.
+    pub cause: u32,
+    pub key: u64,
+    pub variables: Vec<Held>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Held {
+    /// For a set, its size.
+    Value(i64),
+    Text(Marked),
+    Members(Vec<i64>),
+}
+
+/// What a state holds that a machine does not.
+#[derive(Clone, Default)]
+pub(crate) struct Bygones {
+    /// The rules that only earlier stories had.
+    pub(super) rules: Vec<Rule>,
+    /// The events that have run at the start, even if they no longer would.
+    pub(super) started: BTreeSet<RuleId>,
+}
+
+impl State {
+    /// `entry` gives the number in the log of the firing at an offset.
+    pub(super) fn new(
+        (story, texts, world): (&Loaded, &Texts, Lasting),
+        (ids, numbers): (&Ids, &Numbers),
+        (bygones, draws): (&Bygones, &BTreeMap<String, u64>),
+        entry: impl Fn(Offset) -> u32,
+    ) -> State {
+        let (program, schema) = (&story.program, &story.program.schema);
+        let (mut spelling, blocks) = (Spelling::new(texts), Blocks::new(story));
+        let types = ids.types.iter().map(|ty| world.types[ty.index()]);
+        let props = ids.props.iter().map(|prop| {
+            let (declared, held, mut members) = (&schema.props[prop.index()], &world.props[prop.index()], 0);
+            let value = |&word: &u64| match declared.is_set && members == 0 {
+                true => {
+                    members = word;
+                    word as i64
+                }
+                false => {
+                    members -= u64::from(declared.is_set);
+                    spelling.saved(declared.ty, word, numbers)
+                }
+            };
+            Column { writes: held.writes, values: held.words.iter().map(value).collect() }
+        });
+        let props = props.collect();
+        let waiting = |block: &Pending| {
+            let (place, routine) = blocks.of_unit(block.block);
+            let variables = block.captures.iter().zip(&routine.locals[1..]).map(|(captured, &ty)| {
+                let member = if let Type::OldSet(prop) = ty { Some(schema.props[prop.index()].ty) } else { None };
+                let mut saved = |ty, word| spelling.saved(ty, word, numbers);
+                match captured {
+                    &Captured::Word(word) => Held::Value(saved(member.map_or(ty, |_| Type::Number), word)),
+                    Captured::Members(all) => {
+                        Held::Members(all.iter().map(|&it| saved(member.unwrap_or(ty), it)).collect())
+                    }
+                    Captured::Text(text) => {
+                        let mut marked = Marked::default();
+                        marked.hold(text, numbers);
+                        Held::Text(marked)
+                    }
+                }
+            });
+            let Pending { year, rule, secret, row, key, .. } = *block;
+            let (guise, cause, variables) = (blocks.guise(block.block), entry(block.cause), variables.collect());
+            Waiting { year, block: place, rule: rule.0, secret, guise, row, cause, key, variables }
+        };
+        let pending = world.pending.iter().map(waiting).collect();
+        let owners: Set<_> = world.pending.iter().map(|block| block.rule).collect();
+        let rules = (0..).map(RuleId).zip(&program.rules).zip(world.due).map(|((id, rule), due)| {
+            let starts = matches!(rule.kind, RuleKind::Event { start: true, .. });
+            Rule {
+                names: Names { name: rule.name.clone(), was: rule.was.clone() },
+                is_trigger: matches!(rule.kind, RuleKind::Trigger(_)),
+                gone: false,
+                luck: rule.luck.clone(),
+                starts,
+                has_started: starts && !world.starts.contains(&id) || bygones.started.contains(&id),
+                due,
+                marks: vec![],
+                blocks: if owners.contains(&id) { blocks.within(id) } else { vec![] },
+            }
+        });
+        let mut rules: Vec<_> = rules.chain(bygones.rules.iter().cloned()).collect();
+        for (rule, ty, row, year) in world.marks {
+            rules[rule.index()].marks.push((numbers.types[ty.index()], row, year));
+        }
+        rules.iter_mut().for_each(|rule| rule.marks.order());
+        let table =
+            |it: &crate::program::Table| (Names { name: it.name.clone(), was: it.was.clone() }, it.luck.clone());
+        State {
+            texts: spelling.met.into_iter().map(Into::into).collect(),
+            types: types.map(|it| Entities { count: it.count, created: it.created, tangled: it.tangled }).collect(),
+            props,
+            rules,
+            blocks: blocks.described(numbers),
+            pending,
+            tables: program.tables.iter().map(table).collect(),
+            drawn: world.tables,
+            draws: draws.clone(),
+            firings: world.firings,
+            counts: world.coverage.counts(story),
+        }
+    }
+}

@@ -4,9 +4,7 @@ use super::raster::Raster;
 use super::{NONE, Point};
 use crate::land::{HEIGHT, Mesh, WIDTH};
 use crate::maps::Set;
-
-/// An outer ring and then its holes, in a story's own `x` and `y`. Rings may run either way, and need not be closed.
-pub(crate) type Polygon = Vec<Vec<[f64; 2]>>;
+use crate::sheet::shapes::Polygon;
 
 /// What a story's `x` and `y` are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

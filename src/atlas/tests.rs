@@ -1,7 +1,7 @@
-use super::ground::Polygon;
 use super::overlay::Overlay;
 use super::*;
 use crate::land::{Form, Land};
+use crate::sheet::shapes::Polygon;
 use crate::words::Rng;
 
 fn area(rings: &[Line]) -> f32 {

@@ -9,6 +9,7 @@ use crate::atlas::{Ground, Plane, Soil};
 use crate::history::History;
 use crate::land::{Biome, Mesh};
 use crate::program::{PropId, Schema, Type, TypeId};
+use crate::sheet::shapes::Polygon;
 use crate::world::spot::Spot;
 use crate::world::table::Row;
 use crate::world::value::to_float;
@@ -33,7 +34,7 @@ pub(crate) struct Chart<'a> {
 
 /// The type whose entities have shapes.
 pub(crate) fn cell_type(schema: &Schema) -> Option<TypeId> {
-    schema.map.map(|map| map.ty)
+    schema.map.map(|map| map.ty).or(schema.shaped)
 }
 
 /// Whether a story has anything to draw.
@@ -50,9 +51,25 @@ impl<'a> Chart<'a> {
                 let types =
                     (0..self.schema().types.len() as u32).map(TypeId).filter(|&ty| self.schema().axes(ty).is_some());
                 let points: Vec<_> = types.flat_map(|ty| self.placed(ty)).map(|(_, point)| point).collect();
-                Ground::brought(&[], &points, Plane::Flat)
+                let in_degrees = self.world.story.0.program.data.in_degrees;
+                Ground::brought(&self.shapes(), &points, if in_degrees { Plane::Degrees } else { Plane::Flat })
             }
         }
+    }
+
+    /// The middle and the polygons of each cell that came from a file. One that the reader does not know has none.
+    fn shapes(self) -> Vec<([f64; 2], &'a [Polygon])> {
+        let Some(ty) = cell_type(self.schema()) else { return vec![] };
+        let (data, mut shapes) = (&self.world.story.0.program.data, vec![([0.0; 2], &[][..]); self.cells() as usize]);
+        let find = self.finder(ty);
+        for (at, polygons) in data.shapes.iter().filter(|(at, _)| data.rows[*at].ty == ty) {
+            let row = self.world.machine.imported.get(*at).copied().filter(|row| (1..=self.cells()).contains(row));
+            if let Some((row, middle)) = row.zip(row.and_then(&find)) {
+                shapes[row as usize - 1] = (middle, polygons);
+            }
+        }
+        shapes.truncate(shapes.iter().rposition(|shape| !shape.1.is_empty()).map_or(0, |last| last + 1));
+        shapes
     }
 
     /// One for each cell, from its properties as they are now, which a story may have changed.

@@ -41,7 +41,10 @@ impl Checker<'_> {
                 continue;
             };
             // An editor can then find the property from its header, and rename both.
-            if exact.is_some() && header.text.len() as u32 == header.span.end - header.span.start {
+            if exact.is_some()
+                && header.text.len() as u32 == header.span.end - header.span.start
+                && sheet.in_degrees.is_none()
+            {
                 self.index_property(ty, &Name { text: header.text.to_string(), span: header.span });
             }
             if let Some(first) = taken.insert(meaning, column) {

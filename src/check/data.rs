@@ -7,15 +7,17 @@ use std::sync::LazyLock;
 use super::Checker;
 use super::cells::{Marks, amount, members};
 use super::columns::Columns;
+use super::directory::Directory;
 use super::types::{Ty, statement};
 use crate::compile::code::is_nullable;
-use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::maps::Map;
 use crate::program::{DataRow, ExprKind, IMPORT_RULE, PropId, RuleKind, Type, TypeId};
 use crate::sheet::numbers::shown_mark;
+use crate::sheet::shapes::touching;
 use crate::sheet::{self, Sheet};
+use crate::syntax::MAX_ERRORS;
 use crate::syntax::ast::{self, Definition, DefinitionKind, Name};
-use crate::syntax::{MAX_ERRORS, quoted};
 
 /// The event under which the rows are created.
 static IMPORTING: LazyLock<Definition> = LazyLock::new(|| {
@@ -25,7 +27,7 @@ static IMPORTING: LazyLock<Definition> = LazyLock::new(|| {
     Definition { doc: None, attributes: vec![], name, kind, incomplete: false, span }
 });
 
-fn imports(story: &ast::Story) -> impl Iterator<Item = (&Definition, &ast::Data)> {
+pub(super) fn imports(story: &ast::Story) -> impl Iterator<Item = (&Definition, &ast::Data)> {
     story.definitions.iter().filter_map(|definition| match &definition.kind {
         DefinitionKind::Data(data) if !data.is_table => Some((definition, &**data)),
         _ => None,
@@ -34,25 +36,25 @@ fn imports(story: &ast::Story) -> impl Iterator<Item = (&Definition, &ast::Data)
 
 /// An `id` or a name, as it sorts and is looked up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Label<'s> {
+pub(super) enum Label<'s> {
     Number(i64),
     Text(&'s str),
 }
 
 impl<'s> Label<'s> {
     /// Spreadsheets drop the zeros of `007`.
-    fn id(text: &'s str) -> Label<'s> {
+    pub(super) fn id(text: &'s str) -> Label<'s> {
         text.parse().map_or(Label::Text(text), Label::Number)
     }
 }
 
-struct File<'a> {
-    ty: TypeId,
-    sheet: Sheet<'a>,
-    columns: Columns,
+pub(super) struct File<'a> {
+    pub ty: TypeId,
+    pub sheet: Sheet<'a>,
+    pub columns: Columns,
     marks: Marks,
     /// The rows of the sheet, in the order of their creation.
-    order: Vec<usize>,
+    pub order: Vec<usize>,
 }
 
 impl File<'_> {
@@ -63,57 +65,6 @@ impl File<'_> {
     fn label(&self, row: usize) -> Option<Label<'_>> {
         let name = || self.text(row, self.columns.name).map(Label::Text);
         self.text(row, self.columns.id).map(Label::id).or_else(name)
-    }
-}
-
-/// The first two rows that answer to something, each with its number among all rows, from 1.
-type Found = [Option<(u64, Span)>; 2];
-
-/// How references find the rows of one type.
-#[derive(Default)]
-struct Directory<'s> {
-    ids: Map<Label<'s>, Found>,
-    names: Map<&'s str, Found>,
-    /// By the name in lower case. It is filled when a name is first missed.
-    loose: Map<String, Found>,
-}
-
-fn add(found: &mut Found, row: Option<(u64, Span)>) {
-    let free = usize::from(found[0].is_some());
-    found[free] = found[free].or(row.filter(|row| found[0].is_none_or(|first| first.0 != row.0)));
-}
-
-impl<'s> Directory<'s> {
-    fn new(files: &'s [File], ty: TypeId) -> Self {
-        let rows = files.iter().flat_map(|file| file.order.iter().map(move |&row| (file, row)));
-        let mut this = Directory::default();
-        for (number, (file, row)) in (1..).zip(rows).filter(|(_, (file, _))| file.ty == ty) {
-            let cell = |column: Option<usize>| file.sheet.cell(row, column?);
-            if let Some(id) = cell(file.columns.id) {
-                add(this.ids.entry(Label::id(&id.text)).or_default(), Some((number, id.span)));
-            }
-            if let Some(name) = cell(file.columns.name) {
-                add(this.names.entry(&name.text).or_default(), Some((number, name.span)));
-            }
-        }
-        this
-    }
-
-    fn find(&mut self, text: &'s str) -> Found {
-        let mut found = self.ids.get(&Label::id(text)).copied().unwrap_or_default();
-        self.names.get(text).into_iter().flatten().for_each(|&row| add(&mut found, row));
-        if found[0].is_some() {
-            return found;
-        }
-        if self.loose.is_empty() {
-            let ids =
-                self.ids.iter().filter_map(|(id, rows)| if let Label::Text(id) = id { Some((id, rows)) } else { None });
-            for (name, rows) in ids.chain(&self.names) {
-                let entry = self.loose.entry(name.to_lowercase()).or_default();
-                rows.iter().for_each(|&row| add(entry, row));
-            }
-        }
-        self.loose.get(&text.to_lowercase()).copied().unwrap_or_default()
     }
 }
 
@@ -137,13 +88,23 @@ impl<'a> Checker<'a> {
         let Some(files) = files.into_iter().collect::<Option<Vec<_>>>().filter(|_| !self.incomplete) else { return };
         let mut directories = Map::default();
         for file in &files {
-            for &row in &file.order {
+            let (first, mut touching) = (self.data.rows.len(), self.touching(file).into_iter().peekable());
+            for (at, &row) in file.order.iter().enumerate() {
                 if self.diagnostics.len() > reported + MAX_ERRORS {
                     return;
                 }
+                let start = self.data.cells.len();
                 self.data_row(&files, file, row, &mut directories);
+                while let Some((_, set, other)) = touching.next_if(|pair| pair.0 == at) {
+                    self.data.cells.push((set, (first + other) as u64 + 1));
+                }
+                let (identity, cells) = (self.identity(file, row), start..self.data.cells.len());
+                let shape = file.sheet.shapes.get(row).filter(|polygons| !polygons.is_empty());
+                self.data.shapes.extend(shape.map(|polygons| (first + at, polygons.clone())));
+                self.data.rows.push(DataRow { ty: file.ty, span: file.sheet.row_span(row), identity, cells });
             }
         }
+        self.data.in_degrees = files.iter().filter_map(|file| file.sheet.in_degrees).min() == Some(true);
         self.refuse_same_ids(&files);
         if !self.has_failed() {
             self.refuse_same_keys();
@@ -168,9 +129,19 @@ impl<'a> Checker<'a> {
             read.map_err(|error| self.report(error.related(data.target.span, "it is imported here"))).ok()?;
         self.diagnostics.append(&mut sheet.warnings);
         let columns = self.columns(ty, &sheet, &known)?;
-        let marks = Marks { shown: self.shown_mark(&sheet, &columns), usual: sheet.usual_mark };
+        let marks =
+            Marks { shown: sheet.fixed_mark.or_else(|| self.shown_mark(&sheet, &columns)), usual: sheet.usual_mark };
         let file = File { ty, sheet, columns, marks, order: vec![] };
         Some(File { order: self.row_order(&file), ..file })
+    }
+
+    /// Unless a file lists its polygons' neighbours: each two that touch, by their places in its order, with the set.
+    fn touching(&mut self, file: &File) -> Vec<(usize, PropId, usize)> {
+        let is_open = |set: &PropId| !file.sheet.shapes.is_empty() && file.columns.props.iter().all(|it| it.1 != *set);
+        let Some(set) = self.neighbours(file.ty).filter(is_open) else { return vec![] };
+        self.props[set.index()].written = true;
+        let pairs = touching(file.order.iter().map(|&row| &file.sheet.shapes[row][..]));
+        pairs.into_iter().map(|(one, other)| (one, set, other)).collect()
     }
 
     fn shown_mark(&self, sheet: &Sheet, columns: &Columns) -> Option<char> {
@@ -226,6 +197,7 @@ impl<'a> Checker<'a> {
         self.data.keep(&words.join(";"))
     }
 
+    /// Adds the cells of a row.
     fn data_row<'s>(
         &mut self,
         files: &'s [File],
@@ -233,14 +205,14 @@ impl<'a> Checker<'a> {
         row: usize,
         directories: &mut Map<TypeId, Directory<'s>>,
     ) {
-        let (first, span) = (self.data.cells.len(), file.sheet.row_span(row));
+        let span = || file.sheet.row_span(row);
         for &(column, prop) in &file.columns.props {
             let (ty, is_set) = (self.schema.props[prop.index()].ty, self.schema.props[prop.index()].is_set);
             let Some(cell) = file.sheet.cell(row, column) else {
                 if is_nullable(ty) && self.schema.types[file.ty.index()].key.contains(&prop) {
                     let message = format!("this row has no `{}`, which is part of its key", self.property_name(prop));
                     self.report(
-                        Diagnostic::error("bad-cell", span, message).help("fill that cell in, or remove the row"),
+                        Diagnostic::error("bad-cell", span(), message).help("fill that cell in, or remove the row"),
                     );
                 }
                 continue;
@@ -262,49 +234,9 @@ impl<'a> Checker<'a> {
             }
         }
         if file.columns.id.is_some_and(|id| file.sheet.cell(row, id).is_none()) {
-            let error = Diagnostic::error("bad-cell", span, "this row has no `id`");
+            let error = Diagnostic::error("bad-cell", span(), "this row has no `id`");
             self.report(error.help("give every row one that no other has, or remove that column"));
         }
-        let identity = self.identity(file, row);
-        self.data.rows.push(DataRow { ty: file.ty, span, identity, cells: first..self.data.cells.len() });
-    }
-
-    fn referred<'s>(
-        &self,
-        (prop, to): (PropId, TypeId),
-        (text, span): (&'s str, Span),
-        directory: &mut Directory<'s>,
-    ) -> Result<u64, Box<Diagnostic>> {
-        let (declared, has_ids) = (&self.schema.types[to.index()], !directory.ids.is_empty());
-        let name = &declared.name;
-        let help: Help = match directory.find(text) {
-            _ if declared.singleton && text.trim_start_matches('#').eq_ignore_ascii_case(name) => return Ok(1),
-            _ if declared.singleton => format!("write `{name}`, or leave the cell empty").into(),
-            [Some((row, _)), None] => return Ok(row),
-            [Some((_, one)), Some((_, other))] => {
-                let error =
-                    Diagnostic::error("bad-cell", span, format!("{} could be either of two rows", quoted(text)));
-                let help = if has_ids {
-                    "write an `id` that is no other row's `id` or name"
-                } else {
-                    "rename one, or give that file an `id` column and write the `id` here"
-                };
-                return Err(error.related(one, "this one").related(other, "or this").help(help).into());
-            }
-            _ if directory.names.is_empty() && !has_ids => format!(
-                "a cell can name only a row of a data file. Import one as `{name}`, or set this in a `@start` event"
-            )
-            .into(),
-            _ => match self.speller.nearest(text, directory.names.keys().copied()) {
-                Some(near) => format!("no row has that name: did you mean {}?", quoted(near)).into(),
-                None => format!(
-                    "write the name{} of one of the rows of `{name}`",
-                    if has_ids { " or the `id`" } else { "" }
-                )
-                .into(),
-            },
-        };
-        Err(self.bad_cell(prop, text, span, help).into())
     }
 
     fn refuse_same_ids(&mut self, files: &[File]) {

@@ -108,6 +108,7 @@ impl<'a> Checker<'a> {
         for &(id, _, entity) in &entities {
             entity.properties.iter().for_each(|property| self.declare_property(id, property));
         }
+        self.declare_features(story);
         self.entities = entities;
         (0..self.signatures.len()).for_each(|routine| self.resolve_signature(routine));
     }

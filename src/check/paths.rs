@@ -7,7 +7,7 @@ use super::index::Meaning;
 use super::scope::Role;
 use super::types::{Ty, Typed, node};
 use crate::diagnostic::{Diagnostic, Help, Span};
-use crate::program::{EnumId, Expr, ExprKind, PropId, Schema, Type, TypeId};
+use crate::program::{EnumId, Expr, ExprKind, PropId, Type, TypeId};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
 use crate::words::Modifier;
 
@@ -15,8 +15,10 @@ impl<'a> Checker<'a> {
     pub(super) fn property_name(&self, prop: PropId) -> &'a str {
         match self.props[prop.index()].declared {
             Some(property) => &property.name.text,
-            None if prop == Schema::YEAR => "year",
-            None => "name",
+            None => {
+                let mut props = self.types[self.schema.props[prop.index()].owner.index()].props.iter();
+                props.find(|(_, known)| **known == prop).map_or("", |(name, _)| name)
+            }
         }
     }
 

@@ -102,7 +102,10 @@ const PROSE: &[(&str, &str)] = &[
 
 const DATA: &[(&str, &str)] = &[
     ("bad-cell", "A cell is no value of its property, could be read in two ways, or names no row or several."),
-    ("bad-sheet", "A data file has no header, a column twice, a row that is too long, or a quote that is not closed."),
+    (
+        "bad-sheet",
+        "A data file has no header, a column twice, a row that is too long, an open quote, or broken GeoJSON.",
+    ),
     ("duplicate-row", "Two rows have the same `id` or the same key."),
 ];
 

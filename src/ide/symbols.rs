@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Analysis, touches, vocabulary};
-use crate::check::{BASIC_TYPES, BIOME, keyword, mapped};
+use crate::check::{BASIC_TYPES, BIOME, FEATURE_PROPERTIES, featured, keyword, mapped};
 use crate::diagnostic::Span;
 use crate::order::Order;
 use crate::program::{CELL_PROPERTIES, Holds};
@@ -74,6 +74,8 @@ pub(super) struct Symbols {
     by_place: Vec<usize>,
     /// The name of the type that has `@map`.
     cells: Option<String>,
+    /// Those that are imported from features, and whether any of those is a polygon.
+    featured: Vec<(String, bool)>,
 }
 
 impl Symbols {
@@ -82,6 +84,7 @@ impl Symbols {
         story.definitions.iter().for_each(|definition| symbols.define(definition, None));
         symbols.by_place = (0..symbols.all.len()).collect();
         symbols.by_place.order_by_key(|&index| symbols.all[index].span);
+        symbols.featured = featured(story).map(|(ty, polygons)| (ty.into(), polygons)).collect();
         symbols.cells = mapped(story).map(|(cells, _)| cells.name.text.clone());
         if symbols.cells.is_some() {
             symbols.define(&BIOME, None);
@@ -158,7 +161,12 @@ impl Symbols {
             Holds::Biome => Some((name, BIOME.name.text.clone(), doc)),
         };
         let of_cells = CELL_PROPERTIES.into_iter().filter(|_| self.cells.as_deref() == Some(ty)).filter_map(of_cell);
+        let of_feature = |(name, is_set, doc): (&'static str, bool, &'static str)| {
+            let is_brought = self.featured.iter().any(|(known, polygons)| known == ty && (*polygons || !is_set));
+            is_brought.then(|| (name, if is_set { format!("[{ty}]") } else { "float".into() }, doc))
+        };
         of_cells
+            .chain(FEATURE_PROPERTIES.into_iter().filter_map(of_feature))
             .chain(vocabulary::builtin_properties(ty).iter().map(|&(name, ty, doc)| (name, ty.into(), doc)))
             .collect()
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{PropId, TypeId};
 use crate::diagnostic::Span;
+use crate::sheet::shapes::Polygon;
 
 /// The name of the `@start` event that creates them, which no event of a story's own can have.
 pub(crate) const IMPORT_RULE: &str = "data import";
@@ -14,6 +15,10 @@ pub(crate) struct Data {
     /// A value is as a world holds it, but a string is from [`Data::keep`], and a reference counts `rows` from 1 unless
     /// it is to a singleton. A set has a cell for each member.
     pub cells: Vec<(PropId, u64)>,
+    /// The polygons of the rows that have any, each with its place in `rows`.
+    pub shapes: Vec<(usize, Vec<Polygon>)>,
+    /// Whether there are features, and all lie where longitudes and latitudes can.
+    pub in_degrees: bool,
     texts: String,
 }
 

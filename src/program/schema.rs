@@ -34,6 +34,8 @@ pub(crate) struct Schema {
     pub props: Vec<Prop>,
     pub enums: Vec<Enum>,
     pub map: Option<MapSpec>,
+    /// The first type that is imported from polygons.
+    pub shaped: Option<TypeId>,
 }
 
 impl Schema {

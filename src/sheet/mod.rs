@@ -1,7 +1,9 @@
 //! Data files, as cells of text with their places. It knows no types: the checker makes values of them.
 
 mod csv;
+mod geojson;
 pub(crate) mod numbers;
+pub(crate) mod shapes;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -23,6 +25,12 @@ pub(crate) struct Sheet<'a> {
     cells: Vec<Cell<'a>>,
     /// The decimal mark that goes with this kind of file, if one does.
     pub usual_mark: Option<char>,
+    /// The one that its format prescribes.
+    pub fixed_mark: Option<char>,
+    /// For features, the polygons of each row.
+    pub shapes: Vec<Vec<shapes::Polygon>>,
+    /// For features, whether all lie where longitudes and latitudes can.
+    pub in_degrees: Option<bool>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -57,7 +65,15 @@ impl<'a> File<'a> {
 
     /// `is_column` tells whether a text would be understood as the header of a column.
     pub(crate) fn sheet(self, is_column: &dyn Fn(&str) -> bool) -> Result<Sheet<'a>, Box<Diagnostic>> {
-        csv::read(self, is_column)
+        if self.has_features() { geojson::read(self, is_column) } else { csv::read(self, is_column) }
+    }
+
+    pub(crate) fn has_features(self) -> bool {
+        self.text.trim_start().starts_with('{')
+    }
+
+    pub(crate) fn has_polygons(self) -> bool {
+        self.has_features() && ["\"Polygon\"", "\"MultiPolygon\""].iter().any(|kind| self.text.contains(kind))
     }
 }
 

@@ -173,3 +173,74 @@ fn a_file_of_the_wrong_kind_says_what_to_do() {
     holds(&load("import 'places.csv'", &[("places.csv", SHEET)]).unwrap_err(), &["as Place"]);
     holds(&load("entity P {}\nimport 'places.xlsx' as P", &[]).unwrap_err(), &["save the sheet as CSV"]);
 }
+
+/// A collection of features, each given as its other members, its type and its coordinates.
+fn features(all: &[(&str, &str, &str)]) -> String {
+    let feature = |(members, kind, at): &(_, _, _)| {
+        format!(r#"{{"type": "Feature", {members} "geometry": {{"type": "{kind}", "coordinates": {at}}}}}"#)
+    };
+    format!(
+        "{{\"type\": \"FeatureCollection\", \"features\": [null,\n{}]}}",
+        Vec::from_iter(all.iter().map(feature)).join(",\n")
+    )
+}
+
+const LAND: &str = "\
+    import 'land.geojson' as Land
+    entity Land { prop rain: float, prop goods: [string] }
+    @start event survey { each Land $l { record('{$l} {x} {y} {rain} [{goods}] [{neighbours}]') } }";
+
+#[test]
+fn features_are_rows_with_a_middle_and_the_neighbours_that_share_a_side() {
+    let file = features(&[
+        (
+            r#""properties": {"Name": "West", "rain": 1.250, "goods": ["salt", "wool"], "x": 99},"#,
+            "Polygon",
+            "[[[0,0],[2,0],[2,2],[0,2],[0,0]]]",
+        ),
+        (
+            r#""id": 1, "properties": {"Name": "East", "rain": null},"#,
+            "MultiPolygon",
+            "[[[[9,9],[9,10],[10,9]]], [[[2,0,5],[2,2,5],[6,2,5],[6,0,5]]]]",
+        ),
+        (
+            r#""properties": {"Name": "Corner"},"#,
+            "Polygon",
+            "[[[6,2],[12,2],[12,8],[6,8]], [[8,4],[11,4],[11,6],[8,6]]]",
+        ),
+        (r#""properties": {"Name": "Well"},"#, "Point", "[-1.5, 2e1]"),
+    ]);
+    let story = sound(LAND, &[("land.geojson", &file)]);
+    let wanted =
+        ["Corner 7 5 0 [] []", "East 4 1 0 [] [West]", "Well -1.5 20 0 [] []", "West 1 1 1.25 [salt and wool] [East]"];
+    assert_eq!((records(&story), warnings(&story)), (wanted.map(String::from).into(), String::new()));
+}
+
+#[test]
+fn listed_neighbours_come_before_shared_sides() {
+    let cell = "[[[0,0],[3,0],[0,3]]]";
+    let file = features(&[
+        (r#""id": 7, "properties": {"neighbors": [], "type": "sea"},"#, "Polygon", cell),
+        (r#""id": 0, "properties": {"neighbors": [7]},"#, "Polygon", cell),
+    ]);
+    let story = sound(LAND, &[("land.geojson", &file)]);
+    assert_eq!(records(&story), ["Land 1 1 1 0 [] [Land 2]", "Land 2 1 1 0 [] []"]);
+    holds(&warnings(&story), &["land.geojson:2:", "no property `type`"]);
+}
+
+#[test]
+fn broken_features_are_errors_at_their_places() {
+    let story = "import 'land.geojson' as Land\nentity Land { prop rain: float }";
+    let cases: [(String, &[&str]); 7] = [
+        (features(&[("", "Polygon", "[[[0,0],[1,1]]]")]), &["land.geojson:2:34", "too few positions"]),
+        (features(&[("", "Polygon", "[[0,0],[1,1]]")]), &["land.geojson:2:", "not GeoJSON"]),
+        (features(&[("", "Point", "[1]")]), &["land.geojson:2:", "two numbers"]),
+        (features(&[(r#""properties": {"rain": "wet"},"#, "Point", "[1,1]")]), &["land.geojson:2:44", "`wet`"]),
+        (r#"{"type": "Feature", "geometry": null}"#.into(), &["land.geojson:1:1", "no geometry"]),
+        (r#"{"type": "Topology"}"#.into(), &["no features"]),
+        ("{\"type\": \"é\",\n\"features\": [".into(), &["land.geojson:2:", "not GeoJSON"]),
+    ];
+    for (file, words) in cases {
+        holds(&load(story, &[("land.geojson", &file)]).expect_err(&file), words);
+    }
+}

@@ -68,6 +68,8 @@ attributes! {
         ["an event"], 0..=0, false;
     "frequency" "@frequency(runs, PerXYear or EveryXYear, years)" "Runs the event that often, on average or exactly."
         ["an event"], 3..=3, false;
+    "at" "@at(year)" "Runs the event once in that year, before the events with a frequency."
+        ["an event"], 1..=1, true;
     "tag" "@tag('name', …)" "Tags the rule's records. `secret` hides them from players, and `public` is for cover stories."
         ["an event", "a trigger"], 1..=MANY, true;
     "secret" "@secret" "Keeps it from players, with each record that prints it or turns on it."
@@ -201,6 +203,7 @@ impl<'a> Checker<'a> {
         let arguments = &attribute.arguments[..];
         match (&*attribute.name.text, target) {
             ("start" | "frequency", Target::Event(rule)) => self.put_on_calendar(attribute, rule),
+            ("at", Target::Event(rule)) => self.date(attribute, rule),
             ("was", _) => self.check_former_names(arguments),
             ("tag", Target::Event(rule) | Target::Trigger(rule)) => {
                 for written in arguments {
@@ -262,7 +265,7 @@ impl<'a> Checker<'a> {
         depth.unwrap_or(1.0) as u32
     }
 
-    fn put_on_calendar(&mut self, attribute: &'a ast::Attribute, rule: RuleId) {
+    pub(super) fn refuse_parameters(&mut self, attribute: &ast::Attribute, rule: RuleId) {
         let signature = &self.signatures[self.rules[rule.index()].routine.index()];
         if let Some((parameter, _)) = signature.parameters.first() {
             let message = format!("an event with `@{}` can have no parameters", attribute.name.text);
@@ -270,6 +273,10 @@ impl<'a> Checker<'a> {
             let error = error.related(parameter.span, "nothing would give this a value");
             self.report(error.help("pick what it needs in its body, or call it from an event without parameters"));
         }
+    }
+
+    fn put_on_calendar(&mut self, attribute: &'a ast::Attribute, rule: RuleId) {
+        self.refuse_parameters(attribute, rule);
         let given =
             if let [runs, mode, years] = &attribute.arguments[..] { self.frequency(runs, mode, years) } else { None };
         if let RuleKind::Event { start, frequency } = &mut self.rules[rule.index()].kind {

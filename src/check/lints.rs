@@ -30,8 +30,10 @@ impl Checker<'_> {
         self.warn_of_unknown_names();
         let on_calendar = |item: Option<Item>| {
             let Some(Item::Routine(routine)) = item else { return false };
-            let kind = self.signatures[routine.index()].rule.map(|rule| &self.rules[rule.index()].kind);
-            matches!(kind, Some(RuleKind::Event { start: true, .. } | RuleKind::Event { frequency: Some(_), .. }))
+            let Some(rule) = self.signatures[routine.index()].rule else { return false };
+            let kind = &self.rules[rule.index()].kind;
+            matches!(kind, RuleKind::Event { start: true, .. } | RuleKind::Event { frequency: Some(_), .. })
+                || self.dates.iter().any(|date| date.rule == rule)
         };
         let names = &self.names;
         let items = names.items.unused().filter(|item| !on_calendar(item.meaning)).map(|item| item.definition);

@@ -14,6 +14,7 @@ mod columns;
 mod constants;
 mod contexts;
 mod data;
+mod dates;
 mod declare;
 mod declared;
 mod directory;
@@ -64,7 +65,8 @@ use crate::edition::Edition;
 use crate::maps::Map;
 use crate::order::Order;
 use crate::program::{
-    Bodies, Data, Display, Effects, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId, find_watched,
+    Bodies, Data, Date, Display, Effects, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId,
+    find_watched,
 };
 use crate::syntax::ast;
 
@@ -153,6 +155,7 @@ struct Checker<'a> {
     purity: effects::Purity,
     displays: Vec<Display>,
     data: Data,
+    dates: Vec<Date>,
     /// Each `Place:'Aldmere'` in the story.
     named: Vec<(TypeId, &'a str, Span)>,
     captured: Map<Span, Vec<String>>,
@@ -173,6 +176,7 @@ impl<'a> Checker<'a> {
         self.check_tables();
         self.check_displays();
         self.check_routines();
+        self.settle_dates();
         self.finish_map();
         self.check_data(story);
         self.check_contexts();
@@ -194,7 +198,7 @@ impl<'a> Checker<'a> {
         }
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
-        let Checker { schema, rules, routines, contexts, displays, data, captured, edition, effects, .. } = self;
+        let Checker { schema, rules, routines, contexts, displays, data, dates, captured, edition, effects, .. } = self;
         let (schema, rules, contexts) = (schema.into_owned(), rules.into_owned(), contexts.typed);
         let secrecy = Secrecy::default();
         let mut program = Program {
@@ -207,6 +211,7 @@ impl<'a> Checker<'a> {
             tables,
             displays,
             data,
+            dates,
             captured,
             effects,
             secrecy,

@@ -130,7 +130,7 @@ const WARNINGS: &[(&str, &str)] = &[
     ("never-run", "Nothing runs an event, or a trigger waits for the year to change."),
     ("never-written", "A property is read and never written."),
     ("null-schedule", "`schedule` is given `null`, so its block never runs."),
-    ("past-year", "The year of `schedule` is before the story starts."),
+    ("past-year", "The year of `schedule` or of `@at` is already past when the story starts."),
     ("stopped-start", "A failed `pick` or a write through `null` stopped a `@start` event. The run finds this one."),
     ("text-as-tag", "A tag of `record` looks like a piece of its sentence."),
     ("unread-data", "A column of a data file fits no property, or a row stands above its header."),

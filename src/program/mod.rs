@@ -2,6 +2,7 @@
 
 mod asked;
 mod data;
+mod dates;
 mod effects;
 mod expr;
 mod geography;
@@ -12,6 +13,7 @@ mod watched;
 
 pub(crate) use asked::*;
 pub(crate) use data::{Data, DataRow, IMPORT_RULE};
+pub(crate) use dates::Date;
 pub(crate) use effects::{Bodies, Body, Deeds, Effects, Read, Reads};
 pub(crate) use expr::*;
 pub(crate) use geography::*;
@@ -70,6 +72,8 @@ pub(crate) struct Program {
     pub tables: Vec<Table>,
     pub displays: Vec<Display>,
     pub data: Data,
+    /// By year, and then in written order.
+    pub dates: Vec<Date>,
     /// By the body of each schedule block, the names of the variables that it copies.
     pub captured: Map<Span, Vec<String>>,
     pub effects: Effects,

@@ -8,13 +8,14 @@ use super::temps::is_temp;
 use super::{Halt, Host, Loose, Machine, SCHEDULE};
 use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
-use crate::program::{RuleId, Schema};
+use crate::program::{Date, RuleId, Schema};
 use crate::words::Rng;
 use crate::world::ledger::{Offset, Origin};
 use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
 use crate::world::table::Row;
 
 const CALL: u64 = Rng::label("call");
+const AT: u64 = Rng::label("at");
 const START: u64 = Rng::label("start");
 /// Where blocks wait while the start may still set the clock. No simulated year is this one.
 const UNDATED: i64 = i64::MIN;
@@ -34,7 +35,9 @@ impl Machine {
             self.run_event(story, host, rule, self.seed.fork(story.code.labels[rule.index()]).fork(START))?;
             self.warn_if_start_stopped(story, rule, host);
         }
-        self.started = true;
+        if !std::mem::replace(&mut self.started, true) {
+            self.warn_of_past_dates(story, host);
+        }
         let Some(mut queue) = self.agenda.take(UNDATED) else { return Ok(()) };
         while !queue.is_empty() {
             let (year, len) = (self.agenda.pop(&mut queue) as i64, self.agenda.pop(&mut queue));
@@ -56,6 +59,14 @@ impl Machine {
             while !queue.is_empty() {
                 self.run_block(story, host, &mut queue)?;
             }
+        }
+        for &Date { rule, .. } in story.program.dates_in(year) {
+            self.run_event(
+                story,
+                host,
+                rule,
+                self.seed.fork(story.code.labels[rule.index()]).fork(AT).fork(year as u64),
+            )?;
         }
         let (now, mut from) = (self.years, 0);
         while let Some(at) = self.timetable.first_due(from, now) {

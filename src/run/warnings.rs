@@ -7,6 +7,13 @@ use crate::diagnostic::Diagnostic;
 use crate::program::RuleId;
 
 impl Machine {
+    /// For a story whose first year is known only once its start has run.
+    pub(super) fn warn_of_past_dates(&self, story: &Loaded, host: &mut dyn Host) {
+        for date in story.program.dates.iter().filter(|it| it.year <= self.year() && !it.is_reported) {
+            host.warning(&date.is_past(&story.program.rules[date.rule.index()].name, self.year()), &story.source);
+        }
+    }
+
     /// Warns if a stop without an `else` has ended a `@start` event, which gets no second try.
     pub(super) fn warn_if_start_stopped(&self, story: &Loaded, rule: RuleId, host: &mut dyn Host) {
         let Some(stop) = self.coverage.units[rule.index()].stop else { return };

@@ -257,7 +257,15 @@ impl Teller<'_> {
             years => format!("every {years} years"),
         };
         let is_later = world.start.is_some_and(|(_, end)| firing.id >= end);
-        let reason = match Author::of(world, firing).map(|author| &author.rule.kind) {
+        let author = Author::of(world, firing);
+        let is_dated = |Author { program, rule, .. }: Author| {
+            program.dates_in(firing.year).iter().any(|date| program.rules[date.rule.index()].span == rule.span)
+        };
+        let reason = match author.map(|author| &author.rule.kind) {
+            Some(program::RuleKind::Event { frequency, .. }) if is_later && author.is_some_and(is_dated) => {
+                let besides = if frequency.is_some() { ", as well as on its frequency" } else { "" };
+                format!("the calendar runs it in {}{besides}", firing.year)
+            }
             Some(&program::RuleKind::Event { frequency: Some(frequency), .. }) if is_later => match frequency {
                 Frequency::Mean(mean) => format!(
                     "the calendar runs it by chance, about {} {}",

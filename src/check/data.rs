@@ -42,9 +42,10 @@ pub(super) enum Label<'s> {
 }
 
 impl<'s> Label<'s> {
-    /// Spreadsheets drop the zeros of `007`.
+    /// Spreadsheets drop the zeros of `007`, and may show it as `7.0`.
     pub(super) fn id(text: &'s str) -> Label<'s> {
-        text.parse().map_or(Label::Text(text), Label::Number)
+        let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| text.strip_suffix(zeros));
+        whole.unwrap_or(text).parse().map_or(Label::Text(text), Label::Number)
     }
 }
 
@@ -65,6 +66,17 @@ impl File<'_> {
     fn label(&self, row: usize) -> Option<Label<'_>> {
         let name = || self.text(row, self.columns.name).map(Label::Text);
         self.text(row, self.columns.id).map(Label::id).or_else(name)
+    }
+
+    /// The warning for a last row that seems to be a sum or a note.
+    fn footer(&self) -> Option<Diagnostic> {
+        let last = self.sheet.len().checked_sub(1).filter(|&last| last > 1 && self.sheet.shapes.is_empty())?;
+        let Label::Text(label) = self.label(last)? else { return None };
+        let is_sum = ["total", "totals", "sum", "grandtotal"].iter().any(|word| sheet::folded(label).eq(word.chars()));
+        (is_sum || (0..last).all(|row| matches!(self.label(row), Some(Label::Number(_))))).then(|| {
+            Diagnostic::warning("footer-row", self.sheet.row_span(last), "this row becomes an entity like the others")
+                .help("if it is a sum or a note, remove it, or put it above the header")
+        })
     }
 }
 
@@ -132,6 +144,7 @@ impl<'a> Checker<'a> {
         let marks =
             Marks { shown: sheet.fixed_mark.or_else(|| self.shown_mark(&sheet, &columns)), usual: sheet.usual_mark };
         let file = File { ty, sheet, columns, marks, order: vec![] };
+        self.diagnostics.extend(file.footer());
         Some(File { order: self.row_order(&file), ..file })
     }
 

@@ -1,5 +1,7 @@
 //! The row that a cell refers to, by its name or its `id`.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Checker;
 use super::data::{File, Label};
 use crate::diagnostic::{Diagnostic, Help, Span};
@@ -15,8 +17,13 @@ type Found = [Option<(u64, Span)>; 2];
 pub(super) struct Directory<'s> {
     ids: Map<Label<'s>, Found>,
     names: Map<&'s str, Found>,
-    /// By the name in lower case. It is filled when a name is first missed.
+    /// By the name, [`loosely`]. It is filled when a name is first missed.
     loose: Map<String, Found>,
+}
+
+/// Without its case, and however its accents are encoded.
+fn loosely(name: &str) -> String {
+    name.nfc().flat_map(char::to_lowercase).collect()
 }
 
 fn add(found: &mut Found, row: Option<(u64, Span)>) {
@@ -50,11 +57,11 @@ impl<'s> Directory<'s> {
             let ids =
                 self.ids.iter().filter_map(|(id, rows)| if let Label::Text(id) = id { Some((id, rows)) } else { None });
             for (name, rows) in ids.chain(&self.names) {
-                let entry = self.loose.entry(name.to_lowercase()).or_default();
+                let entry = self.loose.entry(loosely(name)).or_default();
                 rows.iter().for_each(|&row| add(entry, row));
             }
         }
-        self.loose.get(&text.to_lowercase()).copied().unwrap_or_default()
+        self.loose.get(&loosely(text)).copied().unwrap_or_default()
     }
 }
 
@@ -87,7 +94,7 @@ impl Checker<'_> {
             )
             .into(),
             _ => match self.speller.nearest(text, directory.names.keys().copied()) {
-                Some(near) => format!("no row has that name: did you mean {}?", quoted(near)).into(),
+                Some(near) => format!("did you mean {}?", quoted(near)).into(),
                 None => format!(
                     "write the name{} of one of the rows of `{name}`",
                     if has_ids { " or the `id`" } else { "" }
@@ -95,6 +102,8 @@ impl Checker<'_> {
                 .into(),
             },
         };
-        Err(self.bad_cell(prop, text, span, help).into())
+        let message =
+            format!("`{}` needs a `{name}`, but no row of that type is {}", self.property_name(prop), quoted(text));
+        Err(Diagnostic { message, ..self.bad_cell(prop, text, span, help) }.into())
     }
 }

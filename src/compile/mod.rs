@@ -87,7 +87,7 @@ struct Compiler<'a> {
 /// What compiling a story finds out about all of it, which its probes then need.
 pub(crate) struct Survey {
     options: Options,
-    pub read_counts: Vec<u32>,
+    read_counts: Vec<u32>,
     inline_sizes: Vec<Option<usize>>,
 }
 
@@ -117,7 +117,7 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
     if options.resumes {
         compiler.every_block();
     }
-    program.schema.types.iter().flat_map(|ty| &ty.named).for_each(|name| _ = compiler.planner.texts.intern(name));
+    program.schema.named().for_each(|(_, name)| _ = compiler.planner.texts.intern(name));
     let (code, reversed) = compiler.complete()?;
     Ok((code, Blueprint::new(layout, indexes, reversed, texts), survey))
 }

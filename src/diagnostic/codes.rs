@@ -122,6 +122,7 @@ const LIMITS: &[(&str, &str)] = &[
 
 const WARNINGS: &[(&str, &str)] = &[
     ("constant-condition", "A literal stands as a condition, as in `if 25%` or `job = Job.Smith or Job.Bard`."),
+    ("footer-row", "The last row of a data file looks like a sum or a note."),
     ("fraction-as-odds", "`chance` is given a number between 0 and 1, which is less than 1%."),
     ("missing-hole", "A string holds `$p.name`, `#Time.year` or `#Table#` outside any hole."),
     ("near-tag", "A tag is nearly `secret` or `public`, and so is neither."),
@@ -146,7 +147,7 @@ const FAULTS: &[(&str, &str)] = &[
     ("assertion", "`assert` or `assert_eq` fails."),
     ("clock", "`#Time.year` is set after the start."),
     ("division-by-zero", "The right side of `/` or `%` is 0."),
-    ("duplicate-key", "An entity is created with the key of another."),
+    ("duplicate-key", "An entity is created with the key of another, or a save holds two with one key."),
     ("exhausted", "A table has nothing left to give."),
     ("limit", "The run goes past one of its limits."),
     ("late-map", "`@map` comes to a type that already has entities."),

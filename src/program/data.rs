@@ -26,7 +26,6 @@ pub(crate) struct DataRow {
     pub ty: TypeId,
     pub span: Span,
     /// A text by which it is known again in an edited file: its `id`, its name, its key, or else all that it holds.
-    #[allow(dead_code, reason = "a save will hold it")]
     pub identity: u64,
     pub cells: Range<usize>,
 }

@@ -44,6 +44,11 @@ impl Schema {
     /// `Time.year`.
     pub(crate) const YEAR: PropId = PropId(0);
 
+    /// Each type and name by which the story calls an entity.
+    pub(crate) fn named(&self) -> impl Iterator<Item = (TypeId, &str)> {
+        (0..).map(TypeId).zip(&self.types).flat_map(|(id, ty)| ty.named.iter().map(move |name| (id, &**name)))
+    }
+
     /// Whether a type is that of secret entities.
     pub(crate) fn hides(&self, ty: Type) -> bool {
         matches!(ty, Type::Entity(id) if self.types[id.index()].secret)

@@ -149,8 +149,10 @@ impl Program {
         let (mut found, mut seen, mut pending) = (vec![], std::collections::BTreeSet::from([routine]), vec![routine]);
         while let Some(routine) = pending.pop() {
             self.routines[routine.index()].body.walk(&mut |e| {
-                if matches!(e.kind, Set(..) | Add(..) | Remove(..) | Create(..) | Fire(..) | Schedule { .. } | MakeLand)
-                {
+                if matches!(
+                    e.kind,
+                    Set(..) | Add(..) | Remove(..) | Create(..) | Fire(..) | Schedule { .. } | MakeLand | Import
+                ) {
                     found.push(e);
                 }
                 match e.kind {

@@ -11,6 +11,11 @@ impl Machine {
     #[cold]
     pub(super) fn import(&mut self, story: &Loaded) -> Result<(), Trap> {
         let (data, schema) = (&story.program.data, &story.program.schema);
+        if self.started {
+            // Otherwise the triggers of each later row would have the luck of the first row's.
+            let known = self.imported.iter().filter(|&&row| row != 0).count();
+            self.firing.key = self.firing.key.fork(self.year() as u64).fork(known as u64);
+        }
         self.imported.resize(data.rows.len(), 0);
         let new = Vec::from_iter((0..data.rows.len()).filter(|&at| self.imported[at] == 0));
         for &at in &new {
@@ -44,7 +49,7 @@ impl Machine {
         }
         let name_prop = schema.types[from.ty.index()].name_prop;
         match self.store.get(row, story.blueprint.layout.column(name_prop)) {
-            0 if story.survey.read_counts[name_prop.index()] > 0 => {
+            0 if story.survey.stores(name_prop) => {
                 let name = self.default_name(story, from.ty, row);
                 self.import_value(story, name_prop, row, name);
             }

@@ -30,6 +30,9 @@ pub(crate) struct Lasting {
     pub due: Vec<Option<Due>>,
     /// The `@start` events that have yet to run.
     pub starts: Vec<RuleId>,
+    /// For each row of the story's data, and for each name that it calls an entity by: that entity, or 0.
+    pub imported: Vec<Row>,
+    pub named: Vec<Row>,
     pub tables: Kept,
     pub coverage: Coverage,
 }
@@ -110,6 +113,8 @@ impl Machine {
             marks: self.marks.all(),
             due: self.timetable.due(story.program.rules.len()),
             starts: self.starts.clone(),
+            imported: self.imported.clone(),
+            named: self.named.rows(),
             tables: self.drawer.kept(&story.program.grammar),
             coverage: self.coverage.clone(),
         }
@@ -124,6 +129,8 @@ impl Machine {
             (Rng::new(world.first_seed), world.starts.clone(), world.coverage.clone());
         self.earlier_firings = world.firings.saturating_sub(self.firings());
         self.fill_entities(story, world);
+        self.imported.clone_from(&world.imported);
+        self.named.restore(&world.named);
         self.drawer = drawer(story, self.first_seed);
         self.drawer.restore(&story.program.grammar, world.tables.clone());
         self.timetable = Timetable::resumed(story, self.seed, world.years, &world.due, has_new_luck);

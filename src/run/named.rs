@@ -13,9 +13,17 @@ pub(super) struct Named(Map<(TypeId, u64), Row>);
 
 impl Named {
     pub(super) fn new(story: &Loaded) -> Named {
-        let types = (0..).map(TypeId).zip(&story.program.schema.types);
-        let names = types.flat_map(|(id, ty)| ty.named.iter().map(move |name| (id, name)));
-        Named(names.filter_map(|(ty, name)| Some(((ty, story.blueprint.texts.find(name)?.into()), 0))).collect())
+        let stored = |name| story.blueprint.texts.find(name).expect("compiling stores these names");
+        Named(story.program.schema.named().map(|(ty, name)| ((ty, stored(name).into()), 0)).collect())
+    }
+
+    /// In the order of [`Schema::named`](crate::program::Schema::named).
+    pub(super) fn rows(&self) -> Vec<Row> {
+        self.0.values().copied().collect()
+    }
+
+    pub(super) fn restore(&mut self, rows: &[Row]) {
+        self.0.values_mut().zip(rows).for_each(|(first, &row)| *first = row);
     }
 
     #[inline(never)]

@@ -202,6 +202,7 @@ impl Machine {
         let mut blank = Machine::new(story, 0, false, None);
         blank.kin.take_tangles(&self.kin);
         blank.store.texts = self.store.texts.clone();
-        Machine { first_seed: self.first_seed, started: true, named: self.named.clone(), ..blank }
+        (blank.named, blank.imported) = (self.named.clone(), self.imported.clone());
+        Machine { first_seed: self.first_seed, started: true, ..blank }
     }
 }

@@ -144,6 +144,8 @@ impl State {
         if is_it {
             self.texts.push(rename.new.clone());
             self.props[prop as usize].values[row] = self.texts.len() as i64;
+            let awaited = self.named.iter_mut().filter(|it| (it.0, &it.1, it.2) == (rename.ty, &rename.new, 0));
+            awaited.for_each(|it| it.2 = rename.row);
         }
         for held in self.pending.iter_mut().flat_map(|block| &mut block.variables) {
             if let Held::Text(text) = held

@@ -13,6 +13,7 @@ mod journal;
 mod limits;
 mod log;
 mod retell;
+mod rows;
 mod shape;
 mod state;
 mod values;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::blocks::Blocks;
+use super::rows::Imported;
 use super::shape::{Ids, Kind, Names, Numbers};
 use super::values::{Marked, Spelling};
 use crate::compile::Loaded;
@@ -36,6 +37,10 @@ pub(super) struct State {
     pub drawn: Kept,
     /// By table: how often the host has drawn from it.
     pub draws: BTreeMap<String, u64>,
+    /// The rows of data files that have been created, under any story.
+    pub rows: Vec<Imported>,
+    /// Each type and name that the story calls an entity by, with that entity, or 0.
+    pub named: Vec<(u32, String, Row)>,
     pub firings: u64,
     /// By places in the epoch's story.
     pub counts: crate::run::coverage::Counts,
@@ -123,6 +128,8 @@ pub(crate) struct Bygones {
     pub(super) rules: Vec<Rule>,
     /// The events that have run at the start, even if they no longer would.
     pub(super) started: BTreeSet<RuleId>,
+    /// The rows that only earlier data files had.
+    pub(super) rows: Vec<Imported>,
 }
 
 impl State {
@@ -205,6 +212,12 @@ impl State {
             tables: program.tables.iter().map(table).collect(),
             drawn: world.tables,
             draws: draws.clone(),
+            rows: Imported::all(program, &world.imported, numbers).chain(bygones.rows.iter().cloned()).collect(),
+            named: schema
+                .named()
+                .zip(world.named)
+                .map(|((ty, name), row)| (numbers.types[ty.index()], name.into(), row))
+                .collect(),
             firings: world.firings,
             counts: world.coverage.counts(story),
         }

@@ -3,6 +3,7 @@
 
 mod call;
 mod check;
+mod data;
 #[cfg(unix)]
 mod drafts;
 mod filters;

@@ -139,11 +139,14 @@ fn the_other_numbers_of_a_file_settle_a_doubt() {
 }
 
 #[test]
-fn what_is_left_out_is_a_warning() {
+fn what_is_left_out_or_seems_no_row_is_a_warning() {
     let story = sound(STORY, &[("places.csv", "Ash,1,\nname,sise,\nElm,2,note")]);
     let wanted =
         ["places.csv:1:1", "above the header", "places.csv:2:6", "did you mean `size`", "places.csv:3:7", "no header"];
     holds(&warnings(&story), &wanted);
+    for sheet in ["name,size\nAsh,1\nElm,2\nTOTAL,3", "id,size\n1.0,1\n2,2\nfrom the census"] {
+        holds(&warnings(&sound(STORY, &[("places.csv", sheet)])), &["footer-row", "places.csv:4:1"]);
+    }
 }
 
 #[test]

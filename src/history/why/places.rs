@@ -4,7 +4,7 @@ use super::author::Author;
 use crate::diagnostic::Span;
 use crate::history::changes::written;
 use crate::history::{Firing, History, RuleKind};
-use crate::program::{Expr, ExprKind, Program, PropId, RuleId, Type};
+use crate::program::{Expr, ExprKind, IMPORT_RULE, Program, PropId, RuleId, Type};
 use crate::world::ledger::Raw;
 use crate::world::texts::TextId;
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,8 +46,11 @@ impl<'a> Places<'a> {
     pub(super) fn of_entry(&mut self, firing: &Firing, entry: &Raw) -> Vec<Span> {
         let world = self.world;
         let schema = &world.story.0.program.schema;
+        if let Some(row) = data_row(world, firing, entry) {
+            return vec![row];
+        }
         self.find(firing, |author, effect| match (effect, entry) {
-            (ExprKind::MakeLand, _) => true,
+            (ExprKind::MakeLand | ExprKind::Import, _) => true,
             (ExprKind::Create(ty, ..), Raw::Created(created, ..)) => author.ty(*ty) == *created,
             (ExprKind::Create(ty, _, name, _), Raw::Changed(prop, ..)) => {
                 schema.types[author.ty(*ty).index()].name_prop == *prop
@@ -63,12 +66,24 @@ impl<'a> Places<'a> {
     }
 }
 
+/// The row of a data file that made an entry, unless that was in an earlier story.
+fn data_row(world: &History, firing: &Firing, entry: &Raw) -> Option<Span> {
+    let program = Author::of(world, firing).filter(|it| it.rule.name == IMPORT_RULE && !it.is_earlier())?.program;
+    let entity = match *entry {
+        Raw::Created(ty, row, _) => (ty, row),
+        _ => written(entry).map(|(prop, row, _)| (program.schema.props[prop.index()].owner, row))?,
+    };
+    let mut rows = program.data.rows.iter().zip(&world.machine.imported);
+    rows.find(|&(from, &row)| (from.ty, row) == entity).map(|(from, _)| from.span)
+}
+
 /// Every statement of the story that writes a property.
 pub(super) fn writers(program: &Program, prop: PropId) -> Vec<Span> {
     let mut found = vec![];
     program.for_roots(&mut |root| {
         root.walk(&mut |e| match e.kind {
             ExprKind::Set(_, written, _) | ExprKind::Add(_, written, _) if written == prop => found.push(e.span),
+            ExprKind::Import if program.data.cells.iter().any(|cell| cell.0 == prop) => found.push(e.span),
             ExprKind::MakeLand if program.schema.map.is_some_and(|map| map.props.contains(&prop)) => found.push(e.span),
             ExprKind::Create(ty, _, Some(_), _) if program.schema.types[ty.index()].name_prop == prop => {
                 found.push(e.span)

@@ -21,6 +21,7 @@ const MEMBERS_NAMED: usize = 20;
 /// What ran, as the subject of a sentence.
 fn doer(firing: &Firing) -> String {
     match firing.kind {
+        RuleKind::Event if firing.rule == program::IMPORT_RULE => "the import of data files".into(),
         RuleKind::Event => format!("the event `{}`", firing.rule),
         RuleKind::Trigger => format!("the trigger `{}`", firing.rule),
         RuleKind::Block => format!("a scheduled part of `{}`", firing.rule),
@@ -246,6 +247,11 @@ impl Teller<'_> {
         if let Cause::Host(call) = firing.cause {
             self.paragraph(format_args!("`{}` ran because it was called from outside the story.", firing.rule));
             return self.say(1, &world.calls()[call as usize]);
+        }
+        if firing.rule == program::IMPORT_RULE {
+            return self.paragraph(
+                "Each row of a data file is created at the start of the world, or on resuming if it is new.",
+            );
         }
         let times = |runs: f64| match world.print(&Value::Float(runs)).as_str() {
             "1" => "once".to_owned(),

@@ -8,7 +8,8 @@ use crate::maps::Map;
 use crate::save::files::Written;
 use crate::source::Source;
 use crate::syntax::ast::{self, DefinitionKind};
-use crate::syntax::fingerprint;
+use crate::syntax::{fingerprint, slice};
+use crate::words::Rng;
 
 /// By kind and name, a hash of each definition but for that name, and what it `@was`.
 fn bodies<'a>(source: &Source, tree: &'a ast::Story) -> Map<(&'static str, String), (u64, Vec<String>)> {
@@ -18,6 +19,10 @@ fn bodies<'a>(source: &Source, tree: &'a ast::Story) -> Map<(&'static str, Strin
             it.attributes.iter().filter(|attribute| attribute.name.text != "was").map(|attribute| attribute.span);
         let parts = attributes.chain([crate::diagnostic::Span { start: it.name.span.end, end: it.span.end }]);
         let hash = parts.fold(0_u64, |hash, part| hash.rotate_left(7) ^ fingerprint(source.text(), part));
+        // The lines of an imported list lie in another file.
+        let entries = if let DefinitionKind::Table(_, entries) = &it.kind { &entries[..] } else { &[] };
+        let lines = entries.iter().filter(|entry| it.span.to(entry.span) != it.span);
+        let hash = lines.fold(hash, |hash, line| hash.rotate_left(7) ^ Rng::label(slice(source.text(), line.span)));
         all.insert((keyword(it), format!("{prefix}{}", it.name.text)), (hash, ast::former_names(&it.attributes)));
     };
     for definition in &tree.definitions {
@@ -25,7 +30,7 @@ fn bodies<'a>(source: &Source, tree: &'a ast::Story) -> Map<(&'static str, Strin
             DefinitionKind::Entity(entity) => {
                 entity.methods.iter().for_each(|it| add(&format!("{}.", definition.name.text), it))
             }
-            DefinitionKind::Enum(_) => {}
+            DefinitionKind::Enum(_) | DefinitionKind::Data(_) => {}
             _ => add("", definition),
         }
     }

@@ -19,7 +19,7 @@ use crate::world::texts::Texts;
 const DISAGREE: &str = "its entities do not agree with its types";
 
 /// Where a story defines a type or an enum, or that type's property.
-fn place(story: &Loaded, name: &str, prop: Option<&str>) -> Span {
+pub(super) fn place(story: &Loaded, name: &str, prop: Option<&str>) -> Span {
     let found = story.tree.borrow_owner().definitions.iter().find_map(|definition| match (&definition.kind, prop) {
         _ if definition.name.text != name => None,
         (DefinitionKind::Entity(entity), Some(prop)) => {

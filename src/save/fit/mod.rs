@@ -5,9 +5,11 @@
 
 mod edits;
 mod entities;
+mod named;
 mod names;
 mod pending;
 mod report;
+mod rows;
 mod rules;
 mod schema;
 
@@ -31,6 +33,7 @@ use crate::run::coverage::Coverage;
 use crate::run::{Lasting, Limit, Trap};
 use crate::syntax::ast::{self, DefinitionKind};
 use crate::world::Store;
+use crate::world::table::Row;
 use crate::world::texts::Texts;
 
 /// A saved world on its way into a story.
@@ -91,17 +94,21 @@ impl Fitting {
         let world = self.world(story, &mut texts, &ids, &places, is_same);
         let legends = self.legends(story, &mut texts, (written, &ids), &places);
         Arc::get_mut(&mut story.common).expect("the story is not shared yet").blueprint.texts = texts;
-        let ((world, bygones), legends) =
+        let ((world, bygones, named), legends) =
             world.and_then(|world| Ok((world, legends?))).map_err(|error| vec![*error.0])?;
         if !is_same {
             self.note_edits(story, written);
         }
         let converts = self.converts(&story.program.schema, &ids);
         let Fitting { contents, state, dropped, report, mut errors } = self;
-        let fit = Fit { contents, ids, world, bygones, draws: state.draws, dropped, is_same, places, legends, report };
+        let mut fit =
+            Fit { contents, ids, world, bygones, draws: state.draws, dropped, is_same, places, legends, report };
         // The past must convert too, or it could no longer be read.
         if converts && errors.is_empty() {
             errors.extend(fit.read(story, &mut Store::new(&story.program.schema, &story.blueprint, true), false).err());
+        }
+        if errors.is_empty() {
+            errors.extend(fit.find_named(story, &named).err());
         }
         if errors.is_empty() { Ok(fit) } else { Err(errors) }
     }
@@ -113,15 +120,15 @@ impl Fitting {
         ids: &Ids,
         places: &[Places],
         is_same: bool,
-    ) -> Result<(Lasting, Bygones), SaveError> {
+    ) -> Result<(Lasting, Bygones, Vec<Option<Row>>), SaveError> {
         let numbered = [0].into_iter().chain(self.state.texts.iter().map(|text| texts.intern(text))).collect();
         let meaning = Meaning { ids, texts: numbered, counts: self.state.types.iter().map(|it| it.count).collect() };
         let mut target = Target { story, texts, meaning, places: &places[places.len() - 1] };
         let (types, props) = self.entities(&mut target)?;
-        let rules = self.rules(&target)?;
+        let mut rules = self.rules(&target)?;
         let pending = self.pending(&mut target, &rules.of_saved)?;
         let (tables, Epoch { seed, year, records, .. }) = (self.tables(story), self.last());
-        let world = Lasting {
+        let mut world = Lasting {
             seed: *seed,
             first_seed: self.contents.first_seed,
             year: *year,
@@ -134,10 +141,16 @@ impl Fitting {
             marks: rules.marks,
             due: rules.due,
             starts: rules.starts,
+            imported: vec![],
+            named: vec![],
             tables,
             coverage: Coverage::resumed(story, is_same.then_some(&self.state.counts)),
         };
-        Ok((world, rules.bygones))
+        self.rows(&target, &mut world, &mut rules.bygones)?;
+        if !is_same && self.errors.is_empty() {
+            self.refuse_shared_keys(&target, &world);
+        }
+        Ok((world, rules.bygones, self.named(&target)?))
     }
 
     fn legends(

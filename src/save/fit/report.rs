@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct Adjustment {
     /// `added`, `edited`, `renamed`, `converted`, `removed`, `returned`, `starts`, `moved` or `dropped`.
     pub change: &'static str,
-    /// `type`, `property`, `enum`, `value`, `event`, `trigger`, `function`, `table`, `param` or `block`.
+    /// `type`, `property`, `enum`, `value`, `event`, `trigger`, `function`, `table`, `row`, `param` or `block`.
     pub kind: &'static str,
     /// As in `Person.alive`. A pending block goes by its rule.
     pub name: String,

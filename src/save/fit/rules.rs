@@ -4,7 +4,7 @@ use super::names::{pair, reversed};
 use super::{Fitting, Target};
 use crate::compile::Loaded;
 use crate::diagnostic::Diagnostic;
-use crate::program::{RuleId, RuleKind, TypeId};
+use crate::program::{IMPORT_RULE, RuleId, RuleKind, TypeId};
 use crate::run::Due;
 use crate::save::SaveError;
 use crate::save::state::{Bygones, Rule};
@@ -76,7 +76,10 @@ impl Fitting {
         let mut rules = Rules { of_saved: of_saved.collect(), marks, due, starts, bygones };
         for ((id, rule), (pair, &(is_trigger, ..))) in (0..).map(RuleId).zip(own).zip(pairs.iter().zip(&written)) {
             let (then, kind) = (pair.map(|at| &self.state.rules[at]), kind(is_trigger));
+            // Its rows are told of one by one.
+            let is_import = rule.name == IMPORT_RULE;
             match then {
+                _ if is_import => {}
                 Some(then) if then.names.name != rule.name => {
                     let what =
                         format!("was `{}`, and keeps its luck, its marks and its pending blocks", then.names.name);
@@ -93,13 +96,15 @@ impl Fitting {
             if then.is_some_and(|it| it.has_started) {
                 rules.bygones.started.insert(id);
             } else if matches!(rule.kind, RuleKind::Event { start: true, .. }) {
-                self.report.note("starts", kind, &rule.name, "has a new `@start`, so it runs once, on resuming");
+                if !is_import {
+                    self.report.note("starts", kind, &rule.name, "has a new `@start`, so it runs once, on resuming");
+                }
                 rules.starts.push(id);
             }
         }
         let mut lost_starts = vec![];
         for (then, _) in self.state.rules.iter().zip(&rules.of_saved).filter(|(_, now)| now.is_none()) {
-            if !then.gone {
+            if !then.gone && then.names.name != IMPORT_RULE {
                 self.report.note("removed", kind(then.is_trigger), &then.names.name, "is gone");
                 lost_starts.extend(then.starts.then(|| then.names.name.clone()));
             }
@@ -143,6 +148,15 @@ impl Fitting {
 }
 
 fn start_gone(new: &crate::program::Rule, lost: &str) -> Diagnostic {
+    if new.name == IMPORT_RULE {
+        return Diagnostic::error(
+            "start-gone",
+            new.span,
+            format!("this import is new, and the save's `{lost}` is gone"),
+        )
+        .label("its rows would be created now, and might be in the world already")
+        .help(format!("if they are all new, keep `@start event {lost} {{}}` until the next save"));
+    }
     let message = format!("the `@start` event `{}` is new, and the save's `{lost}` is gone", new.name);
     Diagnostic::error("start-gone", new.span, message)
         .label("it would run now, and might set the world up a second time")

@@ -12,6 +12,7 @@ pub(crate) mod files;
 mod filter;
 pub(crate) mod fmt;
 mod formats;
+mod import_map;
 pub(crate) mod imports;
 mod interrupt;
 mod lines;
@@ -87,6 +88,8 @@ enum Command {
     Words(words::Words),
     /// Print a Tracery grammar as tables
     ImportTracery(tracery::ImportTracery),
+    /// Turn a map from Azgaar's Fantasy Map Generator into a story
+    ImportMap(import_map::ImportMap),
     /// Write a small commented story to start from
     New(new::New),
     /// Serve an editor, on standard input and output
@@ -114,6 +117,7 @@ impl Command {
             Command::Fmt(fmt) => fmt.limits.with_stack(|| fmt.execute()),
             Command::Words(words) => words.load.limits.source.with_stack(|| words.execute()),
             Command::ImportTracery(import) => import.execute(),
+            Command::ImportMap(import) => import.execute(),
             Command::New(new) => new.execute(),
             Command::Lsp(lsp) => lsp.execute(),
             Command::Completions { shell } => {

@@ -155,3 +155,22 @@ pub(super) fn write_failure(path: &Path, error: &io::Error) -> Failure {
         _ => format!("cannot write {}: {}", path.display(), reason(error)),
     })
 }
+
+/// Writes the files of a story, making their folder if need be. All are written before any is put in place, in order.
+pub(super) fn write_together<'a>(
+    folder: &Path,
+    files: impl Iterator<Item = (PathBuf, &'a str)>,
+    force: bool,
+) -> Result<(), Failure> {
+    let (_hold, is_new) = (Hold::new(), !folder.is_dir());
+    if is_new && folder.symlink_metadata().is_ok() {
+        return Err(write_failure(folder, &ErrorKind::NotADirectory.into()));
+    } else if is_new {
+        fs::create_dir(folder).map_err(|error| write_failure(folder, &error))?;
+    }
+    let drafts = files.map(|(path, text)| {
+        Target::story(&path, force).draft_of(text.as_bytes()).map_err(|error| write_failure(&path, &error))
+    });
+    let commit = |drafts: Vec<_>| Draft::commit_all(drafts).map_err(|error| write_failure(folder, &error));
+    drafts.collect::<Result<_, _>>().and_then(commit).inspect_err(|_| _ = is_new.then(|| fs::remove_dir_all(folder)))
+}

@@ -2,7 +2,7 @@
 
 use crate::Folder;
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
     "run",
     "query",
     "sweep",
@@ -14,6 +14,7 @@ const COMMANDS: [&str; 13] = [
     "fmt",
     "words",
     "import-tracery",
+    "import-map",
     "new",
     "completions",
 ];

@@ -10,6 +10,7 @@ mod filters;
 mod fmt;
 mod formats;
 mod help;
+mod import_map;
 mod imports;
 mod input;
 mod limits;

@@ -116,3 +116,20 @@ fn the_export_of_a_save_is_named_for_its_story() {
     folder.moirai("run tale.moi --save tuesday.moisave").clean();
     assert!(folder.moirai("export tuesday.moisave --format markdown --out -").clean().starts_with("# Tale\n"));
 }
+
+#[test]
+fn a_resumed_world_keeps_its_land_under_any_seed_and_takes_no_other() {
+    let folder = Folder::of("@map(200)\nentity Land {}\nentity Isle {}\n@start\nevent first { create Isle $i }\n");
+    folder.moirai("run tale.moi --seed 1 --years 5 --save w.moisave");
+    let map = |arguments: &str| folder.moirai(&format!("export {arguments} --format geojson --out -")).out;
+    let first = map("tale.moi --seed 1");
+    assert!(first.contains("Land:200") && first != map("tale.moi --seed 2"));
+    assert!(first == map("w.moisave --years 5") && first == map("w.moisave --years 5 --seed 2 --story tale.moi"));
+
+    folder.write("larger.moi", folder.read("tale.moi").replace("200", "300"));
+    folder.moirai("run w.moisave --story larger.moi").refuses(1, &["@map(200)"]);
+    folder.write("plain.moi", folder.read("tale.moi").replace("@map(200)", ""));
+    folder.moirai("run plain.moi --save plain.moisave");
+    folder.write("late.moi", folder.read("plain.moi").replace("entity Isle", "@map(200)\nentity Isle"));
+    folder.moirai("run plain.moisave --story late.moi").says(1, &["late-map"]);
+}

@@ -161,3 +161,15 @@ fn things_with_only_an_x_and_a_y_are_drawn_at_any_scale() {
         assert!(svg.contains(">Vega<") && svg.contains(">Deneb<") == (far != "0") && !svg.contains("NaN"), "{far}");
     }
 }
+
+#[test]
+fn a_site_has_no_map_if_positions_are_secret() {
+    let tale = Tale::new(
+        "entity Star { @secret prop x: float, prop y: float }
+         @start event sky { repeat(3) { create Star $s { x := random(9) } } }",
+    );
+    assert!(
+        !tale.export("html", "").files("out").contains_key("map.svg") && !tale.read("out/index.html").contains("<img")
+    );
+    assert!(tale.export("html", "--secrets").files("out").contains_key("map.svg"));
+}

@@ -2,17 +2,14 @@
 
 mod examples;
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::failure::{Failure, Outcome};
-use super::interrupt::Hold;
-use super::target::{Draft, Target, write_failure};
+use super::target::{Target, write_together};
 use super::{console, files};
-use examples::{Example, Part};
+use examples::Example;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +45,9 @@ impl New {
             path.display().to_string()
         } else {
             self.refuse_if_taken(&folder, "writes the story's parts into it")?;
-            self.write_with_parts(&path, &text, &folder, &parts)?;
+            // The first file comes last, so that a story that is there is complete.
+            let files = parts.iter().map(|part| (folder.join(part.name), part.text)).chain([(path.clone(), &*text)]);
+            write_together(&folder, files, self.force)?;
             format!("{}, and its {} parts in {}", path.display(), parts.len(), folder.join("").display())
         };
         let next =
@@ -73,22 +72,6 @@ impl New {
             return Ok(());
         }
         Err(Failure::Error(format!("{} exists already; --force {forced}", path.display())))
-    }
-
-    /// All are written before any is put in place. The first file comes last, so that a story that is there is complete.
-    fn write_with_parts(&self, path: &Path, text: &str, folder: &Path, parts: &[Part]) -> Outcome {
-        let (_hold, is_new) = (Hold::new(), !folder.is_dir());
-        if is_new && folder.symlink_metadata().is_ok() {
-            return Err(write_failure(folder, &ErrorKind::NotADirectory.into()));
-        } else if is_new {
-            fs::create_dir(folder).map_err(|error| write_failure(folder, &error))?;
-        }
-        let files = parts.iter().map(|part| (folder.join(part.name), part.text)).chain([(path.to_owned(), text)]);
-        let drafts = files.map(|(path, text)| {
-            Target::story(&path, self.force).draft_of(text.as_bytes()).map_err(|error| write_failure(&path, &error))
-        });
-        let commit = |drafts: Vec<_>| Draft::commit_all(drafts).map_err(|error| write_failure(path, &error));
-        drafts.collect::<Outcome<_>>().and_then(commit).inspect_err(|_| _ = is_new.then(|| fs::remove_dir_all(folder)))
     }
 }
 

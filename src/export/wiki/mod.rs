@@ -11,7 +11,7 @@ use super::Export;
 use super::annals::{self, Annals, Chapter, Linked};
 use super::text::caption;
 use super::view::Kind;
-use crate::chart::{cell_type, has_map};
+use crate::chart::{Chart, cell_type};
 use crate::history::Entity;
 use crate::order::Order;
 use article::Relations;
@@ -25,6 +25,7 @@ pub(super) struct Wiki<'e, 'w> {
     homes: Vec<(u32, u32)>,
     /// By type and id, less 1. They stand beside every mention, and finding them searches the ledger.
     dates: Vec<Vec<Box<str>>>,
+    has_map: bool,
 }
 
 impl<'e, 'w> Wiki<'e, 'w> {
@@ -37,7 +38,10 @@ impl<'e, 'w> Wiki<'e, 'w> {
         }
         let entities = |kind: &'e Option<_>| kind.iter().flat_map(|kind| export.entities(kind));
         let dates = export.kinds.iter().map(|kind| entities(kind).map(|it| export.dates(&it).into()).collect());
-        Wiki { export, annals, chapters, relations: Relations::new(export), homes, dates: dates.collect() }
+        // A map needs two things whose places the reader knows.
+        let chart = Chart { world: export.world, sight: export };
+        let has_map = export.kinds().flat_map(|kind| chart.placed(kind.ty.id)).nth(1).is_some();
+        Wiki { has_map, export, annals, chapters, relations: Relations::new(export), homes, dates: dates.collect() }
     }
 
     pub(super) fn dates(&self, entity: &Entity) -> &str {
@@ -64,7 +68,10 @@ impl<'e, 'w> Wiki<'e, 'w> {
 
     /// Hands over the map of the present, and that of the end of each chapter, if there are any.
     pub(super) fn for_each_map(&self, mut write: impl FnMut(Subject, &str) -> io::Result<()>) -> io::Result<()> {
-        let (Some(mut drafter), world) = (self.export.drafter(), self.export.world) else { return Ok(()) };
+        let (Some(mut drafter), world) = (self.has_map.then(|| self.export.drafter()).flatten(), self.export.world)
+        else {
+            return Ok(());
+        };
         write(Subject::Home, &drafter.draw(world))?;
         let Ok(mut past) = world.replay(&world.stored_props()) else { return Ok(()) };
         let mut years: Vec<_> =
@@ -75,8 +82,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
 
     /// Whether a page opens with its subject's map.
     pub(super) fn shows_map(&self, address: &Address) -> bool {
-        matches!((&address.subject, address.part), (Subject::Home | Subject::Chapter(_), 0))
-            && has_map(&self.export.world.story.0.program.schema)
+        matches!((&address.subject, address.part), (Subject::Home | Subject::Chapter(_), 0)) && self.has_map
     }
 
     /// Hands over each page as it is made.

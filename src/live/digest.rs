@@ -14,6 +14,10 @@ impl Digest {
     pub(super) fn of(world: &History) -> Digest {
         let mut history = Hash::default();
         world.records().for_each(|record| history.record(&record));
+        Digest { state: Digest::of_state(world), history: history.finish() }
+    }
+
+    pub(super) fn of_state(world: &History) -> String {
         let mut state = Hash::default();
         for ty in world.story().types() {
             state.word(world.entities(ty).len() as u64);
@@ -24,7 +28,7 @@ impl Digest {
                 others.for_each(|property| state.value(&world.get(&entity, property)));
             }
         }
-        Digest { state: state.finish(), history: history.finish() }
+        state.finish()
     }
 }
 

@@ -7,6 +7,7 @@ mod digest;
 mod draw;
 mod draws;
 mod replay;
+mod resume;
 mod saving;
 mod watch;
 mod world;

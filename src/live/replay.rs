@@ -10,7 +10,7 @@ use crate::run::{Halt, Host};
 use crate::save::{self, Contents, Deed, Digest, First, Save, SaveError, Sequel, Stored};
 use crate::story::{LoadOptions, Story};
 
-fn differs(release: &str, how: &str) -> Halt {
+pub(super) fn differs(release: &str, how: &str) -> Halt {
     let message = format!("running the saved years again does not give the world that was saved: {how}");
     let note = format!("Moirai {release} wrote it, and this is {}", env!("CARGO_PKG_VERSION"));
     let error = Diagnostic::error("save-differs", Span::NOWHERE, message).note(note);
@@ -20,7 +20,7 @@ fn differs(release: &str, how: &str) -> Halt {
 }
 
 /// A host that may cancel a replay, and hears nothing of it.
-struct Deaf<'a>(&'a mut dyn Host);
+pub(super) struct Deaf<'a>(pub &'a mut dyn Host);
 
 impl Host for Deaf<'_> {
     fn poll(&mut self, years_done: u64) -> std::ops::ControlFlow<()> {
@@ -114,7 +114,7 @@ impl World {
     }
 
     /// Runs to the end of a year, doing what a host once did on the way.
-    fn relive(&mut self, deeds: &[Deed], last: i64, release: &str, host: &mut dyn Host) -> Result<(), Halt> {
+    pub(super) fn relive(&mut self, deeds: &[Deed], last: i64, release: &str, host: &mut dyn Host) -> Result<(), Halt> {
         for (year, deed) in deeds.iter().map(|deed| (deed.year(), Some(deed))).chain([(last, None)]) {
             if !(self.year()..=last).contains(&year) {
                 return Err(differs(release, "a call or a draw lies outside its years"));

@@ -1,7 +1,7 @@
 //! Saving a world, and opening a save under its own story or another.
 
 use super::{World, WorldOptions};
-use crate::diagnostic::{Diagnostic, LoadError, Span};
+use crate::diagnostic::LoadError;
 use crate::run::{Halt, Host};
 use crate::save::{Contents, Save, SaveError, Stored};
 use crate::source::Source;
@@ -66,14 +66,7 @@ impl World {
     ///
     /// If the story is from no save, the world passes the limit on memory, or the host cancels.
     pub fn restore(story: &Story, options: WorldOptions, host: &mut dyn Host) -> Result<World, Halt> {
-        let unsaved = || Diagnostic::error("not-a-save", Span::NOWHERE, "this story was not loaded from a save");
-        let save = story.saved().ok_or_else(|| Halt::Fault(unsaved().into()))?;
-        let mut world = World::savable(story, save.seed(), options);
-        world.retell(host)?;
-        if world.has_started() {
-            world.run(0, host)?;
-        }
-        Ok(world)
+        World::resumed(story, None, options, true, host)
     }
 
     /// Tells a host the records so far, if the history is kept.

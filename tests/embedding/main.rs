@@ -2,6 +2,7 @@
 
 mod first_edition;
 mod live;
+mod recall;
 mod refusals;
 mod saves;
 

@@ -6,8 +6,8 @@
  *
  * Text is UTF-8.
  *
- * Ownership. You own each MoiraiStory, MoiraiWorld and MoiraiCancel, and free them in any order with their own
- * functions. Nothing else is yours to free. What you pass in is not used once the call has returned. What a
+ * Ownership. You own each MoiraiStory, MoiraiWorld, MoiraiSave and MoiraiCancel, and free them in any order with their
+ * own functions. Nothing else is yours to free. What you pass in is not used once the call has returned. What a
  * moirai_world_ function gives out belongs to that world, and lasts until the same function is called on it again or
  * the world is freed.
  *
@@ -69,6 +69,20 @@ typedef enum MoiraiEdit {
     // The set lost `before`.
     MOIRAI_EDIT_REMOVED,
 } MoiraiEdit;
+
+// What a `MoiraiAmendment` does, and which of its fields it reads.
+typedef enum MoiraiAmend {
+    // The entity `subject` has always had the name `text`. Give it as `Person:12`, or by a name that only it has had.
+    MOIRAI_AMEND_RENAME,
+    // The `record` has the `text`.
+    MOIRAI_AMEND_REWORD,
+    // `text` stands for `subject` in every record so far.
+    MOIRAI_AMEND_REPLACE,
+    // The `record` is secret.
+    MOIRAI_AMEND_HIDE,
+    // The `record` is public.
+    MOIRAI_AMEND_REVEAL,
+} MoiraiAmend;
 
 // A switch by which any thread cancels the worlds that were made with it.
 typedef struct MoiraiCancel MoiraiCancel;
@@ -218,6 +232,44 @@ typedef struct MoiraiLoadOptions {
     struct MoiraiLimits limits;
 } MoiraiLoadOptions;
 
+// What a saved world is to go on under. Start from all zeros.
+typedef struct MoiraiResumption {
+    // With `bytes` and `length`, a story as for `moirai_story_load`. If it is NULL, the save's own story goes on.
+    const char *name;
+    const void *bytes;
+    size_t length;
+    // The rules whose pending blocks are let go if they do not fit.
+    const char *const *drop_pending;
+    size_t drop_pending_count;
+} MoiraiResumption;
+
+// One way in which a story differs from the one that a world was saved under.
+typedef struct MoiraiAdjustment {
+    // `added`, `edited`, `renamed`, `converted`, `removed`, `returned`, `starts`, `moved` or `dropped`.
+    struct MoiraiText change;
+    // `type`, `property`, `enum`, `value`, `event`, `trigger`, `function`, `table`, `param` or `block`.
+    struct MoiraiText kind;
+    // As in `Person.alive`. A pending block goes by its rule.
+    struct MoiraiText name;
+    // All of that as a sentence.
+    struct MoiraiText message;
+} MoiraiAdjustment;
+
+// The bytes of a save, which are yours until `moirai_save_free`.
+typedef struct MoiraiSave {
+    const uint8_t *bytes;
+    size_t length;
+} MoiraiSave;
+
+// One change to how a past reads.
+typedef struct MoiraiAmendment {
+    enum MoiraiAmend kind;
+    // Its id.
+    uint64_t record;
+    const char *subject;
+    const char *text;
+} MoiraiAmendment;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -246,7 +298,7 @@ enum MoiraiStatus moirai_world_get(struct MoiraiWorld *world,
                                    struct MoiraiValue *value);
 
 // Answers an expression, or lists the matches of an `each`. It changes nothing. A text that was among the `queries`
-// of the load is answered at once. Any other costs a load of the story and a copy of the entities.
+// of the load is answered at once. Any other is compiled first.
 enum MoiraiStatus moirai_world_query(struct MoiraiWorld *world, const char *query, struct MoiraiValue *value);
 
 // Watches these from now on, in place of what was watched. `Person` means that type's creations and all its
@@ -258,6 +310,66 @@ enum MoiraiStatus moirai_world_changes(struct MoiraiWorld *world, const struct M
 
 // Takes the records that have been made since the last time. They gather until they are taken.
 enum MoiraiStatus moirai_world_records(struct MoiraiWorld *world, struct MoiraiBatch *batch);
+
+// The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved. One that has kept no
+// history first runs its years again, and keeps it from then on. If that fails, the world is as it was.
+enum MoiraiStatus moirai_world_save(struct MoiraiWorld *world, const uint8_t **bytes, size_t *length);
+
+// The world that `moirai_world_save` saved, under its own story, with no unread records. It is
+// `moirai_story_from_save` and then `moirai_world_resume`. `options` and `cancel` may be NULL.
+enum MoiraiStatus moirai_world_restore(const void *bytes,
+                                       size_t length,
+                                       const struct MoiraiLoadOptions *options,
+                                       bool keep_history,
+                                       const struct MoiraiCancel *cancel,
+                                       struct MoiraiWorld **world);
+
+// Loads a story for a saved world to go on under, with the `options`' params in place of the saved ones. Each edit
+// that would lose something of the world is an error. It runs nothing, but for a save of version 1. `resumption`,
+// `options` and `cancel` may be NULL.
+enum MoiraiStatus moirai_story_from_save(const void *save,
+                                         size_t length,
+                                         const struct MoiraiResumption *resumption,
+                                         const struct MoiraiLoadOptions *options,
+                                         const struct MoiraiCancel *cancel,
+                                         struct MoiraiStory **story);
+
+// How a story differs from the one that its save was made under. They last as long as the story.
+enum MoiraiStatus moirai_story_adjustments(const struct MoiraiStory *story,
+                                           const struct MoiraiAdjustment **adjustments,
+                                           size_t *count);
+
+// The saved world of a story from `moirai_story_from_save`. It goes on with `seed`, or with the save's if that is
+// NULL. Its unread records are those of any new `@start` event. With `retell` the past ones come before them, and
+// the history is kept. `cancel` may be NULL.
+enum MoiraiStatus moirai_world_resume(const struct MoiraiStory *story,
+                                      const uint64_t *seed,
+                                      bool keep_history,
+                                      bool retell,
+                                      const struct MoiraiCancel *cancel,
+                                      struct MoiraiWorld **world);
+
+// The save as it would have been at the end of a year. It may run the years since the last edit before then.
+// `limits` and `cancel` may be NULL.
+enum MoiraiStatus moirai_save_rewind(const void *bytes,
+                                     size_t length,
+                                     int64_t year,
+                                     const struct MoiraiLimits *limits,
+                                     const struct MoiraiCancel *cancel,
+                                     struct MoiraiSave *save);
+
+// The save with changes to how its past reads. Each is to the past as those before it have left it. `limits` and
+// `cancel` may be NULL.
+enum MoiraiStatus moirai_save_amend(const void *bytes,
+                                    size_t length,
+                                    const struct MoiraiAmendment *amendments,
+                                    size_t count,
+                                    const struct MoiraiLimits *limits,
+                                    const struct MoiraiCancel *cancel,
+                                    struct MoiraiSave *save);
+
+// Frees what `moirai_save_rewind` or `moirai_save_amend` gave, and zeroes it. It may be NULL, or zeroed.
+void moirai_save_free(struct MoiraiSave *save);
 
 // Checks and compiles a story, whose bytes are UTF-8, or UTF-16 with a byte order mark. Errors call it `name`.
 // `options` may be NULL.
@@ -288,21 +400,12 @@ enum MoiraiStatus moirai_seed(const char *text, uint64_t *seed);
 enum MoiraiStatus moirai_quote(const char *text, struct MoiraiText *quoted);
 
 // A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it cannot
-// be watched, and knows entities only by their present names. `cancel` may be NULL.
+// be watched, knows entities only by their present names, and is slow to save the first time. `cancel` may be NULL.
 enum MoiraiStatus moirai_world_new(const struct MoiraiStory *story,
                                    uint64_t seed,
                                    bool keep_history,
                                    const struct MoiraiCancel *cancel,
                                    struct MoiraiWorld **world);
-
-// The world that `moirai_world_save` saved, with no unread records. It takes as long as the saved years did. Of the
-// `options` only the queries and the limits are used, and params are an error. They and `cancel` may be NULL.
-enum MoiraiStatus moirai_world_restore(const void *bytes,
-                                       size_t length,
-                                       const struct MoiraiLoadOptions *options,
-                                       bool keep_history,
-                                       const struct MoiraiCancel *cancel,
-                                       struct MoiraiWorld **world);
 
 // Frees a world, and all that it has given out. It may be NULL.
 void moirai_world_free(struct MoiraiWorld *world);
@@ -320,9 +423,6 @@ enum MoiraiStatus moirai_world_draw(struct MoiraiWorld *world,
                                     const char *const *variables,
                                     size_t variable_count,
                                     struct MoiraiText *text);
-
-// The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved.
-enum MoiraiStatus moirai_world_save(struct MoiraiWorld *world, const uint8_t **bytes, size_t *length);
 
 // A switch that is not yet set.
 enum MoiraiStatus moirai_cancel_new(struct MoiraiCancel **cancel);

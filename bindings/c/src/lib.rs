@@ -5,5 +5,6 @@ mod data;
 mod guard;
 mod reading;
 mod records;
+mod saves;
 mod story;
 mod world;

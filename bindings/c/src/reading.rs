@@ -123,7 +123,7 @@ pub unsafe extern "C" fn moirai_world_get(
 }
 
 /// Answers an expression, or lists the matches of an `each`. It changes nothing. A text that was among the `queries`
-/// of the load is answered at once. Any other costs a load of the story and a copy of the entities.
+/// of the load is answered at once. Any other is compiled first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_world_query(
     world: *mut MoiraiWorld,

@@ -7,7 +7,7 @@ use moirai::{Batch, Cancel, Story};
 
 use crate::arguments::result;
 use crate::data::{Arena, MoiraiEntity, MoiraiText};
-use crate::guard::{MoiraiStatus, guard};
+use crate::guard::{Failure, MoiraiStatus, guard};
 use crate::world::{MoiraiWorld, lock};
 
 /// A sentence of the history.
@@ -59,6 +59,7 @@ pub struct MoiraiBatch {
 
 pub(crate) struct Records {
     pub unread: Batch,
+    pub cancel: Cancel,
     /// The one that C is reading, which stays whole while the world runs on.
     read: Batch,
     records: Vec<MoiraiRecord>,
@@ -79,7 +80,13 @@ impl Records {
         });
         let (records, links, passing, origins, mut lasting): (_, _, _, _, Arena) = Default::default();
         let type_names = story.types().map(|ty| lasting.text(ty.name())).collect();
-        Records { unread, read, records, links, passing, type_names, origins, lasting }
+        Records { unread, cancel: cancel.clone(), read, records, links, passing, type_names, origins, lasting }
+    }
+
+    /// The error for a run that they have cancelled, if they have.
+    pub(crate) fn overflow(&self) -> Option<Failure> {
+        let message = "the unread records are past the limit on memory: read them more often";
+        self.unread.is_full().then(|| Failure::plain(MoiraiStatus::Fault, "limit", message))
     }
 
     fn take(&mut self) -> MoiraiBatch {

@@ -4,18 +4,21 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{CString, c_char, c_void};
 
-use moirai::{Limits, LoadError, LoadOptions, Loader, Query, Source, Story};
+use moirai::{Limits, LoadOptions, Loader, Query, Source, Story};
 
 use crate::arguments::{array, free, handle, pairs, result, string, strings};
 use crate::data::{Arena, MoiraiReport, MoiraiText};
 use crate::guard::{Failure, MoiraiStatus, Outcome, guard};
+use crate::saves::MoiraiAdjustment;
 
 /// A story that is ready to run.
 pub struct MoiraiStory {
     pub(crate) story: Story,
     /// By their text.
     pub(crate) queries: BTreeMap<String, Query>,
-    warnings: (MoiraiReport, Arena),
+    warnings: MoiraiReport,
+    pub(crate) adjustments: (*const MoiraiAdjustment, usize),
+    _lent: Arena,
 }
 
 /// The answer to an `import`.
@@ -74,7 +77,7 @@ impl Loader for MoiraiLoadOptions {
 }
 
 impl MoiraiLimits {
-    fn get(&self) -> Limits {
+    pub(crate) fn get(&self) -> Limits {
         fn set<T: TryFrom<u64>>(limit: &mut T, given: u64, most: T) {
             if given != 0 {
                 *limit = given.try_into().unwrap_or(most);
@@ -95,7 +98,7 @@ impl MoiraiLimits {
 /// Loads a story by `load`, and prepares its queries. `options` is null or valid.
 pub(crate) unsafe fn load_with(
     options: *const MoiraiLoadOptions,
-    load: impl FnOnce(&LoadOptions) -> Result<Story, Box<LoadError>>,
+    load: impl FnOnce(LoadOptions) -> Outcome<Story>,
 ) -> Outcome<MoiraiStory> {
     let (mut ours, mut texts) = (LoadOptions::default(), vec![]);
     // SAFETY: it is null or valid, and so is what it points to.
@@ -107,13 +110,22 @@ pub(crate) unsafe fn load_with(
             texts = strings(given.queries, given.query_count, "queries")?;
         }
     }
-    let (mut story, mut queries) = (load(&ours)?, vec![]);
+    let (mut story, mut queries) = (load(ours)?, vec![]);
     if !texts.is_empty() {
         (story, queries) = story.queries(&Vec::from_iter(texts.iter().map(|&text| ("<query>", text))))?;
     }
     let mut arena = Arena::default();
-    let warnings = (arena.report(story.source(), story.warnings()), arena);
-    Ok(MoiraiStory { story, queries: texts.into_iter().map(String::from).zip(queries).collect(), warnings })
+    let warnings = arena.report(story.source(), story.warnings());
+    let adjustments = story.adjustments().iter().map(|it| MoiraiAdjustment::new(&mut arena, it)).collect();
+    let (adjustments, queries) = (arena.array(adjustments), texts.into_iter().map(String::from).zip(queries).collect());
+    Ok(MoiraiStory { story, queries, warnings, adjustments, _lent: arena })
+}
+
+/// `name` and `bytes` are null or valid.
+pub(crate) unsafe fn source(name: *const c_char, bytes: *const c_void, length: usize) -> Outcome<Source> {
+    // SAFETY: they are null or valid.
+    unsafe { Source::decode(string(name, "name")?, array(bytes.cast(), length, "bytes")?) }
+        .map_err(|error| Failure::new(MoiraiStatus::Refused, error.0, error.1))
 }
 
 /// Checks and compiles a story, whose bytes are UTF-8, or UTF-16 with a byte order mark. Errors call it `name`.
@@ -128,10 +140,8 @@ pub unsafe extern "C" fn moirai_story_load(
 ) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
-        let story = result(story, "story")?;
-        let source = Source::decode(string(name, "name")?, array(bytes.cast(), length, "bytes")?)
-            .map_err(|error| Failure::new(MoiraiStatus::Refused, error.0, error.1))?;
-        *story = Box::into_raw(Box::new(load_with(options, |options| Story::load(source, options))?));
+        let (story, source) = (result(story, "story")?, source(name, bytes, length)?);
+        *story = Box::into_raw(Box::new(load_with(options, |options| Ok(Story::load(source, &options)?))?));
         Ok(())
     })
 }
@@ -145,7 +155,7 @@ pub unsafe extern "C" fn moirai_story_warnings(
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
         let warnings = result(warnings, "warnings")?;
-        *warnings = &handle(story, "story")?.warnings.0;
+        *warnings = &handle(story, "story")?.warnings;
         Ok(())
     })
 }

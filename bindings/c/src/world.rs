@@ -1,16 +1,16 @@
 //! Making a world, and all that changes one.
 
 use std::collections::BTreeMap;
-use std::ffi::{c_char, c_void};
+use std::ffi::c_char;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
-use moirai::{Cancel, Halt, Host, Query, Save, Story, Watcher, World, WorldOptions};
+use moirai::{Cancel, Halt, Host, Query, Story, Watcher, World, WorldOptions};
 
-use crate::arguments::{array, free, handle, pairs, result, string};
+use crate::arguments::{free, handle, pairs, result, string};
 use crate::data::{Arena, MoiraiText};
 use crate::guard::{Failure, MoiraiStatus, Outcome, guard};
 use crate::records::Records;
-use crate::story::{MoiraiLoadOptions, MoiraiStory, load_with};
+use crate::story::MoiraiStory;
 
 /// One history of a story.
 pub struct MoiraiWorld(Mutex<State>);
@@ -62,11 +62,10 @@ impl State {
     pub(crate) fn act<T>(&mut self, work: impl FnOnce(&mut World, &mut dyn Host) -> Outcome<T>) -> Outcome<T> {
         work(&mut self.world, &mut self.records.unread).map_err(|mut failure| {
             failure.status = match self.world.is_halted().then(|| self.world.run(0, &mut ())) {
-                Some(Err(Halt::Cancelled)) if self.records.unread.is_full() => {
-                    let message = "the unread records are past the limit on memory: read them more often";
-                    return Failure::plain(MoiraiStatus::Fault, "limit", message);
-                }
-                Some(Err(Halt::Cancelled)) => MoiraiStatus::Cancelled,
+                Some(Err(Halt::Cancelled)) => match self.records.overflow() {
+                    Some(overflow) => return overflow,
+                    None => MoiraiStatus::Cancelled,
+                },
                 Some(_) => MoiraiStatus::Fault,
                 None => MoiraiStatus::Refused,
             };
@@ -75,20 +74,19 @@ impl State {
     }
 }
 
-fn boxed(world: World, story: &MoiraiStory, cancel: &Cancel) -> *mut MoiraiWorld {
-    let (records, queries) = (Records::new(&story.story, cancel), story.queries.clone());
-    let state = State { world, queries, records, watcher: None, lent: BTreeMap::new() };
+pub(crate) fn boxed(world: World, story: &MoiraiStory, records: Records) -> *mut MoiraiWorld {
+    let state = State { world, queries: story.queries.clone(), records, watcher: None, lent: BTreeMap::new() };
     Box::into_raw(Box::new(MoiraiWorld(Mutex::new(state))))
 }
 
 /// `cancel` is null or valid.
-unsafe fn switch(cancel: *const MoiraiCancel) -> Cancel {
+pub(crate) unsafe fn switch(cancel: *const MoiraiCancel) -> Cancel {
     // SAFETY: it is null or valid.
     unsafe { cancel.as_ref() }.map(|cancel| cancel.0.clone()).unwrap_or_default()
 }
 
 /// A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it cannot
-/// be watched, and knows entities only by their present names. `cancel` may be NULL.
+/// be watched, knows entities only by their present names, and is slow to save the first time. `cancel` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_world_new(
     story: *const MoiraiStory,
@@ -101,29 +99,7 @@ pub unsafe extern "C" fn moirai_world_new(
     guard(|| unsafe {
         let (world, story) = (result(world, "world")?, handle(story, "story")?);
         let options = WorldOptions { keep_history, ..WorldOptions::default() };
-        *world = boxed(World::savable(&story.story, seed, options), story, &switch(cancel));
-        Ok(())
-    })
-}
-
-/// The world that `moirai_world_save` saved, with no unread records. It takes as long as the saved years did. Of the
-/// `options` only the queries and the limits are used, and params are an error. They and `cancel` may be NULL.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn moirai_world_restore(
-    bytes: *const c_void,
-    length: usize,
-    options: *const MoiraiLoadOptions,
-    keep_history: bool,
-    cancel: *const MoiraiCancel,
-    world: *mut *mut MoiraiWorld,
-) -> MoiraiStatus {
-    // SAFETY: the header's rules for pointers.
-    guard(|| unsafe {
-        let (world, save) = (result(world, "world")?, Save::read(array(bytes.cast(), length, "bytes")?)?);
-        let (story, mut cancel) = (load_with(options, |options| save.story(options))?, switch(cancel));
-        let options = WorldOptions { keep_history, ..WorldOptions::default() };
-        let restored = World::restore(&story.story, options, &mut cancel).map_err(|halt| halted(&story.story, halt))?;
-        *world = boxed(restored, &story, &cancel);
+        *world = boxed(World::new(&story.story, seed, options), story, Records::new(&story.story, &switch(cancel)));
         Ok(())
     })
 }
@@ -171,21 +147,6 @@ pub unsafe extern "C" fn moirai_world_draw(
         *text = lend(&mut *lock(world)?, "draw", |state, arena| {
             Ok(arena.text(&state.act(|world, host| Ok(world.draw(table, &variables, host)?))?))
         })?;
-        Ok(())
-    })
-}
-
-/// The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn moirai_world_save(
-    world: *mut MoiraiWorld,
-    bytes: *mut *const u8,
-    length: *mut usize,
-) -> MoiraiStatus {
-    // SAFETY: the header's rules for pointers.
-    guard(|| unsafe {
-        let (bytes, length) = (result(bytes, "bytes")?, result(length, "length")?);
-        (*bytes, *length) = lend(&mut *lock(world)?, "save", |state, arena| Ok(arena.array(state.world.save()?)))?;
         Ok(())
     })
 }

@@ -1,4 +1,4 @@
-// Uses every function of the library, rightly and wrongly. bindings/test runs it under valgrind.
+// Uses every function of the library, rightly and wrongly. bindings/test runs it under valgrind, in the repository's root.
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -182,6 +182,139 @@ static void a_restored_world_goes_on_the_same(void) {
     moirai_world_free(worlds[1]);
 }
 
+// The file lasts until the next is read.
+static MoiraiText file(const char *path) {
+    static char bytes[1 << 16];
+    FILE *opened = fopen(path, "rb");
+    CHECK(opened);
+    size_t length = fread(bytes, 1, sizeof bytes, opened);
+    CHECK(feof(opened) && !fclose(opened));
+    return (MoiraiText){bytes, length};
+}
+
+// A world of first.moi, which holds the save until it is freed.
+static MoiraiWorld *saved(uint64_t years, bool keep_history, MoiraiSave *save) {
+    MoiraiText text = file("tests/embedding/patch/first.moi");
+    MoiraiStory *story;
+    MoiraiWorld *world;
+    OK(moirai_story_load("tale.moi", text.bytes, text.length, NULL, &story));
+    OK(moirai_world_new(story, 7, keep_history, NULL, &world));
+    OK(moirai_world_run(world, years));
+    OK(moirai_world_save(world, &save->bytes, &save->length));
+    moirai_story_free(story);
+    return world;
+}
+
+static void a_save_goes_on_under_another_story_seed_and_param(void) {
+    MoiraiSave save;
+    MoiraiWorld *first = saved(2, false, &save), *world;
+    MoiraiText text = file("tests/embedding/patch/second.moi");
+    MoiraiResumption patch = {.name = "tale.moi", .bytes = text.bytes, .length = text.length};
+    MoiraiLoadOptions options = {.params = (const char *[]){"toll=9"}, .param_count = 1};
+    MoiraiStory *story;
+    FAILS(moirai_story_from_save(save.bytes, save.length, &patch, &options, NULL, &story), REFUSED, "omen");
+    CHECK(!story && is(moirai_last_error()->diagnostics->code, "pending-block"));
+    patch.drop_pending = (const char *[]){"omen"}, patch.drop_pending_count = 1;
+    OK(moirai_story_from_save(save.bytes, save.length, &patch, &options, NULL, &story));
+
+    const MoiraiAdjustment *all;
+    size_t count, found = 0;
+    OK(moirai_story_adjustments(story, &all, &count));
+    for (const MoiraiAdjustment *it = all; it < all + count; it++) {
+        found += is(it->change, "renamed") && is(it->kind, "property") && is(it->name, "Town.people");
+        found += is(it->change, "dropped") && is(it->kind, "block") && strstr(it->message.bytes, "`omen`");
+    }
+    CHECK(found == 2);
+
+    // The save's own seed changes nothing, and another changes only the future.
+    const uint64_t *seeds[] = {NULL, &(uint64_t){7}, &(uint64_t){8}};
+    MoiraiValue size, past, future[3];
+    MoiraiBatch batch;
+    OK(moirai_world_get(first, "Town", 2, "size", &size));
+    for (size_t at = 0; at < 3; at++) {
+        bool retell = at == 2;
+        OK(moirai_world_resume(story, seeds[at], false, retell, NULL, &world));
+        OK(moirai_world_run(world, 1));
+        CHECK(!moirai_world_records(world, &batch) && batch.count == (retell ? 4 : 2));
+        CHECK(is(batch.records->text, retell ? "Åby 1 rises, and asks 1" : "A plague comes"));
+        CHECK(is(batch.records[batch.count - 1].text, "Åby 3 is founded, and asks 9"));
+        CHECK(!moirai_world_get(world, "Town", 2, "people", &past) && past.number == size.number);
+        OK(moirai_world_get(world, "Town", 3, "people", &future[at]));
+        moirai_world_free(world);
+    }
+    CHECK(future[0].number == future[1].number && future[0].number != future[2].number);
+    moirai_story_free(story);
+    moirai_world_free(first);
+}
+
+static void a_save_is_rewound_and_amended(void) {
+    MoiraiSave early, late, rewound, amended;
+    MoiraiWorld *worlds[] = {saved(3, true, &early), saved(9, false, &late)}, *world;
+    FAILS(moirai_save_rewind(late.bytes, late.length, 10, NULL, NULL, &rewound), REFUSED, "10");
+    OK(moirai_save_rewind(late.bytes, late.length, 3, NULL, NULL, &rewound));
+    CHECK(rewound.length == early.length && memcmp(rewound.bytes, early.bytes, early.length) == 0);
+
+    MoiraiAmendment all[] = {
+        {MOIRAI_AMEND_RENAME, 0, "Town:1", "Elmet"}, {MOIRAI_AMEND_REWORD, 2, NULL, "All is {quiet}"},
+        {MOIRAI_AMEND_REPLACE, 0, "asks", "takes"},  {MOIRAI_AMEND_HIDE, 2, NULL, NULL},
+        {MOIRAI_AMEND_HIDE, 3, NULL, NULL},          {MOIRAI_AMEND_REVEAL, 3, NULL, NULL},
+    };
+    FAILS(moirai_save_amend(rewound.bytes, rewound.length, &(MoiraiAmendment){.kind = MOIRAI_AMEND_HIDE, .record = 4}, 1, NULL, NULL, &amended),
+          REFUSED, "no record 4");
+    FAILS(moirai_save_amend("", 0, &(MoiraiAmendment){.kind = 99}, 1, NULL, NULL, &amended), BAD_ARGUMENT, "99 is no");
+    NULLS(moirai_save_amend("", 0, &(MoiraiAmendment){.kind = MOIRAI_AMEND_REWORD}, 1, NULL, NULL, &amended), "text");
+    OK(moirai_save_amend(rewound.bytes, rewound.length, all, 6, NULL, NULL, &amended));
+    MoiraiStory *story;
+    MoiraiBatch batch;
+    OK(moirai_story_from_save(amended.bytes, amended.length, NULL, NULL, NULL, &story));
+    OK(moirai_world_resume(story, NULL, false, true, NULL, &world));
+    CHECK(!moirai_world_records(world, &batch) && batch.count == 3);
+    CHECK(is(batch.records[0].text, "Elmet rises, and takes 1") && is(batch.records[1].text, "All is {quiet}"));
+    CHECK(!batch.records[0].is_secret && batch.records[1].is_secret && !batch.records[2].is_secret);
+    moirai_save_free(&amended);
+    moirai_save_free(&amended);
+    moirai_save_free(&rewound);
+    moirai_story_free(story);
+    moirai_world_free(world);
+    moirai_world_free(worlds[0]);
+    moirai_world_free(worlds[1]);
+}
+
+static void a_save_of_either_version_opens_unless_that_is_cancelled(void) {
+    MoiraiSave save, rewound;
+    MoiraiWorld *first = saved(9, true, &save), *world;
+    MoiraiText old = file("tests/embedding/version-1.moisave");
+    MoiraiCancel *cancel;
+    MoiraiBatch batch;
+    OK(moirai_cancel_new(&cancel));
+    OK(moirai_world_restore(old.bytes, old.length, NULL, false, cancel, &world));
+    CHECK(!moirai_world_records(world, &batch) && batch.count == 0);
+    moirai_world_free(world);
+    OK(moirai_cancel_set(cancel));
+    FAILS(moirai_world_restore(old.bytes, old.length, NULL, false, cancel, &world), CANCELLED, "cancelled");
+    FAILS(moirai_world_restore(save.bytes, save.length, NULL, false, cancel, &world), CANCELLED, "cancelled");
+    FAILS(moirai_save_rewind(save.bytes, save.length, 5, NULL, cancel, &rewound), CANCELLED, "cancelled");
+    moirai_cancel_free(cancel);
+    moirai_world_free(first);
+}
+
+static void a_world_with_no_history_stays_small_and_survives_a_save_that_is_too_large(void) {
+    const char *text = "entity N { prop n: number }\n@start event s { create N $n }\n"
+                       "@frequency(1, EveryXYear, 1) event e { pick N $n\n repeat(100) { set $n.n = $n.n + 1 } }";
+    MoiraiLoadOptions options = {.limits.memory_bytes = 1 << 20};
+    MoiraiStory *story;
+    MoiraiWorld *world;
+    MoiraiSave save;
+    OK(moirai_story_load("s", text, strlen(text), &options, &story));
+    FAILS(moirai_world_resume(story, NULL, false, false, NULL, &world), BAD_ARGUMENT, "not loaded from a save");
+    OK(moirai_world_new(story, 1, false, NULL, &world));
+    OK(moirai_world_run(world, 3000));
+    FAILS(moirai_world_save(world, &save.bytes, &save.length), REFUSED, "memory");
+    OK(moirai_world_run(world, 1));
+    moirai_world_free(world);
+    moirai_story_free(story);
+}
+
 static void *run_for_ever(void *world) {
     FAILS(moirai_world_run(world, UINT64_MAX), CANCELLED, "cancelled");
     return NULL;
@@ -242,6 +375,12 @@ static void null_and_wrong_arguments_are_errors(void) {
     NULLS(moirai_world_new(NULL, 0, false, NULL, NULL), "world");
     NULLS(moirai_world_restore(NULL, 1, NULL, false, NULL, &other), "bytes");
     NULLS(moirai_world_restore("", 0, NULL, false, NULL, NULL), "world");
+    NULLS(moirai_story_from_save(NULL, 1, NULL, NULL, NULL, &story), "save");
+    NULLS(moirai_story_from_save("", 0, &(MoiraiResumption){.bytes = " ", .length = 1}, NULL, NULL, &story), "name");
+    NULLS(moirai_story_adjustments(NULL, NULL, &count), "adjustments");
+    NULLS(moirai_world_resume(NULL, NULL, false, false, NULL, &other), "story");
+    NULLS(moirai_save_rewind("", 0, 1, NULL, NULL, NULL), "save");
+    NULLS(moirai_save_amend("", 0, NULL, 1, NULL, NULL, &(MoiraiSave){0}), "amendments");
 
     NULLS(moirai_world_run(NULL, 1), "world");
     NULLS(moirai_world_records(NULL, &batch), "world");
@@ -276,6 +415,7 @@ static void null_and_wrong_arguments_are_errors(void) {
     moirai_story_free(NULL);
     moirai_world_free(NULL);
     moirai_cancel_free(NULL);
+    moirai_save_free(NULL);
     OK(moirai_world_run(world, 1));
     moirai_world_free(world);
 }
@@ -285,6 +425,10 @@ int main(void) {
     records_last_until_more_are_taken();
     a_world_is_read_called_watched_and_drawn_from();
     a_restored_world_goes_on_the_same();
+    a_save_goes_on_under_another_story_seed_and_param();
+    a_save_is_rewound_and_amended();
+    a_save_of_either_version_opens_unless_that_is_cancelled();
+    a_world_with_no_history_stays_small_and_survives_a_save_that_is_too_large();
     a_run_ends_at_a_limit_or_when_another_thread_cancels_it();
     null_and_wrong_arguments_are_errors();
     puts("C: all checks hold");

@@ -20,14 +20,19 @@ namespace Moirai.Unity
         [HideInInspector] public List<Part> parts = new List<Part>();
 
         /// <summary>Loads the story. The asset is its importer, unless the options have one.</summary>
-        public Story Load(LoadOptions options = null)
+        public Story Load(LoadOptions options = null) => With(options, (file, all) => new Story(file, all));
+
+        /// <summary>The same, for a saved world to go on under: how a patch reaches a player's save.</summary>
+        public Story LoadFor(byte[] save, LoadOptions options = null) => With(options, (file, all) => Story.FromSave(save, file, all));
+
+        Story With(LoadOptions options, Func<SourceFile, LoadOptions, Story> load)
         {
             options ??= new LoadOptions();
             var own = options.Importer;
             options.Importer ??= (importer, path) => FileOf(parts.Find(it => it.importer == importer && it.path == path));
             try
             {
-                return new Story(FileOf(parts[0]), options);
+                return load(FileOf(parts[0]), options);
             }
             finally
             {

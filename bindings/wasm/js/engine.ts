@@ -8,6 +8,7 @@ interface Exports {
   memory: WebAssembly.Memory;
   buffer(length: number): number;
   embed(): number;
+  attachment(length: number): number;
   new_session(): number;
   explore(session: number): number;
   free_session(session: number): void;
@@ -62,9 +63,9 @@ export class Engine {
     }
   }
 
-  #bytes(length: number): Uint8Array {
+  #bytes(length: number, of: 'buffer' | 'attachment' = 'buffer'): Uint8Array {
     // First, since the memory may grow. An address past 2 GiB comes as a negative number.
-    const address = this.#exports.buffer(length) >>> 0;
+    const address = this.#exports[of](length) >>> 0;
     return new Uint8Array(this.#exports.memory.buffer, address, length);
   }
 
@@ -101,6 +102,21 @@ export class Engine {
       this.#write(request);
       return this.#read(work(exports));
     }, callbacks);
+  }
+
+  /** Leaves a save for the next request, which as JSON would be several times its size. */
+  attach(save: Uint8Array): void {
+    if (!ArrayBuffer.isView(save)) throw new MoiraiError('bad-argument', 'a save is a Uint8Array');
+    this.enter(() => this.#bytes(save.length, 'attachment').set(save));
+  }
+
+  /** Takes the save that the last request has left. */
+  detach(length: number): Uint8Array {
+    return this.enter((exports) => {
+      const save = this.#bytes(length, 'attachment').slice();
+      exports.attachment(0);
+      return save;
+    });
   }
 
   /** A request of the embedding API, whose answer is plain text. */

@@ -1,7 +1,8 @@
 import { Binary, type Callbacks, type Engine, Owned, content } from './engine.js';
 import type { Wasm } from './loading.js';
-import type { CompileOptions, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions, News } from './types.js';
-import { MoiraiError, type RunOptions, type Value, type WorldOptions } from './types.js';
+import type { Adjustment, Amendment, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions } from './types.js';
+import type { News, ResumeOptions, RunOptions, SaveOptions, Value, WorldOptions } from './types.js';
+import { MoiraiError } from './types.js';
 
 export * from './types.js';
 
@@ -14,14 +15,33 @@ interface Loaded {
   handle: number;
   warnings: Diagnostic[];
   types: EntityType[];
+  adjustments: Adjustment[];
 }
 
-function loadOptions({ params = {}, queries = {}, limits = {}, imports }: LoadOptions) {
+function loadOptions({ params = {}, queries = {}, limits = {}, imports, dropPending = [] }: ResumeOptions) {
   const texts = Object.entries(params).map(([name, value]) => [name, String(value)] as const);
-  return { params: Object.fromEntries(texts), queries, limits, imports: !!imports };
+  return { params: Object.fromEntries(texts), queries, limits, imports: !!imports, drop_pending: dropPending };
 }
 
 const idOf = (entity: Entity | string) => (typeof entity === 'string' ? entity : entity.id);
+
+function rewrite(save: Uint8Array, request: unknown, { cancel }: RunOptions): Uint8Array {
+  const own = binary.engine();
+  own.attach(save);
+  return own.detach(own.ask(request, { cancel }));
+}
+
+/** The save as it would have been at the end of a year. It may run the years since the last edit before then. */
+export function rewind(save: Uint8Array, year: number, options: SaveOptions = {}): Uint8Array {
+  if (!Number.isSafeInteger(year)) throw new MoiraiError('bad-argument', `a year is a whole number, and not ${year}`);
+  return rewrite(save, { rewind: [year, options.limits ?? {}] }, options);
+}
+
+/** The save with changes to how its past reads. Each is to the past as those before it have left it. */
+export function amend(save: Uint8Array, amendments: Amendment[], options: SaveOptions = {}): Uint8Array {
+  const all = amendments.map((it) => (it.kind === 'rename' ? { ...it, entity: idOf(it.entity) } : it));
+  return rewrite(save, { amend: [all, options.limits ?? {}] }, options);
+}
 
 /** A story that is ready to run. */
 export class Story extends Owned {
@@ -29,14 +49,17 @@ export class Story extends Owned {
   /** What is legal, and probably a slip. */
   readonly warnings: Diagnostic[];
   readonly types: EntityType[];
+  /** How it differs from the story that its save was made under, and what follows for that world. */
+  readonly adjustments: Adjustment[];
 
   private constructor(request: unknown, callbacks?: Callbacks) {
     const own = binary.engine();
-    const { handle, warnings, types } = own.ask<Loaded>(request, callbacks);
+    const { handle, warnings, types, adjustments } = own.ask<Loaded>(request, callbacks);
     super(own, releaser(own, { freeStory: handle }));
     this.#handle = handle;
     this.warnings = warnings;
     this.types = types;
+    this.adjustments = adjustments;
   }
 
   /** Checks and compiles a story. A `MoiraiError` holds all that is wrong with it. */
@@ -44,22 +67,32 @@ export class Story extends Owned {
     return new Story({ load: [options.name ?? 'story.moi', content(text), loadOptions(options)] }, options);
   }
 
-  /** Makes a saved world again, which takes as long as its years did. Its old records are not gathered. */
-  static restore(save: Uint8Array, options: CompileOptions & WorldOptions & RunOptions = {}): World {
-    const story = new Story({ loadSave: [[...save], loadOptions(options)] });
+  /** Loads a story for a saved world to go on under: `options.story`, or else its own. `world` then gives that world. */
+  static fromSave(save: Uint8Array, options: ResumeOptions = {}): Story {
+    const story = options.story === undefined ? null : [options.name ?? 'story.moi', content(options.story)];
+    binary.engine().attach(save);
+    return new Story({ loadSave: [story, loadOptions(options)] }, options);
+  }
+
+  /** `fromSave` and `world` in one. The old records are not gathered, unless `retell` is set. */
+  static restore(save: Uint8Array, options: ResumeOptions & WorldOptions = {}): World {
+    const story = Story.fromSave(save, options);
     try {
-      return new World(story.engine, story.#handle, null, options);
+      return story.world(undefined, options);
     } finally {
       story.free();
     }
   }
 
-  /** A world in which nothing has run yet. The seed is a 64-bit number or any word. */
-  world(seed: number | bigint | string = 42, options: WorldOptions = {}): World {
+  /**
+   * A world in which nothing has run yet or, for a story from a save, the saved one. The seed is a 64-bit number or any
+   * word, and by default 42 or the save's.
+   */
+  world(seed?: number | bigint | string, options: WorldOptions & RunOptions = {}): World {
     if (typeof seed === 'number' && !Number.isSafeInteger(seed)) {
       throw new MoiraiError('bad-argument', `the seed ${seed} is not an exact whole number: give a bigint or a string`);
     }
-    return new World(this.engine, this.#handle, String(seed), options);
+    return new World(this.engine, this.#handle, seed === undefined ? null : String(seed), options);
   }
 }
 
@@ -80,8 +113,9 @@ class World extends Owned {
 
   /** @internal */
   constructor(own: Engine, story: number, seed: string | null, options: WorldOptions & RunOptions) {
-    const request = { newWorld: [story, seed, options.keepHistory ?? false, options.records ?? true] };
-    const handle = own.ask<number>(request, { cancel: options.cancel });
+    const { keepHistory = false, records = true, retell = false, cancel, debug } = options;
+    const request = { newWorld: [story, seed, { keep_history: keepHistory, records, retell }] };
+    const handle = own.ask<number>(request, { cancel, debug });
     super(own, releaser(own, { freeWorld: handle }));
     this.#handle = handle;
     this.#options = { ...options };
@@ -139,7 +173,7 @@ class World extends Owned {
     return this.#ask({ ask: name }, options);
   }
 
-  /** Answers any query. It costs a load of the story and a copy of the entities. */
+  /** Answers any query. It is compiled first. */
   query(text: string): Value {
     return this.#ask({ query: text });
   }
@@ -165,9 +199,12 @@ class World extends Owned {
     };
   }
 
-  /** The world with its story, for `Story.restore` or for any command of `moirai`. */
-  save(): Uint8Array {
-    return Uint8Array.from(this.#ask<number[]>('save'));
+  /**
+   * The world with its story, for `Story.restore` or for any command of `moirai`. One that has kept no history first runs
+   * its years again, and keeps it from then on. Cancelling that leaves the world as it was.
+   */
+  save(options?: RunOptions): Uint8Array {
+    return this.engine.detach(this.#ask('save', options));
   }
 }
 

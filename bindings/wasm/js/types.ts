@@ -98,9 +98,39 @@ export interface LoadOptions extends CompileOptions {
   imports?: Imports;
 }
 
+export interface ResumeOptions extends LoadOptions, RunOptions {
+  /** The rules from the saved year on, in place of the save's own. */
+  story?: string | Uint8Array;
+  /** The rules whose pending blocks are let go if they do not fit. */
+  dropPending?: string[];
+}
+
+export interface SaveOptions extends RunOptions {
+  limits?: Limits;
+}
+
+/** One way in which a story differs from the one that a world was saved under. */
+export interface Adjustment {
+  change: 'added' | 'edited' | 'renamed' | 'converted' | 'removed' | 'returned' | 'starts' | 'moved' | 'dropped';
+  kind: 'type' | 'property' | 'enum' | 'value' | 'event' | 'trigger' | 'function' | 'table' | 'param' | 'block';
+  /** As in `Person.alive`. A pending block goes by its rule. */
+  name: string;
+  /** All of that as a sentence. */
+  message: string;
+}
+
+/** One change to how a past reads. A record goes by its id, and an entity by its id or a name that only it has had. */
+export type Amendment =
+  | { kind: 'rename'; entity: Entity | string; name: string }
+  | { kind: 'reword'; record: number; text: string }
+  | { kind: 'replace'; old: string; new: string }
+  | { kind: 'hide' | 'reveal'; record: number };
+
 export interface WorldOptions {
-  /** Keeps every change, which `World.watch` needs. */
+  /** Keeps every change, which `World.watch` needs, and which makes the first `World.save` quick. */
   keepHistory?: boolean;
+  /** For a world from a save: its past records are there to be taken. It keeps the history. */
+  retell?: boolean;
   /** `false` drops each record, for a host that reads none. */
   records?: boolean;
   /** Hears what the story gives to `debug`. */

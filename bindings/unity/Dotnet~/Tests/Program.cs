@@ -30,6 +30,8 @@ static class Program
         ArgumentsArriveAsTheyWere();
         AWorldIsReadWatchedAndDrawnFrom();
         ARestoredWorldGoesOnTheSame();
+        ASaveGoesOnUnderAnotherStorySeedAndParam();
+        ASaveIsRewoundAndAmended();
         AFaultOrATokenStopsAWorld();
         ThreadsShareAStoryAndHandlesOutliveIt();
         AnImportedAssetRunsInTheSample();
@@ -185,6 +187,52 @@ static class Program
         Equal((Lines(restored), restored.Year, restored.Draw("Name")), (Lines(world), 780L, world.Draw("Name")));
         Equal(Refusal(() => World.Restore(save[..^1])), "save-truncated");
         Equal(Refusal(() => World.Restore(new byte[0])), "save-truncated");
+    }
+
+    static byte[] Saved(ulong years)
+    {
+        using var story = new Story(SourceFile.Read("tests/embedding/patch/first.moi"));
+        using var world = new World(story, 7);
+        world.Run(years);
+        return world.Save();
+    }
+
+    static void ASaveGoesOnUnderAnotherStorySeedAndParam()
+    {
+        var (save, patch) = (Saved(2), SourceFile.Read("tests/embedding/patch/second.moi"));
+        Equal(Refusal(() => Story.FromSave(save, patch)), "pending-block");
+        var options = new LoadOptions { Params = { ["toll"] = "9" }, DropPending = { "omen" } };
+        using var story = Story.FromSave(save, patch, options);
+        var renamed = story.Adjustments.Single(it => it.Change == "renamed");
+        Equal((renamed.Kind, renamed.Name, renamed.Message.Contains("size")), ("property", "Town.people", true));
+        using World same = World.Resume(story), other = World.Resume(story, seed: 8, retell: true);
+        same.Run();
+        other.Run();
+        const string Future = "3 2: A plague comes\n4 3: Åby 3 is founded, and asks 9";
+        Equal((Lines(same), Lines(other)), (Future, "1 1: Åby 1 rises, and asks 1\n2 2: Åby 2 rises, and asks 1\n" + Future));
+        bool Agree(string query) => same.Query(query).AsLong() == other.Query(query).AsLong();
+        Equal((Agree("Town:2.people"), Agree("Town:3.people")), (true, false));
+
+        var context = new AssetImportContext { assetPath = "tests/embedding/patch/second.moi" };
+        new StoryImporter().OnImportAsset(context);
+        Equal(((StoryAsset)context.Main).LoadFor(save, options).Adjustments.Count, story.Adjustments.Count);
+        Equal(Story.FromSave(File.ReadAllBytes("tests/embedding/version-1.moisave")).Adjustments.Count, 0);
+        Throws<OperationCanceledException>(() => World.Restore(save, token: new CancellationToken(true)));
+    }
+
+    static void ASaveIsRewoundAndAmended()
+    {
+        var save = Saves.Rewind(Saved(9), 3);
+        Equal(save.SequenceEqual(Saved(3)), true);
+        Equal((Refusal(() => Saves.Rewind(save, 4)), Refusal(() => Saves.Amend(save, new[] { Amendment.Hide(4) }))), ("bad-year", "bad-amendment"));
+        save = Saves.Amend(save, new[]
+        {
+            Amendment.Rename(new Entity("Town", 1), "Elmet"), Amendment.Reword(2, "All is {quiet}"), Amendment.Replace("asks", "takes"),
+            Amendment.Hide(2), Amendment.Hide(3), Amendment.Reveal(3),
+        });
+        using var world = World.Resume(Story.FromSave(save), retell: true);
+        Equal(string.Join("|", world.TakeRecords().Select(it => $"{it.Text} {it.IsSecret}")),
+            "Elmet rises, and takes 1 False|All is {quiet} True|Åby 3 rises, and takes 1 False");
     }
 
     static void AFaultOrATokenStopsAWorld()

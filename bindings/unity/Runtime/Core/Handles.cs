@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Threading;
 
 namespace Moirai
 {
@@ -36,6 +37,19 @@ namespace Moirai
     {
         [Preserve] public CancelHandle() { }
         protected override bool ReleaseHandle() { Native.moirai_cancel_free(handle); return true; }
+
+        public static CancelHandle New()
+        {
+            Native.Check(Native.moirai_cancel_new(out var cancel));
+            return cancel;
+        }
+
+        /// <summary>Lets a token set it, until the result is disposed.</summary>
+        public CancellationTokenRegistration Obey(CancellationToken token)
+        {
+            token.ThrowIfCancellationRequested();
+            return token.Register(it => Native.moirai_cancel_set((CancelHandle)it), this);
+        }
     }
 
     /// <summary>Strings as C wants them, until this is disposed.</summary>

@@ -35,6 +35,10 @@ namespace Moirai
         internal struct Batch { public Record* Records; public nuint Count; public Text* Logs; public nuint LogCount; }
         internal struct Change { public Edit Edit; public long Year; public Entity Entity; public Text Property; public Value Before, After; }
         internal struct LoadOptions { public byte** Params; public nuint ParamCount; public byte** Queries; public nuint QueryCount; public IntPtr FindImport, Context; public Limits Limits; }
+        internal struct Resumption { public byte* Name, Bytes; public nuint Length; public byte** DropPending; public nuint DropPendingCount; }
+        internal struct Adjustment { public Text Change, Kind, Name, Message; }
+        internal struct Amendment { public int Kind; public ulong Record; public byte* Subject, Text; }
+        internal struct Save { public byte* Bytes; public nuint Length; }
 
         [UnmanagedFunctionPointer(C)]
         internal delegate void Import(IntPtr context, byte* importer, byte* path, IntPtr file);
@@ -44,14 +48,20 @@ namespace Moirai
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_quote(byte* text, Text* quoted);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_load(byte* name, byte* bytes, nuint length, LoadOptions* options, out StoryHandle story);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_warnings(StoryHandle story, Report** warnings);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_from_save(byte* save, nuint length, Resumption* resumption, LoadOptions* options, CancelHandle cancel, out StoryHandle story);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_adjustments(StoryHandle story, Adjustment** adjustments, nuint* count);
         [DllImport(Library, CallingConvention = C)] internal static extern void moirai_story_free(IntPtr story);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_file_provide(IntPtr file, byte* name, byte* bytes, nuint length);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_file_refuse(IntPtr file, byte* reason);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_cancel_new(out CancelHandle cancel);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_cancel_set(CancelHandle cancel);
         [DllImport(Library, CallingConvention = C)] internal static extern void moirai_cancel_free(IntPtr cancel);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_save_rewind(byte* bytes, nuint length, long year, Limits* limits, CancelHandle cancel, Save* save);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_save_amend(byte* bytes, nuint length, Amendment* amendments, nuint count, Limits* limits, CancelHandle cancel, Save* save);
+        [DllImport(Library, CallingConvention = C)] internal static extern void moirai_save_free(Save* save);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_new(StoryHandle story, ulong seed, byte keepHistory, CancelHandle cancel, out WorldHandle world);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_restore(byte* bytes, nuint length, LoadOptions* options, byte keepHistory, CancelHandle cancel, out WorldHandle world);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_resume(StoryHandle story, ulong* seed, byte keepHistory, byte retell, CancelHandle cancel, out WorldHandle world);
         [DllImport(Library, CallingConvention = C)] internal static extern void moirai_world_free(IntPtr world);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_run(IntPtr world, ulong years);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_records(IntPtr world, Batch* batch);
@@ -72,6 +82,13 @@ namespace Moirai
             var strings = count == 0 ? Array.Empty<string>() : new string[(int)count];
             for (int at = 0; at < strings.Length; at++) strings[at] = texts[at].ToString();
             return strings;
+        }
+
+        internal static byte[] Copy(byte* bytes, nuint length)
+        {
+            var copy = new byte[checked((int)length)];
+            Marshal.Copy((IntPtr)bytes, copy, 0, copy.Length);
+            return copy;
         }
 
         /// <summary>Throws what a status stands for.</summary>

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Threading;
 
 namespace Moirai
 {
@@ -45,6 +46,8 @@ namespace Moirai
         public Dictionary<string, string> Params { get; } = new Dictionary<string, string>();
         /// <summary>Queries to prepare for <see cref="World.Query"/>.</summary>
         public List<string> Queries { get; } = new List<string>();
+        /// <summary>For <see cref="Story.FromSave"/>: the rules whose pending blocks are let go if they do not fit.</summary>
+        public List<string> DropPending { get; } = new List<string>();
         /// <summary>Without one, <c>import</c> is an error.</summary>
         public Importer Importer;
         public Limits Limits;
@@ -67,6 +70,8 @@ namespace Moirai
 
         /// <summary>What is legal, and probably a slip.</summary>
         public IReadOnlyList<Diagnostic> Warnings { get; }
+        /// <summary>How it differs from the story that its save was made under, and what follows for that world.</summary>
+        public IReadOnlyList<Adjustment> Adjustments { get; }
 
         sealed class Importing
         {
@@ -79,8 +84,22 @@ namespace Moirai
         /// <summary>Checks and compiles a story.</summary>
         /// <exception cref="MoiraiException">With all that is wrong with it.</exception>
         public Story(SourceFile file, LoadOptions options = null)
+            : this(file ?? throw new ArgumentNullException(nameof(file)), options, null, null) { }
+
+        /// <summary>Loads a story for a saved world to go on under, which <see cref="World.Resume"/> then gives. It runs
+        /// nothing, but for a save of version 1.</summary>
+        /// <param name="file">The rules from the saved year on, or null for the save's own.</param>
+        /// <exception cref="MoiraiException">Also with each edit that would lose something of the world.</exception>
+        public static Story FromSave(byte[] save, SourceFile file = null, LoadOptions options = null, CancellationToken token = default)
         {
-            if (file == null) throw new ArgumentNullException(nameof(file));
+            if (save == null) throw new ArgumentNullException(nameof(save));
+            using var cancel = CancelHandle.New();
+            using var obeying = cancel.Obey(token);
+            return new Story(file, options, save, cancel);
+        }
+
+        Story(SourceFile file, LoadOptions options, byte[] save, CancelHandle cancel)
+        {
             var importing = new Importing { Importer = options?.Importer };
             var context = GCHandle.Alloc(importing);
             try
@@ -89,10 +108,14 @@ namespace Moirai
                 var native = options?.ToNative(utf8) ?? default;
                 if (importing.Importer != null) native.FindImport = Marshal.GetFunctionPointerForDelegate(findImport);
                 native.Context = GCHandle.ToIntPtr(context);
-                fixed (byte* bytes = file.Bytes)
+                fixed (byte* bytes = file?.Bytes, saved = save)
                 {
-                    var name = utf8.Of(file.Name, nameof(file));
-                    var status = Native.moirai_story_load(name, bytes, (nuint)file.Bytes.Length, &native, out Handle);
+                    var given = new Native.Resumption { Bytes = bytes, Length = (nuint)(file?.Bytes.Length ?? 0) };
+                    if (file != null) given.Name = utf8.Of(file.Name, nameof(file));
+                    given.DropPending = utf8.Of(options?.DropPending, nameof(options.DropPending), out given.DropPendingCount);
+                    var status = save == null
+                        ? Native.moirai_story_load(given.Name, bytes, given.Length, &native, out Handle)
+                        : Native.moirai_story_from_save(saved, (nuint)save.Length, &given, &native, cancel, out Handle);
                     if (status != Status.Ok) throw Native.Failure(status, importing.Thrown);
                 }
             }
@@ -103,6 +126,7 @@ namespace Moirai
             Native.Report* warnings;
             Native.Check(Native.moirai_story_warnings(Handle, &warnings));
             Warnings = Diagnostic.All(warnings);
+            Adjustments = Adjustment.All(Handle);
         }
 
         [MonoPInvokeCallback(typeof(Native.Import))]

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.InteropServices;
 using System.Threading;
 
 namespace Moirai
@@ -39,33 +38,33 @@ namespace Moirai
 
         World(WorldHandle handle, CancelHandle cancel) => (this.handle, this.cancel) = (handle, cancel);
 
-        /// <summary>A world in which nothing has run yet. Only one that keeps its history can be watched.</summary>
+        /// <summary>A world in which nothing has run yet. Only one that keeps its history can be watched, and is
+        /// quick to save the first time.</summary>
         public World(Story story, ulong seed, bool keepHistory = false)
         {
             if (story == null) throw new ArgumentNullException(nameof(story));
-            Native.Check(Native.moirai_cancel_new(out cancel));
+            cancel = CancelHandle.New();
             Native.Check(Native.moirai_world_new(story.Handle, seed, Convert.ToByte(keepHistory), cancel, out handle));
         }
 
-        /// <summary>The world that <see cref="Save"/> saved. It takes as long as the saved years did. Of the options only
-        /// the queries and the limits are used.</summary>
+        /// <summary>The world that <see cref="Save"/> saved, under its own story. It is <see cref="Story.FromSave"/> and then
+        /// <see cref="Resume"/>.</summary>
         public static World Restore(byte[] save, LoadOptions options = null, bool keepHistory = false, CancellationToken token = default)
         {
-            if (save == null) throw new ArgumentNullException(nameof(save));
-            using var utf8 = new Utf8();
-            var native = options?.ToNative(utf8) ?? default;
-            Native.Check(Native.moirai_cancel_new(out var cancel));
-            WorldHandle handle;
-            using (Obey(token, cancel))
-                fixed (byte* bytes = save)
-                    Native.Check(Native.moirai_world_restore(bytes, (nuint)save.Length, &native, Convert.ToByte(keepHistory), cancel, out handle));
-            return new World(handle, cancel);
+            using var story = Story.FromSave(save, null, options, token);
+            return Resume(story, null, keepHistory, false, token);
         }
 
-        static CancellationTokenRegistration Obey(CancellationToken token, CancelHandle cancel)
+        /// <summary>The saved world of a story that <see cref="Story.FromSave"/> loaded. Any new <c>@start</c> event runs.</summary>
+        /// <param name="seed">The luck from now on, in place of the save's.</param>
+        /// <param name="retell">Whether the past records are there to be taken. It keeps the history.</param>
+        public static World Resume(Story story, ulong? seed = null, bool keepHistory = false, bool retell = false, CancellationToken token = default)
         {
-            token.ThrowIfCancellationRequested();
-            return token.Register(it => Native.moirai_cancel_set((CancelHandle)it), cancel);
+            if (story == null) throw new ArgumentNullException(nameof(story));
+            var (cancel, value) = (CancelHandle.New(), seed.GetValueOrDefault());
+            using var obeying = cancel.Obey(token);
+            Native.Check(Native.moirai_world_resume(story.Handle, seed.HasValue ? &value : null, Convert.ToByte(keepHistory), Convert.ToByte(retell), cancel, out var handle));
+            return new World(handle, cancel);
         }
 
         /// <summary>Runs the start if it has not run yet, and then that many years.</summary>
@@ -74,7 +73,7 @@ namespace Moirai
         public void Run(ulong years = 1, CancellationToken token = default)
         {
             using var world = new Lease(handle);
-            using var obeying = token.CanBeCanceled ? Obey(token, cancel) : default;
+            using var obeying = token.CanBeCanceled ? cancel.Obey(token) : default;
             Native.Check(Native.moirai_world_run(world, years));
         }
 
@@ -149,7 +148,7 @@ namespace Moirai
         }
 
         /// <summary>Answers an expression, or lists the matches of an <c>each</c>. One of <see cref="LoadOptions.Queries"/>
-        /// is answered at once. Any other costs a load of the story and a copy of the entities.</summary>
+        /// is answered at once. Any other is compiled first.</summary>
         public Value Query(string query)
         {
             using var world = new Lease(handle);
@@ -203,16 +202,15 @@ namespace Moirai
             return changes;
         }
 
-        /// <summary>The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved.</summary>
+        /// <summary>The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved. One
+        /// that has kept no history first runs its years again, and keeps it from then on.</summary>
         public byte[] Save()
         {
             using var world = new Lease(handle);
             byte* bytes;
             nuint length;
             Native.Check(Native.moirai_world_save(world, &bytes, &length));
-            var save = new byte[checked((int)length)];
-            Marshal.Copy((IntPtr)bytes, save, 0, save.Length);
-            return save;
+            return Native.Copy(bytes, length);
         }
 
         public void Dispose()

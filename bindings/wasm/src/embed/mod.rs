@@ -1,18 +1,20 @@
 //! The library's embedding API, one request for each of its calls.
 
 mod host;
+mod saves;
 mod values;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use moirai::{Batch, Diagnostic, Halt, LoadError, LoadOptions, Query, Save, SaveError, Source, Story, Watcher};
-use moirai::{World, WorldOptions};
+use moirai::{Batch, Diagnostic, Halt, LoadError, LoadOptions, Query, SaveError, Source, Story, Watcher};
+use moirai::{Limits, World, WorldOptions};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use self::host::{Content, Imports, Listener};
+use self::saves::Amendment;
 use moirai_wasm::Handles;
 
 thread_local! {
@@ -45,10 +47,13 @@ struct Live {
 #[serde(rename_all = "camelCase")]
 enum Request {
     Load(String, Content, Options),
-    LoadSave(Vec<u8>, Options),
+    /// These three find the save in the attachment, and the last two leave theirs there. The first may have another story.
+    LoadSave(Option<(String, Content)>, Options),
+    Rewind(i64, Bounds),
+    Amend(Vec<Amendment>, Bounds),
     FreeStory(u32),
-    /// The story, the seed or else that of its save, and whether to keep the history and to gather records.
-    NewWorld(u32, Option<String>, bool, bool),
+    /// The story, and the seed, which is 42 or that of its save if there is none.
+    NewWorld(u32, Option<String>, Making),
     FreeWorld(u32),
     World(u32, Call),
 }
@@ -57,8 +62,19 @@ enum Request {
 struct Options {
     params: BTreeMap<String, String>,
     queries: BTreeMap<String, String>,
-    limits: BTreeMap<String, u64>,
+    limits: Bounds,
     imports: bool,
+    drop_pending: Vec<String>,
+}
+
+/// Limits by name.
+type Bounds = BTreeMap<String, u64>;
+
+#[derive(Deserialize)]
+struct Making {
+    keep_history: bool,
+    records: bool,
+    retell: bool,
 }
 
 #[derive(Deserialize)]
@@ -119,6 +135,27 @@ fn halted(story: &Story, listener: &Listener, halt: Halt) -> Error {
     }
 }
 
+fn decode((name, content): (String, Content)) -> Result<Source, Error> {
+    Source::decode(name, &content.into_bytes()).map_err(|it| faulty(it.0, it.1))
+}
+
+fn limits(bounds: &Bounds) -> Result<Limits, Error> {
+    let mut limits = moirai_wasm::default_limits();
+    for (name, &value) in bounds {
+        let size = usize::try_from(value).unwrap_or(usize::MAX);
+        match &**name {
+            "sourceBytes" => limits.source_bytes = size,
+            "callDepth" => limits.call_depth = size,
+            "cascadeDepth" => limits.cascade_depth = u32::try_from(value).unwrap_or(u32::MAX),
+            "steps" => limits.steps = value,
+            "textBytes" => limits.text_bytes = size,
+            "memoryBytes" => limits.memory_bytes = value,
+            _ => return Err(error("bad-argument", format!("there is no limit `{name}`"))),
+        }
+    }
+    Ok(limits)
+}
+
 impl Objects {
     /// Gives `{"ok": …}` or `{"error": …}`, or for `takeText` the text alone.
     fn handle(&mut self, request: &str) -> String {
@@ -129,22 +166,24 @@ impl Objects {
     fn answer(&mut self, request: Request) -> Result<String, Error> {
         Ok(ok(match request {
             Request::Load(name, content, options) => {
-                let source = Source::decode(name, &content.into_bytes()).map_err(|it| faulty(it.0, it.1))?;
-                self.load(source, None, options)?
+                let source = decode((name, content))?;
+                self.load(options, |options| Story::load(source, options))?
             }
-            Request::LoadSave(bytes, options) => {
-                let save = Save::read(&bytes)?;
-                self.load(save.source(), Some(&save), options)?
+            Request::LoadSave(story, options) => {
+                let (source, save) = (story.map(decode).transpose()?, saves::open(limits(&options.limits)?)?);
+                self.load(options, |options| source.map_or_else(|| save.story(options), |it| save.revise(it, options)))?
             }
-            Request::NewWorld(story, seed, keep_history, records) => {
+            Request::Rewind(year, bounds) => saves::rewind(year, limits(&bounds)?)?,
+            Request::Amend(amendments, bounds) => saves::amend(amendments, limits(&bounds)?)?,
+            Request::NewWorld(story, seed, Making { keep_history, records, retell }) => {
                 let (story, queries) = self.stories.get(story).clone();
-                let listener = Listener(records.then(|| Batch::new(&story)));
+                let mut listener = Listener(records.then(|| Batch::new(&story)));
                 let options = WorldOptions { keep_history, ..WorldOptions::default() };
-                let world = match seed.as_deref().map(moirai::seed) {
-                    Some(Some(seed)) => World::savable(&story, seed, options),
-                    Some(None) => return Err(error("bad-argument", "a seed is a number or a word")),
-                    // The records of a save have been read before.
-                    None => World::restore(&story, options, &mut Listener(None))
+                let blank = || error("bad-argument", "a seed is a number or a word");
+                let seed = seed.map(|seed| moirai::seed(&seed).ok_or_else(blank)).transpose()?;
+                let world = match story.saved() {
+                    None => World::new(&story, seed.unwrap_or(42), options),
+                    Some(_) => World::resumed(&story, seed, options, retell, &mut listener)
                         .map_err(|halt| halted(&story, &listener, halt))?,
                 };
                 json!(self.worlds.add(Live { world, queries, listener, watchers: Handles::default() }))
@@ -155,23 +194,14 @@ impl Objects {
         }))
     }
 
-    fn load(&mut self, source: Source, save: Option<&Save>, options: Options) -> Result<Json, Error> {
-        let mut limits = moirai_wasm::default_limits();
-        for (name, &value) in &options.limits {
-            let size = usize::try_from(value).unwrap_or(usize::MAX);
-            match &**name {
-                "sourceBytes" => limits.source_bytes = size,
-                "callDepth" => limits.call_depth = size,
-                "cascadeDepth" => limits.cascade_depth = u32::try_from(value).unwrap_or(u32::MAX),
-                "steps" => limits.steps = value,
-                "textBytes" => limits.text_bytes = size,
-                "memoryBytes" => limits.memory_bytes = value,
-                _ => return Err(error("bad-argument", format!("there is no limit `{name}`"))),
-            }
-        }
+    fn load(
+        &mut self,
+        options: Options,
+        load: impl FnOnce(&LoadOptions) -> Result<Story, Box<LoadError>>,
+    ) -> Result<Json, Error> {
         let (params, loader) = (options.params.into_iter().collect(), options.imports.then_some(&Imports as _));
-        let load = LoadOptions { params, limits, loader, ..LoadOptions::default() };
-        let mut story = save.map_or_else(|| Story::load(source, &load), |save| save.story(&load))?;
+        let (limits, drop_pending) = (limits(&options.limits)?, options.drop_pending);
+        let mut story = load(&LoadOptions { params, limits, loader, drop_pending, ..LoadOptions::default() })?;
         let texts: Vec<_> = options.queries.iter().map(|(name, text)| (&**name, &**text)).collect();
         let mut prepared = vec![];
         if !texts.is_empty() {
@@ -179,8 +209,9 @@ impl Objects {
         }
         let warnings = values::diagnostics(story.source(), story.warnings());
         let types: Json = story.types().map(values::entity_type).collect();
+        let adjustments = json!(story.adjustments());
         let handle = self.stories.add((story, options.queries.into_keys().zip(prepared).collect()));
-        Ok(json!({ "handle": handle, "warnings": warnings, "types": types }))
+        Ok(json!({ "handle": handle, "warnings": warnings, "types": types, "adjustments": adjustments }))
     }
 }
 
@@ -237,7 +268,12 @@ impl Live {
             Call::Watch(what) => json!(watchers.add(world.watch(&Vec::from_iter(what.iter().map(String::as_str)))?)),
             Call::News(watcher) => watchers.get(watcher).news(world).iter().map(|it| values::news(world, it)).collect(),
             Call::Unwatch(watcher) => json!(watchers.remove(watcher)),
-            Call::Save => json!(world.save()?),
+            Call::Save => {
+                world
+                    .recall(WorldOptions::default(), listener)
+                    .map_err(|it| halted(world.story(), &Listener(None), it))?;
+                saves::attach(world.save()?)
+            }
         }))
     }
 }

@@ -8,24 +8,21 @@ use super::Checker;
 use super::cells::{Marks, amount, members};
 use super::columns::Columns;
 use super::directory::Directory;
+use super::geography::built_in_event;
 use super::types::{Ty, statement};
 use crate::compile::code::is_nullable;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::maps::Map;
 use crate::program::{DataRow, ExprKind, IMPORT_RULE, PropId, RuleKind, Type, TypeId};
 use crate::sheet::numbers::shown_mark;
 use crate::sheet::shapes::touching;
 use crate::sheet::{self, Sheet};
 use crate::syntax::MAX_ERRORS;
-use crate::syntax::ast::{self, Definition, DefinitionKind, Name};
+use crate::syntax::ast::{self, Definition, DefinitionKind};
 
 /// The event under which the rows are created.
-static IMPORTING: LazyLock<Definition> = LazyLock::new(|| {
-    let (span, body) = (Span::NOWHERE, ast::Block { statements: vec![], span: Span::NOWHERE });
-    let kind = DefinitionKind::Event(ast::Function { parameters: vec![], result: None, body });
-    let name = Name { text: IMPORT_RULE.into(), span };
-    Definition { doc: None, attributes: vec![], name, kind, incomplete: false, span }
-});
+static IMPORTING: LazyLock<Definition> =
+    LazyLock::new(|| built_in_event(IMPORT_RULE, "Creates an entity for each row."));
 
 pub(super) fn imports(story: &ast::Story) -> impl Iterator<Item = (&Definition, &ast::Data)> {
     story.definitions.iter().filter_map(|definition| match &definition.kind {
@@ -80,6 +77,14 @@ impl File<'_> {
     }
 }
 
+/// What the cells so far have been found to mean.
+#[derive(Default)]
+struct Known<'s> {
+    directories: Map<TypeId, Directory<'s>>,
+    /// Bools and the values of enums, which a column repeats.
+    words: Map<(Type, &'s str), u64>,
+}
+
 impl<'a> Checker<'a> {
     /// Comes before the story's own rules, so that it runs before them.
     pub(super) fn declare_import(&mut self, story: &'a ast::Story) {
@@ -98,7 +103,7 @@ impl<'a> Checker<'a> {
         let files = Vec::from_iter(imports(story).map(|(_, data)| self.data_file(data)));
         // A reference into a file that could not be read would only be one more error.
         let Some(files) = files.into_iter().collect::<Option<Vec<_>>>().filter(|_| !self.incomplete) else { return };
-        let mut directories = Map::default();
+        let mut known = Known::default();
         for file in &files {
             let (first, mut touching) = (self.data.rows.len(), self.touching(file).into_iter().peekable());
             for (at, &row) in file.order.iter().enumerate() {
@@ -106,7 +111,7 @@ impl<'a> Checker<'a> {
                     return;
                 }
                 let start = self.data.cells.len();
-                self.data_row(&files, file, row, &mut directories);
+                self.data_row(&files, file, row, &mut known);
                 while let Some((_, set, other)) = touching.next_if(|pair| pair.0 == at) {
                     self.data.cells.push((set, (first + other) as u64 + 1));
                 }
@@ -211,13 +216,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds the cells of a row.
-    fn data_row<'s>(
-        &mut self,
-        files: &'s [File],
-        file: &'s File,
-        row: usize,
-        directories: &mut Map<TypeId, Directory<'s>>,
-    ) {
+    fn data_row<'s>(&mut self, files: &'s [File], file: &'s File, row: usize, known: &mut Known<'s>) {
         let span = || file.sheet.row_span(row);
         for &(column, prop) in &file.columns.props {
             let (ty, is_set) = (self.schema.props[prop.index()].ty, self.schema.props[prop.index()].is_set);
@@ -231,14 +230,19 @@ impl<'a> Checker<'a> {
                 continue;
             };
             for text in members(&cell.text, is_set) {
+                let refusal = |help| Box::new(self.bad_cell(prop, text, cell.span, help));
+                let read = || self.cell_value(text, ty, file.marks).map_err(refusal);
                 let value = match ty {
                     Type::Text => Ok(self.data.keep(text)),
                     Type::Entity(to) => {
-                        let directory = directories.entry(to).or_insert_with(|| Directory::new(files, to));
+                        let directory = known.directories.entry(to).or_insert_with(|| Directory::new(files, to));
                         self.referred((prop, to), (text, cell.span), directory)
                     }
-                    _ => (self.cell_value(text, ty, file.marks))
-                        .map_err(|help| self.bad_cell(prop, text, cell.span, help).into()),
+                    Type::Bool | Type::Enum(_) => match known.words.get(&(ty, text)) {
+                        Some(&value) => Ok(value),
+                        None => read().inspect(|&value| _ = known.words.insert((ty, text), value)),
+                    },
+                    _ => read(),
                 };
                 match value {
                     Ok(value) => self.data.cells.push((prop, value)),

@@ -16,6 +16,11 @@ fn built_in(name: &str, doc: &str, kind: DefinitionKind) -> Definition {
     Definition { doc: Some(doc.into()), attributes: vec![], name, kind, incomplete: false, span: Span::NOWHERE }
 }
 
+pub(super) fn built_in_event(name: &str, doc: &str) -> Definition {
+    let body = ast::Block { statements: vec![], span: Span::NOWHERE };
+    built_in(name, doc, DefinitionKind::Event(ast::Function { parameters: vec![], result: None, body }))
+}
+
 /// The enum that `@map` brings.
 pub(crate) static BIOME: LazyLock<Definition> = LazyLock::new(|| {
     let values = Biome::ALL.map(|(name, _)| Name { text: name.into(), span: Span::NOWHERE });
@@ -23,11 +28,7 @@ pub(crate) static BIOME: LazyLock<Definition> = LazyLock::new(|| {
 });
 
 /// The event that makes the cells. No story can name it.
-static MAKING: LazyLock<Definition> = LazyLock::new(|| {
-    let body = ast::Block { statements: vec![], span: Span::NOWHERE };
-    let event = ast::Function { parameters: vec![], result: None, body };
-    built_in("@map", "Makes the land.", DefinitionKind::Event(event))
-});
+static MAKING: LazyLock<Definition> = LazyLock::new(|| built_in_event("@map", "Makes the land."));
 
 /// The first type with `@map`, and that attribute.
 pub(crate) fn mapped(story: &ast::Story) -> Option<(&Definition, &ast::Attribute)> {

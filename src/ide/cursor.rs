@@ -323,7 +323,8 @@ fn without_body(definition: &Definition) -> Definition {
         kind => kind.clone(),
     };
     let name = definition.name.clone();
-    // Only `@map` brings names.
-    let attributes = definition.attributes.iter().filter(|it| it.name.text == "map").cloned().collect();
+    // Only `@map` brings names, and only `@key` gives `Opinion[$a, $b]` a type.
+    let attributes =
+        definition.attributes.iter().filter(|it| matches!(&*it.name.text, "map" | "key")).cloned().collect();
     Definition { doc: None, attributes, name, kind, incomplete: true, span: definition.span }
 }

@@ -78,11 +78,12 @@ pub(super) fn offer(client: &Client) -> InitializeResult {
     InitializeResult { capabilities, server_info }
 }
 
-/// Asks to hear of stories that change outside the editor.
+/// Asks to hear of stories and data files that change outside the editor.
 pub(super) fn watch_stories() -> RegistrationParams {
     // Of a folder that is moved or removed, an editor may tell only the folder.
     let folders = json!({ "globPattern": "**/*", "kind": lsp_types::WatchKind::Create | lsp_types::WatchKind::Delete });
-    let register_options = Some(json!({ "watchers": [{ "globPattern": "**/*.{moi,sg}" }, folders] }));
+    let register_options =
+        Some(json!({ "watchers": [{ "globPattern": "**/*.{moi,sg,csv,tsv,txt,geojson}" }, folders] }));
     let (id, method) = ("stories".into(), DidChangeWatchedFiles::METHOD.into());
     RegistrationParams { registrations: vec![Registration { id, method, register_options }] }
 }

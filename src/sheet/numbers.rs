@@ -15,8 +15,8 @@ fn leads(digits: &str) -> bool {
 
 /// The mark in a number such as `1,200`, where it could be the decimal mark or set off the thousands.
 pub(crate) fn doubtful_mark(text: &str) -> Option<char> {
-    let (before, after) = text.trim_start_matches(SIGNS).split_once(['.', ','])?;
-    (leads(before) && after.len() == 3 && is_digits(after)).then(|| if text.contains('.') { '.' } else { ',' })
+    let at = text.len().checked_sub(4).filter(|&at| matches!(text.as_bytes()[at], b'.' | b','))?;
+    (leads(text[..at].trim_start_matches(SIGNS)) && is_digits(&text[at + 1..])).then_some(text.as_bytes()[at].into())
 }
 
 pub(crate) fn other_mark(mark: char) -> char {
@@ -25,8 +25,9 @@ pub(crate) fn other_mark(mark: char) -> char {
 
 /// The decimal mark, if a number shows which it is.
 pub(crate) fn shown_mark(text: &str) -> Option<char> {
-    let last = text.chars().rfind(|c| matches!(c, '.' | ',')).filter(|_| doubtful_mark(text).is_none())?;
-    Some(if text.matches(last).count() == 1 { last } else { other_mark(last) })
+    let mut marks = text.bytes().rev().filter(|byte| matches!(byte, b'.' | b','));
+    let last = marks.next().filter(|_| doubtful_mark(text).is_none())?;
+    Some(if marks.any(|mark| mark == last) { other_mark(last.into()) } else { last.into() })
 }
 
 /// A number with this decimal mark, as Rust parses it.

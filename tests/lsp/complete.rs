@@ -155,3 +155,20 @@ fn what_a_map_brings_is_offered() {
     starts_with(&format!("{land} debug($l.biome = Biome.‸"), "Sea Lake Ice");
     assert!(labels(&format!("{land} debug(travel($l, $l, ‸")).ends_with(&["paths".into(), "neighbours".into()]));
 }
+
+#[test]
+fn keys_choices_and_data_files_have_their_offers() {
+    let keyed = "@key(of) entity Toll { prop of: Person, prop coin: number }\nevent e { pick Person $p\n";
+    is(&format!("{keyed} set Toll[$p].‸"), "of coin name id");
+    is(&format!("{keyed} debug(Toll[$p.‸"), PERSON);
+    is("event e { debug(Town:'Ash'.‸", "size name id");
+    for place in ["pick Town $t weighted ‸", "each Town $t by ‸", "each Town $t\n by ‸"] {
+        starts_with(&format!("event e {{ {place}"), "size name id $t");
+    }
+    assert!(labels(&format!("{keyed} debug(Toll[‸")).contains(&"$p".into()));
+    assert!(labels(&format!("{keyed} debug(‸")).contains(&"Toll".into()));
+    assert!(labels("event e { each Town $t by size ‸").contains(&"limit".into()));
+    is("@key(‸\nentity Ship { prop crew: number }", "crew name");
+    is("import 'towns.csv' ‸", "as");
+    is("import 'towns.csv' as ‸", "Person Town table");
+}

@@ -25,6 +25,8 @@ fn a_rename_changes_each_use_and_nothing_else() {
         "enum ~ { A }\nentity E { prop p: [~] }\ntable T { ~.A }\nevent e { debug(random(‸~), '{~}') }",
         "enum E { ~ }\nparam p = E.‸~\nevent e { match p { E.~ => debug(1) } }",
         "singleton ~ { prop p: bool }\nevent e { set #‸~.p = true }",
+        "@key(~) entity A { prop ‸~: number }\nevent e { create A $a { ~ := 1 }\n each A $b by ~ limit A[1].~ {} }",
+        "@key(n) entity ~ { prop n: number }\nevent e { set ‸~[1].name = 'x'\n debug(~:'x') }",
         "param ~ = 2\n@frequency(~, PerXYear, 1) event e { debug('{‸~}') }\ntable T { ~ => 'x' }",
         "function ‸~() {}\nevent e { ~()\n call(~, 2) }",
         "table T($‸~: Person) { '{U}' if $~.alive }\ntable U { '{$~}' }\nevent e { pick Person $x\n record('{T($x)}') }",
@@ -112,4 +114,21 @@ fn a_rename_with_no_notice_leaves_the_history_alone() {
         }
     }
     assert!(renames > 5 && !before.is_empty());
+}
+
+#[test]
+fn a_rename_reaches_the_header_of_a_data_file() {
+    struct Sheet;
+    impl moirai::Loader for Sheet {
+        fn read(&self, _: &str, path: &str) -> Result<(String, Vec<u8>), String> {
+            Ok((path.into(), "name,size\nsize,3".into()))
+        }
+    }
+    let story = "entity Town { prop size: number }\nimport 'towns.csv' as Town";
+    let options = LoadOptions { loader: Some(&Sheet), ..LoadOptions::default() };
+    let analysis = moirai::ide::Analysis::new(Source::new("story.moi", story), &options);
+    let renamed =
+        |at| edited(analysis.source().text(), &analysis.rename(story.find(at).unwrap() as u32, "x").unwrap().edits);
+    assert_eq!(renamed("size"), story.replace("size", "x") + "\nname,x\nsize,3");
+    assert_eq!(renamed("Town"), story.replace("Town", "x") + "\nname,size\nsize,3");
 }

@@ -20,6 +20,8 @@ pub(super) struct Example(&'static str);
 pub(super) struct Part {
     pub name: &'static str,
     pub text: &'static str,
+    /// What follows the path of a data file, such as ` as Place`.
+    target: &'static str,
 }
 
 impl Example {
@@ -35,16 +37,22 @@ impl Example {
         self.whole().contains("\nevent ")
     }
 
+    pub(super) fn has_data(&self) -> bool {
+        self.parts().iter().any(|part| !part.target.is_empty())
+    }
+
     pub(super) fn parts(&self) -> Vec<Part> {
         self.0.lines().filter_map(imported).collect()
     }
 
     /// The first file, for parts that are in `folder`.
     pub(super) fn importing_from(&self, folder: &str) -> String {
-        self.replacing_imports(|part| format!("import {}\n", moirai::quote(&format!("{folder}/{}", part.name))))
+        self.replacing_imports(|part| {
+            format!("import {}{}\n", moirai::quote(&format!("{folder}/{}", part.name)), part.target)
+        })
     }
 
-    /// The story as one file.
+    /// The story as one file, if it has no data.
     pub(super) fn whole(&self) -> String {
         self.replacing_imports(|part| format!("{}\n", part.text))
     }
@@ -55,7 +63,15 @@ impl Example {
 }
 
 /// What a line imports. The stories are formatted, so an import has one spelling, and no part imports another.
-fn imported(line: &str) -> Option<Part> {
-    let file = STORIES.get_file(line.strip_prefix("import '")?.strip_suffix('\'')?)?;
-    Some(Part { name: file.path().file_name()?.to_str()?, text: file.contents_utf8()? })
+fn imported(line: &'static str) -> Option<Part> {
+    let (path, target) = line.strip_prefix("import '")?.split_once('\'')?;
+    let file = STORIES.get_file(path)?;
+    Some(Part { name: file.path().file_name()?.to_str()?, text: file.contents_utf8()?, target })
+}
+
+#[test]
+fn a_data_file_is_a_part_that_keeps_its_target() {
+    let example = Example("import 'realm.moi' as table Line\n");
+    assert!(example.has_data() && !Example::named("flagship").has_data());
+    assert_eq!(example.importing_from("mine"), "import 'mine/realm.moi' as table Line\n");
 }

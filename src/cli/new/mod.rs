@@ -34,6 +34,11 @@ impl New {
     pub(super) fn execute(&self) -> Outcome {
         let example = self.example.as_deref().map_or(Example::STARTER, Example::named);
         if files::is_stdin(&self.name) {
+            if example.has_data() {
+                return Err(Failure::WrongCall(
+                    "this example has data files, so it cannot be one text; give it a name".into(),
+                ));
+            }
             return console::print(example.whole());
         }
         let (path, parts) = (self.path()?, example.parts());

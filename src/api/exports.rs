@@ -24,6 +24,8 @@ fn files(export: &Export, format: ExportFormat) -> io::Result<Vec<Exported>> {
         ExportFormat::Json => export.json(&mut bytes).map(|()| "world.json"),
         ExportFormat::Gedcom => export.gedcom(&mut bytes).map(|_| "families.ged"),
         ExportFormat::Dot => export.dot(&mut bytes).map(|()| "families.dot"),
+        ExportFormat::Map => export.map(&mut bytes).map(|()| "map.svg"),
+        ExportFormat::Geojson => export.geojson(&mut bytes).map(|()| "map.geojson"),
     }?;
     Ok(vec![Exported { path: path.into(), text: String::from_utf8(bytes).map_err(io::Error::other)? }])
 }
@@ -34,7 +36,13 @@ impl Session {
         let world = &lock(&held).world;
         let (title, secrets) = (request.title, request.secrets == Some(true));
         let options = ExportOptions { title, seed: world.seed(), secrets, ..ExportOptions::default() };
-        files(&Export::new(world, options, |_| true), request.format)
+        let past = request.year.map(|year| world.until(year)).transpose();
+        let past = past.map_err(|error| Failure::new(FailureCode::NotFound, error.message))?;
+        let mut export = Export::new(past.as_ref().unwrap_or(world), options, |_| true);
+        if let Some(colour) = &request.colour {
+            export = export.coloured_by(colour).map_err(Failure::bad_request)?;
+        }
+        files(&export, request.format)
             .map_err(|error| Failure::new(FailureCode::File, format!("the export failed: {error}")))
     }
 }

@@ -15,6 +15,7 @@ mod entities;
 mod exports;
 mod failure;
 mod figures;
+mod maps;
 mod memo;
 mod records;
 mod shelf;

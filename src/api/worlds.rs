@@ -31,6 +31,7 @@ pub(super) struct Memos {
     pub firings: Memo<FiringSearch, Vec<u32>, 4>,
     pub charts: Memo<SeriesRequest, Chart, 32>,
     pub entities: entities::Memos,
+    pub maps: super::maps::Memos,
 }
 
 /// Stops a run when its world is closed, or its request is given up.
@@ -181,6 +182,7 @@ fn type_info(ty: EntityType) -> TypeInfo {
         singleton: ty.is_singleton(),
         secret: ty.is_secret(),
         has_family: !ty.roles().parents.is_empty() || ty.roles().partner.is_some(),
+        on_map: crate::chart::is_on_map(&ty.story.program.schema, ty.id),
         alive: ty.living(),
         properties: ty.properties().map(property).collect(),
     }

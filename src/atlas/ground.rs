@@ -26,7 +26,7 @@ pub(super) struct Side {
 }
 
 pub(crate) struct Ground {
-    pub(super) size: Point,
+    pub(crate) size: Point,
     pub(super) corners: Vec<Point>,
     pub(super) sides: Vec<Side>,
     /// The middle of each cell.
@@ -36,8 +36,8 @@ pub(crate) struct Ground {
     pub(super) natural: bool,
     /// The story's point at the page's top left, and the page's units for one of the story's.
     origin: [f64; 2],
-    pub(super) scale: [f64; 2],
-    pub(super) plane: Plane,
+    pub(crate) scale: [f64; 2],
+    pub(crate) plane: Plane,
 }
 
 impl Ground {
@@ -106,6 +106,13 @@ impl Ground {
     /// Where a story's `x` and `y` are on the page.
     pub(crate) fn project(&self, point: [f64; 2]) -> Point {
         [0, 1].map(|at| ((point[at] - self.origin[at]) * self.scale[at]) as f32)
+    }
+
+    /// The cell at a point of the page: the one whose middle is nearest, if they only sample the land.
+    pub(crate) fn cell_at(&self, point: Point) -> Option<usize> {
+        let coarse = Some(self.raster.at(point)).filter(|&cell| cell != NONE)? as usize;
+        let far = |cell: &usize| super::gap(self.sites[*cell], point);
+        if self.natural { (0..self.cells()).min_by(|a, b| far(a).total_cmp(&far(b))) } else { Some(coarse) }
     }
 
     pub(crate) fn cells(&self) -> usize {

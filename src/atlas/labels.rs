@@ -2,20 +2,18 @@
 
 use std::cmp::Reverse;
 
-use serde::Serialize;
-
 use super::overlay::{Area, Mark};
 use super::raster::{PIXEL, Raster};
 use super::{NONE, Point};
 use crate::order::Order;
 
 /// The most marks that a page holds.
-const MARKS: usize = 600;
+pub(crate) const MARKS: usize = 600;
 /// In pixels of the raster.
 const SMALLEST_PIECE: usize = 20;
 const SMALLEST_EXCLAVE: usize = 1200;
 /// For each rank of mark: its radius, and the size of its name.
-pub(super) const RANKS: [(f32, f32); 3] = [(3.9, 10.5), (2.7, 9.0), (1.8, 7.6)];
+pub(crate) const RANKS: [(f32, f32); 3] = [(3.9, 10.5), (2.7, 9.0), (1.8, 7.6)];
 /// The sizes at which an area's name is tried.
 const SIZES: [f32; 9] = [20.0, 18.0, 16.0, 14.5, 13.0, 11.5, 10.0, 8.5, 7.5];
 /// The room between the capitals of an area's name, and between two lines, in sizes.
@@ -23,26 +21,25 @@ pub(super) const SPACING: f32 = 0.2;
 pub(super) const LEADING: f32 = 1.15;
 
 /// A rectangle, turned about its middle.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Patch {
-    pub(super) at: Point,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patch {
+    pub(crate) at: Point,
     /// Half its width and height.
-    pub(super) half: Point,
+    pub(crate) half: Point,
     /// The direction of its width, as a unit.
-    pub(super) along: Point,
+    pub(crate) along: Point,
 }
 
-#[derive(Debug, Serialize)]
-pub(super) struct Label {
-    pub(super) lines: Vec<String>,
-    pub(super) patch: Patch,
-    pub(super) size: f32,
-    pub(super) of: Named,
+#[derive(Debug)]
+pub(crate) struct Label {
+    pub(crate) lines: Vec<String>,
+    pub(crate) patch: Patch,
+    pub(crate) size: f32,
+    pub(crate) of: Named,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Named {
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Named {
     Area(usize),
     /// `side` is -1 if the name ends at its mark, 1 if it starts there, and 0 if it is above or below.
     Site {
@@ -65,6 +62,9 @@ impl Patch {
 
     pub(super) fn meets(&self, other: &Patch) -> bool {
         let apart = [other.at[0] - self.at[0], other.at[1] - self.at[1]];
+        if apart[0].abs().max(apart[1].abs()) > self.half[0] + self.half[1] + other.half[0] + other.half[1] {
+            return false;
+        }
         let close =
             |axis: Point| (apart[0] * axis[0] + apart[1] * axis[1]).abs() < self.reach(axis) + other.reach(axis);
         [self.along, other.along].into_iter().all(|[x, y]| close([x, y]) && close([-y, x]))
@@ -94,19 +94,21 @@ pub(super) fn width(text: &str) -> f32 {
 /// A page that is filling up.
 pub(super) struct Page {
     size: Point,
+    /// How many times their usual size the marks and names are.
+    lettering: f32,
     taken: Vec<Patch>,
     marks: usize,
     pub(super) labels: Vec<Label>,
 }
 
 impl Page {
-    pub(super) fn new(size: Point, clear: &[Patch]) -> Page {
-        Page { size, taken: clear.to_vec(), marks: 0, labels: vec![] }
+    pub(super) fn new(size: Point, clear: &[Patch], lettering: f32) -> Page {
+        Page { size, lettering, taken: clear.to_vec(), marks: 0, labels: vec![] }
     }
 
     /// Takes room for a mark, if there is any.
     pub(super) fn mark(&mut self, mark: &Mark) -> bool {
-        let patch = Patch::level(mark.at, [RANKS[mark.rank as usize].0 + 0.6; 2]);
+        let patch = Patch::level(mark.at, [(RANKS[mark.rank as usize].0 + 0.6) * self.lettering; 2]);
         let fits = self.marks < MARKS && !self.taken.iter().any(|other| other.meets(&patch));
         if fits {
             self.taken.push(patch);
@@ -117,10 +119,11 @@ impl Page {
 
     pub(super) fn name_mark(&mut self, mark: &Mark, name: &str) {
         let (radius, size) = RANKS[mark.rank as usize];
+        let [beside, above, size] = [radius + 1.6, radius + 0.8, size].map(|length| length * self.lettering);
         let half = [width(name) * size * if mark.rank == 0 { 0.53 } else { 0.5 }, size * 0.52];
         let ways = [(1, 0.0), (-1, 0.0), (0, -1.0), (0, 1.0), (1, -0.8), (1, 0.8), (-1, -0.8), (-1, 0.8)];
         let label = ways.into_iter().find_map(|(side, down): (i8, f32)| {
-            let out = [f32::from(side) * (half[0] + radius + 1.6), down * (half[1] + radius + 0.8)];
+            let out = [f32::from(side) * (half[0] + beside), down * (half[1] + above)];
             let patch = Patch::level([mark.at[0] + out[0], mark.at[1] + out[1]], half);
             let of = Named::Site { site: mark.site, rank: mark.rank, side };
             self.is_free(&patch).then(|| Label { lines: vec![name.into()], patch, size, of })
@@ -178,13 +181,15 @@ impl Page {
         let middle = name.match_indices(' ').map(|space| space.0).min_by_key(|at| at.abs_diff(name.len() / 2));
         let layouts = [Some(vec![name]), middle.map(|at| vec![&name[..at], &name[at + 1..]])];
         let (mut best, mut most) = (None, 0.0);
-        for size in SIZES.into_iter().filter(|&size| size <= (extent * 0.07 + 5.5).max(8.5) && !name.is_empty()) {
+        let largest = (extent / self.lettering * 0.07 + 5.5).max(8.5);
+        for usual in SIZES.into_iter().filter(|&size| size <= largest && !name.is_empty()) {
+            let size = usual * self.lettering;
             for lines in layouts.iter().flatten() {
                 let wide = |line: &&str| width(line) + SPACING * line.chars().count() as f32;
                 let half = [lines.iter().map(wide).fold(0.0, f32::max), lines.len() as f32 * LEADING - 0.2];
                 let half = half.map(|side| side * size / 2.0);
                 for (&(at, depth), (along, ease)) in spots.iter().flat_map(|spot| TURNS.map(|turn| (spot, turn))) {
-                    let (patch, worth) = (Patch { at, half, along }, size * ease * (0.7 + 0.3 * depth));
+                    let (patch, worth) = (Patch { at, half, along }, usual * ease * (0.7 + 0.3 * depth));
                     if worth <= most {
                         continue;
                     }

@@ -1,7 +1,7 @@
 //! Drawing a map. It knows nothing of stories or worlds: cells' shapes and plain values go in, and geometry comes out.
 //!
 //! A [`Ground`] is the cells' shapes on a page. [`Terrain`] is what nature puts on them, which seldom changes, and an
-//! [`Overlay`](overlay::Overlay) is what people do, which is made anew for each year. [`svg`] prints the two.
+//! [`Overlay`] is what people do, which is made anew for each year. [`svg`] prints the two.
 
 mod ground;
 mod labels;
@@ -17,9 +17,12 @@ mod terrain;
 mod tests;
 
 pub(crate) use ground::{Ground, Plane};
-pub(crate) use overlay::{Area, Scene, Site};
+pub(crate) use labels::{Label, MARKS, Named, RANKS};
+pub(crate) use outline::thinned;
+pub(crate) use overlay::{Area, Mark, Overlay, SMALL_PRINT, Scene, Site};
 pub(crate) use palette::{CATEGORIES, WASHES, category, shade, wash};
-pub(crate) use svg::{Margins, svg};
+pub(crate) use relief::Picture;
+pub(crate) use svg::{Margins, Path, drawings, svg};
 pub(crate) use terrain::{Soil, Terrain};
 
 /// East and south, on a page whose longer side is 1,000.

@@ -95,6 +95,18 @@ pub(super) fn rounded(line: &[Point]) -> Line {
     line.first().copied().into_iter().chain(cuts).chain(line.last().copied()).collect()
 }
 
+/// A ring with no more than 6 of its length between a point that is kept and the next, unless one side is longer.
+pub(crate) fn thinned(ring: &Line) -> Line {
+    let mut run = f32::INFINITY;
+    let is_kept = |&(at, &point): &(usize, &Point)| {
+        let side = gap(point, ring[(at + 1) % ring.len()]);
+        let is_kept = run + side > 6.0;
+        run = if is_kept { side } else { run + side };
+        is_kept
+    };
+    ring.iter().enumerate().filter(is_kept).map(|(_, &point)| point).collect()
+}
+
 /// The sides that part each group from the rest, joined into rings.
 fn trace(ground: &Ground, groups: &[u32]) -> Vec<Vec<usize>> {
     let parts = |side: usize| {

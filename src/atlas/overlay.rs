@@ -1,7 +1,5 @@
 //! What people put on a map: territories, borders, roads, places and names.
 
-use serde::Serialize;
-
 use super::ground::Ground;
 use super::labels::{Label, Page, Patch};
 use super::outline::{rounded, wander};
@@ -10,6 +8,9 @@ use super::terrain::Terrain;
 use super::{Line, NONE, Point, gap};
 use crate::maps::{Map, Set};
 use crate::order::Order;
+
+/// Lettering larger than this is for a map so small that it has room for little but its countries' names.
+pub(crate) const SMALL_PRINT: f32 = 1.8;
 
 /// What to draw for one year.
 #[derive(Default)]
@@ -25,7 +26,7 @@ pub(crate) struct Scene {
     pub(crate) roads: Vec<[Point; 2]>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Area {
     pub(crate) name: String,
     pub(crate) colour: Colour,
@@ -41,30 +42,28 @@ pub(crate) struct Site {
     pub(crate) area: Option<u32>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Mark {
+pub(crate) struct Mark {
     /// Its place in the scene's `sites`.
-    pub(super) site: usize,
-    pub(super) at: Point,
-    pub(super) rank: u8,
-    pub(super) area: Option<u32>,
+    pub(crate) site: usize,
+    pub(crate) at: Point,
+    pub(crate) rank: u8,
+    pub(crate) area: Option<u32>,
 }
 
-#[derive(Serialize)]
 pub(crate) struct Overlay {
-    pub(super) political: bool,
+    pub(crate) political: bool,
     /// Each of the scene's areas, and the rings around it.
-    pub(super) regions: Vec<(Area, Vec<Line>)>,
+    pub(crate) regions: Vec<(Area, Vec<Line>)>,
     /// The lines between areas over land, each once.
-    pub(super) borders: Vec<Line>,
-    pub(super) roads: Vec<Line>,
-    pub(super) marks: Vec<Mark>,
-    pub(super) labels: Vec<Label>,
+    pub(crate) borders: Vec<Line>,
+    pub(crate) roads: Vec<Line>,
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) labels: Vec<Label>,
 }
 
 impl Overlay {
-    /// Nothing is written within the patches to be kept `clear`.
-    pub(super) fn new(ground: &Ground, terrain: &Terrain, scene: &Scene, clear: &[Patch]) -> Overlay {
+    /// Nothing is written within the patches to be kept `clear`. Marks and names are `lettering` times their usual size.
+    pub(crate) fn new(ground: &Ground, terrain: &Terrain, scene: &Scene, clear: &[Patch], lettering: f32) -> Overlay {
         let group = |cell: usize| scene.cells.get(cell).copied().flatten().filter(|_| terrain.dry[cell]);
         let groups: Vec<_> = (0..ground.sites.len()).map(|cell| group(cell).unwrap_or(NONE)).collect();
         let mut regions: Vec<_> = scene.areas.iter().map(|area| (area.clone(), vec![])).collect();
@@ -82,12 +81,12 @@ impl Overlay {
             regions[outline.group as usize].1.push(outline.ring);
         }
 
-        let mut page = Page::new(ground.size, clear);
+        let mut page = Page::new(ground.size, clear, lettering);
         let mark = |(site, &Site { at, rank, area, .. }): (usize, &Site)| Mark { site, at, rank, area };
         let marks: Vec<_> = scene.sites.iter().enumerate().map(mark).filter(|mark| page.mark(mark)).collect();
         // Capitals are named before countries, which can give way, and other places after them.
-        let name = |page: &mut Page, capitals: bool| {
-            let marks = marks.iter().filter(|mark| (mark.rank == 0) == capitals);
+        let name = |page: &mut Page, first: bool| {
+            let marks = marks.iter().filter(|mark| (mark.rank == 0 && lettering <= SMALL_PRINT) == first);
             marks.for_each(|mark| page.name_mark(mark, &scene.sites[mark.site].name));
         };
         name(&mut page, true);

@@ -1,7 +1,5 @@
 //! Where the little pictures of mountains, hills, trees and dunes stand.
 
-use serde::Serialize;
-
 use super::ground::Ground;
 use super::raster::{PIXEL, Raster};
 use super::terrain::Soil;
@@ -10,9 +8,8 @@ use crate::land::Biome;
 use crate::order::Order;
 use crate::words::Rng;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Picture {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Picture {
     Mountain,
     Hill,
     Tree,
@@ -23,15 +20,14 @@ pub(super) enum Picture {
     Grass,
 }
 
-#[derive(Serialize)]
-pub(super) struct Glyph {
-    pub(super) picture: Picture,
+pub(crate) struct Glyph {
+    pub(crate) picture: Picture,
     /// Which of the ways to draw it, from 0 to 2.
-    pub(super) variant: u8,
+    pub(crate) variant: u8,
     /// The middle of its foot.
-    pub(super) at: Point,
+    pub(crate) at: Point,
     /// Half its width.
-    pub(super) size: f32,
+    pub(crate) size: f32,
 }
 
 /// What may stand on a cell, how large, and at what odds.

@@ -1,7 +1,5 @@
 //! What nature puts on a map: coasts, the tints of biomes, rivers and relief.
 
-use serde::Serialize;
-
 use super::ground::Ground;
 use super::outline::Pen;
 use super::raster::Raster;
@@ -27,25 +25,21 @@ impl Soil {
     }
 }
 
-#[derive(Serialize)]
 pub(crate) struct Terrain {
     /// The rings around all land. Lakes are holes in it.
-    pub(super) land: Vec<Line>,
+    pub(crate) land: Vec<Line>,
     /// The lines where land meets water, which leave out the frame.
-    pub(super) coasts: Vec<Line>,
+    pub(crate) coasts: Vec<Line>,
     /// The colour and the rings of each biome.
-    pub(super) tints: Vec<(&'static str, Vec<Line>)>,
+    pub(crate) tints: Vec<(&'static str, Vec<Line>)>,
     /// Each river as a ring, since it widens.
-    pub(super) rivers: Vec<Line>,
+    pub(crate) rivers: Vec<Line>,
     /// From back to front.
-    pub(super) relief: Vec<Glyph>,
-    #[serde(skip)]
+    pub(crate) relief: Vec<Glyph>,
     pub(super) pen: Pen,
     /// For each cell, whether it is land.
-    #[serde(skip)]
     pub(super) dry: Vec<bool>,
     /// 1 among mountains, which names keep off if they can.
-    #[serde(skip)]
     pub(super) peaks: Raster,
 }
 
@@ -77,5 +71,13 @@ impl Terrain {
         let peaks = ground.raster.map(|cell| u32::from(soils.get(cell as usize).is_some_and(Soil::is_mountain)));
         let dry = soils.iter().map(|soil| !soil.water).collect();
         Terrain { land, coasts, tints, rivers, relief, pen, dry, peaks }
+    }
+
+    /// Whether there is land, and none of it reaches the frame.
+    pub(crate) fn is_at_sea(&self) -> bool {
+        let is_whole = |(coast, ring): (&Line, &Line)| coast.len() > ring.len();
+        !self.land.is_empty()
+            && self.coasts.len() == self.land.len()
+            && self.coasts.iter().zip(&self.land).all(is_whole)
     }
 }

@@ -25,7 +25,7 @@ fn territories_cover_the_land_exactly_and_no_names_collide() {
             |nth: usize| Site { name: "Wickham".into(), at: ground.sites[nth * 3], rank: nth.min(2) as u8, area: None };
         let scene =
             Scene { areas: areas(12), cells, political: true, sites: (0..200).map(site).collect(), roads: vec![] };
-        let overlay = Overlay::new(&ground, &terrain, &scene, &[]);
+        let overlay = Overlay::new(&ground, &terrain, &scene, &[], 1.0);
 
         let covered: f32 = overlay.regions.iter().map(|region| area(&region.1)).sum();
         assert!((covered - area(&terrain.land)).abs() < 1.0, "{covered}");
@@ -58,5 +58,5 @@ fn brought_polygons_merge_whichever_way_they_run_and_keep_their_holes() {
     assert!(ground.shapes().next().unwrap()[0][0].contains(&[4.0, 4.0]));
 
     let scene = Scene { areas: areas(2), cells: vec![Some(0), Some(1)], political: true, ..Scene::default() };
-    assert_eq!(Overlay::new(&ground, &terrain, &scene, &[]).borders.len(), 1);
+    assert_eq!(Overlay::new(&ground, &terrain, &scene, &[], 1.0).borders.len(), 1);
 }

@@ -24,7 +24,7 @@ pub(crate) struct Colouring {
 }
 
 impl Colouring {
-    fn new(schema: &Schema, path: Vec<PropId>) -> Colouring {
+    pub(super) fn new(schema: &Schema, path: Vec<PropId>) -> Colouring {
         Colouring { ty: schema.props[path[0].index()].owner, path, categories: Map::default() }
     }
 
@@ -34,8 +34,21 @@ impl Colouring {
         types.find_map(|ty| Some(Colouring::new(schema, vec![schema.types[ty.index()].roles.territory?])))
     }
 
+    /// The usual one if there is no text, and none if it is empty.
+    pub(crate) fn chosen(
+        schema: &Schema,
+        text: Option<&str>,
+        shows: &dyn Fn(PropId) -> bool,
+    ) -> Result<Option<Colouring>, String> {
+        match text {
+            None => Ok(Colouring::usual(schema)),
+            Some("") => Ok(None),
+            Some(text) => Colouring::parse(schema, text, shows).map(Some),
+        }
+    }
+
     /// Reads `owner`, `owner.faith` or `Town.size`. The error is a sentence for whoever wrote it.
-    pub(crate) fn parse(schema: &Schema, text: &str, shows: &dyn Fn(PropId) -> bool) -> Result<Colouring, String> {
+    fn parse(schema: &Schema, text: &str, shows: &dyn Fn(PropId) -> bool) -> Result<Colouring, String> {
         let drawn = Vec::from_iter(cell_type(schema).into_iter().chain(sites::types(schema)));
         let mut names: Vec<_> = text.split('.').map(str::trim).collect();
         let named = drawn.iter().position(|ty| schema.types[ty.index()].name == names[0]).filter(|_| names.len() > 1);

@@ -2,8 +2,10 @@
 
 mod colouring;
 mod sites;
+mod whereabouts;
 
 pub(crate) use colouring::Colouring;
+pub(crate) use whereabouts::{hops, is_on_map};
 
 use crate::atlas::{Ground, Plane, Soil};
 use crate::history::History;

@@ -23,7 +23,7 @@ mod gedcom;
 mod html;
 mod json;
 mod ledger;
-mod maps;
+pub(crate) mod maps;
 mod markdown;
 mod names;
 #[cfg(feature = "cli")]

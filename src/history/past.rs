@@ -34,8 +34,13 @@ impl History {
     ///
     /// If the history is not kept, or the year is not from [`first_year`](History::first_year) to [`year`](History::year).
     pub fn as_of(&self, year: i64) -> Result<History, Box<Diagnostic>> {
+        self.partly_as_of(year, &self.stored_props())
+    }
+
+    /// The same, with all but some properties unset.
+    pub(crate) fn partly_as_of(&self, year: i64, props: &[PropId]) -> Result<History, Box<Diagnostic>> {
         check_year(year, self.first_year(), self.year())?;
-        let mut replay = self.replay(&self.stored_props())?;
+        let mut replay = self.replay(props)?;
         replay.advance(year);
         Ok(History { is_past: year < self.year(), ..replay.then })
     }

@@ -3,6 +3,7 @@
 mod editor;
 mod entities;
 mod figures;
+mod maps;
 mod records;
 mod worlds;
 

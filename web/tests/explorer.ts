@@ -1,4 +1,4 @@
-// Opens the explorer on the tests' own story, with either back end.
+// Opens the explorer on one of the tests' own stories, with either back end.
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,8 +10,8 @@ import { hostSite, launch, serve } from './hosts';
 export const BACK_ENDS = ['server', 'wasm'] as const;
 
 const stories = join(import.meta.dirname, 'stories');
-const files = ['dynasty.moi', 'words.moi'].map((name) => ({ name, text: readFileSync(join(stories, name), 'utf8') }));
-export const dynasty = files[0].text;
+const read = (name: string) => ({ name, text: readFileSync(join(stories, name), 'utf8') });
+export const dynasty = read('dynasty.moi').text;
 
 let browser: Browser;
 beforeAll(async () => void (browser = await launch()));
@@ -25,10 +25,15 @@ export const textOf = (locator: Locator) =>
 export const textsOf = (locator: Locator) => expect.poll(() => locator.allInnerTexts());
 
 /** The test fails if the page throws, opens an alert, or asks anything of another host. */
-export async function explore(backEnd: (typeof BACK_ENDS)[number], view = '', options: BrowserContextOptions = {}) {
+export async function explore(
+  backEnd: (typeof BACK_ENDS)[number],
+  view = '',
+  options: BrowserContextOptions = {},
+  name = 'dynasty.moi',
+) {
   const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
   cpSync(stories, folder, { recursive: true });
-  const story = join(folder, 'dynasty.moi');
+  const story = join(folder, name);
   const host = await (backEnd === 'server' ? serve(story) : hostSite());
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   context.setDefaultTimeout(60_000);
@@ -49,7 +54,7 @@ export async function explore(backEnd: (typeof BACK_ENDS)[number], view = '', op
   });
 
   const page = await context.newPage();
-  const packed = backEnd === 'wasm' ? `story=${await pack(files)}` : '';
+  const packed = backEnd === 'wasm' ? `story=${await pack([name, 'words.moi'].map(read))}` : '';
   const go = (view: string) =>
     page.goto(`${host.address}#/${view}${packed && (view.includes('?') ? '&' : '?')}${packed}`);
   await go(view);

@@ -8,6 +8,10 @@ incoming! {
         pub title: String,
         /// `true` takes in what is secret.
         pub secrets: Option<bool>,
+        /// Tells the history only up to the end of this one.
+        pub year: Option<i64>,
+        /// What its maps are coloured by, as for `map`.
+        pub colour: Option<String>,
     }
 
     #[derive(Copy)]
@@ -18,6 +22,8 @@ incoming! {
         Json,
         Gedcom,
         Dot,
+        Map,
+        Geojson,
     }
 }
 

@@ -25,10 +25,11 @@ mod common;
 mod entities;
 mod exports;
 mod figures;
+mod maps;
 mod records;
 mod story;
 
-pub use self::{common::*, entities::*, exports::*, figures::*, records::*, story::*};
+pub use self::{common::*, entities::*, exports::*, figures::*, maps::*, records::*, story::*};
 
 /// The one list of the methods. It is handed to a macro, as `name: Params => Result`.
 macro_rules! methods {
@@ -53,6 +54,9 @@ macro_rules! methods {
             entity: EntityRequest => EntityView,
             changes: ChangesRequest => Page<ChangeView>,
             family: FamilyRequest => Family,
+            map: MapRequest => MapView,
+            terrain: TerrainRequest => TerrainView,
+            cell: CellRequest => Option<EntityRef>,
             query: QueryRequest => QueryResult,
             series: SeriesRequest => Chart,
             rules: WorldRequest => Rules,

@@ -171,6 +171,8 @@ outgoing! {
         pub secret: bool,
         /// Whether it has parents or a partner.
         pub has_family: bool,
+        /// Whether it has a place, or holds the `@territory`.
+        pub on_map: bool,
         /// A predicate that holds if `$it` lives, if it can be alive.
         pub alive: Option<String>,
         pub properties: Vec<PropertyInfo>,

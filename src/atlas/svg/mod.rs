@@ -9,11 +9,12 @@ use maud::{Markup, html};
 
 use self::furniture::Furniture;
 pub(crate) use self::furniture::Margins;
+pub(crate) use self::pictures::drawings;
 use super::ground::Ground;
 use super::labels::{LEADING, Label, Named, Patch, RANKS, SPACING};
 use super::overlay::{Mark, Overlay, Scene};
 use super::palette::Colour;
-use super::relief::{Glyph, Picture};
+use super::relief::Glyph;
 use super::terrain::Terrain;
 use super::{Line, Point};
 
@@ -41,7 +42,7 @@ const SHALLOWS: [(f32, &str); 9] = [
 
 pub(crate) fn svg(ground: &Ground, terrain: &Terrain, scene: &Scene, margins: &Margins) -> String {
     let furniture = Furniture::new(ground, terrain, scene, margins);
-    let overlay = Overlay::new(ground, terrain, scene, &furniture.patches());
+    let overlay = Overlay::new(ground, terrain, scene, &furniture.patches(), 1.0);
     let ([wide, tall], bare) = (ground.size, terrain.land.is_empty());
     let (paper_wide, paper_tall) = (wide + 2.0 * MARGIN, tall + 2.0 * MARGIN);
     let map = html! {
@@ -128,9 +129,10 @@ fn relief(glyphs: &[Glyph], overlay: &Overlay) -> Markup {
     };
     html! {
         g #relief stroke=(INK) {
-            @for Glyph { picture, variant, at: [x, y], size } in glyphs.iter().filter(|it| !painted || matches!(it.picture, Picture::Mountain | Picture::Hill)).filter(shown) {
-                use xlink:href={ "#" (pictures::name(*picture, *variant)) }
-                    transform={ "translate(" (Short(*x)) " " (Short(*y)) ")scale(" (format!("{:.2}", size / 10.0)) ")" } {}
+            @for glyph in glyphs.iter().filter(|it| !painted || it.picture.is_high()).filter(shown) {
+                @let ([x, y], size) = (glyph.at, glyph.size);
+                use xlink:href={ "#" (pictures::name(glyph.picture, glyph.variant)) }
+                    transform={ "translate(" (Short(x)) " " (Short(y)) ")scale(" (format!("{:.2}", size / 10.0)) ")" } {}
             }
         }
     }
@@ -206,7 +208,7 @@ impl Display for Hex {
 }
 
 /// Lines as a path's data, and whether they are closed.
-struct Path<'a>(&'a [Line], bool);
+pub(crate) struct Path<'a>(pub &'a [Line], pub bool);
 
 impl Display for Path<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

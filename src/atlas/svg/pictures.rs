@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::atlas::relief::Picture;
+use crate::atlas::relief::{Glyph, Picture};
 
 /// A path's data, its fill, and the width of its stroke.
 type Stroke = (&'static str, &'static str, f32);
@@ -78,6 +78,31 @@ const PICTURES: [(Picture, &[&[Stroke]]); 8] = [
     (Picture::Grass, &[&[("M0 0V-8M-4 0-7-5M4 0 7-5", "none", 1.4)]]),
 ];
 
+impl Picture {
+    /// Whether it shows height, and not what grows.
+    pub(crate) fn is_high(self) -> bool {
+        matches!(self, Picture::Mountain | Picture::Hill)
+    }
+
+    /// How dark its ink is.
+    pub(crate) fn strength(self) -> f32 {
+        if self == Picture::Mountain { 0.95 } else { 0.68 }
+    }
+}
+
+impl Glyph {
+    /// Its place among the [`drawings`].
+    pub(crate) fn drawing(&self) -> u8 {
+        let (before, ways) = (&PICTURES[..self.picture as usize], PICTURES[self.picture as usize].1);
+        before.iter().map(|picture| picture.1.len() as u8).sum::<u8>() + self.variant % ways.len() as u8
+    }
+}
+
+/// Every way to draw every picture.
+pub(crate) fn drawings() -> impl Iterator<Item = (Picture, &'static [Stroke])> {
+    PICTURES.into_iter().flat_map(|(picture, ways)| ways.iter().map(move |&strokes| (picture, strokes)))
+}
+
 /// The id of a picture's definition.
 pub(super) fn name(picture: Picture, variant: u8) -> String {
     let ways = PICTURES[picture as usize].1.len() as u8;
@@ -88,7 +113,7 @@ pub(super) fn definitions() -> Markup {
     html! {
         @for (picture, ways) in PICTURES {
             @for (strokes, variant) in ways.iter().zip(0..) {
-                g id=(name(picture, variant)) stroke-opacity=(if picture == Picture::Mountain { 0.95 } else { 0.68 }) {
+                g id=(name(picture, variant)) stroke-opacity=(picture.strength()) {
                     @for (data, fill, width) in *strokes {
                         path d=(data) fill=(fill) stroke-width=(width) {}
                     }

@@ -15,7 +15,8 @@ use crate::world::table::Row;
 
 /// In bytes. A name on a map is cut to this.
 const LONGEST_NAME: usize = 60;
-const NO_MAP: &str = "this story has no map: put `@map(4000)` before a type, or give a type the numbers `x` and `y`";
+pub(crate) const NO_MAP: &str =
+    "this story has no map: put `@map(4000)` before a type, or give a type the numbers `x` and `y`";
 
 /// Says why a story's map cannot be drawn with that colouring, before a world of it is run.
 ///
@@ -27,7 +28,12 @@ pub fn check_map(story: &Story, colour: Option<&str>, secrets: bool) -> Result<(
     if !chart::has_map(schema) {
         return Err(NO_MAP.into());
     }
-    colour.map_or(Ok(()), |text| Colouring::parse(schema, text, &|prop| secrets || !schema.is_secret(prop)).map(drop))
+    Colouring::chosen(schema, colour, &|prop| secrets || !schema.is_secret(prop)).map(drop)
+}
+
+/// A name as a map has it, unless it is blank.
+pub(crate) fn inscription(name: &str) -> Option<String> {
+    (!name.trim().is_empty()).then(|| text::capitalised(text::one_line(&text::cut(name, LONGEST_NAME)).trim()))
 }
 
 impl Sight for Export<'_> {
@@ -41,10 +47,9 @@ impl Sight for Export<'_> {
 
     fn label(&self, ty: TypeId, row: Row, name: Option<&str>) -> String {
         let entity = Entity::new(&self.world.story.0, ty, row);
-        match name.filter(|name| self.is_own_name(&entity, name) && !name.trim().is_empty()) {
-            Some(name) => text::capitalised(text::one_line(&text::cut(name, LONGEST_NAME)).trim()),
-            None => self.nameless(&entity),
-        }
+        name.filter(|name| self.is_own_name(&entity, name))
+            .and_then(inscription)
+            .unwrap_or_else(|| self.nameless(&entity))
     }
 }
 
@@ -73,13 +78,14 @@ impl Drafter<'_, '_> {
 
 impl<'w> Export<'w> {
     /// Colours its maps by a property, such as `biome`, `owner.faith` or `Town.size`, and not by the `@territory`.
+    /// An empty text leaves them uncoloured.
     ///
     /// # Errors
     ///
     /// If nothing on the map has the property, or it is a set, or it is a secret that the export leaves out.
     pub fn coloured_by(mut self, property: &str) -> Result<Self, String> {
         let shows = |prop| Sight::shows(&self, prop);
-        self.colouring = Some(Colouring::parse(&self.world.story.0.program.schema, property, &shows)?);
+        self.colouring = Colouring::chosen(&self.world.story.0.program.schema, Some(property), &shows)?;
         Ok(self)
     }
 

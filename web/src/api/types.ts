@@ -24,6 +24,9 @@ export type Api = {
   entity: { params: EntityRequest, result: EntityView },
   changes: { params: ChangesRequest, result: Page<ChangeView> },
   family: { params: FamilyRequest, result: Family },
+  map: { params: MapRequest, result: MapView },
+  terrain: { params: TerrainRequest, result: TerrainView },
+  cell: { params: CellRequest, result: EntityRef | null },
   query: { params: QueryRequest, result: QueryResult },
   series: { params: SeriesRequest, result: Chart },
   rules: { params: WorldRequest, result: Rules },
@@ -33,6 +36,8 @@ export type Api = {
 export type Act = { "kind": "recorded" } | { "kind": "created", entity: EntityRef, } | { "kind": "changed", change: ChangeView, } | { "kind": "setClock" } | { "kind": "called" } | { "kind": "scheduled" };
 
 export type CauseKind = "calendar" | "call" | "schedule" | "change" | "host";
+
+export type CellRequest = { world: number, at: [number, number], };
 
 export type ChangeView = { year: number, firing: number, rule: string, entity: EntityRef, property: string,
 /**
@@ -211,7 +216,7 @@ life: Life, properties: Array<PropertyValue>, displays: Array<DisplayList>,
  */
 fault: Problem | null, };
 
-export type ExportFormat = "html" | "vault" | "markdown" | "json" | "gedcom" | "dot";
+export type ExportFormat = "html" | "vault" | "markdown" | "json" | "gedcom" | "dot" | "map" | "geojson";
 
 export type ExportRequest = { world: number, format: ExportFormat,
 /**
@@ -221,7 +226,15 @@ title: string,
 /**
  * `true` takes in what is secret.
  */
-secrets?: boolean, };
+secrets?: boolean,
+/**
+ * Tells the history only up to the end of this one.
+ */
+year?: number,
+/**
+ * What its maps are coloured by, as for `map`.
+ */
+colour?: string, };
 
 /**
  * A file of an export. `html` and `vault` have many, and the other formats one.
@@ -328,6 +341,12 @@ export type FormatRequest = { text: string, };
 
 export type Formatted = { text: string, };
 
+export type Happening = { record: RecordView,
+/**
+ * The place of the entity in it that is placed most directly, the last among equals.
+ */
+at: [number, number] | null, };
+
 export type Hover = { from: number, to: number, code: string, doc: string | null, notes: Array<string>, samples: Array<string>, };
 
 export type Kin = { entity: EntityRef,
@@ -349,6 +368,131 @@ export type Life = { created: number | null, born: number | null, died: number |
  * If its type is a `@period`.
  */
 period: Years | null, };
+
+export type MapArea = { name: string, entity: string | null,
+/**
+ * Red, green and blue.
+ */
+colour: [number, number, number],
+/**
+ * It is empty if places are coloured, and not cells.
+ */
+outline: string,
+/**
+ * The same within 3, in far fewer points, which makes a wide stroke quick.
+ */
+rough: string,
+/**
+ * The box around it: left, top, right and bottom.
+ */
+bounds: [number, number, number, number] | null, };
+
+/**
+ * A name in a box, which may be turned about its middle.
+ */
+export type MapLabel = { lines: Array<string>, size: number, at: [number, number],
+/**
+ * Half the box's width and height.
+ */
+half: [number, number],
+/**
+ * The direction of the writing, as a unit.
+ */
+along: [number, number],
+/**
+ * -1 if it ends at its mark, 1 if it starts there, and otherwise 0.
+ */
+side: number,
+/**
+ * Which of the areas, or else of the marks, it names.
+ */
+area: number | null, mark: number | null, };
+
+export type MapMark = { entity: EntityRef, at: [number, number], radius: number,
+/**
+ * 0 for a capital, 1 for a city and 2 for the rest.
+ */
+rank: number,
+/**
+ * The area whose colour it has.
+ */
+area: number | null, };
+
+/**
+ * A mountain, a tree or the like, 20 wide and standing on its origin.
+ */
+export type MapPicture = {
+/**
+ * Whether it shows height, and not what grows.
+ */
+high: boolean,
+/**
+ * How dark its ink is, from 0 to 1.
+ */
+strength: number,
+/**
+ * Each shape with its fill, or `none`, and the width of its stroke.
+ */
+strokes: Array<[string, string, number]>, };
+
+export type MapRequest = { world: number, year?: number,
+/**
+ * As for `--colour`. The default is the `@territory`, and an empty text is none.
+ */
+colour?: string,
+/**
+ * How many times their size in print the marks and names are, from 0.05 to 8. The smaller, the more fit.
+ */
+lettering?: number,
+/**
+ * Marks only the places in this box: left, top, right and bottom.
+ */
+within?: [number, number, number, number],
+/**
+ * One to find on the map.
+ */
+entity?: string, };
+
+/**
+ * What people have put on the land by the end of a year.
+ */
+export type MapView = { year: number,
+/**
+ * Years of one world in which this is equal have the same terrain.
+ */
+terrain: number,
+/**
+ * What it is coloured by, in the form of `colour`.
+ */
+colour: string | null,
+/**
+ * Whether the areas are powers, with borders and names, and not mere values.
+ */
+political: boolean, areas: Array<MapArea>, borders: string, roads: string, marks: Array<MapMark>,
+/**
+ * None lies on another, or on a mark.
+ */
+labels: Array<MapLabel>,
+/**
+ * Whether there are more places than one map marks, so that `within` would show others.
+ */
+crowded: boolean,
+/**
+ * The entity that was asked for, if it is on the map in this year.
+ */
+found: Whereabouts | null,
+/**
+ * The year's weightiest records, in order.
+ */
+records: Array<Happening>,
+/**
+ * How many the year has in all.
+ */
+total: number,
+/**
+ * The last few before them, if they are few themselves.
+ */
+earlier: Array<RecordView>, };
 
 /**
  * Give a `query`, or a `typeName` with or without a `property`.
@@ -621,11 +765,46 @@ typeName: string | null,
  */
 columns: Array<string>, rows: Page<Row>, };
 
+export type TerrainRequest = { world: number, year?: number, };
+
+/**
+ * What nature has put there.
+ */
+export type TerrainView = { size: [number, number],
+/**
+ * The length on the page of 1 in the story's `y`, and whether that is a degree.
+ */
+unit: number, degrees: boolean,
+/**
+ * Lakes are holes in it. It is empty on a map of places alone.
+ */
+land: string, coasts: string,
+/**
+ * Whether there is land, with water all around it.
+ */
+atSea: boolean, rivers: string,
+/**
+ * The colour and the outline of each biome.
+ */
+tints: Array<[string, string]>, pictures: Array<MapPicture>,
+/**
+ * From back to front: which picture, the middle of its foot, and half its width.
+ */
+relief: Array<[number, [number, number], number]>,
+/**
+ * Some of what `colour` may be.
+ */
+colourings: Array<string>, };
+
 export type TypeInfo = { name: string, doc: string | null, singleton: boolean, secret: boolean,
 /**
  * Whether it has parents or a partner.
  */
 hasFamily: boolean,
+/**
+ * Whether it has a place, or holds the `@territory`.
+ */
+onMap: boolean,
 /**
  * A predicate that holds if `$it` lives, if it can be alive.
  */
@@ -654,6 +833,20 @@ members: Array<ValueView>,
  * How many members are left out.
  */
 more: number, };
+
+export type Whereabouts = { entity: EntityRef,
+/**
+ * Its place, if it has one.
+ */
+at: [number, number] | null,
+/**
+ * The area that it is, if it holds any.
+ */
+area: number | null,
+/**
+ * The box around both: left, top, right and bottom.
+ */
+bounds: [number, number, number, number], };
 
 export type Why = {
 /**

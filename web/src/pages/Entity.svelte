@@ -1,5 +1,6 @@
 <script lang="ts">
   import { dates, figure } from '../lib/format';
+  import Locator from '../map/Locator.svelte';
   import Answered from '../parts/Answered.svelte';
   import EntityHistory from '../parts/EntityHistory.svelte';
   import Kindred from '../parts/Kindred.svelte';
@@ -43,6 +44,7 @@
       <div class="columns">
         <EntityHistory entity={entity.id} period={life.period} />
         <div class="stack">
+          {#if type?.onMap}<Locator entity={entity.id} />{/if}
           {#each displays as { label, secret, items, total }, at (at)}
             <section class="card" aria-label={label}>
               <h2 class="label">{label} <Secret is={secret} /></h2>

@@ -6,6 +6,7 @@
   import Entities from '../pages/Entities.svelte';
   import Entity from '../pages/Entity.svelte';
   import Family from '../pages/Family.svelte';
+  import MapPage from '../pages/Map.svelte';
   import Records from '../pages/Records.svelte';
   import Rules from '../pages/Rules.svelte';
   import Statistics from '../pages/Statistics.svelte';
@@ -23,6 +24,7 @@
   /** The two pages with an editor are fetched when first wanted, since it is most of the code. */
   const PAGES: Record<string, () => Page | Promise<Page>> = {
     '': () => Chronicle,
+    map: () => MapPage,
     records: () => Records,
     why: () => Why,
     changesets: () => Changesets,

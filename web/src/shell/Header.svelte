@@ -11,19 +11,21 @@
   import Controls from './Controls.svelte';
   import FileMenu from './FileMenu.svelte';
 
-  const TABS = {
-    '': 'Chronicle',
-    records: 'Records',
-    changesets: 'Changesets',
-    entities: 'Entities',
-    family: 'Family tree',
-    query: 'Query',
-    statistics: 'Statistics',
-    rules: 'Rules',
-    story: 'Story',
+  /** The pages that tell of the world, and those for whoever makes it. */
+  const GROUPS = {
+    Read: {
+      '': 'Chronicle',
+      map: 'Map',
+      records: 'Records',
+      entities: 'Entities',
+      family: 'Family tree',
+      statistics: 'Statistics',
+    },
+    Write: { story: 'Story', query: 'Query', rules: 'Rules', changesets: 'Changesets' },
   };
+  const TABS: Record<string, string> = { ...GROUPS.Read, ...GROUPS.Write };
   /** These show any year, and keep it between them. */
-  const DATED = ['entities', 'query'];
+  const DATED = ['map', 'entities', 'query'];
   const UNDER: Record<string, string> = { entity: 'entities', why: 'records' };
 
   const { workspace } = host;
@@ -31,7 +33,7 @@
   const edited = $derived(
     workspace.library?.stories.find(({ id }) => id === workspace.story)?.edited ?? workspace.anyEdited,
   );
-  const names = $derived([title.subject, TABS[open as keyof typeof TABS], workspace.title || 'Moirai']);
+  const names = $derived([title.subject, TABS[open], workspace.title || 'Moirai']);
   let search = $state<EntitySearch>();
 
   function press(event: KeyboardEvent) {
@@ -44,7 +46,7 @@
   /** On a phone the tabs scroll sideways, in the room that their neighbours leave. */
   function reveal(nav: HTMLElement) {
     void [search, edited];
-    const tab = nav.children[Object.keys(TABS).indexOf(open)] as HTMLElement | undefined;
+    const tab = nav.querySelectorAll('a')[Object.keys(TABS).indexOf(open)];
     if (tab) nav.scrollLeft = tab.offsetLeft - (nav.clientWidth - tab.offsetWidth) / 2;
   }
 </script>
@@ -84,13 +86,18 @@
   </div>
   <div class="bottom">
     <nav aria-label="Pages" {@attach reveal}>
-      {#each Object.entries(TABS) as [path, label] (path)}
-        <a
-          href={route.to(path, { year: DATED.includes(path) ? asOf() : undefined })}
-          aria-current={open === path ? 'page' : undefined}
-        >
-          {label}
-        </a>
+      {#each Object.entries(GROUPS) as [group, tabs] (group)}
+        <div role="group" aria-label={group}>
+          <span class="label" aria-hidden="true">{group}</span>
+          {#each Object.entries(tabs) as [path, label] (path)}
+            <a
+              href={route.to(path, { year: DATED.includes(path) ? asOf() : undefined })}
+              aria-current={open === path ? 'page' : undefined}
+            >
+              {label}
+            </a>
+          {/each}
+        </div>
       {/each}
     </nav>
     {#if edited}
@@ -151,12 +158,27 @@
   nav {
     position: relative;
     display: flex;
-    margin: 0.2rem auto 0 -0.7rem;
+    margin: 0.2rem auto 0 0;
     overflow-x: auto;
     scrollbar-width: none;
   }
+  nav div {
+    display: flex;
+    align-items: baseline;
+  }
+  nav .label {
+    margin-right: 0.3rem;
+    color: var(--thread);
+    font-size: 0.64rem;
+    white-space: nowrap;
+  }
+  nav div + div .label {
+    margin-left: 0.6rem;
+    padding-left: 1.1rem;
+    border-left: 1px solid var(--edge);
+  }
   nav a {
-    padding: 0.75rem 0.7rem;
+    padding: 0.75rem 0.55rem;
     color: var(--soft);
     font-weight: 500;
     white-space: nowrap;
@@ -188,6 +210,22 @@
   @media (width < 36rem) {
     .top {
       column-gap: 0.35rem;
+    }
+    nav {
+      padding-right: 1.5rem;
+      mask: linear-gradient(to left, transparent, #000 1.5rem);
+    }
+    /* The tabs need the room, so the search is only a lens until it is used. */
+    .search :global(input:focus) {
+      width: 12rem;
+    }
+    .search :global(input:not(:focus)) {
+      width: 2.1rem;
+      background: url("data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16' fill='none' stroke='%238b8172' stroke-width='1.8'%3E%3Ccircle cx='6.5' cy='6.5' r='5'/%3E%3Cpath d='m10 10 5 5'/%3E%3C/svg%3E")
+        center / 1rem no-repeat;
+    }
+    .search :global(input:not(:focus)::placeholder) {
+      color: transparent;
     }
     .file,
     select {

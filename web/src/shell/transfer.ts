@@ -43,9 +43,11 @@ export function downloadStory() {
   );
 }
 
+export const exportTitle = ({ recipe }: World) => recipe.title.replace(/^./u, (it) => it.toUpperCase());
+
 export async function downloadExport(world: World, format: ExportFormat, secrets: boolean) {
   const { title } = world.recipe;
-  const files = await world.ask('export', { format, title: title.replace(/^./u, (it) => it.toUpperCase()), secrets });
+  const files = await world.ask('export', { format, title: exportTitle(world), secrets });
   await downloadAll(
     `${title} ${format}`,
     files.map(({ path, text }) => ({ name: path, text })),

@@ -93,6 +93,10 @@ impl<'a> Checker<'a> {
                     self.declare_routine(definition, None);
                     self.names.triggers.define(definition, Some(()))
                 }
+                DefinitionKind::Fate(_) => {
+                    self.declare_routine(definition, None);
+                    self.names.fates.define(definition, Some(()))
+                }
                 DefinitionKind::Param(value) => {
                     self.params.push(super::constants::Param { name: &definition.name, written: value, value: None });
                     self.names.items.define(definition, Some(Item::Param(self.params.len() - 1)))
@@ -121,6 +125,7 @@ impl<'a> Checker<'a> {
             Table => self.names.tables.define(definition, None),
             Event | Function | Param => self.names.items.define(definition, None),
             Trigger => self.names.triggers.define(definition, None),
+            Fate => self.names.fates.define(definition, None),
         }
     }
 
@@ -268,7 +273,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declare_routine(&mut self, definition: &'a Definition, receiver: Option<TypeId>) -> RoutineId {
         let routine = self.reserve_routine();
-        let rule = (!matches!(definition.kind, DefinitionKind::Function(_))).then(|| {
+        let rule = matches!(definition.kind, DefinitionKind::Event(_) | DefinitionKind::Trigger(_)).then(|| {
             let Name { text, span } = definition.name.clone();
             // Attributes and the `when` line fill in the rest.
             let kind = RuleKind::Event { start: false, frequency: None };

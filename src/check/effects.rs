@@ -13,6 +13,7 @@ const MAX_TRACED: usize = 256;
 
 /// The pure places that no statement stands before.
 pub(super) const TRIGGER_PREDICATE: &str = "a trigger's predicate";
+pub(super) const FATE: &str = "a fate";
 pub(super) const GUARD: &str = "a guard";
 
 /// Something that code does besides giving a value.
@@ -68,6 +69,9 @@ impl Restriction {
             (Deed::Effect, _) if is_request => ("change the world", "write an event that does, and call it"),
             (Deed::Draw, _) if self.place == TRIGGER_PREDICATE => {
                 ("draw or pick", "draw below the `when` line, as in `chance(25%) { … }`")
+            }
+            (Deed::Draw, _) if self.place == FATE => {
+                ("draw or pick", "it must give the same answer each time. To ask whether there is one, use `count`")
             }
             (Deed::Draw, _) if self.place == GUARD => {
                 ("draw or pick", "to make an entry rarer, give the others weights")

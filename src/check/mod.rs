@@ -20,6 +20,7 @@ mod declared;
 mod directory;
 mod effects;
 mod expressions;
+mod fates;
 mod features;
 mod geography;
 mod grammar;
@@ -65,7 +66,7 @@ use crate::edition::Edition;
 use crate::maps::Map;
 use crate::order::Order;
 use crate::program::{
-    Bodies, Data, Date, Display, Effects, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId,
+    Bodies, Data, Date, Display, Effects, Fate, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId,
     find_watched,
 };
 use crate::syntax::ast;
@@ -156,6 +157,7 @@ struct Checker<'a> {
     displays: Vec<Display>,
     data: Data,
     dates: Vec<Date>,
+    fates: Vec<Fate>,
     /// Each `Place:'Aldmere'` in the story.
     named: Vec<(TypeId, &'a str, Span)>,
     captured: Map<Span, Vec<String>>,
@@ -187,6 +189,7 @@ impl<'a> Checker<'a> {
         find_watched(code, &mut self.rules);
         self.judge_displays();
         self.check_effects();
+        self.refuse_marks_in_fates();
         self.check_used_up();
     }
 
@@ -198,7 +201,9 @@ impl<'a> Checker<'a> {
         }
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
-        let Checker { schema, rules, routines, contexts, displays, data, dates, captured, edition, effects, .. } = self;
+        let Checker {
+            schema, rules, routines, contexts, displays, data, dates, fates, captured, edition, effects, ..
+        } = self;
         let (schema, rules, contexts) = (schema.into_owned(), rules.into_owned(), contexts.typed);
         let secrecy = Secrecy::default();
         let mut program = Program {
@@ -212,6 +217,7 @@ impl<'a> Checker<'a> {
             displays,
             data,
             dates,
+            fates,
             captured,
             effects,
             secrecy,

@@ -100,6 +100,7 @@ pub(super) struct Names<'a> {
     /// Indexes into the checker's tables.
     pub tables: Namespace<'a, usize>,
     pub triggers: Namespace<'a, ()>,
+    pub fates: Namespace<'a, ()>,
 }
 
 /// The word that a definition starts with.
@@ -113,6 +114,7 @@ pub(crate) fn keyword(definition: &Definition) -> &'static str {
         Kind::Table(..) | Kind::Error(Word::Table) => "table",
         Kind::Event(_) | Kind::Error(Word::Event) => "event",
         Kind::Trigger(_) | Kind::Error(Word::Trigger) => "trigger",
+        Kind::Fate(_) | Kind::Error(Word::Fate) => "fate",
         Kind::Function(_) | Kind::Error(Word::Function) => "function",
         Kind::Param(_) | Kind::Error(Word::Param) => "param",
         Kind::Import | Kind::Data(_) => "import",
@@ -184,11 +186,11 @@ impl<'a> Checker<'a> {
 
     /// Any definition with this name.
     pub(super) fn definition_named(&self, name: &str) -> Option<&'a Definition> {
-        let Names { types, items, tables, triggers } = &*self.names;
+        let Names { types, items, tables, triggers, fates } = &*self.names;
         (types.get(name).map(|symbol| symbol.definition))
             .or_else(|| items.get(name).map(|symbol| symbol.definition))
             .or_else(|| tables.get(name).map(|symbol| symbol.definition))
-            .or_else(|| triggers.get(name).map(|symbol| symbol.definition))
+            .or_else(|| triggers.get(name).or(fates.get(name)).map(|symbol| symbol.definition))
     }
 
     /// How to use a name that stands bare where a value should be.

@@ -24,6 +24,7 @@ impl<'a> Checker<'a> {
             self.routines[index] = match &definition.kind {
                 DefinitionKind::Trigger(trigger) => self.trigger(id, trigger),
                 DefinitionKind::Event(function) | DefinitionKind::Function(function) => self.function(id, function),
+                DefinitionKind::Fate(clauses) => self.fate(id, clauses),
                 _ => continue,
             };
         }

@@ -122,7 +122,11 @@ impl LoadArgs {
                 save.revise(self::source(path, self.limits.get().source_bytes)?, &options(&loader))?
             }
         };
-        story.adjustments().iter().filter(|it| it.change == "dropped").for_each(|it| console::warning(&it.message));
+        story
+            .adjustments()
+            .iter()
+            .filter(|it| matches!(it.change, "dropped" | "missed"))
+            .for_each(|it| console::warning(&it.message));
         Ok(story)
     }
 

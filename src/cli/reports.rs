@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use moirai::{FailingPick, Place, Report, RuleKind, RuleReport, Source, Span, World};
+use moirai::{FailingPick, FateReport, Place, Report, RuleKind, RuleReport, Source, Span, Undone, World};
 
 /// How many characters of the story a report quotes at one place.
 const QUOTED: usize = 70;
@@ -53,13 +53,33 @@ pub(super) fn coverage(report: &Report, source: &Source) -> String {
     let findings = [
         section("Never ran", idle, |rule| format!("{}  {}", place(rule.span, source), title(rule, source))),
         never_completed(report.rules.iter(), source),
+        section("Never bound", report.fates.iter().filter(|fate| !fate.binds), |fate| {
+            format!("{}  fate {}", place(fate.span, source), fate.name)
+        }),
         section("Never matched", &report.picks, |pick| failing_pick(pick, source)),
         section(UNKNOWNS, &report.unknowns, |&(span, count)| format!("{}, {}", quoted_at(span, source), times(count))),
     ]
     .concat();
     let all_well = "\nEvery rule completed, every pick matched, and nothing printed `unknown`.\n";
     table(["rule", "firings", "completed", "hit rate"], report.rules.iter().map(row))
+        + &undone(&report.fates)
         + if findings.is_empty() { all_well } else { &findings }
+}
+
+/// A row for each fate and each rule that it has undone, if the story has fates.
+pub(super) fn undone(fates: &[FateReport]) -> String {
+    let rows = fates.iter().flat_map(|fate| {
+        let row = |title: String, counts: [u64; 4]| {
+            let [tries, skipped, put_off, refused] = counts.map(|count| count.to_string());
+            [title, tries, skipped, put_off, refused]
+        };
+        let counts = |it: &Undone| [it.tries, it.skipped, it.put_off, it.refused];
+        let total = std::array::from_fn(|at| fate.undid.iter().fold(0, |sum, it| counts(it)[at].saturating_add(sum)));
+        let rules = fate.undid.iter().map(move |it| row(format!("  {}", it.rule), counts(it)));
+        [row(fate.name.clone(), total)].into_iter().chain(rules)
+    });
+    let header = ["fate", "tries undone", "skipped", "put off", "refused"];
+    if fates.is_empty() { String::new() } else { format!("\n{}", table(header, rows)) }
 }
 
 /// The rules that ran and never completed, each with a place where it stopped.

@@ -27,6 +27,9 @@ pub(crate) struct Code {
     pub heads: Vec<Head>,
     /// By type.
     pub watchers: Vec<Watchers>,
+    pub fates: Vec<FateCode>,
+    /// By unit, if there are fates: whether its cascade could change the verdict of one.
+    pub tempts_fate: Vec<bool>,
     pub plans: Vec<Plan>,
     pub queries: Vec<PlannedQuery>,
     pub memos: Vec<Memo>,
@@ -126,6 +129,15 @@ pub(crate) struct Old {
     /// None for a set.
     pub column: Option<Column>,
     pub watch: Watch,
+}
+
+pub(crate) struct FateCode {
+    /// That of a function, which gives the verdict.
+    pub entry: Pc,
+    /// If it has none, any cascade may change that.
+    pub reads: Option<Reads>,
+    /// The entities that it names, by type and stored name.
+    pub named: Vec<(TypeId, u64)>,
 }
 
 pub(crate) struct PlannedQuery {

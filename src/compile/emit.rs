@@ -127,6 +127,7 @@ impl Compiler<'_> {
         let resolve = |label: &mut Pc| *label = places[*label as usize];
         code.ops.iter_mut().for_each(|op| op.for_targets(resolve));
         code.units.iter_mut().for_each(|unit| resolve(&mut unit.entry));
+        code.fates.iter_mut().for_each(|fate| resolve(&mut fate.entry));
         code.contexts.iter_mut().flatten().for_each(|(_, entry)| resolve(entry));
     }
 }

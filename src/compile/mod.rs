@@ -6,6 +6,7 @@ mod branch;
 pub(crate) mod code;
 mod draw;
 mod emit;
+mod fates;
 mod flow;
 mod loaded;
 pub(crate) mod op;
@@ -118,7 +119,9 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
         compiler.every_block();
     }
     program.schema.named().for_each(|(_, name)| _ = compiler.planner.texts.intern(name));
-    let (code, reversed) = compiler.complete()?;
+    compiler.fates();
+    let (mut code, reversed) = compiler.complete()?;
+    code.tempts_fate = fates::tempters(program, &code);
     Ok((code, Blueprint::new(layout, indexes, reversed, texts), survey))
 }
 

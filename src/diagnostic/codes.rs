@@ -65,7 +65,10 @@ const MEANING: &[(&str, &str)] = &[
     ("bad-target", "`set`, `add` or `remove` names something that cannot change."),
     ("bad-weight", "A weight is not allowed there. A negative one in `random_weighted` is only a warning."),
     ("empty-enum", "An enum has no values."),
-    ("impure-predicate", "A predicate, a guard, or the value of a fold, `by` or `weighted` draws or has an effect."),
+    (
+        "impure-predicate",
+        "A predicate, a guard, a fate, or the value of a fold, `by` or `weighted` draws or has an effect.",
+    ),
     ("lost-fraction", "A variable that began as a whole literal is set to a float."),
     ("no-key", "Square brackets follow a type without `@key`, or a `create` lacks part of its key."),
     ("no-parents", "`related` is used on a type without parents."),
@@ -132,6 +135,7 @@ const WARNINGS: &[(&str, &str)] = &[
     ("never-written", "A property is read and never written."),
     ("null-schedule", "`schedule` is given `null`, so its block never runs."),
     ("past-year", "The year of `schedule` or of `@at` is already past when the story starts."),
+    ("skipped-event", "An event broke a fate in each of its tries. The run finds this one, and tells of it once."),
     ("stopped-start", "A failed `pick` or a write through `null` stopped a `@start` event. The run finds this one."),
     ("text-as-tag", "A tag of `record` looks like a piece of its sentence."),
     ("unread-data", "A column of a data file fits no property, or a row stands above its header."),
@@ -145,6 +149,10 @@ const WARNINGS: &[(&str, &str)] = &[
 
 const FAULTS: &[(&str, &str)] = &[
     ("assertion", "`assert` or `assert_eq` fails."),
+    (
+        "broken-fate",
+        "An `@at` event or a host's call cannot keep a fate, or the clock has left one false at a year's end.",
+    ),
     ("clock", "`#Time.year` is set after the start."),
     ("division-by-zero", "The right side of `/` or `%` is 0."),
     ("duplicate-key", "An entity is created with the key of another, or a save holds two with one key."),

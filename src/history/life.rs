@@ -50,7 +50,7 @@ impl History {
         let created = year_of(dates.created);
         Life {
             created,
-            born: roles.born.filter(|&prop| self.machine.store.writes(prop) > 0).map(read).or(created),
+            born: roles.born.filter(|&prop| self.machine.store.changes(prop) > 0).map(read).or(created),
             died: if alive == Some(false) { death.or_else(|| year_of(dates.turned)) } else { None },
             alive,
         }

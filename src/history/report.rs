@@ -1,6 +1,6 @@
 //! Figures on a run: its size, what each rule did and cost, and what never worked.
 
-use super::History;
+use super::{FateReport, History};
 use crate::diagnostic::Span;
 use crate::program::{self, ExprKind, PropId, Schema};
 use std::collections::BTreeMap;
@@ -34,6 +34,8 @@ pub struct Report {
     pub picks: Vec<FailingPick>,
     /// The holes that printed `unknown`, each with how often, in written order.
     pub unknowns: Vec<(Span, u64)>,
+    /// Every fate, in written order.
+    pub fates: Vec<FateReport>,
 }
 
 /// What can run as a firing.
@@ -117,7 +119,7 @@ impl History {
         Stats {
             records: machine.records,
             firings: machine.firings(),
-            changes: props.map(|prop| machine.store.writes(prop)).sum(),
+            changes: props.map(|prop| machine.store.changes(prop)).sum(),
             entities: types.map(|(ty, table)| (ty.name.clone(), table.count().into())).collect(),
             bytes: machine.bytes(0),
             history_bytes: if ledger.is_kept() { ledger.bytes() } else { 0 },
@@ -133,7 +135,7 @@ impl History {
         let unknowns = code.nullable_holes.iter().copied().zip(coverage.unknowns.iter().copied());
         let mut unknowns: Vec<_> = unknowns.filter(|&(_, count)| count > 0).collect();
         unknowns.sort();
-        Report { rules, picks: self.failing_picks(), unknowns }
+        Report { rules, picks: self.failing_picks(), unknowns, fates: self.fate_reports() }
     }
 
     fn rule_report(&self, unit: usize) -> RuleReport {

@@ -76,7 +76,7 @@ impl History {
             let mut making: Vec<Option<Track>> = props.iter().map(|_| None).collect();
             for prop in if all { self.stored_props() } else { wanted.to_vec() } {
                 making[prop.index()] = known[prop.index()].get().is_none().then(|| {
-                    let count = store.writes(prop).min(store.ledger.end().into()) as usize;
+                    let count = store.changes(prop).min(store.ledger.end().into()) as usize;
                     Track { rows: Vec::with_capacity(count), values: Vec::with_capacity(count), ..Track::default() }
                 });
             }

@@ -272,7 +272,9 @@ impl Analysis {
             ("travel" | "toward", 3) => {
                 self.offer_all(&[Kind::Function]).map(|it| Completion { snippet: None, ..it }).collect()
             }
-            ("@frequency" | "@map" | "@tag" | "@avoid" | "@recursive", _) => self.offer_all(&[Kind::Param]).collect(),
+            ("@frequency" | "@at" | "@map" | "@tag" | "@avoid" | "@recursive", _) => {
+                self.offer_all(&[Kind::Param]).collect()
+            }
             ("@display", 0) => self.entity_types().collect(),
             ("@display", 1) => vec![Completion::new("each", Kind::Keyword)],
             ("@display", _) => return None,

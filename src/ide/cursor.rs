@@ -77,6 +77,13 @@ impl Level {
             Kind::Enum => Some(Inside::Values),
             Kind::Table => Some(Inside::Entries),
             Kind::Trigger => Some(Inside::Trigger),
+            Kind::Word
+                if written == "fate"
+                    && self.inside == Inside::Story
+                    && matches!(last, None | Some(Kind::CloseBrace)) =>
+            {
+                Some(Inside::Entries)
+            }
             Kind::Create => Some(Inside::Initialisers),
             Kind::Match => Some(Inside::Arms),
             Kind::Word if written == "random_weighted" && last != Some(Kind::Dot) => Some(Inside::Arms),
@@ -316,6 +323,7 @@ fn without_body(definition: &Definition) -> Definition {
         DefinitionKind::Event(function) => DefinitionKind::Event(empty(function)),
         DefinitionKind::Function(function) => DefinitionKind::Function(empty(function)),
         DefinitionKind::Trigger(_) => DefinitionKind::Error(ast::DefinitionKeyword::Trigger),
+        DefinitionKind::Fate(_) => DefinitionKind::Error(ast::DefinitionKeyword::Fate),
         // The first few entries tell a table's type.
         DefinitionKind::Table(parameters, entries) => {
             DefinitionKind::Table(parameters.clone(), entries.iter().take(3).cloned().collect())

@@ -28,6 +28,8 @@ pub enum Kind {
     Event,
     /// A trigger.
     Trigger,
+    /// A fate.
+    Fate,
     /// A function, the story's or built in.
     Function,
     /// A function of a type.
@@ -107,6 +109,7 @@ impl Symbols {
             "table" => Kind::Table,
             "event" => Kind::Event,
             "trigger" => Kind::Trigger,
+            "fate" => Kind::Fate,
             "param" => Kind::Param,
             "import" => return,
             _ if owner.is_some() => Kind::Method,
@@ -181,6 +184,7 @@ impl Symbols {
             Kind::Event => "event ",
             Kind::Trigger => "trigger ",
             Kind::Function | Kind::Method => "function ",
+            Kind::Fate => "fate ",
             Kind::Param => "param ",
             Kind::Property => "prop ",
             _ => "",

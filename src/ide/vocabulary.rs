@@ -41,6 +41,7 @@ words! {
         "A rule that runs on its frequency, at the start, or when it is called.";
     "trigger" [Definition] "trigger ${1:welcome} {\n\twhen created ${2:Person} \\$${3:p}\n\t$0\n}"
         "A rule that reacts when an entity is created or changed.";
+    "fate" [Definition] "fate ${1:long_reign} { $0 }" "A condition that no rule may break, from the first time that it holds.";
     "function" [Definition, Member] "function ${1:worth}($2): ${3:number} {\n\t$0\n}"
         "Runs inside its caller's rule. With a result type, it gives the value of its last statement.";
     "param" [Definition] "param ${1:founders} = ${2:10}" "A constant that `--set name=value` overrides.";

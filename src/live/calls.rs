@@ -17,14 +17,15 @@ impl World {
     ///
     /// # Errors
     ///
-    /// Gives what is wrong with the call, which changes nothing, or the event's fault, which ends the run.
+    /// Gives what is wrong with the call, the event's fault, or the fate that it would break. The world is then as it was,
+    /// and goes on. Only a host that cancels the event stops it.
     pub fn call(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Box<LoadError>> {
         let (story, asked) = self.story.with_requests([(RequestKind::Call, Call::FILE, text)])?;
         let [Asked::Call(call)] = &asked[..] else { unreachable!("it was read as one call") };
         let made = self.run(0, host).and_then(|()| {
             let arguments = self.arguments(call, host)?;
             self.fire(written(&story, call), call.rule, &arguments, host)
-                .inspect_err(|halt| self.halt = Some(halt.clone()))
+                .inspect_err(|halt| self.halt = (*halt == Halt::Cancelled).then_some(Halt::Cancelled))
         });
         made.map_err(|halt| story.failure(halt))
     }
@@ -91,7 +92,10 @@ impl World {
             let call = &story.1.calls[self.planned];
             let arguments = self.arguments(call, host)?;
             self.planned += 1;
-            self.fire(written(&story, call), call.rule, &arguments, host)?;
+            match self.fire(written(&story, call), call.rule, &arguments, host) {
+                Err(Halt::Fault(fault)) if self.machine.survives_faults() => host.warning(&fault, story.source()),
+                made => made?,
+            }
         }
         Ok(u64::MAX)
     }
@@ -126,7 +130,12 @@ impl World {
         *index = Default::default();
         self.journal.deeds.push(Deed::call(&story.0, year, text, rule, arguments));
         calls.push(Call { year, text: text.to_owned(), event: event.clone() });
-        machine.call_for_host(&story.0, (rule, arguments), (calls.len() as u32, repeat as u64), host)
+        let made = machine.call_for_host(&story.0, (rule, arguments), (calls.len() as u32, repeat as u64), host);
+        if let Err(Halt::Fault(_)) = made {
+            self.journal.deeds.pop();
+            calls.pop();
+        }
+        made
     }
 }
 

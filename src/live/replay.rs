@@ -102,10 +102,16 @@ impl World {
     /// Runs one epoch of a save as far as a year, and sees that the same things happen.
     fn replay(story: &Story, saved: &Contents, at: usize, year: i64, host: &mut dyn Host) -> Result<Contents, Halt> {
         let (epoch, release) = (&saved.epochs[at], &saved.release);
-        let mut world = World::savable(story, epoch.seed, WorldOptions::default());
-        world.run(0, host)?;
-        world.relive(&epoch.deeds[..epoch.deeds.partition_point(|deed| deed.year() <= year)], year, release, host)?;
-        let again = world.contents();
+        let deeds = &epoch.deeds[..epoch.deeds.partition_point(|deed| deed.year() <= year)];
+        let mut relive = |survives_faults| {
+            let mut world = World::savable(story, epoch.seed, WorldOptions::default());
+            world.survive_faults(survives_faults);
+            world.run(0, host)?;
+            world.relive(deeds, year, release, host).map(|()| world)
+        };
+        // A world that met a fault and was saved has survived it. Few have, and being ready for one takes time.
+        let again =
+            relive(false).or_else(|halt| if halt == Halt::Cancelled { Err(halt) } else { relive(true) })?.contents();
         match epoch.log.after(&again.last().log).map_err(|error| Halt::Fault(error.0))? {
             Sequel::Ends => Ok(again),
             Sequel::GoesOn(next) if next > year => Ok(again),

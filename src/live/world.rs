@@ -106,6 +106,25 @@ impl World {
         self.history.machine.run(&self.history.story.0, years, host)
     }
 
+    /// Chooses what a fault in a year does from now on. If the world survives it, the firing on the calendar is undone
+    /// with all that it set off, [`Host::warning`] hears of it, and the year goes on. A fault in the start, and the limits
+    /// on steps and memory, still end the run. A save does not hold this choice.
+    ///
+    /// ```
+    /// use moirai::{LoadOptions, Source, Story, World, WorldOptions};
+    ///
+    /// let text = "@frequency(1, EveryXYear, 1) event toll { record('Due'); record('{6 / (2 - #Time.year)}') }";
+    /// let story = Story::load(Source::new("toll.moi", text.replace(';', "\n")), &LoadOptions::default())?;
+    /// let mut world = World::savable(&story, 42, WorldOptions::default());
+    /// world.survive_faults(true);
+    /// world.run(3, &mut ())?;
+    /// assert!(world.records().map(|record| record.year()).eq([1, 1, 3, 3]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn survive_faults(&mut self, survives: bool) {
+        self.history.machine.survive_faults(survives);
+    }
+
     /// Whether a fault or the host has stopped it for good.
     pub fn is_halted(&self) -> bool {
         self.halt.is_some()

@@ -5,6 +5,7 @@ mod data;
 mod dates;
 mod effects;
 mod expr;
+mod fates;
 mod geography;
 mod schema;
 mod secrecy;
@@ -16,6 +17,7 @@ pub(crate) use data::{Data, DataRow, IMPORT_RULE};
 pub(crate) use dates::Date;
 pub(crate) use effects::{Bodies, Body, Deeds, Effects, Read, Reads};
 pub(crate) use expr::*;
+pub(crate) use fates::Fate;
 pub(crate) use geography::*;
 pub(crate) use schema::*;
 pub(crate) use secrecy::{PUBLIC, SECRET, Secrecy, Stance};
@@ -74,6 +76,7 @@ pub(crate) struct Program {
     pub data: Data,
     /// By year, and then in written order.
     pub dates: Vec<Date>,
+    pub fates: Vec<Fate>,
     /// By the body of each schedule block, the names of the variables that it copies.
     pub captured: Map<Span, Vec<String>>,
     pub effects: Effects,

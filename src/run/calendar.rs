@@ -3,6 +3,7 @@
 use super::agenda::Queue;
 use super::fault::Trap;
 use super::lasting::heading;
+use super::launch::Occasion;
 use super::meter::{BYTES_IN_A_STEP, cost};
 use super::temps::is_temp;
 use super::{Halt, Host, Loose, Machine, SCHEDULE};
@@ -10,7 +11,7 @@ use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
 use crate::program::{Date, RuleId, Schema};
 use crate::words::Rng;
-use crate::world::ledger::{Offset, Origin};
+use crate::world::ledger::Offset;
 use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
 use crate::world::table::Row;
 
@@ -27,12 +28,19 @@ impl Machine {
         if !self.started || !self.starts.is_empty() {
             self.start(story, host)?;
         }
+        self.review_fates(story, host, true)?;
         (0..years).try_for_each(|_| self.pass_year(story, host))
     }
 
     fn start(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
         for rule in std::mem::take(&mut self.starts) {
-            self.run_event(story, host, rule, self.seed.fork(story.code.labels[rule.index()]).fork(START))?;
+            self.run_event(
+                story,
+                host,
+                rule,
+                self.seed.fork(story.code.labels[rule.index()]).fork(START),
+                Occasion::Start,
+            )?;
             self.warn_if_start_stopped(story, rule, host);
         }
         if !std::mem::replace(&mut self.started, true) {
@@ -66,18 +74,22 @@ impl Machine {
                 host,
                 rule,
                 self.seed.fork(story.code.labels[rule.index()]).fork(AT).fork(year as u64),
+                Occasion::Date,
             )?;
         }
         let (now, mut from) = (self.years, 0);
         while let Some(at) = self.timetable.first_due(from, now) {
             let (rule, key) = (self.timetable.timings[at].rule, self.timetable.timings[at].key.fork(year as u64));
             for run in 0.. {
-                self.run_event(story, host, rule, key.fork(run))?;
+                self.run_event(story, host, rule, key.fork(run), Occasion::Frequency)?;
                 if self.timetable.advance(at, now) != now {
                     break;
                 }
             }
             from = at + 1;
+        }
+        if !self.fates.is_empty() {
+            self.settle_fates(story, host)?;
         }
         self.years += 1;
         if self.years.is_multiple_of(TIDY_EVERY) {
@@ -87,12 +99,18 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn run_event(&mut self, story: &Loaded, host: &mut dyn Host, rule: RuleId, key: Rng) -> Result<(), Halt> {
+    fn run_event(
+        &mut self,
+        story: &Loaded,
+        host: &mut dyn Host,
+        rule: RuleId,
+        key: Rng,
+        why: Occasion,
+    ) -> Result<(), Halt> {
         let unit = &story.code.units[rule.index()];
         self.new_cascade(rule.0, rule, unit.secret);
         self.meter.spend(cost::CALENDAR_FIRING);
-        self.begin(key, Origin::Calendar, 0);
-        self.execute(story, host, unit.entry)
+        self.launch(story, host, key, why)
     }
 
     #[inline(always)]
@@ -134,7 +152,10 @@ impl Machine {
             self.agenda.push(UNDATED, &[asked as u64, self.words.len() as u64]);
             year = UNDATED;
         }
-        self.agenda.push(year, &self.words);
+        match self.store.has_checkpoint() {
+            true => self.undo.hold_block(year, &self.words),
+            false => self.agenda.push(year, &self.words),
+        }
     }
 
     fn read_words(&mut self, queue: &mut Queue, len: usize) {
@@ -151,8 +172,7 @@ impl Machine {
         for (at, capture) in (1..).zip(&unit.captures) {
             self.registers[at] = self.restore(*capture, queue);
         }
-        self.begin(Rng::from_key(key), Origin::Schedule, (entity >> 32) as Offset);
-        self.execute(story, host, unit.entry)
+        self.launch(story, host, Rng::from_key(key), Occasion::Block((entity >> 32) as Offset))
     }
 
     fn restore(&mut self, capture: Capture, queue: &mut Queue) -> u64 {
@@ -194,8 +214,7 @@ impl Machine {
             };
         }
         let key = self.seed.fork(story.code.labels[rule.index()]).fork(CALL).fork(self.year() as u64).fork(repeat);
-        self.begin(key, Origin::Calendar, number);
-        self.execute(story, host, unit.entry)
+        self.launch(story, host, key, Occasion::Call(number))
     }
 
     /// From here on, [`Host::poll`] counts the years done from 0.

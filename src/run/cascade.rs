@@ -123,6 +123,17 @@ impl Machine {
         true
     }
 
+    /// Forgets the firings that wait for a callee which a fault has ended.
+    pub(super) fn abandon_callers(&mut self) {
+        while let Some(caller) = self.callers.pop() {
+            self.counters.leave(caller.counters);
+            if let Some(profile) = &mut self.profile {
+                profile.resume(&self.store, caller.firing.unit);
+                profile.switch(&self.store, None);
+            }
+        }
+    }
+
     /// Finds the next trigger whose predicate needs testing, and puts its arguments in the registers.
     #[inline(never)]
     fn next_trigger(&mut self, code: &Code, registers: &mut [u64]) -> Option<Pc> {

@@ -290,7 +290,8 @@ impl Machine {
                 Op::Import => sure!(self.import(story)),
                 Op::Mark { ty, entity } => {
                     self.meter.spend(cost::LOOKUP);
-                    self.marks.mark((self.firing.rule, ty, r!(entity) as Row), self.year());
+                    let key = (self.firing.rule, ty, r!(entity) as Row);
+                    self.marks.mark(key, self.year(), self.store.has_checkpoint());
                 }
                 Op::SinceLast { to, ty, entity } => {
                     r!(to) = self.marks.since((self.firing.rule, ty, r!(entity) as Row), self.year()) as u64;
@@ -416,7 +417,7 @@ impl Machine {
                     r!(to) = if r!(name) == 0 { self.default_name(story, ty, r!(entity) as Row) } else { r!(name) };
                 }
                 Op::Record { template } => sure!(self.record(story, host, template, frame)),
-                Op::Debug { text } => host.debug(self.str(r!(text))),
+                Op::Debug { text } => self.debug(host, r!(text)),
 
                 Op::DrawPlain { to, pool, counter, values } => r!(to) = self.draw_plain(story, pool, counter, values),
                 Op::DrawBegin { pool, counter, fix } => self.begin_draw(story, pool, counter, fix),

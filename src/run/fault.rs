@@ -173,6 +173,10 @@ impl Attempts {
     pub(super) fn new(tries: u32) -> Attempts {
         Attempts { depth: 0, outermost: None, barred: vec![0; tries as usize] }
     }
+
+    pub(super) fn abandon(&mut self) {
+        self.depth = 0;
+    }
 }
 
 impl Machine {
@@ -262,7 +266,8 @@ impl Machine {
                 && in_firing
                 && code.units.get(self.firing.unit as usize).is_none_or(|unit| unit.routine != routine)
             {
-                chain.push(format!("function `{}`", story.program.routines[routine.index()].name));
+                let kind = if story.program.fates.iter().any(|it| it.routine == routine) { "fate" } else { "function" };
+                chain.push(format!("{kind} `{}`", story.program.routines[routine.index()].name));
             }
         }
         if self.firing.unit != NO_UNIT {

@@ -10,6 +10,7 @@ use crate::compile::Loaded;
 use crate::compile::code::is_nullable;
 use crate::program::{PropId, TypeId};
 use crate::words::Rng;
+use crate::world::Store;
 use crate::world::table::Row;
 
 #[derive(Default)]
@@ -19,6 +20,19 @@ pub(super) struct Keys {
 }
 
 impl Keys {
+    /// Lets go of the entities that a store is about to take back.
+    pub(super) fn forget_newcomers(&mut self, story: &Loaded, store: &Store) {
+        for &(ty, row) in store.newcomers().iter().rev() {
+            let Some((rows, known)) = self.types.get_mut(ty.index()).filter(|(_, known)| *known >= row) else {
+                continue;
+            };
+            let props = story.program.schema.types[ty.index()].key.iter();
+            let key = props.map(|&prop| store.get(row, story.blueprint.layout.column(prop)));
+            _ = rows.find_entry(hash(key), |&other| other == row).map(|entry| entry.remove());
+            *known = row - 1;
+        }
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.types.iter().map(|(rows, _)| rows.allocation_size()).sum()
     }

@@ -2,7 +2,7 @@
 
 use super::coverage::Coverage;
 use super::timetable::{Due, Timetable};
-use super::{Machine, drawer};
+use super::{Machine, Standing, drawer};
 use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
 use crate::program::{PropId, RuleId, Schema, TypeId};
@@ -35,6 +35,8 @@ pub(crate) struct Lasting {
     pub named: Vec<Row>,
     pub tables: Kept,
     pub coverage: Coverage,
+    /// One for each of the story's.
+    pub fates: Vec<Standing>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,7 +93,7 @@ impl Machine {
                 true => rows.flat_map(set).collect(),
                 false => rows.map(|row| table.get(row, column)).collect(),
             };
-            Values { writes: if prop == Schema::YEAR { 0 } else { store.writes(prop) }, words }
+            Values { writes: if prop == Schema::YEAR { 0 } else { store.changes(prop) }, words }
         };
         let mut pending = vec![];
         for (year, words) in self.agenda.waiting() {
@@ -117,6 +119,7 @@ impl Machine {
             named: self.named.rows(),
             tables: self.drawer.kept(&story.program.grammar),
             coverage: self.coverage.clone(),
+            fates: self.fates.iter().map(|fate| fate.standing.clone()).collect(),
         }
     }
 
@@ -134,20 +137,26 @@ impl Machine {
         self.drawer = drawer(story, self.first_seed);
         self.drawer.restore(&story.program.grammar, world.tables.clone());
         self.timetable = Timetable::resumed(story, self.seed, world.years, &world.due, has_new_luck);
-        world.marks.iter().for_each(|&(rule, ty, row, year)| self.marks.mark((rule, ty, row), year));
+        world.marks.iter().for_each(|&(rule, ty, row, year)| self.marks.mark((rule, ty, row), year, false));
+        self.fates = world.fates.iter().cloned().map(Into::into).collect();
         for block in &world.pending {
             let key = if has_new_luck { self.seed.fork(block.key).key() } else { block.key };
-            self.words.clear();
-            self.words.extend(heading(block.block, (block.rule, block.secret), block.row, cause(block.cause), key));
-            for captured in &block.captures {
-                match captured {
-                    Captured::Word(word) => self.words.push(*word),
-                    Captured::Text(text) => hold_inline(text, &mut self.words),
-                    Captured::Members(all) => self.words.extend([all.len() as u64].iter().chain(all)),
-                }
-            }
-            self.agenda.push(block.year, &self.words);
+            self.enqueue(block, cause(block.cause), key);
         }
+    }
+
+    /// Puts a block on the agenda, with this cause and this luck.
+    pub(super) fn enqueue(&mut self, block: &Pending, cause: Offset, key: u64) {
+        self.words.clear();
+        self.words.extend(heading(block.block, (block.rule, block.secret), block.row, cause, key));
+        for captured in &block.captures {
+            match captured {
+                Captured::Word(word) => self.words.push(*word),
+                Captured::Text(text) => hold_inline(text, &mut self.words),
+                Captured::Members(all) => self.words.extend([all.len() as u64].iter().chain(all)),
+            }
+        }
+        self.agenda.push(block.year, &self.words);
     }
 
     fn fill_entities(&mut self, story: &Loaded, world: &Lasting) {

@@ -3,7 +3,7 @@
 use crate::program::{RuleId, TypeId};
 use crate::words::Rng;
 use crate::world::table::Row;
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 
 /// When an entity that was never marked counts as marked.
 const LONG_AGO: i64 = -1_000_000_000;
@@ -11,7 +11,11 @@ const LONG_AGO: i64 = -1_000_000_000;
 type Key = (RuleId, TypeId, Row);
 
 #[derive(Default)]
-pub(super) struct Marks(HashTable<(Key, i64)>);
+pub(super) struct Marks {
+    years: HashTable<(Key, i64)>,
+    /// What the marks since the checkpoint have replaced.
+    replaced: Vec<(Key, Option<i64>)>,
+}
 
 #[inline(always)]
 fn hash((rule, ty, row): Key) -> u64 {
@@ -20,22 +24,42 @@ fn hash((rule, ty, row): Key) -> u64 {
 
 impl Marks {
     #[inline(never)]
-    pub(super) fn mark(&mut self, key: Key, year: i64) {
-        if key.2 != 0 {
-            self.0.entry(hash(key), |&(known, _)| known == key, |&(known, _)| hash(known)).insert((key, year));
+    pub(super) fn mark(&mut self, key: Key, year: i64, may_be_undone: bool) {
+        if key.2 == 0 {
+            return;
+        }
+        let entry = self.years.entry(hash(key), |&(known, _)| known == key, |&(known, _)| hash(known));
+        if may_be_undone {
+            self.replaced.push((key, if let Entry::Occupied(old) = &entry { Some(old.get().1) } else { None }));
+        }
+        entry.insert((key, year));
+    }
+
+    #[inline]
+    pub(super) fn checkpoint(&mut self) {
+        self.replaced.clear();
+    }
+
+    pub(super) fn roll_back(&mut self) {
+        while let Some((key, old)) = self.replaced.pop() {
+            match (self.years.find_entry(hash(key), |&(known, _)| known == key), old) {
+                (Ok(mut entry), Some(year)) => entry.get_mut().1 = year,
+                (Ok(entry), None) => _ = entry.remove(),
+                (Err(_), _) => unreachable!("it has been marked"),
+            }
         }
     }
 
     #[inline(never)]
     pub(super) fn since(&self, key: Key, year: i64) -> i64 {
-        year.saturating_sub(self.0.find(hash(key), |&(known, _)| known == key).map_or(LONG_AGO, |&(_, year)| year))
+        year.saturating_sub(self.years.find(hash(key), |&(known, _)| known == key).map_or(LONG_AGO, |&(_, year)| year))
     }
 
     pub(super) fn all(&self) -> Vec<(RuleId, TypeId, Row, i64)> {
-        self.0.iter().map(|&((rule, ty, row), year)| (rule, ty, row, year)).collect()
+        self.years.iter().map(|&((rule, ty, row), year)| (rule, ty, row, year)).collect()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.0.allocation_size()
+        self.years.allocation_size() + super::held(&self.replaced)
     }
 }

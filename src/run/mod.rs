@@ -10,12 +10,14 @@ mod counters;
 pub(crate) mod coverage;
 mod draws;
 mod execute;
+mod fates;
 mod fault;
 mod import;
 mod keys;
 mod kin;
 mod land;
 mod lasting;
+mod launch;
 mod lineage;
 mod marks;
 mod memo;
@@ -32,6 +34,7 @@ mod temps;
 mod texts;
 mod timetable;
 mod travel;
+mod undo;
 mod warnings;
 mod wording;
 mod writes;
@@ -48,6 +51,7 @@ use crate::world::Store;
 use crate::world::ledger::Offset;
 use crate::world::table::Row;
 pub(crate) use draws::begin_request;
+pub(crate) use fates::Standing;
 pub(crate) use fault::{Limit, Trap};
 pub(crate) use lasting::{Captured, Lasting, Pending, Rows, Values};
 pub(crate) use meter::cost::TABLE_EXPANSION;
@@ -65,7 +69,8 @@ pub trait Host {
     /// The story has called `debug`.
     fn debug(&mut self, _text: &str) {}
 
-    /// The story could not do what it says, and the run goes on. By default the report goes to [`Host::debug`].
+    /// The story could not do what it says, and the run goes on. It is an error if it is a fault that the
+    /// world has [survived](crate::World::survive_faults). By default the report goes to [`Host::debug`].
     fn warning(&mut self, warning: &Diagnostic, source: &Source) {
         self.debug(warning.render(source, false).trim_end());
     }
@@ -170,7 +175,14 @@ pub(crate) struct Machine {
     named: named::Named,
     /// For each row of the story's data, its entity, or 0 if it has none yet.
     pub imported: Vec<Row>,
+    /// One for each of the story's.
+    pub fates: Vec<fates::Fate>,
 
+    /// Whether any cascade on the calendar may have to be undone.
+    is_wary: bool,
+    undo: undo::Undo,
+    /// Those of the firing that may be tried again.
+    arguments: Vec<Captured>,
     firing: Firing,
     callers: Vec<cascade::Caller>,
     frames: Vec<Frame>,
@@ -231,6 +243,10 @@ impl Machine {
             keys: keys::Keys::default(),
             named: named::Named::new(story),
             imported: vec![],
+            fates: vec![fates::Fate::default(); code.fates.len()],
+            is_wary: !code.fates.is_empty(),
+            undo: undo::Undo::default(),
+            arguments: vec![],
             firing: Firing {
                 unit,
                 rule,
@@ -283,6 +299,7 @@ impl Machine {
                 + queues
                 + texts
                 + self.marks.bytes()
+                + self.undo.bytes()
                 + self.finder.bytes()
                 + self.ways.bytes()
                 + self.keys.bytes()) as u64

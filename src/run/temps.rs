@@ -43,6 +43,15 @@ impl<T: Default> Temps<T> {
         (HANDLE | at as u64, &mut self.items[at])
     }
 
+    pub(super) fn copy(&mut self, value: &T, meter: &mut Meter) -> u64
+    where
+        T: Clone,
+    {
+        let (handle, place) = self.make(meter);
+        place.clone_from(value);
+        handle
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, handle: u64) -> &T {
         &self.items[handle as u32 as usize]

@@ -191,6 +191,7 @@ impl Machine {
         if most > story.limits.text_bytes.min(SHORT_RECORD) {
             self.measure(story, id, registers)?;
         }
+        let is_held = self.store.has_checkpoint();
         let Store { ledger, tables, texts, year, .. } = &mut self.store;
         let words = ledger.record(id, code.fillings.len() + inline);
         let start = words.len();
@@ -218,6 +219,10 @@ impl Machine {
             secret,
             amends: Default::default(),
         };
+        if is_held {
+            self.undo.hold_record(id, &record);
+            return Ok(());
+        }
         if host.record(&record).is_break() { Err(Trap::Cancelled) } else { Ok(()) }
     }
 

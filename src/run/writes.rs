@@ -15,8 +15,11 @@ impl Machine {
     #[inline(never)]
     pub(super) fn create(&mut self, story: &Loaded, ty: TypeId, stance: Stance) -> Result<Row, Trap> {
         let singleton = story.program.schema.types[ty.index()].singleton;
-        if singleton && std::mem::replace(&mut self.created[ty.index()], true) {
-            return Ok(1);
+        if singleton {
+            if std::mem::replace(&mut self.created[ty.index()], true) {
+                return Ok(1);
+            }
+            self.undo.singletons.push(ty);
         }
         let table = &self.store.tables[ty.index()];
         if table.count() == Table::MOST {
@@ -72,7 +75,7 @@ impl Machine {
     #[inline(always)]
     fn log(&mut self, field: &Field, row: Row, old: u64, new: u64) {
         if old != new {
-            self.store.changed(field.prop, field.column.table, row, new);
+            self.store.changed(field.prop, field.column.table, row, old, new);
         }
     }
 

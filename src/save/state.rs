@@ -13,7 +13,8 @@ use crate::diagnostic::Span;
 use crate::maps::Set;
 use crate::order::Order;
 use crate::program::{RuleId, RuleKind, Type};
-use crate::run::{Captured, Due, Lasting, Pending};
+use crate::run::{Captured, Due, Lasting, Pending, Standing};
+use crate::syntax::fingerprint;
 use crate::words::Kept;
 use crate::world::ledger::Offset;
 use crate::world::table::Row;
@@ -44,6 +45,15 @@ pub(super) struct State {
     pub firings: u64,
     /// By places in the epoch's story.
     pub counts: crate::run::coverage::Counts,
+    pub fates: Vec<Fate>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Fate {
+    pub name: String,
+    /// A hash of its condition, without layout or comments.
+    pub text: u64,
+    pub standing: Standing,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +82,8 @@ pub(super) struct Rule {
     pub starts: bool,
     pub has_started: bool,
     pub due: Option<Due>,
+    /// The years of its `@at`s.
+    pub dates: Vec<i64>,
     /// Each a type, an entity and a year.
     pub marks: Vec<(u32, Row, i64)>,
     /// If any of them is pending, the blocks that it can come to.
@@ -191,6 +203,7 @@ impl State {
                 starts,
                 has_started: starts && !world.starts.contains(&id) || bygones.started.contains(&id),
                 due,
+                dates: program.dates.iter().filter(|date| date.rule == id).map(|date| date.year).collect(),
                 marks: vec![],
                 blocks: if owners.contains(&id) { blocks.within(id) } else { vec![] },
             }
@@ -202,6 +215,11 @@ impl State {
         rules.iter_mut().for_each(|rule| rule.marks.order());
         let table =
             |it: &crate::program::Table| (Names { name: it.name.clone(), was: it.was.clone() }, it.luck.clone());
+        let fates = program.fates.iter().zip(world.fates).map(|(fate, standing)| Fate {
+            name: fate.name.clone(),
+            text: fingerprint(story.source.text(), fate.text),
+            standing,
+        });
         State {
             texts: spelling.met.into_iter().map(Into::into).collect(),
             types: types.map(|it| Entities { count: it.count, created: it.created, tangled: it.tangled }).collect(),
@@ -220,6 +238,7 @@ impl State {
                 .collect(),
             firings: world.firings,
             counts: world.coverage.counts(story),
+            fates: fates.collect(),
         }
     }
 }

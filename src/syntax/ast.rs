@@ -77,6 +77,8 @@ pub(crate) enum DefinitionKind {
     Event(Function),
     /// `trigger name { when … }`
     Trigger(Trigger),
+    /// `fate name { … }`, with the conditions that must all hold.
+    Fate(Vec<Expr>),
     /// `function name(…)[: R] { … }`
     Function(Function),
     /// `param name = value`. The checker sees to it that the value is a literal.
@@ -107,6 +109,7 @@ pub(crate) enum DefinitionKeyword {
     Table,
     Event,
     Trigger,
+    Fate,
     Function,
     Param,
 }

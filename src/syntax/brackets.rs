@@ -76,7 +76,9 @@ impl Balancer {
         self.open_strings == 0
             && match (kind(0), kind(1)) {
                 (Kind::Function, Kind::Word) => !is_method,
-                (Kind::Word, Kind::Word) => kind(2) == Kind::Equal && slice(text, tokens[0].span) == "param",
+                (Kind::Word, Kind::Word) => {
+                    matches!((slice(text, tokens[0].span), kind(2)), ("param", Kind::Equal) | ("fate", Kind::OpenBrace))
+                }
                 (Kind::Word, Kind::OpenQuote) => slice(text, tokens[0].span) == "import",
                 (first, second) => first.defines() && second == Kind::Word,
             }

@@ -94,6 +94,13 @@ fn header(kind: Kind, small: u32, large: u32) -> u64 {
     1 | (kind as u64) << 1 | u64::from(small) << 4 | u64::from(large) << 32
 }
 
+/// A place within a year that a ledger can go back to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bookmark {
+    end: Offset,
+    chunks: usize,
+}
+
 pub(crate) struct Ledger {
     chunk: Vec<u64>,
     /// The offset of the first word of `chunk`.
@@ -173,6 +180,27 @@ impl Ledger {
     /// Keeps the next year from writing over the last.
     pub(crate) fn close_year(&mut self) {
         self.year_end = None;
+    }
+
+    #[inline]
+    pub(super) fn bookmark(&self) -> Bookmark {
+        Bookmark { end: self.end(), chunks: self.full.len() }
+    }
+
+    /// Drops every entry since then.
+    pub(super) fn go_back(&mut self, Bookmark { end, chunks }: Bookmark) {
+        if let Some(chunk) = self.full.drain(chunks..).next() {
+            (self.chunk, self.base) = (chunk, self.starts[chunks]);
+            self.starts.truncate(chunks);
+        }
+        let len = end.wrapping_sub(self.base) as usize;
+        if len <= self.chunk.len() {
+            self.chunk.truncate(len);
+        } else {
+            // No history is kept, and the chunk has been written over since.
+            self.chunk.clear();
+            self.base = end;
+        }
     }
 
     /// A kept history up to an entry.

@@ -10,6 +10,7 @@ pub(crate) mod sets;
 pub(crate) mod spot;
 pub(crate) mod table;
 pub(crate) mod texts;
+mod undo;
 mod upkeep;
 pub(crate) mod value;
 
@@ -21,6 +22,7 @@ use sets::Sets;
 use std::borrow::Borrow;
 use table::{Column, Layout, Row, Table};
 use texts::Texts;
+use undo::Journal;
 use upkeep::Awake;
 
 /// What is fixed at load about how a story's worlds are stored.
@@ -71,6 +73,7 @@ pub(crate) struct Store {
     props: Vec<PropState>,
     awake: Vec<Awake>,
     sets: Vec<Sets>,
+    journal: Journal,
 }
 
 impl Store {
@@ -99,6 +102,7 @@ impl Store {
             props,
             awake: blueprint.stale_columns.iter().copied().map(Awake::new).collect(),
             sets,
+            journal: Journal::default(),
         }
     }
 
@@ -112,24 +116,33 @@ impl Store {
     pub(crate) fn write(&mut self, prop: PropId, column: Column, row: Row, value: u64) -> u64 {
         let old = self.tables[usize::from(column.table)].replace(row, column, value);
         if old != value {
-            self.changed(prop, column.table, row, value);
+            self.changed(prop, column.table, row, old, value);
         }
         old
     }
 
     /// Logs a new value that has just been written to a table, and tells the indexes.
     #[inline(always)]
-    pub(crate) fn changed(&mut self, prop: PropId, table: u16, row: Row, value: u64) {
+    pub(crate) fn changed(&mut self, prop: PropId, table: u16, row: Row, old: u64, value: u64) {
         let state = &mut self.props[prop.index()];
         state.writes += 1;
         let (indexes, value) = (state.indexes, state.packing.pack(value));
-        if indexes == 0 { self.ledger.changed(prop, row, value) } else { self.changed_indexed(prop, table, row, value) }
+        match indexes | self.journal.is_open {
+            0 => self.ledger.changed(prop, row, value),
+            _ => self.changed_in_sight(prop, table, row, old, value),
+        }
     }
 
     #[inline(never)]
-    fn changed_indexed(&mut self, prop: PropId, table: u16, row: Row, value: u64) {
+    fn changed_in_sight(&mut self, prop: PropId, table: u16, row: Row, old: u64, value: u64) {
+        if self.has_checkpoint() {
+            self.journal.writes.push((prop, row, old));
+        }
         self.ledger.changed(prop, row, value);
-        self.mark_stale(table.into(), row, self.props[prop.index()].indexes);
+        let indexes = self.props[prop.index()].indexes;
+        if indexes != 0 {
+            self.mark_stale(table.into(), row, indexes);
+        }
     }
 
     /// Writes many values and logs none, in a store that has no index or memo to tell yet.
@@ -191,6 +204,9 @@ impl Store {
     pub(crate) fn create(&mut self, ty: TypeId, singleton: bool, secret: bool) -> Row {
         let row = if singleton { 1 } else { self.tables[ty.index()].push() };
         self.ledger.created(ty, row, secret);
+        if self.has_checkpoint() && !singleton {
+            self.journal.created.push((ty, row));
+        }
         let bits = self.awake[ty.index()].bits;
         if bits != 0 {
             self.mark_stale(ty.index(), row, bits);
@@ -217,9 +233,13 @@ impl Store {
 
     /// Adds a member to a set or removes it, and logs that if it is a change.
     pub(crate) fn put_member(&mut self, prop: PropId, row: Row, member: u64, add: bool) {
-        let state = &mut self.props[prop.index()];
         let put = if add { Sets::add } else { Sets::remove };
-        if put(&mut self.sets[state.set as usize], row, member) {
+        let is_change = match self.has_checkpoint() {
+            true => self.put_member_for_now(prop, row, member, add),
+            false => put(&mut self.sets[self.props[prop.index()].set as usize], row, member),
+        };
+        if is_change {
+            let state = &mut self.props[prop.index()];
             state.writes += 1;
             if state.reversed {
                 put(&mut self.sets[state.set as usize + 1], member as Row, row.into());
@@ -268,6 +288,6 @@ impl Store {
 
     pub(crate) fn bytes(&self) -> u64 {
         let indexes: usize = self.indexes.iter().map(Index::bytes).sum();
-        (self.entity_bytes() + indexes + self.texts.bytes()) as u64 + self.ledger.bytes()
+        (self.entity_bytes() + indexes + self.texts.bytes() + self.journal.bytes()) as u64 + self.ledger.bytes()
     }
 }

@@ -92,31 +92,73 @@ impl Sets {
 
     /// Tells whether the member was there.
     pub(super) fn remove(&mut self, owner: Row, member: u64) -> bool {
-        let Some(head) = self.heads.get_mut(owner as usize) else { return false };
+        self.take(owner, member).map(|_| self.compact(owner)).is_some()
+    }
+
+    /// Removes a member and gives its place, which stays good until the set is compacted.
+    #[inline]
+    pub(super) fn take(&mut self, owner: Row, member: u64) -> Option<u32> {
+        let head = self.heads.get_mut(owner as usize)?;
         let members = self.lists.get_mut(head.list);
-        let mut len = members.len();
-        if head.hashed {
-            let Some(place) = self.places.swap_remove(&(owner, member)) else { return false };
+        let place = if head.hashed {
+            let place = self.places.swap_remove(&(owner, member))?;
             members[place as usize] = GONE;
             head.stale += 1;
-            if head.stale as usize * 2 > len {
-                (len, head.stale) = (0, 0);
-                for at in 0..members.len() {
-                    if let Some(place) = self.places.get_mut(&(owner, members[at])).filter(|p| **p as usize == at) {
-                        (members[len], *place) = (members[at], len as u32);
-                        len += 1;
-                    }
-                }
-            }
+            place
         } else {
-            let Some(at) = members.iter().position(|&held| held == member) else { return false };
+            let (at, len) = (members.iter().position(|&held| held == member)?, members.len());
             members.copy_within(at + 1.., at);
-            len -= 1;
+            self.lists.truncate(&mut head.list, len - 1);
+            at as u32
+        };
+        head.fingerprint = head.fingerprint.wrapping_sub(fingerprint(member));
+        Some(place)
+    }
+
+    /// Sweeps out the removed members of a set that has had any, if they are many.
+    #[inline]
+    pub(super) fn compact(&mut self, owner: Row) {
+        let head = &mut self.heads[owner as usize];
+        if head.stale as usize * 2 <= head.list.len() {
+            return;
+        }
+        let (members, mut len) = (self.lists.get_mut(head.list), 0);
+        for at in 0..members.len() {
+            if let Some(place) = self.places.get_mut(&(owner, members[at])).filter(|p| **p as usize == at) {
+                (members[len], *place) = (members[at], len as u32);
+                len += 1;
+            }
         }
         self.lists.truncate(&mut head.list, len);
-        head.hashed &= len > 0;
-        head.fingerprint = head.fingerprint.wrapping_sub(fingerprint(member));
-        true
+        (head.stale, head.hashed) = (0, len > 0);
+    }
+
+    /// Undoes the last change to a set, which was a [`Sets::take`].
+    pub(super) fn put_back(&mut self, owner: Row, member: u64, place: u32) {
+        let head = &mut self.heads[owner as usize];
+        head.fingerprint = head.fingerprint.wrapping_add(fingerprint(member));
+        if head.hashed {
+            self.lists.get_mut(head.list)[place as usize] = member;
+            self.places.insert((owner, member), place);
+            head.stale -= 1;
+        } else {
+            self.lists.push(&mut head.list, member);
+            self.lists.get_mut(head.list)[place as usize..].rotate_right(1);
+        }
+    }
+
+    /// Undoes the last change to a set, which was a [`Sets::add`].
+    pub(super) fn take_last(&mut self, owner: Row) {
+        let head = &mut self.heads[owner as usize];
+        let (members, len) = (self.lists.get(head.list), head.list.len() - 1);
+        head.fingerprint = head.fingerprint.wrapping_sub(fingerprint(members[len]));
+        if head.hashed {
+            // If this member made the list a hashed one, any change before it was to a short one.
+            head.hashed = len > SHORT || head.stale > 0;
+            let unhashed = if head.hashed { &members[len..] } else { members };
+            unhashed.iter().for_each(|&member| _ = self.places.swap_remove(&(owner, member)));
+        }
+        self.lists.truncate(&mut head.list, len);
     }
 
     /// For each member, the owners that hold it.
@@ -153,6 +195,34 @@ mod tests {
             }
             assert_eq!(sets.members(owner as Row).collect::<Vec<_>>(), model[owner]);
             assert_eq!(sets.len(owner as Row), model[owner].len());
+        }
+    }
+
+    #[test]
+    fn changes_are_undone_in_order_at_every_size() {
+        let (mut sets, mut rng) = (Sets::default(), Rng::new(2));
+        for turn in 0..3000 {
+            let (before, mut done) = ((Vec::from_iter(sets.members(1)), sets.fingerprint(1)), vec![]);
+            for _ in 0..rng.below(40) {
+                let member = GONE + rng.below(40);
+                match rng.below(10) < [7, 4, 1][turn / 20 % 3] {
+                    true => done.extend(sets.add(1, member).then_some((member, None))),
+                    false => done.extend(sets.take(1, member).map(|place| (member, Some(place)))),
+                }
+            }
+            if rng.below(3) == 0 {
+                done.iter().for_each(|_| sets.compact(1));
+                continue;
+            }
+            for (member, place) in done.into_iter().rev() {
+                match place {
+                    Some(place) => sets.put_back(1, member, place),
+                    None => sets.take_last(1),
+                }
+            }
+            assert_eq!((Vec::from_iter(sets.members(1)), sets.fingerprint(1)), before);
+            assert!((GONE..GONE + 40).all(|member| sets.contains(1, member) == before.0.contains(&member)));
+            assert_eq!(sets.len(1), before.0.len());
         }
     }
 }

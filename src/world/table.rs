@@ -147,6 +147,11 @@ impl Table {
         self.count
     }
 
+    pub(super) fn pop(&mut self) {
+        self.words.truncate(self.words.len() - self.stride());
+        self.count -= 1;
+    }
+
     pub(super) fn grow(&mut self, count: Row) {
         let more = count.saturating_sub(self.count) as usize * self.stride();
         pages::reserve(&mut self.words, more);

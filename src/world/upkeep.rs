@@ -81,6 +81,15 @@ impl Store {
         index.stale.clear();
     }
 
+    /// Takes a row that is about to go out of every index.
+    pub(super) fn unfile(&mut self, ty: TypeId, row: Row) {
+        for bit in ones(self.awake[ty.index()].bits) {
+            let id = self.awake[ty.index()].indexes[bit];
+            self.refresh(id);
+            self.indexes[id as usize].put(&self.specs[id as usize], &self.tables[ty.index()], row, false);
+        }
+    }
+
     /// Notes that queries did some work for want of a sleeping index, and tells whether it is worth waking.
     pub(crate) fn misses(&mut self, id: IndexId, uses: u64, work: u64) -> bool {
         let spec = &self.specs[id as usize];

@@ -15,3 +15,4 @@ mod records;
 mod stack;
 mod support;
 mod tables;
+mod undo;

@@ -21,6 +21,15 @@ fn is(text: &str, expected: &str) {
 const PERSON: &str = "alive job home age name id";
 
 #[test]
+fn a_fate_is_completed_as_a_condition() {
+    is("fate f { #Time.‸", "year name id");
+    is("fate f {\n #Time.year > 3 or count Town $t: ($t.‸", "size name id");
+    let offered = labels("fate f { ‸");
+    assert!(offered.iter().any(|it| it == "#Time") && offered.iter().all(|it| it != "set"), "{offered:?}");
+    assert!(labels("fa‸").iter().any(|it| it == "fate"));
+}
+
+#[test]
 fn members_follow_a_dot_however_little_is_written() {
     for rest in [
         "$p.‸",

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use moirai::{Diagnostic, RuleReport, Source, Span, Value, World, WorldOptions};
+use moirai::{Diagnostic, FateReport, RuleReport, Source, Span, Value, World, WorldOptions};
 
 use super::distribution::Distribution;
 use super::trial::{Design, Reading, Trial, as_float};
@@ -89,13 +89,15 @@ pub(super) struct Summary<'a> {
     rules: Vec<(RuleReport, u64)>,
     /// The holes that printed `unknown`, each with the first seed that did so and the number of them.
     unknowns: BTreeMap<Span, (u64, u64)>,
+    /// Each fate's totals, with the seeds in which it never bound.
+    fates: Vec<(FateReport, Seeds)>,
 }
 
 impl<'a> Summary<'a> {
     pub(super) fn new(design: &'a Design) -> Summary<'a> {
         let columns = design.measures.iter().map(|_| Column::default()).collect();
-        let (worlds, kept, records, rules, unknowns) = Default::default();
-        Summary { design, worlds, kept, records, columns, rules, unknowns }
+        let (worlds, kept, records, rules, unknowns, fates) = Default::default();
+        Summary { design, worlds, kept, records, columns, rules, unknowns, fates }
     }
 
     pub(super) fn add(&mut self, trial: Trial) {
@@ -105,6 +107,7 @@ impl<'a> Summary<'a> {
                 self.unknowns.entry(span).or_insert((trial.seed, 0)).1 += 1;
             }
             report.rules.into_iter().enumerate().for_each(|(at, rule)| self.add_rule(at, rule));
+            report.fates.into_iter().enumerate().for_each(|(at, fate)| self.add_fate(at, fate, trial.seed));
         }
         let Ok(Some(measured)) = trial.ending else { return };
         self.kept.add(trial.seed);
@@ -125,6 +128,27 @@ impl<'a> Summary<'a> {
         total.completed += rule.completed;
         total.stopped_at = total.stopped_at.or(rule.stopped_at);
         *worlds += completed;
+    }
+
+    fn add_fate(&mut self, at: usize, mut fate: FateReport, seed: u64) {
+        let (binds, undid) = (fate.binds, std::mem::take(&mut fate.undid));
+        self.fates.extend((at == self.fates.len()).then(|| (fate, Seeds::default())));
+        let (total, unbound) = &mut self.fates[at];
+        if !binds {
+            unbound.add(seed);
+        }
+        for more in undid {
+            match total.undid.binary_search_by(|it| it.rule.cmp(&more.rule)) {
+                Ok(known) => {
+                    let sum = &mut total.undid[known];
+                    (sum.tries, sum.skipped) =
+                        (sum.tries.saturating_add(more.tries), sum.skipped.saturating_add(more.skipped));
+                    (sum.put_off, sum.refused) =
+                        (sum.put_off.saturating_add(more.put_off), sum.refused.saturating_add(more.refused));
+                }
+                Err(place) => total.undid.insert(place, more),
+            }
+        }
     }
 
     pub(super) fn print(&self, seeds: &RangeInclusive<u64>, faults: &Faults) -> Outcome {
@@ -165,6 +189,10 @@ impl<'a> Summary<'a> {
             [title(rule, source), rule.firings.to_string(), hit_rate(rule), note]
         });
         table(["rule", "firings", "hit rate", "completed in worlds"], rows)
+            + &reports::undone(&Vec::from_iter(self.fates.iter().map(|(fate, _)| fate.clone())))
+            + &section("Never bound", self.fates.iter().filter(|(_, seeds)| seeds.count > 0), |(fate, seeds)| {
+                format!("{}  fate {}, in {}", place(fate.span, source), fate.name, counted(seeds.count, "world"))
+            })
             + &reports::never_completed(self.rules.iter().map(|(rule, _)| rule), source)
             + &section(reports::UNKNOWNS, &self.unknowns, |(&span, &(seed, worlds))| {
                 format!("{}, in {}, first with the seed {seed}", quoted_at(span, source), counted(worlds, "world"))

@@ -209,6 +209,7 @@ impl Teller<'_> {
         if let Some(doc) = firing.doc.filter(|_| firing.kind != RuleKind::Block) {
             self.say(1, format_args!("About `{}`: {}", firing.rule, doc.replace('\n', " ")));
         }
+        self.fates(firing);
         match (records.is_empty(), *more_records) {
             (true, 0) => {}
             (true, more) => self.say(
@@ -226,6 +227,26 @@ impl Teller<'_> {
                     self.say(2, format_args!("and {more} more"));
                 }
             }
+        }
+    }
+
+    /// What fates undid of the rule in that year, or while the block waited. The history has no trace of it.
+    fn fates(&mut self, firing: &Firing) {
+        let (world, rule) = (self.explanation.world, firing.rule);
+        let (since, what) = match firing.cause {
+            Cause::Calendar => (firing.year, format!("`{rule}`")),
+            Cause::Schedule(cause) => {
+                let scheduled = world.firing(cause).map_or(firing.year, |it| it.year.saturating_add(1));
+                (scheduled.min(firing.year), format!("`{rule}` or its scheduled parts"))
+            }
+            _ => return,
+        };
+        for (fate, span, years) in world.undone_in(rule, [since, firing.year]) {
+            let (first, last) = (years[0].0, years[years.len() - 1].0);
+            let when = if first == last { format!("In {first}") } else { format!("From {first} to {last}") };
+            let runs = counted(years.iter().fold(0_usize, |sum, it| sum.saturating_add(it.1 as usize)), "other run");
+            self.say(1, format_args!("{when} the fate `{fate}` undid {runs} of {what}."));
+            self.say(2, self.quote(span));
         }
     }
 

@@ -51,6 +51,17 @@ impl Fitting {
                 .chain(was.iter().rev())
                 .find_map(|name| before.shift_remove(&(kind, name.clone())))
             {
+                Some((old, _)) if old != hash && kind == "fate" => {
+                    self.report.note(
+                        "edited",
+                        kind,
+                        &name,
+                        "is edited, and binds again from the first time that it holds",
+                    );
+                }
+                None if kind == "fate" => {
+                    self.report.note("added", kind, &name, "is new, and binds from the first time that it holds")
+                }
                 Some((old, _)) if old != hash => self.report.note("edited", kind, &name, "is edited"),
                 None if !is_rule(kind) => self.report.note("added", kind, &name, "is new"),
                 _ => {}

@@ -5,6 +5,7 @@
 
 mod edits;
 mod entities;
+mod fates;
 mod named;
 mod names;
 mod pending;
@@ -127,6 +128,7 @@ impl Fitting {
         let (types, props) = self.entities(&mut target)?;
         let mut rules = self.rules(&target)?;
         let pending = self.pending(&mut target, &rules.of_saved)?;
+        self.note_past_dates(story, &rules.of_saved);
         let (tables, Epoch { seed, year, records, .. }) = (self.tables(story), self.last());
         let mut world = Lasting {
             seed: *seed,
@@ -144,6 +146,7 @@ impl Fitting {
             imported: vec![],
             named: vec![],
             tables,
+            fates: self.fates(story, &rules.of_saved),
             coverage: Coverage::resumed(story, is_same.then_some(&self.state.counts)),
         };
         self.rows(&target, &mut world, &mut rules.bygones)?;

@@ -8,9 +8,9 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Adjustment {
-    /// `added`, `edited`, `renamed`, `converted`, `removed`, `returned`, `starts`, `moved` or `dropped`.
+    /// `added`, `edited`, `renamed`, `converted`, `removed`, `returned`, `starts`, `missed`, `moved` or `dropped`.
     pub change: &'static str,
-    /// `type`, `property`, `enum`, `value`, `event`, `trigger`, `function`, `table`, `row`, `param` or `block`.
+    /// `type`, `property`, `enum`, `value`, `event`, `trigger`, `fate`, `function`, `table`, `row`, `param` or `block`.
     pub kind: &'static str,
     /// As in `Person.alive`. A pending block goes by its rule.
     pub name: String,

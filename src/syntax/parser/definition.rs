@@ -42,6 +42,7 @@ pub(super) fn story<'a>() -> Rule<'a, Vec<Definition>> {
         named(Keyword::Singleton, members(true)),
         named(Keyword::Enum, values()),
         named(Keyword::Param, param(&expr)),
+        named(Keyword::Fate, fate(&expr)),
         import(),
     ]);
     let sound = attributes.then(bare.required(&DEFINITION).then_ignore(ahead(|_, _| true))).build(definition);
@@ -75,7 +76,7 @@ fn definition(
 }
 
 impl Keyword {
-    pub(super) const SPELLINGS: [(Keyword, &'static str); 8] = [
+    pub(super) const SPELLINGS: [(Keyword, &'static str); 9] = [
         (Keyword::Entity, "entity"),
         (Keyword::Singleton, "singleton"),
         (Keyword::Enum, "enum"),
@@ -84,6 +85,7 @@ impl Keyword {
         (Keyword::Trigger, "trigger"),
         (Keyword::Function, "function"),
         (Keyword::Param, "param"),
+        (Keyword::Fate, "fate"),
     ];
 }
 
@@ -91,7 +93,7 @@ impl State<'_> {
     /// The keyword that is here, or that was meant here, and its right spelling.
     fn keyword(&self, at: usize) -> Option<(Keyword, &'static str)> {
         let (kind, mut written) = (self.kind(at), self.written(at));
-        if kind == Kind::Word && written != "param" {
+        if kind == Kind::Word && !matches!(written, "param" | "fate") {
             let has_head = self.kind(at + 1) == Kind::Word
                 && matches!(self.kind(at + 2), Kind::OpenBrace | Kind::OpenParen | Kind::Equal);
             written = has_head.then(|| meant_definition(written))??;
@@ -327,6 +329,16 @@ fn trigger<'a>(expr: &Rule<'a, Expr>, statement: &Rule<'a, Stmt>) -> Rule<'a, De
             None => DefinitionKind::Error(Keyword::Trigger),
         });
     parentheses.ignore_then(body).boxed()
+}
+
+fn fate<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, DefinitionKind> {
+    const HELP: &str =
+        "a fate is a condition in braces, as in `fate long_reign { #Realm.queen.alive or #Time.year >= 441 }`";
+    const CLAUSES: List =
+        List { separator: Separator::Comma, end: &Want { what: "the end of the condition", help: HELP } };
+    let placeholder = |state: &State, tokens| Some(Expr { kind: ExprKind::Error, span: state.span(tokens) });
+    let clauses = items(expr.clone(), CLAUSES, None, placeholder);
+    braced(clauses, &Want { what: "`{`", help: HELP }).map(DefinitionKind::Fate).boxed()
 }
 
 fn line_end<'a>(want: &'static Want) -> Rule<'a, ()> {

@@ -41,19 +41,16 @@ impl Drawer {
     }
 
     /// From here to the next checkpoint, or to [`Drawer::commit`], draws can be taken back.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn checkpoint(&mut self) {
         self.decks.settle();
         self.checkpoint = Some(self.claims.len());
     }
 
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn commit(&mut self) {
         self.checkpoint = None;
     }
 
     /// Takes back every draw since the checkpoint, which still stands.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn roll_back(&mut self) {
         self.abort();
         if let Some(claims) = self.checkpoint {

@@ -49,7 +49,7 @@ impl Account {
             return false;
         }
         // A row that changes often between two queries is brought up to date once.
-        let upkeep = (writes - writes_before).min(self.uses.saturating_mul(rows)) * cost;
+        let upkeep = writes.saturating_sub(writes_before).min(self.uses.saturating_mul(rows)) * cost;
         let pays = self.work > upkeep;
         self.new_period();
         pays

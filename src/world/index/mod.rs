@@ -113,7 +113,11 @@ impl Index {
 
     #[inline(always)]
     pub(super) fn update(&mut self, spec: &IndexSpec, table: &Table, row: Row) {
-        let member = passes(&spec.filter, table, row);
+        self.put(spec, table, row, passes(&spec.filter, table, row));
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, spec: &IndexSpec, table: &Table, row: Row, member: bool) {
         if let Some(Tally::Sum(_)) = spec.tally {
             self.tally(row, -1);
         }

@@ -61,6 +61,47 @@ fn the_planner_gives_the_history_of_a_plain_scan() {
     assert!(whole * 4 >= count * 3, "too many stories fault, and so test little");
 }
 
+/// A cascade that asks every question and makes many changes is undone, by a fate or for a fault.
+#[test]
+fn what_is_undone_leaves_no_trace() {
+    let (first, count, mut compared) = (setting("ORACLE_FIRST", 0), setting("ORACLE_STORIES", 400) / 8, 0);
+    for seed in first..first + count {
+        let text = stories::story(seed) + "\nsingleton Doom { prop come: bool }\nfate spared { not #Doom.come }\n";
+        let (whole, None) = history(&text, seed, &LoadOptions::default()) else { continue };
+        let events = text.split("EveryXYear, 1)\nevent ").skip(1).filter_map(|rest| Some(rest.split_once(' ')?.0));
+        let calls: String =
+            events.map(|event| format!("repeat(2) {{ stir()\narrive(any_person()) }}\n{event}()\n")).collect();
+        let (years, end) = if seed % 3 == 0 { (13, "set #Doom.come = true") } else { (3, "assert(false)") };
+        let havoc = format!("{text}@frequency(1, EveryXYear, {years})\nevent havoc {{\n{calls}{end}\n}}");
+        let mut world = World::new(&load_with(&havoc, &LoadOptions::default()), seed, KEEP);
+        world.survive_faults(true);
+        world.run(stories::YEARS, &mut ()).unwrap();
+        assert!(world.report().rules.iter().any(|rule| rule.name == "havoc" && rule.firings > 0));
+        assert_eq!(difference(&whole, &ledger(&world)), None, "with seed {seed}");
+        compared += 1;
+    }
+    assert!(compared * 2 >= count, "too many stories fault, and so test little");
+}
+
+/// Which cascades a fate watches, and when it is tested again, are judged from what it reads.
+#[test]
+fn a_fate_that_is_tested_only_at_need_gives_the_history_of_one_that_always_is() {
+    let (first, count, mut undone) = (setting("ORACLE_FIRST", 0), setting("ORACLE_STORIES", 400) / 8, 0);
+    for seed in first..first + count {
+        let (text, fate) = (stories::story(seed), stories::fate(seed));
+        // Nothing counts the changes to a table.
+        let [sparing, always] = [fate.to_owned(), format!("{fate}, exhausted(Omen) or true")].map(|fate| {
+            let story = load_with(&format!("{text}\nfate kept {{ {fate} }}"), &LoadOptions::default());
+            let mut world = World::new(&story, seed, KEEP);
+            let ended = world.run(stories::YEARS, &mut ()).is_ok();
+            undone += world.report().fates[0].undid.len();
+            (ledger(&world), ended)
+        });
+        assert_eq!((difference(&sparing.0, &always.0), sparing.1), (None, always.1), "with seed {seed}");
+    }
+    assert!(undone as u64 >= count / 2, "the fates undo too little");
+}
+
 #[test]
 fn it_does_so_in_a_crowd() {
     assert_eq!(compare(include_str!("crowd.moi"), 1), Ok(true));

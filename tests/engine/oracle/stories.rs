@@ -47,6 +47,20 @@ pub(super) fn story(seed: u64) -> String {
     writer.text
 }
 
+/// A condition that the changes in a story often break.
+pub(super) fn fate(seed: u64) -> &'static str {
+    const FATES: [&str; 7] = [
+        "(count Person $p: (alive)) % 3 != 1",
+        "(sum Person $p: (coin)) % 4 != 1",
+        "(count Person $p) % 5 != 1",
+        "(sum Person $p: (count(friends))) % 3 != 1",
+        "(count Person $p: (home.size > 20)) % 3 != 1",
+        "(count Person $p: (knows($p, #Lore.hero) or age % 2 = 0)) % 3 != 1",
+        "(count Person $p: (word = 'ash' or $p.partner.noble)) % 2 = 0",
+    ];
+    FATES[seed as usize % FATES.len()]
+}
+
 impl Writer {
     fn write(&mut self, template: &str) {
         writeln!(self.text, "\n{}", self.grammar.expand(template)).unwrap();

@@ -33,10 +33,11 @@ function word(stream: StringStream, name: string): string | null {
   if (/(\.|\bprop\s+)$/.test(before)) return null;
   if (/^(true|false|null)$/.test(name)) return 'number';
   if (RESERVED.test(name) || (OPENING.test(name) && !before.trim())) return 'keyword';
+  if (name === 'fate' && !before.trim() && stream.match(/^\s+[\p{L}_]/u, false)) return 'keyword';
   if (name === 'created' && /\bwhen\s+$/.test(before)) return 'keyword';
   if (/^(count|sum|avg|min|max)$/.test(name) && stream.match(/^\s+\p{L}+\s+\$/u, false)) return 'keyword';
   if (/^\p{Lu}/u.test(name)) return 'typeName';
-  return stream.peek() === '(' || /\b(event|trigger)\s+$/.test(before) ? 'labelName' : null;
+  return stream.peek() === '(' || /\b(event|trigger|fate)\s+$/.test(before) ? 'labelName' : null;
 }
 
 function token(stream: StringStream, open: Open): string | null {

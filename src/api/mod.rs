@@ -10,6 +10,7 @@
 //! assert!(answer.contains(r#""text":"1""#));
 //! ```
 
+mod canon;
 mod editor;
 mod entities;
 mod exports;
@@ -18,6 +19,7 @@ mod figures;
 mod maps;
 mod memo;
 mod records;
+mod saves;
 mod shelf;
 pub mod types;
 #[cfg(test)]
@@ -30,6 +32,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
 
+use self::saves::Saves;
+pub use self::saves::Vault;
 use self::shelf::Shelf;
 use self::types::*;
 pub use self::workspace::Disk;
@@ -54,15 +58,17 @@ pub struct SessionOptions {
     pub settings: Settings,
     /// Where the story lies. Without one, requests bring all the files.
     pub disk: Option<Box<dyn Disk>>,
-    /// The kept past that every world goes on from.
-    pub save: Option<crate::Save>,
+    /// Where a save lies, or may be written. Without one, requests bring their saves and take them away.
+    pub vault: Option<Box<dyn Vault>>,
+    /// The rules whose pending blocks any story may let go of.
+    pub drop_pending: Vec<String>,
 }
 
 impl SessionOptions {
     /// The defaults of the command line, and no disk.
     pub fn new(clock: fn() -> u64) -> SessionOptions {
         let settings = Settings { seed: "42".into(), years: 100, params: Default::default(), calls: vec![] };
-        SessionOptions { clock, limits: Limits::default(), settings, disk: None, save: None }
+        SessionOptions { clock, limits: Limits::default(), settings, disk: None, vault: None, drop_pending: vec![] }
     }
 }
 
@@ -70,7 +76,10 @@ impl SessionOptions {
 pub struct Session {
     clock: fn() -> u64,
     settings: Settings,
-    save: Option<crate::Save>,
+    limits: Limits,
+    drop_pending: Vec<String>,
+    saves: Arc<Mutex<Saves>>,
+    vault: Option<Arc<Mutex<Box<dyn Vault>>>>,
     workspace: Arc<Mutex<Workspace>>,
     worlds: Arc<Mutex<Shelf>>,
     cancel: Cancel,
@@ -85,24 +94,33 @@ struct Envelope {
 
 impl Session {
     /// A session with no worlds yet.
-    pub fn new(SessionOptions { clock, limits, settings, disk, save }: SessionOptions) -> Session {
-        let (workspace, worlds) = (Workspace::new(disk, limits), Shelf::new(limits.memory_bytes));
-        let (workspace, worlds) = (Arc::new(workspace.into()), Arc::new(worlds.into()));
-        Session { clock, settings, save, workspace, worlds, cancel: Cancel::default() }
+    pub fn new(SessionOptions { clock, limits, settings, disk, vault, drop_pending }: SessionOptions) -> Session {
+        Session {
+            clock,
+            limits,
+            settings,
+            drop_pending,
+            workspace: Arc::new(Workspace::new(disk, limits).into()),
+            worlds: Arc::new(Shelf::new(limits.memory_bytes).into()),
+            saves: Arc::default(),
+            vault: vault.map(|vault| Arc::new(vault.into())),
+            cancel: Cancel::default(),
+        }
     }
 
     /// The same files and worlds, for another thread. Only requests about one world wait for each other.
     ///
     /// If the switch is set while this session runs a world, that world is closed, even in the middle of a year.
     pub fn share(&self, cancel: Cancel) -> Session {
-        let (workspace, worlds) = (self.workspace.clone(), self.worlds.clone());
         Session {
-            clock: self.clock,
             settings: self.settings.clone(),
-            save: self.save.clone(),
-            workspace,
-            worlds,
+            drop_pending: self.drop_pending.clone(),
+            workspace: self.workspace.clone(),
+            worlds: self.worlds.clone(),
+            saves: self.saves.clone(),
+            vault: self.vault.clone(),
             cancel,
+            ..*self
         }
     }
 

@@ -64,6 +64,11 @@ pub(super) fn kind(ty: ValueType) -> ValueKind {
     }
 }
 
+/// Those of an enum, as they print.
+pub(super) fn values(ty: ValueType) -> Vec<String> {
+    if let ValueType::Enum(values) = ty { values.values().map(Into::into).collect() } else { vec![] }
+}
+
 pub(super) fn value(world: &History, shown: &Value) -> ValueView {
     let plain = |kind| ValueView { kind, text: world.print(shown), entity: None, members: vec![], more: 0 };
     match shown {

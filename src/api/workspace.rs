@@ -22,6 +22,11 @@ pub trait Disk: Send {
     /// If the story's own file cannot be read.
     fn read(&self, work: &mut dyn FnMut(Source, LoadOptions)) -> Result<(), Failure>;
 
+    /// Whether the story is the one inside a save, which keeps the language that it was saved in.
+    fn is_saved(&self) -> bool {
+        false
+    }
+
     /// Rewrites the story or one of its imports, whole or not at all, if it still holds the text `old`.
     ///
     /// # Errors
@@ -130,6 +135,11 @@ impl Workspace {
         Workspace { disk, limits, granted: Imports::default(), made: BTreeSet::new() }
     }
 
+    /// Whether the host has a story that is not a save's own.
+    pub(super) fn has_story(&self) -> bool {
+        self.disk.as_ref().is_some_and(|disk| !disk.is_saved())
+    }
+
     fn with_disk<T>(&self, disk: &dyn Disk, work: impl FnOnce(Source, LoadOptions) -> T) -> Answer<T> {
         let (mut work, mut result) = (Some(work), None);
         disk.read(&mut |source, options| result = work.take().map(|work| work(source, options)))?;
@@ -180,7 +190,7 @@ impl Session {
         let all = version(&files);
         let file = |(name, text): (_, String)| File { name, version: version(&text), text: text.replace("\r\n", "\n") };
         let files = (request.known.as_ref() != Some(&all)).then(|| files.into_iter().map(file).collect());
-        Ok(Files { version: all, files, settings: self.settings.clone() })
+        Ok(Files { version: all, files, settings: self.settings.clone(), save: self.save_file() })
     }
 
     pub(super) fn save(&mut self, SaveRequest { name, mut text, version: edited }: SaveRequest) -> Answer<Files> {

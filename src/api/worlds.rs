@@ -6,10 +6,8 @@ use std::sync::{Arc, Mutex};
 use super::failure::{place, problem, problems};
 use super::memo::Memo;
 use super::types::*;
-use super::{Answer, Session, entities, lock, view};
-use crate::{
-    Cancel, EntityType, FiringSearch, Halt, Host, LoadOptions, RecordSearch, Save, Story, World, WorldOptions,
-};
+use super::{Answer, Session, canon, entities, lock, view};
+use crate::{Cancel, EntityType, FiringSearch, Halt, Host, LoadOptions, RecordSearch, Story, World, WorldOptions};
 
 const MILLISECOND: u64 = 1_000_000;
 
@@ -104,26 +102,30 @@ impl Session {
 
     pub(super) fn open(&mut self, request: OpenRequest) -> Answer<Opened> {
         let (settings, profile) = (&self.settings, request.profile == Some(true));
-        let seed = crate::seed(request.seed.as_ref().unwrap_or(&settings.seed));
+        let named = request.save.map(|id| self.held_save(&id)).transpose()?;
+        // The host's settings are for its own story or save.
+        let settings = named.as_ref().map_or_else(
+            || settings.clone(),
+            |save| {
+                let params = save.params().iter().cloned().collect();
+                Settings { seed: save.seed().to_string(), params, calls: vec![], ..*settings }
+            },
+        );
+        let save = named.map_or_else(|| self.served_save(), |save| Ok(Some(save)))?;
+        let seed = crate::seed(&request.seed.unwrap_or(settings.seed));
         let seed = seed.ok_or_else(|| Failure::bad_request("a seed is a number or a word"))?;
-        let params: Vec<_> = request.params.unwrap_or_else(|| settings.params.clone()).into_iter().collect();
-        let calls = request.calls.unwrap_or_else(|| settings.calls.clone());
-        let story = lock(&self.workspace).load(&request.files, |source, options| {
-            let options = LoadOptions { params, calls, examine_picks: profile, ..options };
-            let holds = |save: &Save, name: &str, text: &str| {
-                save.files().any(|it| it.0 == name && it.1.lines().eq(text.lines()))
-            };
-            match &self.save {
-                Some(save)
-                    if holds(save, source.name(), source.text())
-                        && request.files.iter().all(|it| holds(save, &it.name, &it.text)) =>
-                {
-                    save.story(&options)
-                }
-                Some(save) => save.revise(source, &options),
+        let params = request.params.unwrap_or(settings.params).into_iter().collect();
+        let calls = request.calls.unwrap_or(settings.calls);
+        let drop_pending = [&self.drop_pending[..], &request.drop_pending.unwrap_or_default()].concat();
+        let workspace = lock(&self.workspace);
+        let story = workspace.load(&request.files, |source, options| {
+            let options = LoadOptions { params, calls, drop_pending, examine_picks: profile, ..options };
+            match &save {
+                Some(save) => canon::load(save, source, options, (!workspace.has_story()).then_some(&request.files)),
                 None => Story::load(source, &options),
             }
         })??;
+        drop(workspace);
         let options = WorldOptions { keep_history: true, profile: profile.then_some(self.clock) };
         let world = World::new(&story, seed, options);
         let held = lock(&self.worlds).add(world, request.id)?;
@@ -144,6 +146,8 @@ impl Session {
             params: story.params().map(param).collect(),
             tags: story.tags().into_iter().map(Into::into).collect(),
             rules: story.rule_names().into_iter().map(Into::into).collect(),
+            events: canon::events(&story),
+            adjustments: canon::adjustments(&story),
             population: story.population().map(|ty| ty.name().into()),
         })
     }
@@ -171,10 +175,7 @@ fn type_info(ty: EntityType) -> TypeInfo {
         type_name: property.value_type().to_string(),
         set: property.is_set(),
         secret: property.is_secret(),
-        values: match property.value_type() {
-            crate::ValueType::Enum(values) => values.values().map(Into::into).collect(),
-            _ => vec![],
-        },
+        values: view::values(property.value_type()),
     };
     TypeInfo {
         name: ty.name().into(),

@@ -35,7 +35,7 @@ pub(super) struct ResumeArgs {
     rewind: Option<i64>,
     /// Let go of this rule's pending blocks, if the story has no code for them (repeatable)
     #[arg(long, value_name = "RULE")]
-    drop_pending: Vec<String>,
+    pub(super) drop_pending: Vec<String>,
 }
 
 /// Why a file gave no story.

@@ -163,16 +163,7 @@ impl<'a> Property<'a> {
 
     /// What it holds, or for a set what its members are.
     pub fn value_type(self) -> ValueType<'a> {
-        match self.declared().ty {
-            Type::Bool => ValueType::Bool,
-            Type::Number => ValueType::Number,
-            Type::Float => ValueType::Float,
-            Type::Percentage => ValueType::Percentage,
-            Type::Text => ValueType::Text,
-            Type::Enum(id) => ValueType::Enum(EnumType { story: self.story, id }),
-            Type::Entity(id) => ValueType::Entity(EntityType { story: self.story, id }),
-            Type::Void | Type::OldSet(_) => unreachable!("no property has this type"),
-        }
+        ValueType::of(self.story, self.declared().ty)
     }
 
     /// Whether it is a set, `[T]`.
@@ -190,6 +181,21 @@ impl<'a> EnumType<'a> {
     /// Its values in written order, as they print.
     pub fn values(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
         self.declared().values.iter().map(String::as_str)
+    }
+}
+
+impl<'a> ValueType<'a> {
+    pub(crate) fn of(story: &'a Loaded, ty: Type) -> Self {
+        match ty {
+            Type::Bool => ValueType::Bool,
+            Type::Number => ValueType::Number,
+            Type::Float => ValueType::Float,
+            Type::Percentage => ValueType::Percentage,
+            Type::Text => ValueType::Text,
+            Type::Enum(id) => ValueType::Enum(EnumType { story, id }),
+            Type::Entity(id) => ValueType::Entity(EntityType { story, id }),
+            Type::Void | Type::OldSet(_) => unreachable!("no property or parameter has this type"),
+        }
     }
 }
 

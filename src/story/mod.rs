@@ -77,10 +77,21 @@ impl Story {
         options: &LoadOptions,
         saved: &Arc<Contents>,
     ) -> Result<Story, Box<LoadError>> {
+        Story::inheriting(source, edition, options, saved, &saved.last().story)
+    }
+
+    /// The same, where the params that the options leave open are those of `inherited`.
+    pub(crate) fn inheriting(
+        source: Source,
+        edition: Edition,
+        options: &LoadOptions,
+        saved: &Arc<Contents>,
+        inherited: &Written,
+    ) -> Result<Story, Box<LoadError>> {
         let (save, calls) =
             (Save(Stored::Whole(saved.clone())), saved.planned.iter().chain(&options.calls).cloned().collect());
         let options = LoadOptions { limits: save.limits(options.limits), calls, ..options.clone() };
-        Story::build(source, edition, &options, Some(saved), Some(save.written()))
+        Story::build(source, edition, &options, Some(saved), Some(inherited))
     }
 
     /// Loads a saved story just as it was, for a new world or for the one that `before` ends with.

@@ -1,5 +1,6 @@
 //! Asks the explorer's API in JSON, as its hosts do, about stories whose histories owe nothing to luck.
 
+mod canon;
 mod editor;
 mod entities;
 mod figures;

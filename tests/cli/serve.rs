@@ -106,6 +106,37 @@ fn it_tells_the_history_that_run_does() {
 }
 
 #[test]
+fn it_writes_one_save_and_over_no_other_past_unasked() {
+    let folder = Folder::of(format!("{FIXED}{}", crate::DICE));
+    let keep = |served: &Served, years: u32| {
+        let world = &served.ask("open", json!({ "files": [] }))["ok"]["status"]["world"];
+        while served.ask("run", json!({ "world": world, "years": years }))["ok"]["years"] != years {}
+        served.ask("keep", json!({ "world": world }))["ok"]["id"].clone()
+    };
+    let (served, run) = (Served::start(&folder, "tale.moi"), |arguments: &str| folder.moirai(arguments).clean());
+    let save = json!({ "save": keep(&served, 5) });
+    folder.write("tale.moisave", "notes");
+    assert_eq!(served.ask("write", save.clone())["error"]["code"], "file");
+    assert_eq!(folder.read("tale.moisave"), "notes");
+    folder.write("tale.moisave", "");
+    let version = |served: &Served| served.ask("files", json!({}))["ok"]["save"]["version"].clone();
+    assert_eq!(served.ask("write", json!({ "save": save["save"], "over": version(&served) }))["ok"]["served"], false);
+    assert_eq!(run("run tale.moisave"), run("run tale.moi --years 5"));
+
+    let served = Served::start(&folder, "tale.moisave --story tale.moi");
+    let stale = version(&served);
+    assert_eq!(served.ask("write", json!({ "save": keep(&served, 8) }))["ok"]["original"], Value::Null);
+    let last = served.ask("download", json!({}))["ok"]["year"].as_i64().unwrap();
+    let shorter = served.ask("rewind", json!({ "save": keep(&served, 9), "year": last - 2 }))["ok"]["id"].clone();
+    for over in [Value::Null, stale] {
+        assert_eq!(served.ask("write", json!({ "save": shorter, "over": over }))["error"]["code"], "conflict");
+    }
+    assert_eq!(run("run tale.moisave"), run("run tale.moi --years 8"));
+    served.ask("write", json!({ "save": shorter, "over": version(&served) }));
+    assert_eq!(run("run tale.moisave"), run("run tale.moi --years 6"));
+}
+
+#[test]
 fn it_serves_the_app_and_no_other_file() {
     let folder = Folder::of(FIXED);
     let served = Served::start(&folder, "tale.moi");

@@ -21,11 +21,13 @@ outgoing! {
         BadRequest,
         /// The world was closed, or gave way to newer ones. Open it again.
         NoWorld,
+        /// The session does not hold that save, or no longer does. Upload it.
+        NoSave,
         /// There is no such entity, record, firing, type, year or file.
         NotFound,
         /// The story or the query has errors, or faulted. See the diagnostics.
         Story,
-        /// The file has changed since the version that was edited.
+        /// The file has changed since the version that was edited, or holds a past that a save would lose.
         Conflict,
         /// The host could not, or will not, read or write a file.
         File,

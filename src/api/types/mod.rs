@@ -27,9 +27,10 @@ mod exports;
 mod figures;
 mod maps;
 mod records;
+mod saves;
 mod story;
 
-pub use self::{common::*, entities::*, exports::*, figures::*, maps::*, records::*, story::*};
+pub use self::{common::*, entities::*, exports::*, figures::*, maps::*, records::*, saves::*, story::*};
 
 /// The one list of the methods. It is handed to a macro, as `name: Params => Result`.
 macro_rules! methods {
@@ -44,6 +45,12 @@ macro_rules! methods {
             open: OpenRequest => Opened,
             run: RunRequest => Status,
             close: WorldRequest => (),
+            keep: KeepRequest => Saved,
+            rewind: RewindRequest => Saved,
+            amend: AmendRequest => Saved,
+            upload: UploadRequest => (),
+            download: DownloadRequest => Saved,
+            write: WriteRequest => SaveFile,
             chronicle: ChronicleRequest => Page<Chapter>,
             records: RecordsRequest => Page<RecordView>,
             firings: FiringsRequest => Page<Changeset>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Place, Problem, ValueKind};
+use super::{Adjustment, EventInfo, Place, Problem, SaveFile, ValueKind};
 
 incoming! {
     pub struct FilesRequest {
@@ -52,6 +52,10 @@ incoming! {
         pub params: Option<BTreeMap<String, String>>,
         /// As for `--call`.
         pub calls: Option<Vec<String>>,
+        /// The save whose world goes on, by default with its own seed and params. Without it, any that the host serves.
+        pub save: Option<String>,
+        /// As for `--drop-pending`.
+        pub drop_pending: Option<Vec<String>>,
         /// Times each rule, and finds the clause that stops a pick. The run is slower, and the history the same.
         pub profile: Option<bool>,
         /// The number to give the world, in place of the next from 1. A client that may outlive the host draws one at
@@ -77,6 +81,7 @@ outgoing! {
         pub files: Option<Vec<File>>,
         /// What the host was started with.
         pub settings: Settings,
+        pub save: Option<SaveFile>,
     }
 
     pub struct File {
@@ -141,6 +146,9 @@ outgoing! {
         pub tags: Vec<String>,
         /// The names of its events and triggers.
         pub rules: Vec<String>,
+        pub events: Vec<EventInfo>,
+        /// What the story means for the save that it goes on from.
+        pub adjustments: Vec<Adjustment>,
         /// The type that a census counts.
         pub population: Option<String>,
     }

@@ -100,7 +100,7 @@ fn it_tells_the_history_that_run_does() {
     let saved = Served::start(&folder, "world.moisave");
     let (file, before) = (saved.file(0), folder.read("tale.moi"));
     assert_eq!(saved.history(json!([{ "name": file["name"], "text": file["text"] }])), history);
-    assert_eq!(saved.history(json!([{ "name": file["name"], "text": FIXED }])).lines().count(), 5);
+    assert_eq!(saved.history(json!([{ "name": file["name"], "text": FIXED }])), history);
     assert_eq!(saved.save(&file, "")["error"]["code"], "file");
     assert_eq!(folder.read("tale.moi"), before);
 }

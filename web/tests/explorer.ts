@@ -1,5 +1,5 @@
 // Opens the explorer on one of the tests' own stories, with either back end.
-import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Locator } from 'playwright-core';
@@ -24,7 +24,10 @@ export const textOf = (locator: Locator) =>
 /** Waits for the texts of several elements to be as expected. */
 export const textsOf = (locator: Locator) => expect.poll(() => locator.allInnerTexts());
 
-/** The test fails if the page throws, opens an alert, or asks anything of another host. */
+/**
+ * The test fails if the page throws, opens an alert, or asks anything of another host.
+ * `name` is one of the tests' stories, or else of the examples.
+ */
 export async function explore(
   backEnd: (typeof BACK_ENDS)[number],
   view = '',
@@ -34,6 +37,8 @@ export async function explore(
   const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
   cpSync(stories, folder, { recursive: true });
   const story = join(folder, name);
+  const isExample = !existsSync(story);
+  if (isExample) cpSync(join(import.meta.dirname, '../../stories'), folder, { recursive: true });
   const host = await (backEnd === 'server' ? serve(story) : hostSite());
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   context.setDefaultTimeout(60_000);
@@ -45,7 +50,12 @@ export async function explore(
   );
   context.on('weberror', (error) => faults.push(String(error.error())));
   context.on('console', (line) => /Content Security Policy/.test(line.text()) && faults.push(line.text()));
-  context.on('dialog', (dialog) => (dialog.type() === 'alert' && faults.push('opened an alert'), dialog.accept()));
+  const questions = { asked: [] as string[], answer: true };
+  context.on('dialog', (dialog) => {
+    if (dialog.type() === 'alert') faults.push('opened an alert');
+    questions.asked.push(dialog.message() || dialog.type());
+    return questions.answer ? dialog.accept() : dialog.dismiss();
+  });
   onTestFinished(async () => {
     await context.close();
     host.stop();
@@ -54,10 +64,15 @@ export async function explore(
   });
 
   const page = await context.newPage();
-  const packed = backEnd === 'wasm' ? `story=${await pack([name, 'words.moi'].map(read))}` : '';
+  const packed = backEnd === 'wasm' ? `story=${isExample ? name : await pack([name, 'words.moi'].map(read))}` : '';
   const go = (view: string) =>
     page.goto(`${host.address}#/${view}${packed && (view.includes('?') ? '&' : '?')}${packed}`);
   await go(view);
+
+  async function restartOn(file: string, ...options: string[]) {
+    await host.stop();
+    host.stop = (await serve(file, options, new URL(host.address).port)).stop;
+  }
 
   const editor = page.getByRole('textbox', { name: 'Story' });
   return {
@@ -66,11 +81,10 @@ export async function explore(
     story,
     go,
     editor,
+    questions,
     /** Starts the server again at the same address, once it has stopped. */
-    async restart(...options: string[]) {
-      await host.stop();
-      host.stop = (await serve(story, options, new URL(host.address).port)).stop;
-    },
+    restart: (...options: string[]) => restartOn(story, ...options),
+    restartOn,
     alerts: page.getByRole('alert'),
     main: page.getByRole('main'),
     records: page.getByRole('list', { name: 'Records' }).locator('.prose'),

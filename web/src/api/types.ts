@@ -14,6 +14,12 @@ export type Api = {
   open: { params: OpenRequest, result: Opened },
   run: { params: RunRequest, result: Status },
   close: { params: WorldRequest, result: null },
+  keep: { params: KeepRequest, result: Saved },
+  rewind: { params: RewindRequest, result: Saved },
+  amend: { params: AmendRequest, result: Saved },
+  upload: { params: UploadRequest, result: null },
+  download: { params: DownloadRequest, result: Saved },
+  write: { params: WriteRequest, result: SaveFile },
   chronicle: { params: ChronicleRequest, result: Page<Chapter> },
   records: { params: RecordsRequest, result: Page<RecordView> },
   firings: { params: FiringsRequest, result: Page<Changeset> },
@@ -34,6 +40,23 @@ export type Api = {
 };
 
 export type Act = { "kind": "recorded" } | { "kind": "created", entity: EntityRef, } | { "kind": "changed", change: ChangeView, } | { "kind": "setClock" } | { "kind": "called" } | { "kind": "scheduled" };
+
+/**
+ * One way in which a story differs from the one that its save was made under.
+ */
+export type Adjustment = {
+/**
+ * Such as `added`, `edited`, `renamed` or `dropped`.
+ */
+change: string,
+/**
+ * Such as `type`, `property`, `event` or `block`.
+ */
+kind: string, name: string, message: string, };
+
+export type AmendRequest = { save: string, amendments: Array<Amendment>, };
+
+export type Amendment = { "kind": "rename", entity: string, name: string, } | { "kind": "reword", record: number, text: string, } | { "kind": "replace", old: string, new: string, } | { "kind": "hide", record: number, } | { "kind": "reveal", record: number, };
 
 export type CauseKind = "calendar" | "call" | "schedule" | "change" | "host";
 
@@ -176,6 +199,12 @@ export type DisplayList = { label: string, secret: boolean,
  */
 items: Array<EntityRef>, total: number, };
 
+export type DownloadRequest = {
+/**
+ * Without it, the one in the host's file.
+ */
+save?: string, };
+
 export type Draft = { name: string, text: string, };
 
 export type Effect = { "kind": "created", entity: EntityRef, } | { "kind": "changed", change: ChangeView, } | { "kind": "recorded", record: RecordView, };
@@ -215,6 +244,8 @@ life: Life, properties: Array<PropertyValue>, displays: Array<DisplayList>,
  * What kept the `@display` lists from being made.
  */
 fault: Problem | null, };
+
+export type EventInfo = { name: string, doc: string | null, parameters: Array<ParameterInfo>, };
 
 export type ExportFormat = "html" | "vault" | "markdown" | "json" | "gedcom" | "dot" | "map" | "geojson";
 
@@ -260,7 +291,7 @@ export type Failure = { code: FailureCode,
  */
 message: string, diagnostics: Array<Problem>, };
 
-export type FailureCode = "badRequest" | "noWorld" | "notFound" | "story" | "conflict" | "file" | "internal";
+export type FailureCode = "badRequest" | "noWorld" | "noSave" | "notFound" | "story" | "conflict" | "file" | "internal";
 
 /**
  * An entity with its ancestors, siblings and descendants, and the partners and other parents that go with them.
@@ -306,7 +337,7 @@ files: Array<File> | null,
 /**
  * What the host was started with.
  */
-settings: Settings, };
+settings: Settings, save: SaveFile | null, };
 
 export type FilesRequest = {
 /**
@@ -348,6 +379,16 @@ export type Happening = { record: RecordView,
 at: [number, number] | null, };
 
 export type Hover = { from: number, to: number, code: string, doc: string | null, notes: Array<string>, samples: Array<string>, };
+
+export type KeepRequest = { world: number,
+/**
+ * The last year to keep. By default, the world's present.
+ */
+year?: number,
+/**
+ * An event to run first, at the end of that year, as `event(arguments)`. The world itself stays as it is.
+ */
+call?: string, };
 
 export type Kin = { entity: EntityRef,
 /**
@@ -538,6 +579,14 @@ params?: { [key in string]?: string },
  */
 calls?: Array<string>,
 /**
+ * The save whose world goes on, by default with its own seed and params. Without it, any that the host serves.
+ */
+save?: string,
+/**
+ * As for `--drop-pending`.
+ */
+dropPending?: Array<string>,
+/**
  * Times each rule, and finds the clause that stops a pick. The run is slower, and the history the same.
  */
 profile?: boolean,
@@ -562,7 +611,11 @@ tags: Array<string>,
 /**
  * The names of its events and triggers.
  */
-rules: Array<string>,
+rules: Array<string>, events: Array<EventInfo>,
+/**
+ * What the story means for the save that it goes on from.
+ */
+adjustments: Array<Adjustment>,
 /**
  * The type that a census counts.
  */
@@ -578,6 +631,16 @@ export type ParamInfo = { name: string, doc: string | null,
  * As the story writes it.
  */
 default: string, place: Place, };
+
+export type ParameterInfo = {
+/**
+ * Without its `$`.
+ */
+name: string, kind: ValueKind, typeName: string,
+/**
+ * For an enum, its values as they print.
+ */
+values: Array<string>, };
 
 /**
  * A stretch of a file, or of `<query>`. Lines and columns count from 1, and columns count UTF-16 units.
@@ -645,6 +708,8 @@ export type RecordsRequest = { world: number, filter?: RecordFilter, newestFirst
 
 export type Related = { place: Place, label: string, };
 
+export type RewindRequest = { save: string, year: number, };
+
 export type Row = { entity: EntityRef, cells: Array<ValueView>,
 /**
  * As the whole history knows it, whatever the year.
@@ -691,12 +756,61 @@ years: number,
  */
 millis?: number, };
 
+/**
+ * The one file in which a host keeps a save.
+ */
+export type SaveFile = { name: string,
+/**
+ * Stands for its place on the machine, in every run of the host.
+ */
+key: string,
+/**
+ * Changes whenever the file does. It is `null` if there is no file.
+ */
+version: string | null,
+/**
+ * Whether the host was started on it, and not on a story beside it.
+ */
+served: boolean,
+/**
+ * Stands for the save that the host's settings were given for, until the file changes. The host may have rewound it.
+ */
+original: string | null, writable: boolean, };
+
 export type SaveRequest = { name: string, text: string,
 /**
  * The version of the file that was edited. Without one it is a new part: a `.moi` file in or under the story's
  * folder, which the story may then import.
  */
 version?: string, };
+
+export type Saved = {
+/**
+ * Its name in requests.
+ */
+id: string,
+/**
+ * Its file, in Base64.
+ */
+data: string,
+/**
+ * The last year that it holds, and how many have run.
+ */
+year: number, years: number,
+/**
+ * The id of its last record.
+ */
+records: number,
+/**
+ * These are what it goes on with.
+ */
+seed: string, params: { [key in string]?: string },
+/**
+ * Its latest story, and then that story's imports.
+ */
+files: Array<SavedFile>, };
+
+export type SavedFile = { name: string, text: string, };
 
 /**
  * A stretch of plain text, which may stand for an entity.
@@ -814,6 +928,23 @@ export type Union = { from: number, to: number | null, endedByDeath: boolean, };
 
 export type Unknown = { place: Place, count: number, };
 
+/**
+ * A save, or a piece of one that is too large for a request.
+ */
+export type UploadRequest = {
+/**
+ * The name to hold it by, which must never have stood for other bytes.
+ */
+save: string,
+/**
+ * In Base64.
+ */
+data: string,
+/**
+ * For a piece: where it begins in the whole text, and how long that is.
+ */
+offset?: number, length?: number, };
+
 export type ValueKind = "null" | "bool" | "number" | "float" | "percentage" | "text" | "enum" | "entity" | "set";
 
 export type ValueView = { kind: ValueKind,
@@ -895,6 +1026,12 @@ deeds: Array<Deed>, moreDeeds: number,
 records: Array<RecordView>, moreRecords: number, };
 
 export type WorldRequest = { world: number, };
+
+export type WriteRequest = { save: string,
+/**
+ * The version of the host's file that may be replaced even if this save does not hold all its past.
+ */
+over?: string, };
 
 export type Years = { from: number,
 /**

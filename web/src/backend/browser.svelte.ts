@@ -99,15 +99,23 @@ class Shelf extends Workspace implements Library {
   override renamePart(from: string, path: string) {
     if (from !== this.files[0].name) return super.renamePart(from, path);
     const to = this.named(path);
-    const story = this.add(this.files.map((file) => retargeted(file, from, to)));
+    const story = this.add(
+      this.files.map((file) => retargeted(file, from, to)),
+      this.home,
+    );
     // A storage with no room for both keeps the old one.
     if (!store.anyRefused) this.#forget();
     route.correct({ story });
     return to;
   }
 
-  add(files: Draft[]) {
-    const id = `my.${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}/${files[0].name}`;
+  /** The reader's own story keeps it through a rename. */
+  homeOf(story: string) {
+    return OWN.exec(story)?.[0] ?? shelfOf(story);
+  }
+
+  add(files: Draft[], home = `my.${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}/`) {
+    const id = home + files[0].name;
     store.write(id, Object.fromEntries(files.map(({ name, text }) => [name, { text }])));
     return id;
   }

@@ -1,5 +1,6 @@
 // A story packed small enough to go in a link.
 import type { Draft } from '../api/types';
+import { fromBase64, toBase64 } from '../lib/base64';
 
 const PREFIX = 'z.';
 const MOST_BYTES = 8 << 20;
@@ -11,14 +12,14 @@ export async function pack(files: Draft[]): Promise<string> {
   const bytes = await new Response(
     new Blob([json]).stream().pipeThrough(new CompressionStream('deflate')),
   ).arrayBuffer();
-  const base64 = btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(''));
+  const base64 = toBase64(new Uint8Array(bytes));
   return PREFIX + base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
 /** Throws if the link is cut short, is no story, or unpacks to too much. */
 export async function unpack(packed: string): Promise<Draft[]> {
   const base64 = packed.slice(PREFIX.length).replaceAll('-', '+').replaceAll('_', '/');
-  const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+  const bytes = fromBase64(base64);
   let size = 0;
   const bounded = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, out) {

@@ -46,10 +46,11 @@ class Disk extends Workspace {
 
   async #refresh() {
     try {
-      const { version, files, settings } = await ask(channel, 'files', { known: this.#version });
+      const { version, files, settings, save } = await ask(channel, 'files', { known: this.#version });
       this.#version = version;
       // The server may have been started again with others.
       if (JSON.stringify(settings) !== JSON.stringify(this.settings)) this.settings = settings;
+      if (JSON.stringify(save) !== JSON.stringify(this.saveFile)) this.saveFile = save ?? undefined;
       if (files) {
         // An edit that the file has caught up with is over, and must not come back when the file moves on.
         const caughtUp = (name: string) => files.find((file) => file.name === name)?.text === this.drafts[name].text;
@@ -80,7 +81,7 @@ class Disk extends Workspace {
     return this.anyEdited;
   }
 
-  override retry = () => void this.#inTurn(() => this.#refresh());
+  override retry = () => this.#inTurn(() => this.#refresh());
 
   /** Writes every edit that overwrites nothing. A new part must be there before what imports it. */
   override save = () =>

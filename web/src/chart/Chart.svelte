@@ -4,6 +4,7 @@
   import 'uplot/dist/uPlot.min.css';
   import { figure } from '../lib/format';
   import { theme } from '../lib/theme.svelte';
+  import { session } from '../state/session.svelte';
 
   interface Props {
     title: string;
@@ -24,6 +25,8 @@
   let pointed = $state<number | null>(null);
   const shown = $derived(Math.min(pointed ?? Infinity, years.length - 1));
 
+  const canonEnd = $derived(session.world?.recipe.kept?.year ?? Infinity);
+
   function plot(host: HTMLElement) {
     void theme.dark;
     if (!width) return;
@@ -36,6 +39,16 @@
     };
     const whole = [0, 1, 2, 3, 4, 5, 6, 9, 12].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
     const short = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+    const [end, wash] = [canonEnd, resolve('color-mix(in srgb, var(--edge) 22%, transparent)')];
+    function shadeFuture(chart: uPlot) {
+      if (end >= years[years.length - 1]) return;
+      const { ctx, bbox } = chart;
+      const from = Math.max(bbox.left, chart.valToPos(end, 'x', true));
+      ctx.save();
+      ctx.fillStyle = wash;
+      ctx.fillRect(from, bbox.top, bbox.left + bbox.width - from, bbox.height);
+      ctx.restore();
+    }
     const options: uPlot.Options = {
       width,
       height,
@@ -66,7 +79,7 @@
           points: { show: false, filter: () => alone(lines[at].values) },
         })),
       ],
-      hooks: { setCursor: [({ cursor }) => void (pointed = cursor.idx ?? null)] },
+      hooks: { drawAxes: [shadeFuture], setCursor: [({ cursor }) => void (pointed = cursor.idx ?? null)] },
     };
     const chart = new uPlot(options, [years, ...lines.map((line) => line.values)], host);
     return () => chart.destroy();
@@ -77,7 +90,7 @@
   <div style:height="{height}px" {@attach plot}></div>
   <figcaption class="row">
     {#if years[1] - years[0] > 1}<span class="soft step">Every {figure(years[1] - years[0])} years</span>{/if}
-    <span class="soft">In {years[shown]}</span>
+    <span class="soft">In {years[shown]}{years[shown] > canonEnd ? ', not kept' : ''}</span>
     {#each lines as line, at (at)}
       {const value = $derived(line.values[shown])}
       <span class="key">

@@ -7,6 +7,7 @@
   import { baseName, folderOf } from '../lib/imports';
   import Notice from '../parts/Notice.svelte';
   import { Attempts } from '../state/attempts.svelte';
+  import { canon } from '../state/canon.svelte';
   import { route } from '../state/route.svelte';
   import { settings } from '../state/settings';
   import { channel } from './assist';
@@ -133,7 +134,9 @@
     <Notice {...attempts.failed} />
   {:else if link}
     <label class="field">
-      <span class="label">{link.copied ? 'Copied: a' : 'A'} link with this story and seed</span>
+      <span class="label">
+        {link.copied ? 'Copied: a' : 'A'} link with this story and seed{canon.kept && ', but not the kept history'}
+      </span>
       <input readonly value={link.address} onfocus={(event) => event.currentTarget.select()} />
     </label>
   {/if}

@@ -1,6 +1,7 @@
 <!-- Beside the editor: what is wrong with the story, and the world that it last made. -->
 <script lang="ts">
   import type { Problem } from '../api/types';
+  import Adjustments from '../canon/Adjustments.svelte';
   import { counted, figure } from '../lib/format';
   import Empty from '../parts/Empty.svelte';
   import Problems from '../parts/Problems.svelte';
@@ -11,7 +12,9 @@
 
   let { problems }: { problems: Problem[] } = $props();
   const { world, failure } = $derived(session);
-  const records = read('records', () => ({ limit: 100 }));
+  /** An edit changes nothing that is kept, so the list opens just before that ends. */
+  const kept = $derived(world?.recipe.kept);
+  const records = read('records', () => ({ offset: Math.max(0, (kept?.records ?? 0) - 2), limit: 100 }));
 </script>
 
 <aside class="stack" aria-label="Preview">
@@ -27,9 +30,14 @@
         )} ms
       </span>
     </p>
+    <Adjustments />
     {#if records.value?.total}
       <RecordList records={records.value.items} />
-      {#if records.value.total > records.value.items.length}<a href={route.to('records', { page: 2 })}>Read on</a>{/if}
+      {#if records.value.total > records.value.offset + records.value.items.length}<a
+          href={route.to('records', { page: 2, from: kept && kept.year + 1 })}
+        >
+          Read on
+        </a>{/if}
     {:else if records.value}
       <Empty title="Nothing is recorded yet">
         Give an event <code>@start</code> and a <code>record('…')</code>, and it appears here.

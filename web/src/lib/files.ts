@@ -10,6 +10,15 @@ export function download(name: string, contents: BlobPart) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export type Choice = { accept?: string; multiple?: boolean; webkitdirectory?: boolean };
+
+/** Opens the browser's dialog for choosing files. */
+export function choose(options: Choice, onchosen: (files: File[]) => void) {
+  const input = Object.assign(document.createElement('input'), { type: 'file' }, options);
+  input.onchange = () => input.files?.length && onchosen([...input.files]);
+  input.click();
+}
+
 /** One file as it is, and several as a zip file of that title. */
 export async function downloadAll(title: string, files: Draft[]) {
   if (files.length === 1) return download(baseName(files[0].name), files[0].text);

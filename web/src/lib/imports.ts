@@ -8,6 +8,13 @@ export const baseName = (name: string) => name.replace(/^.*[\\/]/, '');
 /** With its last separator. */
 export const folderOf = (name: string) => name.slice(0, name.length - baseName(name).length);
 
+/** Files as they are named from the deepest folder that holds them all. */
+export function fromSharedFolder(files: Draft[]): Draft[] {
+  let shared = folderOf(files[0].name);
+  while (!files.every(({ name }) => name.startsWith(shared))) shared = folderOf(shared.slice(0, -1));
+  return files.map(({ name, text }) => ({ name: name.slice(shared.length), text }));
+}
+
 /** The file that a path means in another. */
 function resolve(importer: string, path: string) {
   let name = folderOf(importer);

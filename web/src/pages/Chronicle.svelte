@@ -34,7 +34,8 @@
       {counted(status.years, 'year')} from {status.firstYear} to {status.year}, told in {counted(
         status.records,
         'record',
-      )}. Seed {recipe.request.seed}.
+      )}. {#if recipe.kept}<a href={route.to('canon')}>Canon up to {recipe.kept.year}</a>, and then seed{:else}Seed{/if}
+      {recipe.request.seed}.
     </p>
   </header>
 
@@ -52,6 +53,7 @@
                     <small class="soft">{years(periodYears, chapter)}</small>
                   {/if}
                   <Secret is={current().type(period)?.secret} />
+                  {#if recipe.kept && from > recipe.kept.year}<span class="chip">not kept</span>{/if}
                 </h2>
                 {#if chapter.records}
                   <a href={route.to('records', { from, to })}>

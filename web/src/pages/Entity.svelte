@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Amend from '../canon/Amend.svelte';
   import { dates, figure } from '../lib/format';
   import Locator from '../map/Locator.svelte';
   import Answered from '../parts/Answered.svelte';
@@ -17,6 +18,8 @@
 
   const view = read('entity', () => ({ entity: route.subject, year: asOf() }));
   entitle(() => view.value?.entity.name);
+  const kept = $derived(current().recipe.kept);
+  let renaming = $derived((void route.subject, false));
 </script>
 
 <div class="page">
@@ -37,8 +40,20 @@
           {#if type?.hasFamily}<a class="button" href={familyLink(entity.id)}>Family tree</a>{/if}
           <a class="button" href={route.to('changesets', { entity: entity.id, to: asOf() })}>Changesets</a>
           <a class="button" href={route.to('why', { entity: entity.id })}>Origin</a>
+          {#if kept && (life.created ?? kept.year) <= kept.year}
+            <button aria-expanded={renaming} onclick={() => (renaming = !renaming)}>Rename</button>
+          {/if}
         </div>
       </header>
+      {#if renaming && kept}
+        <Amend
+          label="The name that it has always had"
+          initial={entity.name}
+          verb="Rename in all of history"
+          amendment={(name) => ({ kind: 'rename', entity: entity.id, name })}
+          onclose={() => (renaming = false)}
+        />
+      {/if}
       <div class="card"><YearSlider from={life.created} /></div>
 
       <div class="columns">

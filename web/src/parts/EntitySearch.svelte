@@ -7,15 +7,17 @@
     label: string;
     hint?: string;
     typeName?: string;
-    onpick: (id: string) => void;
+    /** Leaves out those that came later. */
+    year?: number;
+    onpick: (id: string, name: string) => void;
   }
-  let { label, hint = 'A name', typeName, onpick }: Props = $props();
+  let { label, hint = 'A name', typeName, year, onpick }: Props = $props();
 
   const id = $props.id();
   let input: HTMLInputElement;
   let text = $state('');
   let active = $state(0);
-  const found = read('entities', () => (text.trim() ? { search: text.trim(), typeName, limit: 8 } : undefined));
+  const found = read('entities', () => (text.trim() ? { search: text.trim(), typeName, year, limit: 8 } : undefined));
   const rows = $derived(text.trim() ? found.value?.rows : undefined);
 
   export const focus = () => input.focus();
@@ -32,7 +34,7 @@
     const row = rows?.items[at];
     if (!row) return;
     text = '';
-    onpick(row.entity.id);
+    onpick(row.entity.id, row.entity.name);
   }
 
   function press(event: KeyboardEvent) {

@@ -10,6 +10,12 @@
   }: { records: RecordView[]; label?: string; tagged?: boolean } = $props();
 </script>
 
-<Timeline {label} items={records} year={({ year }) => year} weight={({ weight }) => weight}>
+<Timeline
+  {label}
+  items={records}
+  year={({ year }) => year}
+  weight={({ weight }) => weight}
+  follows={({ id }, kept) => id > kept.records}
+>
   {#snippet children(record)}<Record {record} {tagged} />{/snippet}
 </Timeline>

@@ -1,18 +1,24 @@
 <!-- A link to a place in the story, with or without its line. -->
 <script lang="ts">
   import type { Place } from '../api/types';
+  import { baseName } from '../lib/imports';
   import { sourceLink } from '../state/links';
 
   let { place, quoted = false }: { place: Place; quoted?: boolean } = $props();
+  /** A story that a kept past was made under is in its save, and not in the editor. */
+  const earlier = $derived(/ \(until -?\d+\)$/.test(place.file));
+  const name = $derived(`${baseName(place.file)}:${place.line}`);
 </script>
 
 <span class={{ quoted }}>
-  {#if place.file !== '<query>'}<a href={sourceLink(place)}>{place.file.replace(/^.*[\\/]/, '')}:{place.line}</a>{/if}
+  {#if earlier}<span class="soft">{name}</span>
+  {:else if !['<query>', '<call>'].includes(place.file)}<a href={sourceLink(place)}>{name}</a>{/if}
   {#if quoted}<code>{place.code}</code>{/if}
 </span>
 
 <style>
-  a {
+  a,
+  .soft {
     font-size: 0.8rem;
     white-space: nowrap;
   }

@@ -1,6 +1,8 @@
 <!-- Things in order of time, strung on a thread. A year is written once for all that it holds. -->
 <script lang="ts" generics="T">
   import type { Snippet } from 'svelte';
+  import type { Kept } from '../backend/saves';
+  import { session } from '../state/session.svelte';
 
   interface Props {
     label: string;
@@ -8,16 +10,24 @@
     year: (item: T) => number | string;
     /** As a record's: the heavier, the larger its bead. */
     weight?: (item: T) => number;
+    /** Whether it comes after a kept past. By default its year tells. */
+    follows?: (item: T, kept: Kept) => boolean;
     children: Snippet<[T]>;
   }
-  let { label, items, year, weight = () => 1, children }: Props = $props();
+  let { label, items, year, weight = () => 1, follows, children }: Props = $props();
+
+  const kept = $derived(session.world?.recipe.kept);
+  const future = $derived(items.map((item) => !!kept && (follows?.(item, kept) ?? Number(year(item)) > kept.year)));
 
   const bead = (weight: number) => (weight >= 3 ? 'great' : weight > 1 ? 'notable' : weight < 1 ? 'slight' : '');
 </script>
 
 <ol aria-label={label}>
   {#each items as item, at (at)}
-    <li class={bead(weight(item))}>
+    <li class={[bead(weight(item)), { future: future[at] }]}>
+      {#if at > 0 && future[at] !== future[at - 1]}
+        <p class="label seam">{future[at] ? `Canon ends in ${kept?.year}` : `Canon, up to ${kept?.year}`}</p>
+      {/if}
       <span class="year">
         <span class={{ unseen: at > 0 && year(items[at - 1]) === year(item) }}>{year(item)}</span>
       </span>
@@ -74,6 +84,27 @@
   }
   .great {
     --size: 9px;
+  }
+  .future > div {
+    border-left-style: dashed;
+  }
+  .future > div::before {
+    border: 1.5px solid var(--bead);
+    background: var(--paper);
+  }
+  .seam {
+    display: flex;
+    grid-column: 1 / -1;
+    gap: 0.7rem;
+    align-items: center;
+    margin: 0.5rem 0;
+    color: var(--thread);
+  }
+  .seam::before,
+  .seam::after {
+    content: '';
+    flex: 1;
+    border-top: 3px double;
   }
   .great div::before {
     box-shadow: 0 0 0 3px color-mix(in srgb, var(--thread) 22%, transparent);

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { host } from '$host';
   import type { Component } from 'svelte';
+  import Canon from '../pages/Canon.svelte';
   import Changesets from '../pages/Changesets.svelte';
   import Chronicle from '../pages/Chronicle.svelte';
   import Entities from '../pages/Entities.svelte';
@@ -12,6 +13,7 @@
   import Statistics from '../pages/Statistics.svelte';
   import Why from '../pages/Why.svelte';
   import Empty from '../parts/Empty.svelte';
+  import { canon } from '../state/canon.svelte';
   import { reads } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
@@ -32,6 +34,7 @@
     entity: () => Entity,
     family: () => Family,
     statistics: () => Statistics,
+    canon: () => Canon,
     rules: () => Rules,
     query: async () => (await import('../pages/Query.svelte')).default,
     story: async () => (await import('../pages/Story.svelte')).default,
@@ -43,10 +46,12 @@
   followAddress(() => main);
 
   const page = $derived(Object.hasOwn(PAGES, route.page) ? PAGES[route.page]() : undefined);
-  const ready = $derived(route.page === 'story' ? workspace.files.length > 0 : session.world !== undefined);
+  /** What is kept must stay within reach when the story cannot go on from it. */
+  const rescue = $derived(route.page === 'canon' && !!canon.kept && !!session.failure);
+  const ready = $derived(route.page === 'story' ? workspace.files.length > 0 : session.world !== undefined || rescue);
 </script>
 
-<svelte:window onbeforeunload={(event) => workspace.unsaved && event.preventDefault()} />
+<svelte:window onbeforeunload={(event) => (workspace.unsaved || canon.unsaved) && event.preventDefault()} />
 
 <button class="skip" onclick={() => main.focus()}>Skip to the page</button>
 <Header />
@@ -60,7 +65,7 @@
     {:catch}
       <Empty title="This page did not load"><button onclick={() => location.reload()}>Try again</button></Empty>
     {/await}
-  {:else if !session.failure && !workspace.trouble}
+  {:else if !session.failure && !workspace.trouble && !canon.trouble}
     <Empty title="Spinning the thread…">The world appears when its years have run.</Empty>
   {/if}
 </main>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { figure } from '../lib/format';
   import Menu from '../parts/Menu.svelte';
+  import { canon } from '../state/canon.svelte';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
   import { MOST_YEARS, settings } from '../state/settings';
@@ -50,7 +51,13 @@
   </div>
   <label>
     <span class="label">Years</span>
-    <input type="number" min="0" max={MOST_YEARS} value={settings.years} onchange={(event) => change('years', event)} />
+    <input
+      type="number"
+      min={canon.kept?.years ?? 0}
+      max={MOST_YEARS}
+      value={settings.years}
+      onchange={(event) => change('years', event)}
+    />
   </label>
   {#if params.length}
     <Menu label="Params" changed={Object.keys(settings.params).length > 0}>

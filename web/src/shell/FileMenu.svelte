@@ -2,9 +2,12 @@
 <script lang="ts">
   import { host } from '$host';
   import type { ExportFormat } from '../api/types';
+  import SaveButtons from '../canon/SaveButtons.svelte';
+  import { type Choice, choose } from '../lib/files';
   import Menu from '../parts/Menu.svelte';
   import Notice from '../parts/Notice.svelte';
   import { Attempts } from '../state/attempts.svelte';
+  import { canon } from '../state/canon.svelte';
   import { current, session } from '../state/session.svelte';
   import { downloadExport, downloadStory, newStory, openStories } from './transfer';
 
@@ -24,16 +27,18 @@
 
   const act = (work: () => unknown) => attempts.make(async () => (await work(), (open = false)));
 
-  function choose(options: { accept?: string; webkitdirectory?: boolean }) {
-    const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true }, options);
-    input.onchange = () => act(() => openStories([...input.files!]));
-    input.click();
-  }
+  const bring = (options: Choice) => choose({ multiple: true, ...options }, (files) => act(() => openStories(files)));
 
-  function discard() {
-    const own = entry?.own;
-    if (!confirm(own ? `Delete ${entry.label}? This browser has the only copy.` : 'Discard your edits to every part?'))
+  async function discard() {
+    const [own, kept] = [entry?.own, canon.kept];
+    const past = kept ? `, and the history that is kept up to ${kept.year}` : '';
+    if (
+      !confirm(
+        own ? `Delete ${entry?.label}${past}? This browser has the only copy.` : 'Discard your edits to every part?',
+      )
+    )
       return;
+    if (own && kept) await canon.replace(kept, undefined);
     library?.discard();
     if (own) location.hash = '#/';
   }
@@ -44,8 +49,8 @@
   <div class="buttons">
     {#if library}
       <button class="wide" onclick={() => act(newStory)}>New story</button>
-      <button onclick={() => choose({ accept: '.moi,.zip' })}>Open files</button>
-      <button onclick={() => choose({ webkitdirectory: true })}>Open a folder</button>
+      <button onclick={() => bring({ accept: '.moi,.zip' })}>Open files</button>
+      <button onclick={() => bring({ webkitdirectory: true })}>Open a folder</button>
     {/if}
     <button class="wide" disabled={!workspace.files.length} onclick={() => act(downloadStory)}>
       Download the whole story
@@ -54,6 +59,10 @@
       <button class="wide" onclick={() => act(discard)}>{entry?.own ? 'Delete this story' : 'Discard my edits'}</button>
     {/if}
   </div>
+  <fieldset class="buttons" disabled={!workspace.files.length || attempts.busy}>
+    <legend class="label">The kept world</legend>
+    <SaveButtons {act} />
+  </fieldset>
   <fieldset class="buttons" disabled={!session.world || !!session.progress || attempts.busy}>
     <legend class="label">Export the history</legend>
     {#each FORMATS as [format, label] (format)}
@@ -72,7 +81,7 @@
     padding: 0;
     border: none;
   }
-  .wide {
+  .buttons :global(.wide) {
     grid-column: span 2;
   }
 </style>

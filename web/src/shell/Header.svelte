@@ -21,7 +21,7 @@
       family: 'Family tree',
       statistics: 'Statistics',
     },
-    Write: { story: 'Story', query: 'Query', rules: 'Rules', changesets: 'Changesets' },
+    Write: { story: 'Story', canon: 'Canon', query: 'Query', rules: 'Rules', changesets: 'Changesets' },
   };
   const TABS: Record<string, string> = { ...GROUPS.Read, ...GROUPS.Write };
   /** These show any year, and keep it between them. */

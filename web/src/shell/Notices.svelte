@@ -1,8 +1,13 @@
 <!-- What has gone wrong with the story, its run or its host. Of several failures, only the one behind the others. -->
 <script lang="ts">
   import { host } from '$host';
+  import { release } from '../canon/actions';
+  import { downloadSave } from '../canon/files';
+  import { baseName } from '../lib/imports';
   import Notice from '../parts/Notice.svelte';
   import Problems from '../parts/Problems.svelte';
+  import { Attempts } from '../state/attempts.svelte';
+  import { canon } from '../state/canon.svelte';
   import { breakdowns, tryAgain } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
@@ -10,6 +15,7 @@
   import { downloadStory } from './transfer';
 
   const { workspace } = host;
+  const attempts = new Attempts();
   const { world } = $derived(session);
   const failure = $derived([...breakdowns].at(0) ?? session.failure);
   /** The story's page tells of these beside the editor, which must not jump while someone types. */
@@ -26,6 +32,30 @@
     </Notice>
   </div>
 {/if}
+{#if canon.refused}
+  <div class="page">
+    <Notice title="The kept history is not being stored" retry={canon.retry}>
+      <p>The browser's storage is full or switched off, so it will go when this tab is closed.</p>
+      {#snippet actions()}
+        {#if canon.kept}<button onclick={() => attempts.make(downloadSave)}>Download save</button>{/if}
+      {/snippet}
+    </Notice>
+  </div>
+{/if}
+{#if canon.trouble && !workspace.trouble}
+  <div class="page"><Notice title={canon.trouble} /></div>
+{:else if canon.diverged && workspace.saveFile}
+  <div class="page">
+    <Notice title="{baseName(workspace.saveFile.name)} is no longer the save that you began from">
+      <p>This is the past that you kept here. Writing it asks first, if that would lose any of the file's.</p>
+      {#snippet actions()}
+        <button onclick={() => attempts.make(release)}>Take the file's instead</button>
+        <button onclick={() => attempts.make(downloadSave)}>Download mine</button>
+      {/snippet}
+    </Notice>
+  </div>
+{/if}
+{#if attempts.failed}<div class="page"><Notice {...attempts.failed} /></div>{/if}
 {#if workspace.trouble}
   <div class="page"><Notice title={workspace.trouble} retry={workspace.library ? undefined : workspace.retry} /></div>
 {:else if failure && !(told && failure.diagnostics.length)}

@@ -1,6 +1,7 @@
 // Reruns the world when the story or the address asks for another.
 import { host } from '$host';
 import { untrack } from 'svelte';
+import { canon } from '../state/canon.svelte';
 import { tryAgain } from '../state/read.svelte';
 import { session } from '../state/session.svelte';
 import { settings } from '../state/settings';
@@ -11,10 +12,17 @@ const PAUSE_MILLIS = 300;
 export function followStory() {
   const { workspace } = host;
   $effect(() => untrack(() => workspace.follow()));
+  canon.follow();
 
   const text = $derived(JSON.stringify(workspace.files));
   const options = $derived(
-    JSON.stringify({ seed: settings.seed, params: settings.params, calls: workspace.settings.calls }),
+    JSON.stringify({
+      seed: settings.seed,
+      params: settings.params,
+      calls: settings.calls,
+      save: canon.kept?.id,
+      dropPending: settings.dropPending,
+    }),
   );
   const years = $derived(settings.years);
   let shownText: string | undefined;
@@ -33,13 +41,14 @@ export function followStory() {
   });
 
   $effect(() => {
-    if (!story) return;
+    if (!story || !canon.ready) return;
     const [key, profile, length] = [text + options, session.profile, years];
     const show = () => {
       shownText = text;
       session.show(
         {
           key,
+          kept: canon.kept,
           title: workspace.title,
           request: { ...JSON.parse(options), files: workspace.request(workspace.files), profile },
         },

@@ -2,7 +2,7 @@
 import { host } from '$host';
 import type { Draft, ExportFormat } from '../api/types';
 import { downloadAll, readStories } from '../lib/files';
-import { baseName, folderOf, imports, storiesAmong, withImports } from '../lib/imports';
+import { baseName, fromSharedFolder, imports, storiesAmong, withImports } from '../lib/imports';
 import { storyLink } from '../state/links';
 import type { World } from '../state/world';
 
@@ -34,13 +34,7 @@ export async function openStories(chosen: File[]) {
 }
 
 export function downloadStory() {
-  const { files, title } = workspace;
-  let shared = folderOf(files[0].name);
-  while (!files.every(({ name }) => name.startsWith(shared))) shared = folderOf(shared.slice(0, -1));
-  return downloadAll(
-    title,
-    files.map(({ name, text }) => ({ name: name.slice(shared.length), text })),
-  );
+  return downloadAll(workspace.title, fromSharedFolder(workspace.files));
 }
 
 export const exportTitle = ({ recipe }: World) => recipe.title.replace(/^./u, (it) => it.toUpperCase());

@@ -5,7 +5,7 @@ type Values = Record<string, string | number | null | undefined>;
 export const isParam = (name: string) => name.startsWith('set.');
 
 /** These say which world is meant, and so go along with every link. */
-const namesWorld = (name: string) => ['story', 'seed', 'years'].includes(name) || isParam(name);
+const namesWorld = (name: string) => ['story', 'seed', 'years', 'drop'].includes(name) || isParam(name);
 
 function parse(hash: string) {
   const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash)!;

@@ -2,6 +2,7 @@
 import { host } from '$host';
 import type { Failure } from '../api/types';
 import { ask, failure, failureOf, Refusal } from '../backend/host';
+import { withSave } from '../backend/saves';
 import { route } from './route.svelte';
 import { type Recipe, World } from './world';
 
@@ -88,7 +89,9 @@ class Session {
         this.progress = { done: 0, total: run.years };
         // A server that is started again counts its worlds afresh, and would give this number to another tab's.
         const [id] = crypto.getRandomValues(new Uint32Array(1));
-        const opened = await ask(channel, 'open', { ...run.recipe.request, id });
+        const opened = await withSave(channel, run.recipe.kept, () =>
+          ask(channel, 'open', { ...run.recipe.request, id }),
+        );
         run.world = new World(channel, run.recipe, opened, opened.status);
         if (this.#run !== run) return run.abandon();
       }

@@ -1,6 +1,6 @@
 // The story's files, with the edits that the reader has made to them.
 import { SvelteMap } from 'svelte/reactivity';
-import type { Draft, File, Settings } from '../api/types';
+import type { Draft, File, SaveFile, Settings } from '../api/types';
 import { baseName, folderOf, retargeted, withImport } from '../lib/imports';
 
 /** The edited text, and the version of the file from which the edit began. A new part has no version. */
@@ -12,6 +12,8 @@ export interface Library {
   readonly stories: { id: string; label: string; own: boolean; edited: boolean }[];
   /** Keeps some files, the first being the story, and gives its id. */
   add(files: Draft[]): string;
+  /** Where the past that is kept for a story is stored. */
+  homeOf(story: string): string;
   /** Forgets all that the reader has written in the open story. */
   discard(): void;
   /** What stands for the open story in a link. */
@@ -25,6 +27,8 @@ export abstract class Workspace {
   protected originals = $state.raw<File[]>([]);
   protected drafts = $state.raw<Drafts>({});
   settings = $state.raw<Settings>({ seed: '42', years: 100, params: {}, calls: [] });
+  /** Where the host keeps a save, if it has a disk. */
+  saveFile = $state.raw<SaveFile>();
   /** Why the files cannot be read just now. */
   trouble = $state<string>();
   /** By key: the text that this page last had, and how often something else has changed it. */
@@ -45,7 +49,12 @@ export abstract class Workspace {
   /** Only some hosts have these: stories to choose from, a disk to save to, and a way out of their `trouble`. */
   library?: Library;
   save?: () => Promise<void>;
-  retry?: () => void;
+  retry?: () => void | Promise<void>;
+
+  /** Where the open story's kept past is stored. It is empty until that is known. */
+  get home() {
+    return this.library?.homeOf(this.story) ?? this.saveFile?.key ?? '';
+  }
 
   /** Keeps the originals current. It is called in an effect, and gives the way to stop. */
   abstract follow(): () => void;

@@ -1,6 +1,7 @@
 // A world in an engine, as it stood when a run ended.
 import type { Api, FiringView, Method, Opened, OpenRequest, Status } from '../api/types';
 import { ask, type Channel } from '../backend/host';
+import type { Kept } from '../backend/saves';
 
 export type Reading = { [M in Method]: Api[M]['params'] extends { world: number } ? M : never }[Method];
 export type Question<M extends Reading> = Omit<Api[M]['params'], 'world'>;
@@ -10,6 +11,8 @@ export interface Recipe {
   key: string;
   title: string;
   request: OpenRequest;
+  /** The past that it goes on from. */
+  kept?: Kept;
 }
 
 export class World {

@@ -58,7 +58,7 @@ pub use history::{Act, Deed, Explanation, Gap, Step, Subject};
 pub use history::{Answer, ByYear, Call, DisplayList, Displays, Gauge};
 pub use history::{Cause, Cost, Entry, FailingPick, History, Report, Roster, RuleKind, RuleReport, Stats};
 pub use history::{Census, Changesets, Effect, FamilyTree, FateReport, FiringSearch, RecordSearch, Undone};
-pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling};
+pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling, Today};
 pub use limits::Limits;
 pub use lines::{excerpt, line_starts, one_line, suspects};
 pub use live::{Amendment, DrawOptions, Draws, World, WorldOptions};

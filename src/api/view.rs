@@ -93,6 +93,7 @@ pub(super) fn record(world: &History, record: &Record) -> RecordView {
     RecordView {
         id: record.id(),
         year: record.year(),
+        date: record.date(),
         text: segments(record),
         weight: record.weight(),
         tags: record.tags().map(Into::into).collect(),

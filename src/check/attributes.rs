@@ -66,10 +66,16 @@ macro_rules! attributes {
 attributes! {
     "start" "@start" "Runs the event once, before the first year."
         ["an event"], 0..=0, false;
-    "frequency" "@frequency(runs, PerXYear or EveryXYear, years)" "Runs the event that often, on average or exactly."
+    "frequency" "@frequency(runs, PerXYear or EveryXYear, years)" "Runs the event that often, on average or exactly. `PerXDay` and `EveryXDay` count days."
         ["an event"], 3..=3, false;
-    "at" "@at(year)" "Runs the event once in that year, before the events with a frequency."
-        ["an event"], 1..=1, true;
+    "at" "@at(year[, month[, day]])" "Runs the event once in that year, before the events with a frequency."
+        ["an event"], 1..=3, true;
+    "during" "@during(month, …)" "Keeps the event to those months of the calendar."
+        ["an event"], 1..=MANY, false;
+    "calendar" "@calendar(days, …)" "Makes its values the months, with those lengths, or one length for all."
+        ["an enum"], 1..=MANY, false;
+    "date" "@date('template')" "Before `singleton Time`: how a record's date prints."
+        ["a type"], 1..=1, false;
     "tag" "@tag('name', …)" "Tags the rule's records. `secret` hides them from players, and `public` is for cover stories."
         ["an event", "a trigger"], 1..=MANY, true;
     "secret" "@secret" "Keeps it from players, with each record that prints it or turns on it."
@@ -116,7 +122,7 @@ attributes! {
         ["a table"], 1..=1, false;
 }
 
-pub(crate) const MODES: [&str; 2] = ["PerXYear", "EveryXYear"];
+pub(crate) const MODES: [&str; 4] = ["PerXYear", "EveryXYear", "PerXDay", "EveryXDay"];
 
 impl<'a> Checker<'a> {
     /// Checks all but the contents of `@display`, which may draw from tables.
@@ -140,7 +146,7 @@ impl<'a> Checker<'a> {
             let attributes = self.props[prop.index()].declared.map_or(&[][..], |property| &property.attributes);
             self.attributes(attributes, Target::Property(prop));
             let (info, kept) = (&self.props[prop.index()], &mut self.schema.props[prop.index()]);
-            (kept.secret, kept.doc) = (info.secret, info.declared.and_then(|property| property.doc.clone()));
+            (kept.secret, kept.doc) = (info.secret, info.declared.map_or(kept.doc.take(), |it| it.doc.clone()));
         }
         for table in 0..self.tables.all.len() {
             self.attributes(self.tables.all[table].attributes, Target::Table(table));
@@ -204,6 +210,9 @@ impl<'a> Checker<'a> {
         match (&*attribute.name.text, target) {
             ("start" | "frequency", Target::Event(rule)) => self.put_on_calendar(attribute, rule),
             ("at", Target::Event(rule)) => self.date(attribute, rule),
+            ("during", Target::Event(rule)) => self.almanac.during.push((rule, attribute)),
+            ("calendar", _) => self.calendar(attribute),
+            ("date", Target::Type(id)) => self.note_date(attribute, id),
             ("was", _) => self.check_former_names(arguments),
             ("tag", Target::Event(rule) | Target::Trigger(rule)) => {
                 for written in arguments {
@@ -277,15 +286,24 @@ impl<'a> Checker<'a> {
 
     fn put_on_calendar(&mut self, attribute: &'a ast::Attribute, rule: RuleId) {
         self.refuse_parameters(attribute, rule);
-        let given =
-            if let [runs, mode, years] = &attribute.arguments[..] { self.frequency(runs, mode, years) } else { None };
+        let given = if let [runs, mode, years] = &attribute.arguments[..] {
+            self.frequency(rule, runs, mode, years)
+        } else {
+            None
+        };
         if let RuleKind::Event { start, frequency } = &mut self.rules[rule.index()].kind {
             *start |= attribute.arguments.is_empty();
             *frequency = given.or(*frequency);
         }
     }
 
-    fn frequency(&mut self, runs: &'a ast::Expr, mode: &ast::Expr, years: &'a ast::Expr) -> Option<Frequency> {
+    fn frequency(
+        &mut self,
+        rule: RuleId,
+        runs: &'a ast::Expr,
+        mode: &ast::Expr,
+        years: &'a ast::Expr,
+    ) -> Option<Frequency> {
         let name = match &mode.kind {
             Ast::Path { base, name } if bare_name(base).is_some_and(|base| base.text == "Frequency") => Some(name),
             _ => bare_name(mode),
@@ -294,28 +312,37 @@ impl<'a> Checker<'a> {
         if matches!(mode.kind, Ast::Error) {
             self.broken = true;
         } else if !MODES.contains(&name) {
-            let error = Diagnostic::error("bad-frequency", mode.span, "the mode must be `PerXYear` or `EveryXYear`");
+            let message = "the mode must be `PerXYear`, `EveryXYear`, `PerXDay` or `EveryXDay`";
+            let error = Diagnostic::error("bad-frequency", mode.span, message);
             let help = self.speller.suggest("", name, MODES);
-            let error = error.help(help.unwrap_or_else(|| "write one of those two words, without quotes".into()));
+            let error = error.help(help.unwrap_or_else(|| "write one of those words, without quotes".into()));
             self.report(error.note("`PerXYear` is an average, and `EveryXYear` an exact count"));
         }
-        let exact = name == "EveryXYear";
+        let (exact, in_days) =
+            (name.strip_prefix("EveryX").filter(|_| MODES.contains(&name)), MODES[2..].contains(&name));
+        self.almanac.daily.extend(in_days.then_some((rule, mode.span)));
         let (runs_span, runs) = (runs.span, self.amount(runs, "the number of runs", exact, false));
-        let years = self.amount(years, "the number of years", exact, true);
+        let years = self.amount(years, if in_days { "the number of days" } else { "the number of years" }, exact, true);
         let ((runs, whole_runs), (years, whole_years)) = (runs?, years?);
         if !(runs / years).is_finite() {
             let error = Diagnostic::error("bad-frequency", runs_span, "this is too many runs in a year");
             self.report(error.help("write fewer runs, or more years"));
         }
-        Some(if exact {
+        Some(if exact.is_some() {
             Frequency::Exact { runs: whole_runs, years: whole_years }
         } else {
             Frequency::Mean(runs / years)
         })
     }
 
-    /// A number in a frequency, as a float and as a whole number.
-    fn amount(&mut self, written: &'a ast::Expr, what: &str, whole: bool, positive: bool) -> Option<(f64, u64)> {
+    /// A number in a frequency, as a float and as a whole number. `exact` is the unit of a mode that needs a whole one.
+    fn amount(
+        &mut self,
+        written: &'a ast::Expr,
+        what: &str,
+        exact: Option<&str>,
+        positive: bool,
+    ) -> Option<(f64, u64)> {
         let value = self.constant(written, what);
         let amount = constant_value(&value.expr).filter(|_| matches!(value.ty, Ty::NUMBER | Ty::FLOAT));
         let problem = match amount {
@@ -323,7 +350,9 @@ impl<'a> Checker<'a> {
             None => "must be a number",
             Some(amount) if positive && amount <= 0.0 => "must be above 0",
             Some(amount) if amount < 0.0 => "cannot be negative",
-            Some(amount) if whole && amount.fract() != 0.0 => "must be whole, for `EveryXYear`",
+            Some(amount) if amount.fract() != 0.0 && exact.is_some() => {
+                &format!("must be whole, for `EveryX{}`", exact.unwrap_or_default())
+            }
             Some(amount) => return Some((amount, amount as u64)),
         };
         let error = Diagnostic::error("bad-frequency", written.span, format!("{what} {problem}"));

@@ -69,6 +69,8 @@ builtins! {
         3..=4, false, |c, args, span| c.travel(false, args, span);
     "toward" "toward(a, b, set[, cost])" "The next entity on the cheapest way along that set, or `null`."
         3..=4, false, |c, args, span| c.travel(true, args, span);
+    "days" "days(n)" "In `schedule`, that many days on, and never less than one. It needs a `@calendar`."
+        1..=1, false, |c, args, span| c.stray_days(args, span);
     "mark" "mark(entity)" "Notes the year for this entity and this rule."
         1..=1, true, |c, args, span| c.mark(&args[0], span);
     "since_last" "since_last(entity)" "The years since this rule marked the entity."

@@ -25,6 +25,7 @@ impl<'a> Checker<'a> {
             let error = error.related(first.span, "this says so");
             return self.report(error.help("to run it twice in a year, call it twice from another event"));
         }
+        self.almanac.at.extend((attribute.arguments.len() > 1).then_some((rule, year, attribute)));
         self.dates.push(Date { year, rule, span, is_reported: false });
     }
 

@@ -109,6 +109,7 @@ impl<'a> Checker<'a> {
             self.diagnostics.extend(clash);
         }
         self.declare_cells(story, &entities);
+        self.declare_calendar(story);
         for &(id, _, entity) in &entities {
             entity.properties.iter().for_each(|property| self.declare_property(id, property));
         }
@@ -231,7 +232,7 @@ impl<'a> Checker<'a> {
             self.add_property(owner, &name.text, ty, is_set, Some(property));
             return;
         };
-        if self.clashes_with_cells(first, name) {
+        if self.clashes_with_cells(first, name) || self.clashes_with_calendar(first, name) {
             return;
         }
         let info = &mut self.props[first.index()];

@@ -54,10 +54,15 @@ impl Checker<'_> {
         }
         for rule in self.rules.iter() {
             if let RuleKind::Trigger(Trigger { watched, .. }) = &rule.kind
-                && *watched == [Schema::YEAR]
+                && !watched.is_empty()
+                && watched.iter().all(|&prop| self.schema.is_clock(prop))
             {
-                let warning = Diagnostic::warning("never-run", rule.span, "the passing of a year fires no trigger");
-                warnings.push(warning.help("test `#Time.year` in an event with `@frequency(1, EveryXYear, 1)`"));
+                let (unit, help) = match *watched == [Schema::YEAR] {
+                    true => ("year", "test `#Time.year` in an event with `@frequency(1, EveryXYear, 1)`"),
+                    false => ("day", "test the date in an event with `@frequency(1, EveryXDay, 1)`"),
+                };
+                let message = format!("the passing of a {unit} fires no trigger");
+                warnings.push(Diagnostic::warning("never-run", rule.span, message).help(help));
             }
         }
         self.diagnostics.extend(warnings);

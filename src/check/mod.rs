@@ -7,6 +7,7 @@ mod arguments;
 mod attributes;
 mod branches;
 mod builtins;
+mod calendar;
 mod calls;
 mod cells;
 mod chains;
@@ -53,6 +54,7 @@ mod wording;
 
 pub(crate) use self::attributes::{ATTRIBUTES, MODES};
 pub(crate) use self::builtins::BUILTINS;
+pub(crate) use self::calendar::calendared;
 pub(crate) use self::declared::Declared;
 use self::declared::Lent;
 pub(crate) use self::features::{FEATURE_PROPERTIES, featured};
@@ -158,6 +160,7 @@ struct Checker<'a> {
     data: Data,
     dates: Vec<Date>,
     fates: Vec<Fate>,
+    almanac: calendar::Almanac<'a>,
     /// Each `Place:'Aldmere'` in the story.
     named: Vec<(TypeId, &'a str, Span)>,
     captured: Map<Span, Vec<String>>,
@@ -174,9 +177,11 @@ impl<'a> Checker<'a> {
         self.declare(story);
         self.resolve_params(overrides);
         self.check_attributes(story);
+        self.settle_days();
         self.check_places();
         self.check_tables();
         self.check_displays();
+        self.check_date();
         self.check_routines();
         self.settle_dates();
         self.finish_map();
@@ -201,6 +206,7 @@ impl<'a> Checker<'a> {
         }
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
+        let dating = std::mem::take(&mut self.almanac.dating);
         let Checker {
             schema, rules, routines, contexts, displays, data, dates, fates, captured, edition, effects, ..
         } = self;
@@ -218,6 +224,7 @@ impl<'a> Checker<'a> {
             data,
             dates,
             fates,
+            dating,
             captured,
             effects,
             secrecy,

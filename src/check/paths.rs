@@ -320,6 +320,9 @@ impl<'a> Checker<'a> {
             let help = format!("`{name}` is a method: call it with parentheses, as in `$v.{name}()`");
             return Help::replacing(help, format!("{name}()"));
         }
+        if let Some(help) = self.calendar_help(ty, name) {
+            return help.into();
+        }
         let intro = format!("add `prop {name}: …` to `{}`", self.type_name(ty));
         let known = info.props.keys().copied().chain(["id"]);
         self.speller
@@ -329,7 +332,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn writable_property(&mut self, ty: TypeId, name: &Name) -> Option<PropId> {
         if name.text != "id" {
-            return self.property(ty, name);
+            return self.property(ty, name).filter(|&prop| !self.refuse_calendar_write(prop, name));
         }
         let error = Diagnostic::error("bad-target", name.span, "an entity's `id` never changes");
         self.report(error.help("give the type a property of its own, such as `prop code: number`"));

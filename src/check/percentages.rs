@@ -90,7 +90,7 @@ impl Products {
                     }
                 }
             }
-            ExprKind::Schedule { entity, year, block, captures } => {
+            ExprKind::Schedule { entity, year, block, captures, .. } => {
                 [entity, year].into_iter().for_each(|operand| _ = self.used(operand));
                 for (local, capture) in (1..).map(Local).zip(captures) {
                     let scale = self.scale(capture);

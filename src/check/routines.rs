@@ -83,7 +83,9 @@ impl<'a> Checker<'a> {
     pub(super) fn schedule(&mut self, entity: &'a ast::Expr, year: &'a ast::Expr, body: &'a ast::Block) -> Typed {
         let span = entity.span.to(body.span);
         let entity = self.entity(entity, "`schedule`");
-        let year = self.value_for(year, Want::Value(Ty::NUMBER));
+        let days = self.days_to_wait(year);
+        let in_days = days.is_some();
+        let year = days.map_or_else(|| self.value_for(year, Want::Value(Ty::NUMBER)), Typed::from);
         // The two in the wrong order are one mistake.
         let year = if entity.ty == Ty::Error && year.ty.is_entity() { Typed::error(year.span()) } else { year };
         let year = self.coerce(year, Ty::NUMBER, format_args!("the year of `schedule` is"));
@@ -106,7 +108,7 @@ impl<'a> Checker<'a> {
         let locals = inner.finish(&late, [&mut body]);
         let params = 1 + late.len() as u32;
         self.routines[block.index()] = Routine { name: name.to_owned(), params, locals, body, result: Type::Void };
-        statement(ExprKind::Schedule { entity: Box::new(entity.expr), year: Box::new(year), block, captures }, span)
-            .into()
+        let (entity, year) = (Box::new(entity.expr), Box::new(year));
+        statement(ExprKind::Schedule { entity, year, in_days, block, captures }, span).into()
     }
 }

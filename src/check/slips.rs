@@ -74,7 +74,7 @@ impl Checker<'_> {
         for routine in &self.routines {
             routine.body.walk(&mut |e| match &e.kind {
                 ExprKind::Set(_, Schema::YEAR, year) => starts.push(literal(year)),
-                ExprKind::Schedule { year, .. } => {
+                ExprKind::Schedule { year, in_days: false, .. } => {
                     let latest = if let ExprKind::Random(_, high) = &year.kind { high } else { year };
                     years.extend(literal(latest).map(|latest| (latest, year.span)));
                 }

@@ -35,14 +35,14 @@ struct Reads {
     other: bool,
 }
 
-fn is_year(e: &Expr) -> bool {
-    matches!(e.kind, ExprKind::Get(_, Schema::YEAR))
+fn is_clock(schema: &Schema, e: &Expr) -> bool {
+    matches!(e.kind, ExprKind::Get(_, prop) if schema.is_clock(prop))
 }
 
 /// Whether a clause is like `crowned = #Time.year`.
-fn equals_year(clause: &Expr) -> bool {
+fn equals_clock(schema: &Schema, clause: &Expr) -> bool {
     let ExprKind::Compare(Comparison::Eq, a, b) = &clause.kind else { return false };
-    (is_year(a) || is_year(b)) && [a, b].iter().all(|side| matches!(side.kind, ExprKind::Get(..)))
+    (is_clock(schema, a) || is_clock(schema, b)) && [a, b].iter().all(|side| matches!(side.kind, ExprKind::Get(..)))
 }
 
 /// The property that a clause tests for being set, or for not being so.
@@ -63,7 +63,7 @@ fn flag(clause: &Expr) -> Option<(PropId, bool)> {
 
 impl Writes {
     /// `fresh` are the variables that hold an entity that is being created.
-    fn add(&mut self, routine: &Routine, mut fresh: Set<Local>) {
+    fn add(&mut self, schema: &Schema, routine: &Routine, mut fresh: Set<Local>) {
         routine.body.walk(&mut |e| match &e.kind {
             ExprKind::Create(_, local, ..) => _ = fresh.insert(*local),
             ExprKind::Set(entity, prop, value)
@@ -71,8 +71,9 @@ impl Writes {
             | ExprKind::Remove(entity, prop, value) => {
                 let is_change = !matches!(entity.kind, ExprKind::Local(local) if fresh.contains(&local));
                 self.changed.extend(is_change.then_some(*prop));
-                self.dates.extend(value.any(&is_year).then_some(*prop));
-                self.stamped.extend((is_change && is_year(value)).then_some(*prop));
+                let is_clock = |e: &Expr| is_clock(schema, e);
+                self.dates.extend(value.any(&is_clock).then_some(*prop));
+                self.stamped.extend((is_change && is_clock(value)).then_some(*prop));
             }
             _ => {}
         });
@@ -88,7 +89,7 @@ impl Checker<'_> {
         let on_creation: Set<_> = triggers.clone().filter(|it| it.1.created).map(|it| it.0.index()).collect();
         let mut writes = Writes::default();
         for (at, routine) in self.routines.iter().enumerate() {
-            writes.add(routine, on_creation.contains(&at).then_some(Local(0)).into_iter().collect());
+            writes.add(&self.schema, routine, on_creation.contains(&at).then_some(Local(0)).into_iter().collect());
         }
         let on_change = triggers.map(|it| it.1).filter(|trigger| !trigger.created && trigger.ty != Schema::TIME);
         let warnings: Vec<_> = on_change.filter_map(|trigger| self.wait_of(trigger, &writes)).collect();
@@ -117,7 +118,7 @@ impl Checker<'_> {
             let leads_on = |(prop, set)| set && awaits_death && reads.steps.contains(&prop);
             let is_guard = self.life_tested(clause) == Some(true) || flag(clause).is_some_and(leads_on);
             let is_age = |prop: PropId| {
-                let is_this_year = writes.stamped.contains(&prop) && equals_year(clause);
+                let is_this_year = writes.stamped.contains(&prop) && equals_clock(&self.schema, clause);
                 let is_role = [roles.born, roles.alive, roles.dead].contains(&Some(prop));
                 own.clock && !is_this_year && (is_role || writes.dates.contains(&prop))
             };
@@ -148,7 +149,7 @@ impl Checker<'_> {
                 };
                 reads.entity |= is_mine(e);
                 match &e.kind {
-                    ExprKind::Get(_, Schema::YEAR) => reads.clock = true,
+                    ExprKind::Get(_, prop) if self.schema.is_clock(*prop) => reads.clock = true,
                     ExprKind::Get(entity, prop)
                     | ExprKind::Size(SetRef::Prop(entity, prop))
                     | ExprKind::Contains(SetRef::Prop(entity, prop), _) => match is_mine(entity) {

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Stdout, Write};
 
 use clap::{Args, ValueEnum};
-use moirai::{Entity, Record, Roster};
+use moirai::{Entity, Record, Roster, Story};
 
 use super::failure::{Failure, Outcome};
 use super::lines::{BUFFER_BYTES, Lines};
@@ -64,6 +64,14 @@ impl<'a> Told<'a> {
         }
     }
 
+    #[inline(always)]
+    fn write_date(self, out: &mut Vec<u8>) {
+        match self.players {
+            Some((_, roster)) => roster.write_date(self.record, out),
+            None => self.record.write_date(out),
+        }
+    }
+
     fn rule(self) -> Option<&'a str> {
         self.players.is_none().then(|| self.record.rule())
     }
@@ -90,14 +98,14 @@ pub(super) enum Printer {
 }
 
 impl Printer {
-    pub(super) fn new(format: Format) -> Outcome<Printer> {
+    pub(super) fn new(format: Format, story: &Story) -> Outcome<Printer> {
         Ok(match format {
             Format::Text => Printer::Text(Text { lines: Lines::new(), year: YearPrefix::of(0) }),
             Format::Jsonl => {
                 Printer::Jsonl(Jsonl { out: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()), text: Vec::new() })
             }
             Format::Csv | Format::MarkedCsv => {
-                Printer::Csv(Box::new(Csv::new(format == Format::MarkedCsv).map_err(csv_failure)?))
+                Printer::Csv(Box::new(Csv::new(format == Format::MarkedCsv, story.has_dates()).map_err(csv_failure)?))
             }
         })
     }
@@ -146,6 +154,9 @@ pub(super) struct Text {
 impl Text {
     #[inline]
     fn print(&mut self, told: Told<'_>) -> Outcome {
+        if told.record.has_date() {
+            return self.print_dated(told);
+        }
         if told.record.year() != self.year.year {
             self.year = YearPrefix::of(told.record.year());
         }
@@ -153,6 +164,15 @@ impl Text {
             let start = out.len();
             out.extend_from_slice(&self.year.bytes);
             out.truncate(start + self.year.length);
+            told.write_text(out);
+        })
+    }
+
+    #[inline(never)]
+    fn print_dated(&mut self, told: Told<'_>) -> Outcome {
+        self.lines.push(|out| {
+            told.write_date(out);
+            out.extend_from_slice(b": ");
             told.write_text(out);
         })
     }
@@ -218,20 +238,27 @@ impl Jsonl {
             write_entity(out, entity)?;
             out.write_all(b"\"")
         })?;
-        out.write_all(b"]}\n")
+        self.text.clear();
+        told.write_date(&mut self.text);
+        out.write_all(b"],\"date\":")?;
+        string(out, str::from_utf8(&self.text).map_err(io::Error::other)?)?;
+        out.write_all(b"}\n")
     }
 }
 
 pub(super) struct Csv {
     out: csv::Writer<Stdout>,
     cell: Vec<u8>,
+    /// Only then has it a column for them, since a program may count on the other seven.
+    has_dates: bool,
 }
 
 impl Csv {
-    fn new(marked: bool) -> csv::Result<Csv> {
+    fn new(marked: bool, has_dates: bool) -> csv::Result<Csv> {
         let mut out = csv_writer(marked)?;
-        out.write_record(["id", "year", "text", "weight", "rule", "tags", "entities"])?;
-        Ok(Csv { out, cell: Vec::new() })
+        let columns = ["id", "year", "text", "weight", "rule", "tags", "entities"];
+        out.write_record(columns.into_iter().chain(has_dates.then_some("date")))?;
+        Ok(Csv { out, cell: Vec::new(), has_dates })
     }
 
     #[inline(never)]
@@ -247,6 +274,11 @@ impl Csv {
         self.end_text_cell()?;
         write_list(&mut self.cell, b';', told.entities(), write_entity)?;
         self.end_cell()?;
+        if self.has_dates {
+            told.write_date(&mut self.cell);
+            // A year before 0 is a number, and no formula.
+            if told.record.has_date() { self.end_text_cell() } else { self.end_cell() }?;
+        }
         self.out.write_record(None::<&[u8]>)
     }
 

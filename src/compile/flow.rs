@@ -54,10 +54,10 @@ impl Compiler<'_> {
                 let (args, secret) = (self.row(args), self.program.secrecy.is_covert(*routine));
                 self.emit(e.span, Op::Fire { rule: *rule, entry, secret, args });
             }
-            Schedule { entity, year, block, captures } => {
+            Schedule { entity, year, in_days, block, captures } => {
                 let args = self.row([&**entity, year].into_iter().chain(captures));
                 let block = self.block_unit(*block);
-                self.emit(e.span, Op::Schedule { block, args });
+                self.emit(e.span, Op::Schedule { block, in_days: *in_days, args });
             }
             Set(entity, prop, value) => self.set(e, entity, *prop, value),
             Create(ty, local, name, stance) => self.create(e, *ty, *local, name.as_deref(), *stance),

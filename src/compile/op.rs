@@ -120,7 +120,7 @@ pub(crate) enum Op {
     Unwind,
     Fire { rule: RuleId, entry: Pc, secret: bool, args: Reg },
     /// The entity, the year and the captures are in a row of registers.
-    Schedule { block: u32, args: Reg },
+    Schedule { block: u32, in_days: bool, args: Reg },
     /// A trigger's predicate holds, or does not.
     Accept,
     Reject,

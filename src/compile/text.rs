@@ -6,7 +6,7 @@ use super::code::{Filling, RecordCode, is_nullable};
 use super::op::{Op, Reg};
 use super::value::fixed;
 use crate::diagnostic::Span;
-use crate::program::{Expr, ExprKind, Part, SetRef, Type, Wording};
+use crate::program::{Deeds, Expr, ExprKind, Part, Routine, RoutineId, SetRef, Type, Wording};
 use crate::world::prose::{Piece, Template};
 use crate::world::table::Column;
 use crate::world::value::to_float;
@@ -150,16 +150,37 @@ impl Compiler<'_> {
         }
     }
 
+    /// What `@date` prints. Where it can, it is written out, so that a record holds just its values.
+    fn date(&self, routine: RoutineId) -> Vec<Part> {
+        let Routine { body, locals, .. } = &self.program.routines[routine.index()];
+        let deeds = self.program.effects.deeds(&self.program.schema, body);
+        let mut parts = match &body.kind {
+            ExprKind::Text(parts) if locals.len() == 1 && !deeds.any(Deeds::DRAW) => parts.clone(),
+            _ => {
+                let args = vec![body.with(locals[0], ExprKind::Const(1))];
+                vec![Part::Value(body.with(Type::Text, ExprKind::Call { routine, args, method: false }))]
+            }
+        };
+        // A secret may have decided on a mark.
+        parts.extend((deeds.any(Deeds::READ_SECRET) || deeds.any(Deeds::READ_MARKS)).then_some(Part::Secret));
+        parts
+    }
+
     pub(super) fn record(&mut self, e: &Expr, parts: &[Part], weight: &Expr, tags: &[String]) {
         let mut fillings = self.fillings(parts, e.span);
         let (pieces, known) = (fillings.iter().map(|filling| filling.piece).collect(), fixed(weight).map(to_float));
-        fillings.retain(|filling| !matches!(filling.piece, Piece::Literal(_) | Piece::Secret));
         if known.is_none() {
             fillings.insert(0, plain(Piece::Value(Type::Float), self.in_prose(|this| this.operand(weight))));
         }
+        let date = self.program.dating.date.map(|routine| {
+            let (start, parts) = (fillings.len(), self.date(routine));
+            fillings.extend(self.fillings(&parts, e.span));
+            Template::of_date(fillings[start..].iter().map(|filling| filling.piece).collect())
+        });
+        fillings.retain(|filling| !matches!(filling.piece, Piece::Literal(_) | Piece::Secret));
         let has_text = fillings.iter().any(|filling| matches!(filling.piece, Piece::Value(Type::Text)));
         self.code.records.push(RecordCode { fillings, has_text });
-        self.code.templates.push(Template { pieces, weight: known, tags: tags.to_vec(), span: e.span });
+        self.code.templates.push(Template { pieces, weight: known, tags: tags.to_vec(), span: e.span, date });
         self.emit(e.span, Op::Record { template: self.code.templates.len() as u32 - 1 });
     }
 }

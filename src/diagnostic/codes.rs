@@ -61,6 +61,8 @@ const MEANING: &[(&str, &str)] = &[
     ("argument-count", "A call has too many or too few arguments."),
     ("arm-count", "An arm has another number of values than its `match`."),
     ("bad-attribute", "An attribute is misplaced, repeated or wrongly filled in."),
+    ("bad-calendar", "`@calendar` has a wrong length or stands twice, or a month lacks the day that `@at` names."),
+    ("no-calendar", "Something counts days or months in a story with no `@calendar`."),
     ("bad-frequency", "`@frequency` has an unknown mode, or a number out of range."),
     ("bad-target", "`set`, `add` or `remove` names something that cannot change."),
     ("bad-weight", "A weight is not allowed there. A negative one in `random_weighted` is only a warning."),

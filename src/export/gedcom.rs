@@ -157,7 +157,9 @@ impl File<'_> {
                 export.rule(record.rule()).map_or(EVENT.into(), |rule| format!("{EVENT}: {}", text::caption(rule)));
             self.line(2, "TYPE", &text::cut(&kind, LONGEST_TYPE))?;
             self.date(record.year())?;
-            self.note(2, &annals.excerpt(place).text)?;
+            // GEDCOM's own dates know only the calendars of our world.
+            let (date, text) = (export.dateline(record), annals.excerpt(place).text);
+            self.note(2, &if date == record.year().to_string() { text } else { format!("{date}: {text}") })?;
         }
         individual.child_in.iter().try_for_each(|id| self.raw(format_args!("1 FAMC @F{id}@")))?;
         individual.adult_in.iter().try_for_each(|id| self.raw(format_args!("1 FAMS @F{id}@")))?;

@@ -108,7 +108,7 @@ impl Serialize for Json<(&Export<'_>, Step<'_>)> {
                 object!(out,
                     "id": id, "year": record.year(), "text": text, "weight": Weight(record.weight()),
                     "rule": export.rule(record.rule()), "tags": export.tags(record),
-                    "entities": entities.iter().map(key).collect::<Vec<_>>(), "firing": firing,
+                    "entities": entities.iter().map(key).collect::<Vec<_>>(), "firing": firing, "date": export.date(record),
                 )
             }
         }

@@ -45,9 +45,9 @@ impl<'w> Kind<'w> {
         })
     }
 
-    /// Whether it is `Time` with only its year, which nobody wants a page for.
+    /// Whether it is `Time` with only its clock, which nobody wants a page for.
     pub(super) fn is_clock(&self) -> bool {
-        self.ty.id == Schema::TIME && self.fields.len() <= 1
+        self.ty.id == Schema::TIME && self.fields.iter().all(|it| it.story.program.schema.is_clock(it.id))
     }
 }
 
@@ -190,6 +190,23 @@ impl<'w> Export<'w> {
         let mut text = Vec::with_capacity(USUAL_RECORD);
         self.roster.write_text(record, &mut text);
         String::from_utf8(text).expect("a record is UTF-8")
+    }
+
+    pub(super) fn date(&self, record: &Record) -> String {
+        let mut date = vec![];
+        if self.options.secrets {
+            record.write_date(&mut date)
+        } else {
+            self.roster.write_date(record, &mut date)
+        }
+        String::from_utf8(date).expect("a date is UTF-8")
+    }
+
+    /// The date on one short line, and never blank.
+    pub(super) fn dateline(&self, record: &Record) -> String {
+        let date =
+            record.has_date().then(|| text::one_line(&text::cut(&self.date(record), LONGEST_LABEL)).trim().to_owned());
+        date.filter(|date| !date.is_empty()).unwrap_or_else(|| record.year().to_string())
     }
 
     pub(super) fn knows(&self, entity: &Entity) -> bool {

@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::maps::Set;
 use crate::program::{RuleId, Stance, Type, TypeId};
 use crate::words::Text;
-use crate::world::prose::{Amends, Page, Piece, Printer, Tag, Template};
+use crate::world::prose::{Amends, Page, Piece, Printer, Tag, Template, values_after};
 use crate::world::table::Row;
 use crate::world::texts::Texts;
 use crate::world::value::to_float;
@@ -63,6 +63,33 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn year(&self) -> i64 {
         self.year
+    }
+
+    /// Its date as the story's `@date` printed it when it was made, or else its year.
+    pub fn date(&self) -> String {
+        self.dated().map_or_else(|| self.year.to_string(), |date| date.text())
+    }
+
+    /// Whether a `@date` gave it a date.
+    #[inline]
+    pub fn has_date(&self) -> bool {
+        self.template.date.is_some()
+    }
+
+    /// Appends its [`date`](Record::date) as UTF-8.
+    #[inline]
+    pub fn write_date(&self, out: &mut Vec<u8>) {
+        match self.dated() {
+            Some(date) => date.print(out),
+            None => out.put(itoa::Buffer::new().format(self.year)),
+        }
+    }
+
+    /// A record whose text is what `@date` printed for this one.
+    #[inline]
+    pub(crate) fn dated(&self) -> Option<Record<'a>> {
+        let (template, (pieces, values)) = (self.template.date.as_deref()?, self.holes());
+        Some(Record { template, values: values_after(pieces, values), amends: Amends::default(), ..*self })
     }
 
     /// 0 is noise, 1 is usual, and higher is a turning point.
@@ -136,9 +163,14 @@ impl<'a> Record<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn print(&self, page: &mut impl Page) {
-        let values = &self.values[usize::from(self.template.weight.is_none())..];
+    fn holes(&self) -> (&'a [Piece], &'a [u64]) {
         let pieces = if self.amends.is_rewritten { &[Piece::Value(Type::Text)] } else { &self.template.pieces[..] };
+        (pieces, &self.values[usize::from(self.template.weight.is_none())..])
+    }
+
+    #[inline(always)]
+    pub(crate) fn print(&self, page: &mut impl Page) {
+        let (pieces, values) = self.holes();
         Printer { schema: &self.story.program.schema, texts: self.texts }.record(pieces, values, page);
     }
 
@@ -204,10 +236,10 @@ impl<'a> Record<'a> {
     }
 }
 
-/// `YEAR: text`.
+/// `DATE: text`.
 impl fmt::Display for Record<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", self.year, self.marked().as_str())
+        write!(f, "{}: {}", self.date(), self.marked().as_str())
     }
 }
 

@@ -134,6 +134,7 @@ impl Replay<'_> {
             }
         }
         store.set_year(story.blueprint.layout.column(Schema::YEAR), year);
+        self.then.machine.set_day(story, self.from.last_day_of(year));
         self.is_read = true;
         &mut self.then
     }

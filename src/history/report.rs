@@ -2,7 +2,7 @@
 
 use super::{FateReport, History};
 use crate::diagnostic::Span;
-use crate::program::{self, ExprKind, PropId, Schema};
+use crate::program::{self, ExprKind, PropId};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -114,7 +114,7 @@ impl History {
     pub fn stats(&self) -> Stats {
         let (machine, schema) = (&self.machine, &self.story.0.program.schema);
         let types = schema.types.iter().zip(&machine.store.tables).filter(|(ty, _)| !ty.singleton);
-        let props = (0..schema.props.len() as u32).map(PropId).filter(|&prop| prop != Schema::YEAR);
+        let props = (0..schema.props.len() as u32).map(PropId).filter(|&prop| !schema.is_clock(prop));
         let ledger = &machine.store.ledger;
         Stats {
             records: machine.records,

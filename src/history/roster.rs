@@ -151,7 +151,22 @@ impl Roster {
         if self.types.is_empty() { record.write_text(out) } else { out.extend(self.retell(record).0.as_bytes()) }
     }
 
-    /// That text, with its links.
+    /// Appends a record's date as UTF-8. One that reads a secret, or names an entity that players do not know, gives way
+    /// to the year.
+    #[inline]
+    pub fn write_date(&self, record: &Record, out: &mut Vec<u8>) {
+        let is_public = |date: &Record| {
+            let mut is_known = true;
+            date.for_named(|ty, row| is_known &= self.number(ty, row).is_some());
+            is_known && !date.prints_secret()
+        };
+        match record.dated().filter(is_public) {
+            Some(date) => self.write_text(&date, out),
+            None => out.extend(itoa::Buffer::new().format(record.year()).as_bytes()),
+        }
+    }
+
+    /// A record's text for players, with its links.
     pub(crate) fn retell(&self, record: &Record) -> (String, Vec<Link>) {
         let (mut bytes, mut links) = (vec![], record.links());
         record.write_text(&mut bytes);

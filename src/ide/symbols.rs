@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::{Analysis, touches, vocabulary};
-use crate::check::{BASIC_TYPES, BIOME, FEATURE_PROPERTIES, featured, keyword, mapped};
+use crate::check::{BASIC_TYPES, BIOME, FEATURE_PROPERTIES, calendared, featured, keyword, mapped};
 use crate::diagnostic::Span;
 use crate::order::Order;
-use crate::program::{CELL_PROPERTIES, Holds};
+use crate::program::{CELL_PROPERTIES, CLOCK_PROPERTIES, Holds};
 use crate::syntax::ast::{self, Definition, DefinitionKind};
 use crate::syntax::slice;
 
@@ -78,6 +78,8 @@ pub(super) struct Symbols {
     cells: Option<String>,
     /// Those that are imported from features, and whether any of those is a polygon.
     featured: Vec<(String, bool)>,
+    /// The enum with `@calendar`.
+    months: Option<String>,
 }
 
 impl Symbols {
@@ -87,6 +89,7 @@ impl Symbols {
         symbols.by_place = (0..symbols.all.len()).collect();
         symbols.by_place.order_by_key(|&index| symbols.all[index].span);
         symbols.featured = featured(story).map(|(ty, polygons)| (ty.into(), polygons)).collect();
+        symbols.months = calendared(story).map(|(months, _)| months.name.text.clone());
         symbols.cells = mapped(story).map(|(cells, _)| cells.name.text.clone());
         if symbols.cells.is_some() {
             symbols.define(&BIOME, None);
@@ -168,7 +171,13 @@ impl Symbols {
             let is_brought = self.featured.iter().any(|(known, polygons)| known == ty && (*polygons || !is_set));
             is_brought.then(|| (name, if is_set { format!("[{ty}]") } else { "float".into() }, doc))
         };
+        let months = self.months.iter().filter(|_| ty == "Time");
+        let of_clock = months.flat_map(|months| {
+            CLOCK_PROPERTIES
+                .map(|(name, doc)| (name, if name == "month" { months.clone() } else { "number".into() }, doc))
+        });
         of_cells
+            .chain(of_clock)
             .chain(FEATURE_PROPERTIES.into_iter().filter_map(of_feature))
             .chain(vocabulary::builtin_properties(ty).iter().map(|&(name, ty, doc)| (name, ty.into(), doc)))
             .collect()

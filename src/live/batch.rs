@@ -10,6 +10,7 @@ use crate::lines::{one_line, suspects};
 use crate::program::RuleId;
 use crate::run::Host;
 use crate::story::Story;
+use crate::words::Text;
 use crate::world::prose::{Amends, Page, Tag};
 use crate::world::texts::{TextId, Texts};
 
@@ -51,6 +52,7 @@ pub struct Batch {
     story: Story,
     items: Vec<Item>,
     page: Sheet,
+    dates: Dates,
     logs: Vec<String>,
     log_bytes: usize,
     cancel: Cancel,
@@ -64,9 +66,33 @@ struct Item {
     links: Range<usize>,
     rule: RuleId,
     template: u32,
+    /// Its place among the dates, from 1, or 0 if it has only its year.
+    date: u32,
     secret_firing: bool,
     amended_secrecy: Option<bool>,
     prints_secret: bool,
+}
+
+/// What `@date` has printed, each followed by a NUL.
+#[derive(Default)]
+struct Dates {
+    text: String,
+    /// Each with whether it reads a secret.
+    all: Vec<(Range<usize>, bool)>,
+    page: Text,
+}
+
+impl Dates {
+    #[inline(never)]
+    fn add(&mut self, date: &Record) -> u32 {
+        let (start, schema) = (self.text.len(), &date.story.program.schema);
+        self.page.clear();
+        date.print(&mut self.page);
+        let is_secret = self.page.marks().iter().any(|it| Tag::from_bits(it.tag).is_secret(|ty| schema.secrecy(ty)));
+        self.text.extend([self.page.as_str(), "\0"]);
+        self.all.push((start..self.text.len(), is_secret));
+        self.all.len() as u32
+    }
 }
 
 /// The text of all the records, each followed by a NUL.
@@ -112,7 +138,15 @@ impl Batch {
             secret_types: story.types().map(|ty| story.0.program.schema.secrecy(ty.id)).collect(),
             ..Sheet::default()
         };
-        Batch { story: story.clone(), items: vec![], page, logs: vec![], log_bytes: 0, cancel: Cancel::default() }
+        Batch {
+            story: story.clone(),
+            items: vec![],
+            page,
+            dates: Dates::default(),
+            logs: vec![],
+            log_bytes: 0,
+            cancel: Cancel::default(),
+        }
     }
 
     /// Obeys this switch from now on.
@@ -125,6 +159,8 @@ impl Batch {
         self.items.clear();
         self.page.text.clear();
         self.page.links.clear();
+        self.dates.text.clear();
+        self.dates.all.clear();
         self.logs.clear();
         self.log_bytes = 0;
     }
@@ -132,7 +168,12 @@ impl Batch {
     /// Whether it has cancelled a run because it held too much.
     pub fn is_full(&self) -> bool {
         let bytes = size_of_val(&*self.items) + self.page.text.len() + size_of_val(&*self.page.links) + self.log_bytes;
-        bytes as u64 > self.story.0.limits.memory_bytes
+        (bytes + self.dates.text.len() + size_of_val(&*self.dates.all)) as u64 > self.story.0.limits.memory_bytes
+    }
+
+    /// Whether a `@date` has printed the date of any of its records.
+    pub fn has_dates(&self) -> bool {
+        !self.dates.all.is_empty()
     }
 
     /// What the story has given to `debug`.
@@ -170,6 +211,7 @@ impl Host for Batch {
             rule: record.rule,
             template: ((std::ptr::from_ref(record.template).addr() - templates.addr()) / size_of_val(record.template))
                 as u32,
+            date: record.dated().map_or(0, |date| self.dates.add(&date)),
             secret_firing: record.secret,
             amended_secrecy: record.amends.is_secret,
             prints_secret: record.verdict().unwrap_or(std::mem::take(&mut page.prints_secret)),
@@ -224,6 +266,24 @@ impl<'a> Gathered<'a> {
     #[inline]
     pub fn year(&self) -> i64 {
         self.item.year
+    }
+
+    /// Its date as the story's `@date` printed it, or else its year.
+    pub fn date(&self) -> Cow<'a, str> {
+        self.date_with_nul(true).map_or_else(|| self.year().to_string().into(), |date| date[..date.len() - 1].into())
+    }
+
+    /// Its date for players: the year, if the story's `@date` reads a secret.
+    pub fn public_date(&self) -> Cow<'a, str> {
+        if self.date_with_nul(false).is_some() { self.date() } else { self.year().to_string().into() }
+    }
+
+    /// What `@date` printed and a NUL after it, for C. Without `secrets`, there is none if it reads a secret.
+    #[inline]
+    pub fn date_with_nul(&self, secrets: bool) -> Option<&'a str> {
+        let Dates { text, all, .. } = &self.batch.dates;
+        let (range, is_secret) = &all[self.item.date.checked_sub(1)? as usize];
+        (secrets || !is_secret).then(|| &text[range.clone()])
     }
 
     /// 0 is noise, 1 is usual, and higher is a turning point.
@@ -306,9 +366,9 @@ impl<'a> Gathered<'a> {
     }
 }
 
-/// `YEAR: text`, as `moirai run` prints it.
+/// `DATE: text`, as `moirai run` prints it.
 impl std::fmt::Display for Gathered<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}: {}", self.year(), self.line())
+        write!(f, "{}: {}", one_line(&self.date()), self.line())
     }
 }

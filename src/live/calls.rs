@@ -4,7 +4,7 @@ use super::World;
 use crate::check::Asked;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::{Call, History, check_year};
-use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId};
+use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId, YEAR_END};
 use crate::run::{Halt, Host, Loose, Seen};
 use crate::save::Deed;
 use crate::story::Story;
@@ -13,7 +13,7 @@ use crate::world::table::Row;
 use crate::world::value::from_float;
 
 impl World {
-    /// Runs an event now, given as `event(arguments)`. The start runs first, if it has not yet.
+    /// Runs an event now, at the end of the day or the year that has last run. It is given as `event(arguments)`. The start runs first, if it has not yet.
     ///
     /// # Errors
     ///
@@ -50,7 +50,8 @@ impl World {
         let last = self.last_year(years, host)?;
         check_year(year, self.first_year(), last).map_err(Halt::Fault)?;
         if year >= self.year() {
-            return self.run(year.abs_diff(self.year()), host);
+            let years = year.abs_diff(self.year());
+            return if year == last { self.run(years, host) } else { self.run_to((years, YEAR_END), host) };
         }
         self.history = self.until(year).map_err(Halt::Fault)?;
         let past =
@@ -77,7 +78,7 @@ impl World {
     /// Makes the planned calls that are due, and tells in how many years the next is.
     pub(super) fn make_planned_calls(&mut self, host: &mut dyn Host) -> Result<u64, Halt> {
         while let Some(&PlannedCall { year: Some((year, span)), .. }) = self.story.1.calls.get(self.planned) {
-            if year > self.year() {
+            if (year, YEAR_END) > (self.year(), self.machine.day_reached()) {
                 return Ok(year.abs_diff(self.year()));
             }
             if year < self.year() && self.story.saved().is_some() {
@@ -128,7 +129,7 @@ impl World {
         let event = &story.0.program.rules[rule.index()].name;
         let repeat = calls.iter().rev().take_while(|it| it.year == year).filter(|it| it.event == *event).count();
         *index = Default::default();
-        self.journal.deeds.push(Deed::call(&story.0, year, text, rule, arguments));
+        self.journal.deeds.push(Deed::call(&story.0, (year, machine.day_reached()), text, rule, arguments));
         calls.push(Call { year, text: text.to_owned(), event: event.clone() });
         let made = machine.call_for_host(&story.0, (rule, arguments), (calls.len() as u32, repeat as u64), host);
         if let Err(Halt::Fault(_)) = made {

@@ -53,8 +53,8 @@ impl World {
             None => self.draw_in_context(table, key, with, host)?,
         };
         if self.machine.used_up() != used_up {
-            let year = self.year();
-            self.journal.deeds.push(Deed::Draw { year, table: table.into(), number, with: with.into() });
+            let (year, day) = (self.year(), self.machine.day_reached());
+            self.journal.deeds.push(Deed::Draw { year, day, table: table.into(), number, with: with.into() });
         }
         self.journal.draws.insert(table.to_owned(), number.wrapping_add(1));
         Ok(text)

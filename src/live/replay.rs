@@ -6,6 +6,7 @@ use super::{World, WorldOptions};
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::check_year;
 use crate::limits::Limits;
+use crate::program::YEAR_END;
 use crate::run::{Halt, Host};
 use crate::save::{self, Contents, Deed, Digest, First, Save, SaveError, Sequel, Stored};
 use crate::story::{LoadOptions, Story};
@@ -59,11 +60,17 @@ impl Save {
     pub fn rewind(&self, year: i64, limits: Limits, host: &mut dyn Host) -> Result<Save, Box<LoadError>> {
         let whole = self.contents(limits, host)?;
         let refuse = |error: Box<Diagnostic>| LoadError::new(&self.source(), vec![*error]);
-        check_year(year, whole.start.map_or(0, |start| start.year), whole.last().year).map_err(refuse)?;
-        let at = whole.epochs.partition_point(|epoch| epoch.year < year);
+        let (end, last) = ((year, YEAR_END), whole.last().end());
+        if year == last.0 && last < end {
+            let error =
+                Diagnostic::error("bad-year", Span::NOWHERE, format!("the year {year} is not over in this save"));
+            return Err(refuse(error.help("a rewind goes to the end of a year: give an earlier one").into()));
+        }
+        check_year(year, whole.start.map_or(0, |start| start.year), last.0).map_err(refuse)?;
+        let at = whole.epochs.iter().position(|epoch| epoch.end() >= end).unwrap_or(whole.epochs.len() - 1);
         let until = |end: usize| Contents { planned: vec![], epochs: whole.epochs[..end].to_vec(), ..(*whole).clone() };
         let mut then = match &whole.epochs[at] {
-            epoch if epoch.year == year && (epoch.state.is_some() || whole.start.is_none()) => until(at + 1),
+            epoch if epoch.end() == end && (epoch.state.is_some() || whole.start.is_none()) => until(at + 1),
             epoch => {
                 let before = at.checked_sub(1).map(|_| Arc::new(until(at)));
                 if before.as_ref().is_some_and(|before| before.last().state.is_none()) {
@@ -90,7 +97,7 @@ impl World {
         let Some(years) = first.years else { return Ok(world) };
         world.run(0, host)?;
         let last = world.year().saturating_add_unsigned(years);
-        world.relive(&first.deeds, last, &first.release, host)?;
+        world.relive(&first.deeds, (last, YEAR_END), &first.release, host)?;
         world.journal.draws.clone_from(&first.draws);
         match Digest::of(&world) {
             digest if digest == first.digest => Ok(world),
@@ -102,12 +109,12 @@ impl World {
     /// Runs one epoch of a save as far as a year, and sees that the same things happen.
     fn replay(story: &Story, saved: &Contents, at: usize, year: i64, host: &mut dyn Host) -> Result<Contents, Halt> {
         let (epoch, release) = (&saved.epochs[at], &saved.release);
-        let deeds = &epoch.deeds[..epoch.deeds.partition_point(|deed| deed.year() <= year)];
+        let deeds = &epoch.deeds[..epoch.deeds.partition_point(|deed| deed.when().0 <= year)];
         let mut relive = |survives_faults| {
             let mut world = World::savable(story, epoch.seed, WorldOptions::default());
             world.survive_faults(survives_faults);
             world.run(0, host)?;
-            world.relive(deeds, year, release, host).map(|()| world)
+            world.relive(deeds, (year, YEAR_END), release, host).map(|()| world)
         };
         // A world that met a fault and was saved has survived it. Few have, and being ready for one takes time.
         let again =
@@ -119,13 +126,24 @@ impl World {
         }
     }
 
-    /// Runs to the end of a year, doing what a host once did on the way.
-    pub(super) fn relive(&mut self, deeds: &[Deed], last: i64, release: &str, host: &mut dyn Host) -> Result<(), Halt> {
-        for (year, deed) in deeds.iter().map(|deed| (deed.year(), Some(deed))).chain([(last, None)]) {
-            if !(self.year()..=last).contains(&year) {
+    /// Runs to the end of a year or of one of its days, doing what a host once did on the way.
+    pub(super) fn relive(
+        &mut self,
+        deeds: &[Deed],
+        end: (i64, u32),
+        release: &str,
+        host: &mut dyn Host,
+    ) -> Result<(), Halt> {
+        for ((year, day), deed) in deeds.iter().map(|deed| (deed.when(), Some(deed))).chain([(end, None)]) {
+            if !(self.year()..=end.0).contains(&year) {
                 return Err(differs(release, "a call or a draw lies outside its years"));
             }
-            self.run(year.abs_diff(self.year()), host)?;
+            let is_a_day = (1..self.days_in_year().unwrap_or(0)).contains(&day)
+                || (year, day) == (self.year(), self.machine.day_reached());
+            if day != YEAR_END && !is_a_day {
+                return Err(differs(release, "a call or a draw is on no day of its year"));
+            }
+            self.run_to((year.abs_diff(self.year()), day), host)?;
             deed.map_or(Ok(()), |deed| self.redo(deed, release, host))?;
         }
         Ok(())

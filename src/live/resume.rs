@@ -67,7 +67,7 @@ impl World {
             // The dated calls that were made are among the deeds.
             again.planned = self.story.1.calls.len();
             again.run(0, host)?;
-            again.relive(deeds, self.year(), release, host)?;
+            again.relive(deeds, (self.year(), self.machine.day_reached()), release, host)?;
             if again.machine.records != self.machine.records || Digest::of_state(&again) != Digest::of_state(self) {
                 return Err(differs(release, "its entities differ"));
             }

@@ -3,7 +3,9 @@
 use std::ops::{Deref, DerefMut};
 
 use super::draw::Checked;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::history::{Call, History};
+use crate::program::YEAR_END;
 use crate::run::{Halt, Host, Machine};
 use crate::save::fit::Fit;
 use crate::save::{Deed, Journal};
@@ -69,41 +71,74 @@ impl World {
         Ok(())
     }
 
-    /// Runs the start if it has not run yet, and then that many years.
+    /// Runs the start if it has not run yet, and then that many years. From the middle of a year, it comes to the same day.
     ///
     /// # Errors
     ///
     /// After a fault, or if the host cancels, the world holds all that happened until then. It can still be read, and
     /// running it again gives the same error.
     pub fn run(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        let day = if years > 0 && self.days_in_year().is_none() { YEAR_END } else { self.machine.day_reached() };
+        self.run_to((years, day), host)
+    }
+
+    /// Runs the start if it has not run yet, and then that many days. The history is the same wherever a host stops.
+    /// The first day after the start is the first of the next year.
+    ///
+    /// ```
+    /// use moirai::{LoadOptions, Source, Story, World, WorldOptions};
+    ///
+    /// let story = Story::load(Source::new("days.moi", "@calendar(30) enum Moon { Wolf, Hare }"), &LoadOptions::default())?;
+    /// let mut world = World::new(&story, 42, WorldOptions::default());
+    /// world.run_days(35, &mut ())?;
+    /// let today = world.today().unwrap();
+    /// assert_eq!((today.day, today.month_name, today.year), (5, "Hare", 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`run`](World::run), and if the story has no `@calendar`, which leaves the world as it is.
+    pub fn run_days(&mut self, days: u64, host: &mut dyn Host) -> Result<(), Halt> {
+        let Some(goal) = self.machine.days_on(days) else {
+            let error = Diagnostic::error("no-calendar", Span::NOWHERE, "the story has no calendar, and so no days");
+            return Err(Halt::Fault(
+                error.help("run it by years, or put `@calendar(…)` before an enum of months").into(),
+            ));
+        };
+        self.run_to(goal, host)
+    }
+
+    /// Runs to the end of a day of the year that is so many after this one.
+    pub(super) fn run_to(&mut self, goal: (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
         if self.halt.is_none() {
             let end = self.machine.store.ledger.end();
-            self.halt = self.advance(years, host).err();
-            if years > 0 || end != self.machine.store.ledger.end() {
+            self.halt = self.advance(goal, host).err();
+            if goal.0 > 0 || end != self.machine.store.ledger.end() {
                 self.history.index = Default::default();
             }
         }
         self.halt.clone().map_or(Ok(()), Err)
     }
 
-    fn advance(&mut self, mut years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+    fn advance(&mut self, (mut years, day): (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
         self.machine.begin_run();
-        self.pass(0, host)?;
+        self.pass((0, 0), host)?;
         if self.start.is_none() {
             self.start = Some((self.year(), self.machine.store.ledger.end()));
         }
         loop {
-            let stretch = years.min(self.make_planned_calls(host)?);
-            if stretch == 0 {
+            let stretch = (years, day).min((self.make_planned_calls(host)?, YEAR_END));
+            if stretch <= (0, self.machine.day_reached()) {
                 return Ok(());
             }
             self.pass(stretch, host)?;
-            years -= stretch;
+            years -= stretch.0;
         }
     }
 
-    fn pass(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
-        self.history.machine.run(&self.history.story.0, years, host)
+    fn pass(&mut self, stretch: (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
+        self.history.machine.run(&self.history.story.0, stretch, host)
     }
 
     /// Chooses what a fault in a year does from now on. If the world survives it, the firing on the calendar is undone

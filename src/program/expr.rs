@@ -69,6 +69,8 @@ pub(crate) enum ExprKind {
     Schedule {
         entity: Box<Expr>,
         year: Box<Expr>,
+        /// Whether `year` is in truth the days to wait.
+        in_days: bool,
         block: RoutineId,
         captures: Vec<Expr>,
     },

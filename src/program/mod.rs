@@ -1,6 +1,7 @@
 //! The typed program: what the checker makes of a story, with no name left to look up.
 
 mod asked;
+mod calendar;
 mod data;
 mod dates;
 mod effects;
@@ -13,6 +14,7 @@ mod walk;
 mod watched;
 
 pub(crate) use asked::*;
+pub(crate) use calendar::*;
 pub(crate) use data::{Data, DataRow, IMPORT_RULE};
 pub(crate) use dates::Date;
 pub(crate) use effects::{Bodies, Body, Deeds, Effects, Read, Reads};
@@ -77,6 +79,7 @@ pub(crate) struct Program {
     /// By year, and then in written order.
     pub dates: Vec<Date>,
     pub fates: Vec<Fate>,
+    pub dating: Dating,
     /// By the body of each schedule block, the names of the variables that it copies.
     pub captured: Map<Span, Vec<String>>,
     pub effects: Effects,
@@ -117,10 +120,12 @@ pub(crate) enum RuleKind {
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Frequency {
-    /// `PerXYear`: a Poisson draw each year. The mean is finite and not negative.
+    /// `PerXYear` or `PerXDay`: a Poisson draw each year. The mean is finite and not negative.
     Mean(f64),
     /// `EveryXYear`. `years` is at least 1.
     Exact { runs: u64, years: u64 },
+    /// `EveryXDay`. `days` is at least 1, as is `in_year`: the days of a year that count.
+    Daily { runs: u64, days: u64, in_year: u64 },
 }
 
 /// Its routine takes the entity, then the old value of each of `olds`.

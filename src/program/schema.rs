@@ -3,7 +3,7 @@
 //! A value is 64 bits with no tag. A bool is 0 or 1, a number an `i64`, a float or percentage the bits of an `f64`,
 //! an enum its number, and a reference its row. All bits 0 is the unset value of every type.
 
-use super::{EnumId, MapSpec, PropId, TypeId};
+use super::{Calendar, EnumId, MapSpec, PropId, TypeId};
 use crate::maps::Set;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,7 @@ pub(crate) struct Schema {
     pub map: Option<MapSpec>,
     /// The first type that is imported from polygons.
     pub shaped: Option<TypeId>,
+    pub calendar: Option<Calendar>,
 }
 
 impl Schema {

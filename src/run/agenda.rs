@@ -66,6 +66,23 @@ impl Pages {
         Place::start(start, is_later)
     }
 
+    #[inline(always)]
+    fn write(&mut self, tail: &mut Place, words: &[u64]) {
+        if let (Ok(words), true) = (<[u64; SHORTEST]>::try_from(words), tail.at + SHORTEST < tail.link) {
+            self.words[tail.at..][..SHORTEST].copy_from_slice(&words);
+            tail.at += SHORTEST;
+            return;
+        }
+        for &word in words {
+            self.words[tail.at] = word;
+            tail.at += 1;
+            if tail.at == tail.link {
+                let next = self.open(true);
+                self.words[std::mem::replace(tail, next).link] = next.at as u64;
+            }
+        }
+    }
+
     fn close(&mut self, queue: &Queue) {
         let size = usize::from(queue.is_later);
         self.free[size].push(queue.head.link + 1 - PAGE_WORDS[size]);
@@ -89,19 +106,16 @@ impl Agenda {
                 &mut years.insert_unique(hash(year), new, |known| hash(known.year)).into_mut().tail
             }
         };
-        if let (Ok(words), true) = (<[u64; SHORTEST]>::try_from(words), tail.at + SHORTEST < tail.link) {
-            pages.words[tail.at..][..SHORTEST].copy_from_slice(&words);
-            tail.at += SHORTEST;
-            return;
-        }
-        for &word in words {
-            pages.words[tail.at] = word;
-            tail.at += 1;
-            if tail.at == tail.link {
-                let next = pages.open(true);
-                pages.words[std::mem::replace(tail, next).link] = next.at as u64;
-            }
-        }
+        pages.write(tail, words);
+    }
+
+    /// A queue of just these words, which belongs to no year and must be read to its end.
+    #[inline(always)]
+    pub(super) fn lend(&mut self, words: &[u64]) -> Queue {
+        let head = self.pages.open(false);
+        let mut tail = head;
+        self.pages.write(&mut tail, words);
+        Queue { head, is_later: false, end: tail.at }
     }
 
     /// Takes a year's queue, which must then be read to its end.

@@ -9,27 +9,38 @@ use super::temps::is_temp;
 use super::{Halt, Host, Loose, Machine, SCHEDULE};
 use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
-use crate::program::{Date, RuleId, Schema};
+use crate::program::{Date, RuleId, Schema, YEAR_END};
 use crate::words::Rng;
 use crate::world::ledger::Offset;
 use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
 use crate::world::table::Row;
 
 const CALL: u64 = Rng::label("call");
-const AT: u64 = Rng::label("at");
+pub(super) const AT: u64 = Rng::label("at");
 const START: u64 = Rng::label("start");
 /// Where blocks wait while the start may still set the clock. No simulated year is this one.
 const UNDATED: i64 = i64::MIN;
+/// Set in the length of a block that waits there, if its year counts from the start's.
+const FROM_START: u64 = 1 << 63;
 /// The years between two looks at whether the indexes pay and the stored strings are in use.
 const TIDY_EVERY: u64 = 16;
 
 impl Machine {
-    pub(crate) fn run(&mut self, story: &Loaded, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
+    /// Runs to the end of a day of the year that is so many after this one.
+    pub(crate) fn run(&mut self, story: &Loaded, (years, day): (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
+        self.replan(story, host)?;
         if !self.started || !self.starts.is_empty() {
             self.start(story, host)?;
         }
         self.review_fates(story, host, true)?;
-        (0..years).try_for_each(|_| self.pass_year(story, host))
+        let until = |years_left| if years_left == 0 { day } else { YEAR_END };
+        if until(years) > self.day_reached() {
+            self.pass_days(story, until(years), host)?;
+        }
+        match self.days.length {
+            0 => (0..years).try_for_each(|_| self.pass_year(story, host)),
+            _ => (0..years).rev().try_for_each(|left| self.pass_dated_year(story, until(left), host)),
+        }
     }
 
     fn start(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
@@ -49,13 +60,15 @@ impl Machine {
         let Some(mut queue) = self.agenda.take(UNDATED) else { return Ok(()) };
         while !queue.is_empty() {
             let (year, len) = (self.agenda.pop(&mut queue) as i64, self.agenda.pop(&mut queue));
-            self.read_words(&mut queue, len as usize);
+            let year = if len & FROM_START == 0 { year } else { self.year().saturating_add(year) };
+            self.read_words(&mut queue, (len & !FROM_START) as usize);
             self.agenda.push(year.max(self.year().saturating_add(1)), &self.words);
         }
         Ok(())
     }
 
-    fn pass_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
+    #[inline(always)]
+    pub(super) fn begin_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<i64, Halt> {
         let year = self.year().checked_add(1).ok_or_else(|| self.halt_between(story, Trap::EndOfTime))?;
         self.store.set_year(story.blueprint.layout.column(Schema::YEAR), year);
         self.meter.spend(1 + self.timetable.timings.len() / 64);
@@ -63,6 +76,11 @@ impl Machine {
         if self.meter.fuel < 0 {
             self.checkpoint(story, host, &[]).map_err(|trap| self.halt_between(story, trap))?;
         }
+        Ok(year)
+    }
+
+    fn pass_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
+        let year = self.begin_year(story, host)?;
         if let Some(mut queue) = self.agenda.take(year) {
             while !queue.is_empty() {
                 self.run_block(story, host, &mut queue)?;
@@ -88,6 +106,11 @@ impl Machine {
             }
             from = at + 1;
         }
+        self.end_year(story, host)
+    }
+
+    #[inline(always)]
+    pub(super) fn end_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
         if !self.fates.is_empty() {
             self.settle_fates(story, host)?;
         }
@@ -99,7 +122,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn run_event(
+    pub(super) fn run_event(
         &mut self,
         story: &Loaded,
         host: &mut dyn Host,
@@ -122,18 +145,20 @@ impl Machine {
         self.switch(unit, rule, secret, 0);
     }
 
-    /// `args` are the entity, the year and the captures.
+    /// `args` are the entity, the year or the days to wait, and the captures.
     #[inline(never)]
-    pub(super) fn schedule(&mut self, story: &Loaded, block: UnitId, args: &[u64]) {
+    pub(super) fn schedule(&mut self, story: &Loaded, block: UnitId, in_days: bool, args: &[u64]) {
         let (row, mut year, firing) = (args[0], args[1] as i64, &mut self.firing);
         if row == 0 {
             return;
         }
-        let key = firing.key.fork(SCHEDULE.wrapping_add(firing.scheduled));
+        let key = firing.key.fork(SCHEDULE.wrapping_add(firing.scheduled)).key();
+        let (key, wait) =
+            if self.days.length == 0 { (key, None) } else { self.days.place(key, in_days.then_some(year)) };
         firing.scheduled += 1;
         let owner = (firing.rule, firing.secret || story.code.units[block as usize].secret);
         self.words.clear();
-        self.words.extend(heading(block, owner, row as Row, firing.offset, key.key()));
+        self.words.extend(heading(block, owner, row as Row, firing.offset, key));
         for (capture, &value) in story.code.units[block as usize].captures.iter().zip(&args[2..]) {
             match capture {
                 Capture::Text if is_temp(value) => hold_inline(self.texts.get(value), &mut self.words),
@@ -146,10 +171,11 @@ impl Machine {
         }
         self.meter.spend(cost::LOOKUP + 8 * self.words.len() / BYTES_IN_A_STEP);
         if self.started {
-            year = year.max(self.year().saturating_add(1));
+            year = wait.map_or(year.max(self.year().saturating_add(1)), |wait| self.year().saturating_add(wait));
         } else {
             let asked = if year > self.year() { year } else { i64::MIN };
-            self.agenda.push(UNDATED, &[asked as u64, self.words.len() as u64]);
+            let (asked, flag) = wait.map_or((asked, 0), |wait| (wait, FROM_START));
+            self.agenda.push(UNDATED, &[asked as u64, self.words.len() as u64 | flag]);
             year = UNDATED;
         }
         match self.store.has_checkpoint() {
@@ -164,7 +190,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn run_block(&mut self, story: &Loaded, host: &mut dyn Host, queue: &mut Queue) -> Result<(), Halt> {
+    pub(super) fn run_block(&mut self, story: &Loaded, host: &mut dyn Host, queue: &mut Queue) -> Result<(), Halt> {
         let (head, entity, key) = (self.agenda.pop(queue), self.agenda.pop(queue), self.agenda.pop(queue));
         let unit = &story.code.units[head as UnitId as usize];
         self.new_cascade(head as UnitId, RuleId((head >> 33) as u32), head >> 32 & 1 != 0);
@@ -206,6 +232,8 @@ impl Machine {
     ) -> Result<(), Halt> {
         let unit = &story.code.units[rule.index()];
         self.meter.new_year(story.limits.steps);
+        let today = self.today();
+        self.set_day(story, self.day_reached().max(1));
         self.new_cascade(rule.0, rule, unit.secret);
         for (register, argument) in self.registers.iter_mut().zip(arguments) {
             *register = match argument {
@@ -214,7 +242,7 @@ impl Machine {
             };
         }
         let key = self.seed.fork(story.code.labels[rule.index()]).fork(CALL).fork(self.year() as u64).fork(repeat);
-        self.launch(story, host, key, Occasion::Call(number))
+        self.launch(story, host, key, Occasion::Call(number)).inspect_err(|_| self.set_day(story, today.max(1)))
     }
 
     /// From here on, [`Host::poll`] counts the years done from 0.

@@ -209,7 +209,7 @@ impl Machine {
                     self.fire(code, rule, secret);
                     jump!(entry);
                 }
-                Op::Schedule { block, args } => self.schedule(story, block, &frame[args as usize..]),
+                Op::Schedule { block, in_days, args } => self.schedule(story, block, in_days, &frame[args as usize..]),
                 Op::Accept => sure!(self.accept(story)),
                 ref op @ (Op::End { .. } | Op::Reject) => {
                     step!();
@@ -239,7 +239,7 @@ impl Machine {
                 }
                 Op::SetYear { ref field, entity, value, stop } => {
                     target!(entity, stop);
-                    sure!(self.write_year(field, r!(value)));
+                    sure!(self.write_year(story, field, r!(value)));
                 }
                 Op::NoteParent { ty, entity, parent } => self.kin.note_parent(ty, r!(entity), r!(parent)),
                 Op::Put { ref field, entity, member, add, nullable, stop } => {

@@ -2,10 +2,10 @@
 
 use super::coverage::Coverage;
 use super::timetable::{Due, Timetable};
-use super::{Machine, Standing, drawer};
+use super::{Machine, Run, Standing, drawer};
 use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
-use crate::program::{PropId, RuleId, Schema, TypeId};
+use crate::program::{PropId, RuleId, TypeId};
 use crate::words::{Kept, Rng, Text};
 use crate::world::ledger::Offset;
 use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
@@ -16,7 +16,12 @@ pub(crate) struct Lasting {
     pub seed: u64,
     pub first_seed: u64,
     pub year: i64,
+    /// With any that is under way.
     pub years: u64,
+    /// The day on the clock, or 0 with no calendar.
+    pub today: u32,
+    /// If a year is under way, the events that are still to run in it.
+    pub runs: Option<Vec<Run>>,
     pub records: u64,
     pub firings: u64,
     /// By type.
@@ -59,6 +64,8 @@ pub(crate) struct Values {
 /// A schedule block that waits.
 pub(crate) struct Pending {
     pub year: i64,
+    /// 0 if it has none.
+    pub day: u32,
     pub block: UnitId,
     pub rule: RuleId,
     pub secret: bool,
@@ -93,20 +100,27 @@ impl Machine {
                 true => rows.flat_map(set).collect(),
                 false => rows.map(|row| table.get(row, column)).collect(),
             };
-            Values { writes: if prop == Schema::YEAR { 0 } else { store.changes(prop) }, words }
+            if schema.is_clock(prop) {
+                Values { writes: 0, words: vec![0] }
+            } else {
+                Values { writes: store.changes(prop), words }
+            }
         };
         let mut pending = vec![];
-        for (year, words) in self.agenda.waiting() {
+        for (year, words) in [(self.year(), self.days.waiting())].into_iter().chain(self.agenda.waiting()) {
             let mut rest = &words[..];
             while !rest.is_empty() {
-                pending.push(read_pending(story, year, &mut rest));
+                let block = read_pending(story, year, &mut rest);
+                pending.push(Pending { day: self.days.of_block(block.key), ..block });
             }
         }
         Lasting {
             seed,
             first_seed,
             year: self.year(),
-            years: self.years,
+            years: self.years + u64::from(self.days.is_open),
+            today: self.today(),
+            runs: self.days.is_open.then(|| self.days.runs()),
             records: self.records,
             firings: self.firings(),
             types: (0..schema.types.len()).map(rows).collect(),
@@ -136,12 +150,13 @@ impl Machine {
         self.named.restore(&world.named);
         self.drawer = drawer(story, self.first_seed);
         self.drawer.restore(&story.program.grammar, world.tables.clone());
-        self.timetable = Timetable::resumed(story, self.seed, world.years, &world.due, has_new_luck);
+        self.resume_clock(story, world);
+        self.timetable = Timetable::resumed(story, self.seed, [world.years, self.years], &world.due, has_new_luck);
         world.marks.iter().for_each(|&(rule, ty, row, year)| self.marks.mark((rule, ty, row), year, false));
         self.fates = world.fates.iter().cloned().map(Into::into).collect();
         for block in &world.pending {
             let key = if has_new_luck { self.seed.fork(block.key).key() } else { block.key };
-            self.enqueue(block, cause(block.cause), key);
+            self.enqueue(block, cause(block.cause), self.days.resumed_key(key, block.day));
         }
     }
 
@@ -212,5 +227,5 @@ fn read_pending(story: &Loaded, year: i64, words: &mut &[u64]) -> Pending {
     };
     let (block, rule, secret) = (head as UnitId, RuleId((head >> 33) as u32), head >> 32 & 1 != 0);
     let captures = story.code.units[block as usize].captures.iter().map(capture).collect();
-    Pending { year, block, rule, secret, row: entity as Row, cause: (entity >> 32) as Offset, key, captures }
+    Pending { year, day: 0, block, rule, secret, row: entity as Row, cause: (entity >> 32) as Offset, key, captures }
 }

@@ -161,7 +161,7 @@ impl Machine {
         let mut captures = std::mem::take(&mut self.arguments);
         let Captured::Word(row) = captures.remove(0) else { unreachable!("a block's first argument is its entity") };
         let (year, key) = (self.year().saturating_add(1), luck.key());
-        self.enqueue(&Pending { year, block, rule, secret, row: row as Row, cause, key, captures }, cause, key);
+        self.enqueue(&Pending { year, day: 0, block, rule, secret, row: row as Row, cause, key, captures }, cause, key);
     }
 }
 

@@ -8,6 +8,7 @@ mod changes;
 mod choose;
 mod counters;
 pub(crate) mod coverage;
+mod days;
 mod draws;
 mod execute;
 mod fates;
@@ -50,6 +51,7 @@ use crate::words::{self, Drawer, Rng, Text};
 use crate::world::Store;
 use crate::world::ledger::Offset;
 use crate::world::table::Row;
+pub(crate) use days::Run;
 pub(crate) use draws::begin_request;
 pub(crate) use fates::Standing;
 pub(crate) use fault::{Limit, Trap};
@@ -166,6 +168,7 @@ pub(crate) struct Machine {
     years_before: u64,
     agenda: agenda::Agenda,
     timetable: timetable::Timetable,
+    days: days::Days,
     marks: marks::Marks,
     drawer: Drawer,
     /// By type: whether a singleton has been through its `create`.
@@ -222,7 +225,7 @@ impl Machine {
         let (unit, rule, key) = (0, RuleId(0), seed);
         let rules = (0..).map(RuleId).zip(&story.program.rules);
         let starts = rules.filter(|(_, rule)| matches!(rule.kind, RuleKind::Event { start: true, .. }));
-        Machine {
+        let mut machine = Machine {
             store: Store::new(schema, &story.blueprint, keep_history),
             coverage: coverage::Coverage::new(code),
             profile: clock.map(|clock| Box::new(profile::Profile::new(clock, code.units.len()))),
@@ -236,6 +239,7 @@ impl Machine {
             years_before: 0,
             agenda: agenda::Agenda::default(),
             timetable: timetable::Timetable::new(story, seed),
+            days: days::Days::new(story),
             marks: marks::Marks::default(),
             drawer: drawer(story, seed),
             created: vec![false; schema.types.len()],
@@ -281,7 +285,9 @@ impl Machine {
             scratch: String::new(),
             words: vec![],
             sweep_at: 0,
-        }
+        };
+        machine.set_day(story, 1);
+        machine
     }
 
     #[inline(always)]
@@ -298,6 +304,7 @@ impl Machine {
             + (stacks
                 + queues
                 + texts
+                + self.days.bytes()
                 + self.marks.bytes()
                 + self.undo.bytes()
                 + self.finder.bytes()

@@ -18,7 +18,7 @@ pub(super) struct Timing {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Due {
     frequency: Frequency,
-    /// The number of years before the next run.
+    /// The number of years before the next run. For `EveryXDay`, these and those of the window are days that count.
     years: u64,
     /// The key of an [`Rng`].
     luck: u64,
@@ -39,29 +39,40 @@ pub(super) struct Timetable {
     pub timings: Vec<Timing>,
 }
 
+impl Timing {
+    /// For `EveryXDay`: which of its year's days that count the next run is on, from 0.
+    #[inline(always)]
+    pub(super) fn nth_day(&self) -> Option<u32> {
+        let Frequency::Daily { in_year, .. } = self.due.frequency else { return None };
+        Some((self.due.years % in_year) as u32)
+    }
+}
+
 impl Timetable {
     pub(super) fn new(story: &Loaded, seed: Rng) -> Timetable {
-        Timetable::resumed(story, seed, 0, &[], false)
+        Timetable::resumed(story, seed, [0; 2], &[], false)
     }
 
     /// For a world that is `years` old. `earlier` is by rule, and holds as it is unless the luck or the frequency is new.
+    /// A new frequency begins after `whole_years`, which is one less while a year is under way.
     pub(super) fn resumed(
         story: &Loaded,
         seed: Rng,
-        years: u64,
+        [years, whole_years]: [u64; 2],
         earlier: &[Option<Due>],
         has_new_luck: bool,
     ) -> Timetable {
         let timings = (0..).map(RuleId).zip(&story.program.rules).filter_map(|(rule, declared)| {
             let RuleKind::Event { frequency: Some(frequency), .. } = declared.kind else { return None };
             let key = seed.fork(story.code.labels[rule.index()]);
-            let earlier = earlier.get(rule.index()).copied().flatten().filter(|it| it.frequency == frequency);
+            let earlier = earlier.get(rule.index()).copied().flatten().filter(|it| it.is_for(frequency));
+            let years = if earlier.is_some() { years } else { whole_years };
             let rng = if years == 0 { key.fork(TIMING) } else { key.fork(TIMING).fork(years) };
             let due = earlier.filter(|_| !has_new_luck).unwrap_or_else(|| Due::new(frequency, rng, years, earlier));
             Some(Timing { rule, key, due })
         });
         let timings: Vec<_> = timings.collect();
-        let due: Vec<_> = timings.iter().map(|timing| timing.due.years).collect();
+        let due: Vec<_> = timings.iter().map(|timing| timing.due.year()).collect();
         Timetable { hints: due.iter().map(|&due| due as u8).collect(), due, timings }
     }
 
@@ -96,12 +107,23 @@ fn gap(rng: &mut Rng, mean: f64) -> f64 {
 }
 
 impl Due {
+    pub(super) fn is_for(&self, frequency: Frequency) -> bool {
+        self.frequency == frequency
+    }
+
+    /// The number of years before the next run.
+    #[inline(always)]
+    fn year(&self) -> u64 {
+        if let Frequency::Daily { in_year, .. } = self.frequency { self.years / in_year } else { self.years }
+    }
+
     /// The first run from `now` on. A window that is under way keeps the count of runs that `earlier` left in it, or
     /// else gets its share of them.
     fn new(frequency: Frequency, mut rng: Rng, now: u64, earlier: Option<Due>) -> Due {
+        let now = if let Frequency::Daily { in_year, .. } = frequency { now.saturating_mul(in_year) } else { now };
         let (fraction, gap, window, left) = match frequency {
             Frequency::Mean(mean) => (0.0, gap(&mut rng, mean), 0, 0),
-            Frequency::Exact { runs, years } => {
+            Frequency::Exact { runs, years } | Frequency::Daily { runs, days: years, .. } => {
                 let (window, rest) = (now - now % years, (years - now % years) as f64 / years as f64);
                 let left = match earlier {
                     _ if window == now => runs,
@@ -122,20 +144,20 @@ impl Due {
     fn advance(&mut self, year: u64) -> u64 {
         let mut rng = Rng::from_key(self.luck);
         (self.years, self.luck) = (self.next(year, &mut rng).max(year), rng.key());
-        self.years
+        self.year()
     }
 
     #[inline(always)]
     fn next(&mut self, year: u64, rng: &mut Rng) -> u64 {
         match self.frequency {
-            Frequency::Mean(0.0) | Frequency::Exact { runs: 0, .. } => u64::MAX,
+            Frequency::Mean(0.0) | Frequency::Exact { runs: 0, .. } | Frequency::Daily { runs: 0, .. } => u64::MAX,
             Frequency::Mean(mean) => {
                 let time = self.fraction + std::mem::replace(&mut self.gap, gap(rng, mean));
                 let years = time as u64;
                 self.fraction = time - years as f64;
                 year.saturating_add(years)
             }
-            Frequency::Exact { runs, years } => {
+            Frequency::Exact { runs, years } | Frequency::Daily { runs, days: years, .. } => {
                 if self.left == 0 {
                     (self.window, self.left, self.fraction) = (self.window.saturating_add(years), runs, 1.0);
                 }

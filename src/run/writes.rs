@@ -94,12 +94,13 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn write_year(&mut self, field: &Field, year: u64) -> Result<(), Trap> {
+    pub(super) fn write_year(&mut self, story: &Loaded, field: &Field, year: u64) -> Result<(), Trap> {
         if self.started {
             return Err(Trap::Clock);
         }
         let old = self.year() as u64;
         self.store.set_year(field.column, year as i64);
+        self.set_day(story, 1);
         if let Some(at) = self.touch(field, 1, old != year, self.firing.offset) {
             self.changes.write(at, field.prop, old, year, old);
         }

@@ -3,19 +3,33 @@
 use serde::{Deserialize, Serialize};
 
 use crate::compile::Loaded;
-use crate::program::{RuleId, RuleKind, Type};
+use crate::program::{RuleId, RuleKind, Type, YEAR_END};
 use crate::run::Loose;
 use crate::world::Store;
 use crate::world::value::{from_float, to_float};
 
-/// Each was done at the end of `year`.
+/// Each was done at the end of that day of `year`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub(crate) enum Deed<A = Argument> {
     /// `text` is the call as it was written.
-    Call { year: i64, text: String, event: String, arguments: Vec<A> },
+    Call {
+        year: i64,
+        #[serde(default = "year_end")]
+        day: u32,
+        text: String,
+        event: String,
+        arguments: Vec<A>,
+    },
     /// The host's draw of that `number` from the table, which used up results of a `@distinct` table.
-    Draw { year: i64, table: String, number: u64, with: Vec<(String, Variable)> },
+    Draw {
+        year: i64,
+        #[serde(default = "year_end")]
+        day: u32,
+        table: String,
+        number: u64,
+        with: Vec<(String, Variable)>,
+    },
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -35,25 +49,30 @@ pub(crate) enum Variable {
     Entity(String),
 }
 
+/// Version 1 had no days.
+fn year_end() -> u32 {
+    YEAR_END
+}
+
 fn parameters(story: &Loaded, rule: RuleId) -> &[Type] {
     let routine = &story.program.routines[story.program.rules[rule.index()].routine.index()];
     &routine.locals[..routine.params as usize]
 }
 
 impl Deed {
-    pub(crate) fn call(story: &Loaded, year: i64, text: &str, rule: RuleId, arguments: &[Loose]) -> Deed {
+    pub(crate) fn call(story: &Loaded, (year, day): (i64, u32), text: &str, rule: RuleId, arguments: &[Loose]) -> Deed {
         let arguments = arguments.iter().zip(parameters(story, rule)).map(|(argument, ty)| match argument {
             Loose::Text(text) => Argument::Text(text.clone()),
             &Loose::Bits(bits) if ty.is_float() => Argument::Text(format!("{:?}", to_float(bits))),
             &Loose::Bits(bits) => Argument::Whole(bits as i64),
         });
         let event = story.program.rules[rule.index()].name.clone();
-        Deed::Call { year, text: text.to_owned(), event, arguments: arguments.collect() }
+        Deed::Call { year, day, text: text.to_owned(), event, arguments: arguments.collect() }
     }
 
-    pub(crate) fn year(&self) -> i64 {
-        let (Deed::Call { year, .. } | Deed::Draw { year, .. }) = self;
-        *year
+    pub(crate) fn when(&self) -> (i64, u32) {
+        let (Deed::Call { year, day, .. } | Deed::Draw { year, day, .. }) = self;
+        (*year, *day)
     }
 }
 

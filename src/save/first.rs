@@ -76,10 +76,10 @@ impl First {
             Plain::Text(text) => Argument::Text(text),
         };
         let deed = |deed: Deed<Plain>| match deed {
-            Deed::Call { year, text, event, arguments } => {
-                Deed::Call { year, text, event, arguments: arguments.into_iter().map(argument).collect() }
+            Deed::Call { year, day, text, event, arguments } => {
+                Deed::Call { year, day, text, event, arguments: arguments.into_iter().map(argument).collect() }
             }
-            Deed::Draw { year, table, number, with } => Deed::Draw { year, table, number, with },
+            Deed::Draw { year, day, table, number, with } => Deed::Draw { year, day, table, number, with },
         };
         let story = Written { edition: Edition::First, params, files: files.into_iter().map(file).collect() };
         let deeds = deeds.into_iter().map(deed).collect();

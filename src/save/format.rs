@@ -15,6 +15,7 @@ use super::deeds::Deed;
 use super::files::Written;
 use super::log::Log;
 use super::shape::Shape;
+use crate::program::YEAR_END;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Contents {
@@ -53,10 +54,18 @@ pub(crate) struct Epoch {
     pub log: Log,
     /// At its end.
     pub year: i64,
+    /// The last day of that year which had run, or [`YEAR_END`] if all had.
+    pub day: u32,
     /// How many there were by then, in all epochs.
     pub records: u64,
     /// The [`State`](super::state::State) at its end, if the world goes on from there or may be rewound to after it.
     pub state: Option<Packed>,
+}
+
+impl Epoch {
+    pub(crate) fn end(&self) -> (i64, u32) {
+        (self.year, self.day)
+    }
 }
 
 /// Bytes as an LZ4 block, after their length as four bytes with the lowest first.
@@ -161,10 +170,10 @@ impl Contents {
         self.epochs.last().expect("a save has an epoch")
     }
 
-    /// Whether a year passes in the epoch at this place.
+    /// Whether any time passes in the epoch at this place.
     pub(crate) fn has_years(&self, at: usize) -> bool {
-        let before = at.checked_sub(1).map(|before| self.epochs[before].year);
-        before.or(self.start.map(|start| start.year)).is_some_and(|year| year < self.epochs[at].year)
+        let before = at.checked_sub(1).map(|before| self.epochs[before].end());
+        before.or(self.start.map(|start| (start.year, YEAR_END))).is_some_and(|then| then != self.epochs[at].end())
     }
 
     /// Whether anything happens in it, or is made to read otherwise.

@@ -81,6 +81,7 @@ impl Journal {
             deeds: self.deeds.clone(),
             log,
             year: machine.year(),
+            day: machine.day_reached(),
             records: machine.records,
             state,
         });

@@ -166,9 +166,9 @@ impl Save {
                 && epoch.story.is_like(&old.story)
                 && epoch.seed == old.seed
                 && if is_last {
-                    epoch.year >= old.year
+                    epoch.end() >= old.end()
                 } else {
-                    (epoch.year, epoch.log.entries) == (old.year, old.log.entries)
+                    (epoch.end(), epoch.log.entries) == (old.end(), old.log.entries)
                 }
         };
         older.start.is_none() || mine.len() >= theirs.len() && mine.iter().zip(&theirs).all(holds)

@@ -100,6 +100,17 @@ impl<'a> Retelling<'a> {
         })
     }
 
+    /// Gives the entities in a text their amended names, and tells whether any may have one.
+    pub(super) fn rename_in(&self, text: &mut Marked) -> Result<bool, SaveError> {
+        for amendment in &self.amendments {
+            if let Amended::Rename(rename) = amendment {
+                text.rename(rename);
+                super::format::ensure(text.text.len() <= self.story.limits.text_bytes, "an amended date is too long")?;
+            }
+        }
+        Ok(!self.by_entity.is_empty())
+    }
+
     /// Logs the new name of an entity that never had one of its own.
     #[inline]
     pub(super) fn name_unnamed(&self, store: &mut Store, ty: u32, row: Row) {

@@ -12,7 +12,7 @@ use crate::compile::Loaded;
 use crate::diagnostic::Span;
 use crate::maps::Set;
 use crate::order::Order;
-use crate::program::{RuleId, RuleKind, Type};
+use crate::program::{RuleId, RuleKind, Schema, Type};
 use crate::run::{Captured, Due, Lasting, Pending, Standing};
 use crate::syntax::fingerprint;
 use crate::words::Kept;
@@ -43,6 +43,7 @@ pub(super) struct State {
     /// Each type and name that the story calls an entity by, with that entity, or 0.
     pub named: Vec<(u32, String, Row)>,
     pub firings: u64,
+    pub days: Days,
     /// By places in the epoch's story.
     pub counts: crate::run::coverage::Counts,
     pub fates: Vec<Fate>,
@@ -54,6 +55,31 @@ pub(super) struct Fate {
     /// A hash of its condition, without layout or comments.
     pub text: u64,
     pub standing: Standing,
+}
+
+/// A day is one of the year, from 1, or 0 for none.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Days {
+    /// Each with its length. There are none with no calendar.
+    pub months: Vec<(String, u32)>,
+    /// What the clock shows.
+    pub today: u32,
+    /// The events that the rest of the year will run, in that order.
+    pub runs: Vec<Run>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Run {
+    pub rule: u32,
+    pub day: u32,
+    pub key: u64,
+    /// Whether it is for an `@at`.
+    pub is_dated: bool,
+}
+
+pub(super) fn months(schema: &Schema) -> Vec<(String, u32)> {
+    let months = schema.calendar.iter().flat_map(|it| schema.enums[it.months.index()].values.iter().zip(&it.days));
+    months.map(|(name, days)| (name.clone(), days.end - days.start)).collect()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,6 +139,7 @@ pub(super) struct Variable {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Waiting {
     pub year: i64,
+    pub day: u32,
     pub block: u32,
     pub rule: u32,
     pub secret: bool,
@@ -187,9 +214,9 @@ impl State {
                     }
                 }
             });
-            let Pending { year, rule, secret, row, key, .. } = *block;
+            let Pending { year, day, rule, secret, row, key, .. } = *block;
             let (guise, cause, variables) = (blocks.guise(block.block), entry(block.cause), variables.collect());
-            Waiting { year, block: place, rule: rule.0, secret, guise, row, cause, key, variables }
+            Waiting { year, day, block: place, rule: rule.0, secret, guise, row, cause, key, variables }
         };
         let pending = world.pending.iter().map(waiting).collect();
         let owners: Set<_> = world.pending.iter().map(|block| block.rule).collect();
@@ -220,6 +247,8 @@ impl State {
             text: fingerprint(story.source.text(), fate.text),
             standing,
         });
+        let runs = world.runs.iter().flatten();
+        let runs = runs.map(|it| Run { rule: it.rule.0, day: it.day, key: it.key, is_dated: it.is_dated }).collect();
         State {
             texts: spelling.met.into_iter().map(Into::into).collect(),
             types: types.map(|it| Entities { count: it.count, created: it.created, tangled: it.tangled }).collect(),
@@ -237,6 +266,7 @@ impl State {
                 .map(|((ty, name), row)| (numbers.types[ty.index()], name.into(), row))
                 .collect(),
             firings: world.firings,
+            days: Days { months: months(schema), today: world.today, runs },
             counts: world.coverage.counts(story),
             fates: fates.collect(),
         }

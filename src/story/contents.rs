@@ -60,6 +60,14 @@ impl Story {
         (0..self.0.program.schema.enums.len() as u32).map(|id| EnumType { story: &self.0, id: EnumId(id) })
     }
 
+    /// Whether it has a `@calendar` or a `@date`, or any record of the save that it was loaded from has a date.
+    pub fn has_dates(&self) -> bool {
+        let program = &self.0.program;
+        program.schema.calendar.is_some()
+            || program.dating.date.is_some()
+            || self.0.code.templates.iter().any(|template| template.date.is_some())
+    }
+
     /// The type that a census counts: the first with `@population`, or else the first that can be alive.
     pub fn population(&self) -> Option<EntityType<'_>> {
         self.types().find(|ty| ty.declared().roles.population).or_else(|| self.types().find(|ty| ty.can_be_alive()))

@@ -188,15 +188,21 @@ impl Store {
     /// Sets the clock, whose entry in the ledger is a year and no change.
     #[inline]
     pub(crate) fn set_year(&mut self, column: Column, year: i64) {
-        self.tables[Schema::TIME.index()].replace(1, column, year as u64);
-        let state = &mut self.props[Schema::YEAR.index()];
-        state.writes += 1;
+        self.set_clock(Schema::YEAR, column, year as u64);
+        self.ledger.year(year);
+        self.year = year;
+    }
+
+    /// Writes a property of the clock, and logs nothing.
+    #[inline(always)]
+    pub(crate) fn set_clock(&mut self, prop: PropId, column: Column, value: u64) {
+        let old = self.tables[Schema::TIME.index()].replace(1, column, value);
+        let state = &mut self.props[prop.index()];
+        state.writes += u64::from(old != value);
         let indexes = state.indexes;
         if indexes != 0 {
             self.mark_stale(Schema::TIME.index(), 1, indexes);
         }
-        self.ledger.year(year);
-        self.year = year;
     }
 
     /// Adds an entity to its type, or for a singleton logs the one that it has.

@@ -24,6 +24,14 @@ pub(crate) struct Template {
     pub weight: Option<f64>,
     pub tags: Vec<String>,
     pub span: Span,
+    /// What `@date` prints. A record's values for it follow those of its text.
+    pub date: Option<Box<Template>>,
+}
+
+impl Template {
+    pub(crate) fn of_date(pieces: Vec<Piece>) -> Box<Template> {
+        Box::new(Template { pieces, weight: Some(0.0), tags: vec![], span: Span::NOWHERE, date: None })
+    }
 }
 
 /// What has been done to a record since it was made. The ledger holds it in the top bits of the record's template.
@@ -224,6 +232,16 @@ impl Printer<'_> {
             }
         }
     }
+}
+
+/// The values that follow those of some pieces.
+#[inline]
+pub(crate) fn values_after<'a>(pieces: &[Piece], values: &'a [u64]) -> &'a [u64] {
+    pieces.iter().fold(values, |values, piece| match piece {
+        Piece::Literal(_) | Piece::Secret => values,
+        Piece::Value(Type::Text) if values[0] & INLINE != 0 => &values[1 + words_after(values[0])..],
+        _ => &values[1..],
+    })
 }
 
 /// At most two decimals, with no trailing zeros.

@@ -1,5 +1,6 @@
 //! What a game does with a world: batches, watchers, draws and saves.
 
+mod days;
 mod first_edition;
 mod live;
 mod recall;

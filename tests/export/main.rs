@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, reason = "these tests read files")]
 
 mod awkward;
+mod dates;
 mod dot;
 mod gedcom;
 mod html;

@@ -91,6 +91,8 @@ outgoing! {
     pub struct RecordView {
         pub id: u64,
         pub year: i64,
+        /// As the story's `@date` prints it, or else the year.
+        pub date: String,
         pub text: Vec<Segment>,
         pub weight: f64,
         pub tags: Vec<String>,

@@ -122,7 +122,7 @@ impl Run {
     fn tell(&self, story: &Story, world: &mut World, watch: Option<&Watch>) -> Outcome {
         let plan = self.world.plan(story.saved());
         let ids = entities::identify(&self.filter.entity, story, &plan, watch)?;
-        let printer = if self.quiet { None } else { Some(Printer::new(self.bom.applied_to(self.format)?)?) };
+        let printer = if self.quiet { None } else { Some(Printer::new(self.bom.applied_to(self.format)?, story)?) };
         let filter = Filter::new(&self.filter, &ids);
         let chronicler = Chronicler::new(plan.years, printer, filter, watch)
             .for_players(self.no_secrets)

@@ -101,7 +101,7 @@ impl Site<'_> {
             (0..).zip(chapters).map(|(at, it)| (Subject::Chapter(at).into(), "Chapter".into(), it.title.clone()));
         let records = (0..).zip(&annals.passages);
         let records =
-            records.map(|(at, it)| (self.wiki.home_of(at), it.record.year().to_string(), export.text(&it.record)));
+            records.map(|(at, it)| (self.wiki.home_of(at), export.dateline(&it.record), export.text(&it.record)));
         let entry = |(address, about, text): (Address, String, String)| json!([self.path(&address), about, text]);
         let (mut entries, mut parts) = (entities.chain(chapters.chain(records).map(entry)).peekable(), 0);
         while entries.peek().is_some() {

@@ -124,13 +124,14 @@ impl<'a> View<'a> {
     }
 
     fn section(&self, section: &Section) -> Markup {
-        let year = |item: &Item| item.moment.as_ref().map(|moment| moment.year);
+        let is_same_date =
+            |a: &Item, b: &Item| a.moment.as_ref().map(|it| &it.date) == b.moment.as_ref().map(|it| &it.date);
         html! {
             section {
                 h2 { (section.heading) }
                 @if matches!(section.style, Style::Annals | Style::Timeline) {
                     ol.years {
-                        @for items in section.items.chunk_by(|a, b| year(a) == year(b)) { (self.year(section, items)) }
+                        @for items in section.items.chunk_by(is_same_date) { (self.year(section, items)) }
                     }
                 } @else {
                     ul { @for item in &section.items { li { span { (self.text(&item.text)) } (note(item)) } } }
@@ -146,14 +147,14 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The records of one year. Away from the chronicle, the year leads there.
+    /// The records of one date. Away from the chronicle, the date leads there.
     fn year(&self, section: &Section, items: &[Item]) -> Markup {
         let moments = || items.iter().filter_map(|item| Some((item, item.moment.as_ref()?)));
         let is_home = section.style == Style::Annals;
         html! {
             li {
                 @if let Some((_, first)) = moments().next() {
-                    @if is_home { b { (first.year) } } @else { a href=(self.href(&first.home)) { (first.year) } }
+                    @if is_home { b { (first.date) } } @else { a href=(self.href(&first.home)) { (first.date) } }
                 }
                 div {
                     @for (item, moment) in moments() {

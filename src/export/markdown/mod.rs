@@ -26,7 +26,7 @@ impl Export<'_> {
         };
         let dated = |out: &mut dyn Write, place| {
             let record = annals.record(place);
-            writeln!(out, "- **{}** {}", record.year(), sentence(record, &annals.excerpt(place).text))
+            writeln!(out, "- **{}** {}", escape(&self.dateline(record)), sentence(record, &annals.excerpt(place).text))
         };
         writeln!(out, "# {}\n\n*{}*", escape(&self.options.title), annals.summary())?;
         for (at, &place) in chapters.iter().flat_map(|chapter| &chapter.turning_points).enumerate() {
@@ -38,7 +38,7 @@ impl Export<'_> {
             chapter.years.iter().try_for_each(|years| writeln!(out, "\n*{years}*"))?;
             let sentences = chapter.passages.iter().map(|place| {
                 let (record, strong) = (annals.record(*place), chapter.turning_points.contains(place));
-                Sentence { year: record.year(), markdown: sentence(record, &self.text(record)), strong }
+                Sentence { date: self.dateline(record), markdown: sentence(record, &self.text(record)), strong }
             });
             paragraphs(sentences, |paragraph| writeln!(out, "\n{paragraph}"))?;
         }
@@ -57,24 +57,25 @@ impl Export<'_> {
 }
 
 pub(super) struct Sentence {
-    pub year: i64,
+    pub date: String,
     pub markdown: String,
     pub strong: bool,
 }
 
-/// Runs sentences together as annals do: a paragraph for each year, which starts with the year.
+/// Runs sentences together as annals do: a paragraph for each date, which starts with the date.
 pub(super) fn paragraphs(
     sentences: impl Iterator<Item = Sentence>,
     mut write: impl FnMut(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     let (mut paragraph, mut current) = (String::new(), None);
-    for Sentence { year, markdown, strong } in sentences.filter(|sentence| !sentence.markdown.trim().is_empty()) {
-        if !paragraph.is_empty() && (current != Some(year) || paragraph.len() > PARAGRAPH) {
+    for Sentence { date, markdown, strong } in sentences.filter(|sentence| !sentence.markdown.trim().is_empty()) {
+        if !paragraph.is_empty() && (current.as_ref() != Some(&date) || paragraph.len() > PARAGRAPH) {
             write(&paragraph)?;
             paragraph.clear();
         }
-        if current.replace(year) != Some(year) {
-            paragraph.extend(["**", itoa::Buffer::new().format(year), "** ·"]);
+        if current.as_ref() != Some(&date) {
+            paragraph.extend(["**", &escape(&date), "** ·"]);
+            current = Some(date);
         }
         let text = if strong { format!("**{}**", markdown.trim()) } else { markdown };
         match paragraph.is_empty() {

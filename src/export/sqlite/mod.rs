@@ -48,7 +48,7 @@ impl Export<'_> {
     fn add_ledger(&self, database: &Connection) -> Result<()> {
         let mut firings = database.prepare("INSERT INTO firings VALUES (?, ?, ?, ?, ?, ?)")?;
         let mut changes = database.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        let mut records = database.prepare("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)")?;
+        let mut records = database.prepare("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)")?;
         let mut tags = database.prepare("INSERT INTO tags VALUES (?, ?)")?;
         let mut participants = database.prepare("INSERT INTO participants VALUES (?, ?, ?)")?;
         for step in Ledger::new(self).steps() {
@@ -72,7 +72,8 @@ impl Export<'_> {
                         self.text(&record),
                         record.weight(),
                         self.rule(record.rule()),
-                        firing
+                        firing,
+                        self.date(&record)
                     ])?;
                     for tag in self.tags(&record) {
                         tags.execute(params![id, tag])?;

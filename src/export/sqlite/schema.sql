@@ -41,7 +41,8 @@ CREATE TABLE records (
     text TEXT NOT NULL,
     weight REAL NOT NULL,
     rule TEXT,
-    firing INTEGER REFERENCES firings (id)
+    firing INTEGER REFERENCES firings (id),
+    date TEXT NOT NULL
 );
 CREATE TABLE tags (
     record INTEGER NOT NULL REFERENCES records (id),

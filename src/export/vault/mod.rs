@@ -200,7 +200,11 @@ impl<'a> Vault<'a> {
         if section.style == Style::Annals {
             let sentences = section.items.iter().filter_map(|item| {
                 let moment = item.moment.as_ref()?;
-                Some(Sentence { year: moment.year, markdown: self.item(page, item), strong: moment.is_turning_point })
+                Some(Sentence {
+                    date: moment.date.clone(),
+                    markdown: self.item(page, item),
+                    strong: moment.is_turning_point,
+                })
             });
             paragraphs(sentences, |paragraph| {
                 out.extend(["\n", paragraph, "\n"]);
@@ -211,7 +215,7 @@ impl<'a> Vault<'a> {
             for item in &section.items {
                 let line = self.item(page, item);
                 match &item.moment {
-                    Some(moment) => out.extend(["- **", itoa::Buffer::new().format(moment.year), "** ", &line, "\n"]),
+                    Some(moment) => out.extend(["- **", &escape(&moment.date), "** ", &line, "\n"]),
                     None => out.extend(["- ", &at_line_start(&line), "\n"]),
                 }
             }

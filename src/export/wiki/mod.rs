@@ -140,7 +140,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
             text,
             note: if self.export.reveals(record) { "secret".into() } else { String::new() },
             moment: Some(paging::Moment {
-                year: record.year(),
+                date: self.export.dateline(record),
                 home,
                 is_turning_point: chapter.turning_points.contains(&place),
                 is_noise: record.weight() <= 0.0,

@@ -57,7 +57,7 @@ impl Item {
 
 /// What an item has if it is a record.
 pub(in crate::export) struct Moment {
-    pub year: i64,
+    pub date: String,
     /// Its place in the chronicle.
     pub home: Address,
     pub is_turning_point: bool,

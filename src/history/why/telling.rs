@@ -130,6 +130,9 @@ impl Teller<'_> {
         if property.id == Schema::YEAR {
             return self.paragraph("It is the clock, which the start may set and the calendar moves on each year.");
         }
+        if property.story.program.schema.is_clock(property.id) {
+            return self.paragraph("It is part of the clock, which the calendar moves on each day.");
+        }
         let places = writers(&property.story.program, property.id);
         self.paragraph(match places.is_empty() {
             true => "It has never changed, and nothing in the story writes it.",
@@ -299,6 +302,10 @@ impl Teller<'_> {
                     times(mean.max(1.0)),
                     every(mean.recip().max(1.0))
                 ),
+                Frequency::Daily { runs, days: 1, .. } => format!("the calendar runs it {} a day", times(runs as f64)),
+                Frequency::Daily { runs, days, .. } => {
+                    format!("the calendar runs it {} every {days} days", times(runs as f64))
+                }
                 Frequency::Exact { runs, years } => {
                     format!("the calendar runs it {} {}", times(runs as f64), every(years as f64))
                 }

@@ -218,7 +218,7 @@ impl<'j, 'p> Flow<'j, 'p> {
                 let (arguments, stance) = (self.values(args), self.stance.max(self.judge.stance(*rule)));
                 *routine = self.run(*routine, Guise::new(arguments, self.is_covert(), stance)).0;
             }
-            Schedule { entity, year, block, captures } => {
+            Schedule { entity, year, block, captures, .. } => {
                 let (entity, year) = (self.eval(entity).taint, self.eval(year).taint);
                 let arguments = [entity.into()].into_iter().chain(self.values(captures)).collect();
                 let covert = self.is_covert() || !(entity | year).is_open();

@@ -2,7 +2,7 @@
 
 use super::Fitting;
 use crate::compile::Loaded;
-use crate::program::RuleId;
+use crate::program::{RuleId, YEAR_END};
 use crate::run::Standing;
 use crate::syntax::fingerprint;
 
@@ -23,11 +23,14 @@ impl Fitting {
     }
 
     pub(super) fn note_past_dates(&mut self, story: &Loaded, of_saved: &[Option<RuleId>]) {
-        let now = self.last().year;
+        let (now, day) = self.last().end();
         for date in story.program.dates.iter().take_while(|date| date.year <= now) {
             let mut saved = self.state.rules.iter().zip(of_saved);
-            if !saved.any(|(then, rule)| *rule == Some(date.rule) && then.dates.contains(&date.year)) {
-                let what = format_args!("will not run in {}, since the world is at the end of {now}", date.year);
+            let is_ahead =
+                date.year == now && story.program.dating.of_date(date.rule, now).is_some_and(|it| it.nth(0) > day);
+            if !is_ahead && !saved.any(|(then, rule)| *rule == Some(date.rule) && then.dates.contains(&date.year)) {
+                let part = if day == YEAR_END { "at the end" } else { "in the middle" };
+                let what = format_args!("will not run in {}, since the world is {part} of {now}", date.year);
                 self.report.note("missed", "event", &story.program.rules[date.rule.index()].name, what);
             }
         }

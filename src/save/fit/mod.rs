@@ -3,6 +3,7 @@
 //! It takes part in the story's load: before the check it hands down params and luck, after it what the story has left
 //! out, and once there is code it puts the world in that story's terms.
 
+mod days;
 mod edits;
 mod entities;
 mod fates;
@@ -127,7 +128,8 @@ impl Fitting {
         let mut target = Target { story, texts, meaning, places: &places[places.len() - 1] };
         let (types, props) = self.entities(&mut target)?;
         let mut rules = self.rules(&target)?;
-        let pending = self.pending(&mut target, &rules.of_saved)?;
+        let mut pending = self.pending(&mut target, &rules.of_saved)?;
+        let (today, runs) = self.days(&story.program.schema, &rules.of_saved, &mut pending)?;
         self.note_past_dates(story, &rules.of_saved);
         let (tables, Epoch { seed, year, records, .. }) = (self.tables(story), self.last());
         let mut world = Lasting {
@@ -135,6 +137,8 @@ impl Fitting {
             first_seed: self.contents.first_seed,
             year: *year,
             years: self.contents.start.map_or(0, |start| year.abs_diff(start.year)),
+            today,
+            runs,
             records: *records,
             firings: self.state.firings,
             types,

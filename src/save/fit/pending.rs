@@ -7,7 +7,7 @@ use crate::check::counted;
 use crate::compile::code::Capture;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::maps::Map;
-use crate::program::{RuleId, Type};
+use crate::program::{RuleId, Type, YEAR_END};
 use crate::run::{Captured, Pending};
 use crate::save::SaveError;
 use crate::save::blocks::Blocks;
@@ -69,7 +69,10 @@ impl Fitting {
         let (mut matched, mut groups, mut pending) = (Map::default(), BTreeMap::new(), vec![]);
         for waiting in &state.pending {
             let (rule, then) = (*item(rules, waiting.rule)?, item(&state.blocks, waiting.block)?);
-            ensure(waiting.year > self.last().year || waiting.year == i64::MAX, "a block is due in the past")?;
+            ensure(
+                (waiting.year, YEAR_END) > self.last().end() || waiting.year == i64::MAX,
+                "a block is due in the past",
+            )?;
             if let (Some(rule), false) = (rule, matched.contains_key(&waiting.rule)) {
                 let old =
                     state.rules[waiting.rule as usize].blocks.iter().map(|&at| Ok((at, item(&state.blocks, at)?)));
@@ -160,8 +163,8 @@ fn fit(
         let Some(captured) = captured else { return Ok(Err(Misfit::Unconverted(now.span, wanted.name.clone()))) };
         captures.push(captured);
     }
-    let Waiting { year, secret, cause, key, .. } = *waiting;
-    Ok(Ok(Pending { year, block, rule, secret: secret || unit.secret, row, cause, key, captures }))
+    let Waiting { year, day, secret, cause, key, .. } = *waiting;
+    Ok(Ok(Pending { year, day, block, rule, secret: secret || unit.secret, row, cause, key, captures }))
 }
 
 impl Misfit {

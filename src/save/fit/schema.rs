@@ -38,6 +38,9 @@ impl Fitting {
             let saved: Vec<_> = owned[number].iter().map(|&at| &shape.props[at].names).collect();
             for ((id, prop), found) in own.iter().zip(pair(&saved, own.iter().map(|(_, it)| (&*it.name, &*it.was)))) {
                 prop_pairs[id.index()] = found.map(|at| owned[number][at]);
+                if schema.is_clock(**id) {
+                    continue;
+                }
                 // Those of a type that has returned return with it.
                 let then = prop_pairs[id.index()].map(|at| &shape.props[at]);
                 let then = then.map(|it| (&it.names, it.gone.filter(|_| shape.types[number].gone.is_none())));

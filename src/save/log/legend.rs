@@ -41,6 +41,8 @@ pub(super) struct SavedTemplate {
     pub weight: Option<u64>,
     tags: Vec<String>,
     span: Span,
+    /// What `@date` prints. A record's values for it follow those of its text.
+    date: Option<Vec<SavedPiece>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -75,7 +77,8 @@ impl SavedTemplate {
             Piece::Secret => SavedPiece::Secret,
         };
         let (pieces, weight) = (template.pieces.iter().map(piece).collect(), template.weight.map(f64::to_bits));
-        SavedTemplate { pieces, weight, tags: template.tags.clone(), span: template.span }
+        let date = template.date.as_ref().map(|date| date.pieces.iter().map(piece).collect());
+        SavedTemplate { pieces, weight, tags: template.tags.clone(), span: template.span, date }
     }
 }
 
@@ -83,8 +86,8 @@ impl SavedTemplate {
 #[derive(Default)]
 pub(crate) struct Legend {
     pub(super) rules: Vec<(RuleId, Option<UnitId>)>,
-    /// Each with the kinds of its values.
-    pub(super) templates: Vec<(u32, Vec<Hole>)>,
+    /// Each with the kinds of its values, and of its date's.
+    pub(super) templates: Vec<(u32, Vec<Hole>, Vec<Hole>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -139,30 +142,44 @@ impl Legend {
         }
         for template in saved.templates {
             let known = own.and_then(|own| own.templates.get(&template).copied());
-            let (mut pieces, mut holes) =
-                (vec![], Vec::from_iter(template.weight.is_none().then_some(Hole::Value(Kind::Float))));
-            for piece in &template.pieces {
-                pieces.push(match *piece {
-                    SavedPiece::Literal(ref text) => Piece::Literal(texts.intern(text)),
-                    SavedPiece::Value(kind) => {
-                        holes.push(if let Kind::Entity(ty) = kind { Hole::Named(ty) } else { Hole::Value(kind) });
-                        ids.ty(kind).map(|ty: Type| Piece::Value(ty))?
-                    }
-                    SavedPiece::Mention(ty) => {
-                        holes.push(Hole::Value(Kind::Entity(ty)));
-                        Piece::Mention(*item(&ids.types, ty)?)
-                    }
-                    SavedPiece::Secret => Piece::Secret,
-                });
-            }
-            legend.templates.push((known.unwrap_or(code.templates.len() as u32), holes));
+            let (mut holes, mut date_holes) =
+                (Vec::from_iter(template.weight.is_none().then_some(Hole::Value(Kind::Float))), vec![]);
+            let pieces = pieces_of(&template.pieces, texts, ids, &mut holes)?;
+            let date = template.date.as_ref().map(|date| pieces_of(date, texts, ids, &mut date_holes)).transpose()?;
+            let date = date.map(Template::of_date);
+            legend.templates.push((known.unwrap_or(code.templates.len() as u32), holes, date_holes));
             if known.is_none() {
                 let (weight, span) = (template.weight.map(f64::from_bits), places.find(template.span)?);
                 ensure(weight.is_none_or(f64::is_finite), "a weight is out of range")?;
-                code.templates.push(Template { pieces, weight, tags: template.tags, span });
+                code.templates.push(Template { pieces, weight, tags: template.tags, span, date });
             }
         }
         ensure(code.heads.len().max(code.templates.len()) <= Amends::TEMPLATES as usize, "it holds too many rules")?;
         Ok(legend)
     }
+}
+
+/// Adds to `holes` the kinds of the values that they take.
+fn pieces_of(
+    saved: &[SavedPiece],
+    texts: &mut Texts,
+    ids: &Ids,
+    holes: &mut Vec<Hole>,
+) -> Result<Vec<Piece>, SaveError> {
+    let mut pieces = vec![];
+    for piece in saved {
+        pieces.push(match *piece {
+            SavedPiece::Literal(ref text) => Piece::Literal(texts.intern(text)),
+            SavedPiece::Value(kind) => {
+                holes.push(if let Kind::Entity(ty) = kind { Hole::Named(ty) } else { Hole::Value(kind) });
+                ids.ty(kind).map(|ty: Type| Piece::Value(ty))?
+            }
+            SavedPiece::Mention(ty) => {
+                holes.push(Hole::Value(Kind::Entity(ty)));
+                Piece::Mention(*item(&ids.types, ty)?)
+            }
+            SavedPiece::Secret => Piece::Secret,
+        });
+    }
+    Ok(pieces)
 }

@@ -310,13 +310,34 @@ impl Reader<'_> {
     }
 
     fn record(&mut self, part: &mut Part, place: u32) -> Result<(), SaveError> {
-        let &(mut template, ref holes) = item(&part.legend.templates, place)?;
+        let &(mut template, ref holes, ref date) = item(&part.legend.templates, place)?;
         let mut words = std::mem::take(&mut self.words);
         words.clear();
+        self.holes(part, holes, false, &mut words)?;
+        self.records += 1;
+        if part.retelling.applies {
+            template = part.retelling.record(self.records, template, &mut words, &self.store.texts, &self.meaning)?;
+        }
+        self.holes(part, date, true, &mut words)?;
+        self.store.ledger.record(template, words.len()).extend_from_slice(&words);
+        self.words = words;
+        Ok(())
+    }
+
+    /// The names in a date are amended here, and those in a record's text once it is whole.
+    #[inline(always)]
+    fn holes(&mut self, part: &mut Part, holes: &[Hole], is_date: bool, words: &mut Vec<u64>) -> Result<(), SaveError> {
         for &hole in holes {
             match hole {
                 Hole::Value(Kind::Text) => match take(&mut part.values)? {
-                    OWN_TEXT => hold_inline(&self.meaning.text(&take::<Marked>(&mut part.text)?)?, &mut words),
+                    OWN_TEXT => {
+                        let mut text: Marked = take(&mut part.text)?;
+                        let mut held = self.meaning.text(&text)?;
+                        if is_date && part.retelling.rename_in(&mut text)? {
+                            held = self.meaning.text(&text)?;
+                        }
+                        hold_inline(&held, words);
+                    }
                     saved => {
                         let text = self.plain(part, Kind::Text, saved)?;
                         words.push(part.retelling.string(&mut self.store.texts, text));
@@ -325,6 +346,7 @@ impl Reader<'_> {
                 Hole::Value(kind) => words.push(self.value(part, kind)?),
                 Hole::Named(ty) => {
                     let (row, name) = (self.entity(part, ty)?, self.value(part, Kind::Text)?);
+                    let name = if is_date { part.retelling.name(&mut self.store.texts, ty, row, name) } else { name };
                     let name = if name == 0 && row != 0 {
                         part.retelling.default_name(&mut self.store.texts, ty, row)
                     } else {
@@ -334,12 +356,6 @@ impl Reader<'_> {
                 }
             }
         }
-        self.records += 1;
-        if part.retelling.applies {
-            template = part.retelling.record(self.records, template, &mut words, &self.store.texts, &self.meaning)?;
-        }
-        self.store.ledger.record(template, words.len()).extend_from_slice(&words);
-        self.words = words;
         Ok(())
     }
 }

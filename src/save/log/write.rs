@@ -206,9 +206,8 @@ impl Writer<'_> {
         let describe = || self.templates.insert_full(SavedTemplate::new(template, &store.texts, self.numbers)).0 as u32;
         let place = *self.template_places[id].get_or_insert_with(describe);
         self.op(op::RECORD, place);
-        for &piece in
-            template.weight.is_none().then_some(&Piece::Value(Type::Float)).into_iter().chain(&template.pieces)
-        {
+        let pieces = template.pieces.iter().chain(template.date.iter().flat_map(|date| &date.pieces));
+        for &piece in template.weight.is_none().then_some(&Piece::Value(Type::Float)).into_iter().chain(pieces) {
             let ty = match piece {
                 Piece::Literal(_) | Piece::Secret => continue,
                 Piece::Value(ty) => ty,

@@ -698,7 +698,11 @@ text?: string,
  */
 secrets?: boolean, };
 
-export type RecordView = { id: number, year: number, text: Array<Segment>, weight: number, tags: Array<string>, secret: boolean, rule: string,
+export type RecordView = { id: number, year: number,
+/**
+ * As the story's `@date` prints it, or else the year.
+ */
+date: string, text: Array<Segment>, weight: number, tags: Array<string>, secret: boolean, rule: string,
 /**
  * The id of the firing that made it.
  */

@@ -85,7 +85,9 @@ impl World {
                     refusal(format!("nothing in this world has been called `{entity}`"))
                         .help("name it as in `Person:12`")
                 };
-                let entity = super::draws::entity(self, entity)?.ok_or_else(unknown)?;
+                let entity = super::draws::entity(self, entity)
+                    .map_err(|error| Diagnostic { code: "bad-amendment", ..*error })?;
+                let entity = entity.ok_or_else(unknown)?;
                 Amended::Rename(self.renaming(&entity, text(name, "a name")?))
             }
             Amendment::Reword { record: id, text: words } => {

@@ -132,4 +132,98 @@ fn a_resumed_world_keeps_its_land_under_any_seed_and_takes_no_other() {
     folder.moirai("run plain.moi --save plain.moisave");
     folder.write("late.moi", folder.read("plain.moi").replace("entity Isle", "@map(200)\nentity Isle"));
     folder.moirai("run plain.moisave --story late.moi").says(1, &["late-map"]);
+fn a_campaign_on_the_flagship_keeps_its_past_through_five_edits() {
+    let folder = Folder::of("");
+    folder.moirai("new realm --example flagship");
+    let mut past = folder.moirai("run realm.moi --years 40 --save camp.moisave").clean();
+    let first = past.clone();
+    let additions = [
+        "@frequency(1, EveryXYear, 2) event comet { record('A comet is seen') }",
+        "/// For the players.\nevent honour($p: Person) { record('{$p} is honoured by strangers') }",
+        "entity Inn { prop town: Town }\n@start event inns { each Town $t { create Inn $i { town := $t } } }",
+        "@frequency(1, EveryXYear, 1) event brawl { pick Inn $i\nrecord('A brawl at {$i.town}') }",
+        "trigger mourning { when Person $p: (not alive, $old.alive)\nrecord('{$p} is mourned') }",
+    ];
+    for (addition, session) in additions.iter().zip(0..) {
+        folder.write("realm.moi", folder.read("realm.moi") + addition + "\n");
+        assert!(folder.moirai("check realm.moi --against camp.moisave").clean().contains("is new"));
+        let call = if session == 1 { "--call 751:~honour(Person:1)" } else { "" };
+        let now =
+            folder.moirai(&format!("run camp.moisave --story realm.moi {call} --years 10 --save camp.moisave")).clean();
+        assert!(now.starts_with(&past) && now.len() > past.len());
+        past = now;
+    }
+    assert!(
+        ["comet", "honoured by strangers", "A brawl", "is mourned"]
+            .iter()
+            .all(|words| past[first.len()..].contains(words))
+    );
+    assert_eq!(folder.moirai("run camp.moisave --rewind 740").clean(), first);
+    let [other, same] = ["otter", "42"]
+        .map(|seed| folder.moirai(&format!("run camp.moisave --rewind 740 --seed {seed} --years 30")).clean());
+    assert!(other.starts_with(&first) && other != same);
+    for command in ["show # Person:1", "why # 5", "query # each~Town~$t"] {
+        let [then, now] = ["--rewind 720", "--at 720"]
+            .map(|when| folder.moirai(&command.replace('#', &format!("camp.moisave {when}"))).clean());
+        assert_eq!(now.replace(" (until 740)", ""), then);
+    }
+    for format in ["json", "sqlite", "gedcom", "markdown", "vault", "html"] {
+        folder.moirai(&format!("export camp.moisave --format {format} --out out.{format}")).clean();
+    }
+}
+
+#[test]
+fn a_sweep_of_a_save_runs_its_futures() {
+    let folder = saved();
+    let swept = folder.moirai("sweep ten.moisave --seeds 1..3 --years 2 --format csv --measure old=Person:9.fame --measure new=Person:12.fame").clean();
+    let rows = Vec::from_iter(swept.lines().skip(1).map(|row| Vec::from_iter(row.split(','))));
+    let old = folder.moirai("query ten.moisave Person:9.fame").clean();
+    assert!(rows.iter().all(|row| row[1] == "13" && row[2] == old.trim()) && rows[0][3] != rows[1][3], "{swept}");
+}
+
+#[test]
+fn amend_changes_a_save_in_place_or_not_at_all() {
+    let folder = saved();
+    let before = bytes(&folder, "ten.moisave");
+    folder.moirai("amend ten.moisave --rename Person:1 Kit --hide 99").refuses(2, &["there is no record 99"]);
+    folder.moirai("amend ten.moisave --reword first x").refuses(2, &["a record's id"]);
+    folder.moirai("amend tale.moi --hide 1").refuses(2, &["needs a save"]);
+    assert_eq!(bytes(&folder, "ten.moisave"), before);
+    folder
+        .moirai("amend ten.moisave --rename Person:1 Kit --replace has~fame is~worth --hide 2 --reword 3 Nothing")
+        .clean();
+    let told = folder.moirai("run ten.moisave --no-secrets --to 3").clean();
+    assert!(
+        told.starts_with("1: Kit of Elmet is worth ") && told.ends_with("\n3: Nothing\n") && told.lines().count() == 2,
+        "{told}"
+    );
+}
+
+#[test]
+fn a_revealed_record_gives_players_its_words_and_no_page_of_a_secret_type() {
+    let folder =
+        Folder::of("@secret entity Cult {}\n@start event plot { create Cult $c: 'The Eye'\nrecord('{$c} wakes') }");
+    folder.moirai("run tale.moi --save s").clean();
+    folder.moirai("amend s --reveal 1").clean();
+    for command in
+        ["run s --no-secrets --format jsonl", "export s --format json --out -", "export s --format markdown --out -"]
+    {
+        let told = folder.moirai(command).clean();
+        assert!(told.contains("The Eye wakes") && !told.contains("Cult"), "{told}");
+    }
+    for format in ["sqlite", "vault", "html"] {
+        folder.moirai(&format!("export s --format {format} --out {format}")).clean();
+    }
+}
+
+#[test]
+fn the_options_of_a_save_need_one_and_a_refused_edit_changes_nothing() {
+    let folder = saved();
+    let before = bytes(&folder, "ten.moisave");
+    folder.moirai("run tale.moi --rewind 3").refuses(2, &["--rewind needs a save"]);
+    folder.moirai("check tale.moi --against tale.moi").refuses(2, &["--against needs a save"]);
+    folder.moirai("run ten.moisave --rewind 11").refuses(2, &["no year 11"]);
+    folder.write("tale.moi", TALE.replace("fame: number", "fame: percentage").replace("5000 / $p.fame", "5%"));
+    folder.moirai("run ten.moisave --story tale.moi --save ten.moisave").refuses(1, &["lossy-type", "Person.fame"]);
+    assert_eq!(bytes(&folder, "ten.moisave"), before);
 }

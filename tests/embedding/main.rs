@@ -1,7 +1,11 @@
 //! What a game does with a world: batches, watchers, draws and saves.
 
 mod days;
+mod amendments;
+mod campaigns;
+mod edits;
 mod first_edition;
+mod hostile;
 mod live;
 mod recall;
 mod refusals;
@@ -45,4 +49,32 @@ fn state(world: &World) -> Vec<String> {
 fn restore(bytes: &[u8], options: WorldOptions) -> World {
     let story = Save::read(bytes).unwrap().story(&LoadOptions::default()).unwrap();
     World::restore(&story, options, &mut ()).unwrap()
+}
+
+fn load(text: &str) -> Story {
+    Story::load(Source::new("tale.moi", text), &LoadOptions::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// A world after more years, by way of its bytes.
+fn go_on(story: &Story, seed: u64, years: u64) -> Save {
+    let mut world = World::savable(story, seed, KEPT);
+    world.run(years, &mut ()).unwrap_or_else(|halt| panic!("{halt}"));
+    Save::read(&world.save().unwrap()).unwrap()
+}
+
+fn revise(save: &Save, text: &str) -> Result<Story, Box<moirai::LoadError>> {
+    save.revise(Source::new("tale.moi", text), &LoadOptions::default())
+}
+
+fn open(save: &Save) -> World {
+    restore(&save.to_bytes(), KEPT)
+}
+
+fn chronicle(world: &moirai::History) -> Vec<String> {
+    world.records().map(|record| record.to_string()).collect()
+}
+
+fn ask(world: &mut moirai::History, query: &str) -> String {
+    let answer = world.query(query).unwrap_or_else(|error| panic!("{error}"));
+    world.print(&answer.value())
 }

@@ -1,0 +1,10 @@
+//! Whatever follows a save's first line gives an error or a world, and never a panic.
+#![no_main]
+#![allow(clippy::disallowed_methods, reason = "the macro of libFuzzer writes a file")]
+
+#[path = "../../tests/support/spoiling.rs"]
+mod spoiling;
+
+libfuzzer_sys::fuzz_target!(|body: &[u8]| {
+    spoiling::use_it(&spoiling::sealed(body));
+});

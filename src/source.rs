@@ -129,7 +129,7 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| crate::line_starts(&self.text))
+        self.line_starts.get_or_init(|| crate::lines::line_starts(&self.text))
     }
 }
 

@@ -132,6 +132,9 @@ fn a_resumed_world_keeps_its_land_under_any_seed_and_takes_no_other() {
     folder.moirai("run plain.moi --save plain.moisave");
     folder.write("late.moi", folder.read("plain.moi").replace("entity Isle", "@map(200)\nentity Isle"));
     folder.moirai("run plain.moisave --story late.moi").says(1, &["late-map"]);
+}
+
+#[test]
 fn a_campaign_on_the_flagship_keeps_its_past_through_five_edits() {
     let folder = Folder::of("");
     folder.moirai("new realm --example flagship");
@@ -168,7 +171,7 @@ fn a_campaign_on_the_flagship_keeps_its_past_through_five_edits() {
         assert_eq!(now.replace(" (until 740)", ""), then);
     }
     for format in ["json", "sqlite", "gedcom", "markdown", "vault", "html"] {
-        folder.moirai(&format!("export camp.moisave --format {format} --out out.{format}")).clean();
+        folder.moirai(&format!("export camp.moisave --format {format} --out out.{format}")).says(0, &["Left out"]);
     }
 }
 
@@ -208,11 +211,11 @@ fn a_revealed_record_gives_players_its_words_and_no_page_of_a_secret_type() {
     for command in
         ["run s --no-secrets --format jsonl", "export s --format json --out -", "export s --format markdown --out -"]
     {
-        let told = folder.moirai(command).clean();
+        let told = folder.moirai(command).says(0, &[]).out;
         assert!(told.contains("The Eye wakes") && !told.contains("Cult"), "{told}");
     }
     for format in ["sqlite", "vault", "html"] {
-        folder.moirai(&format!("export s --format {format} --out {format}")).clean();
+        folder.moirai(&format!("export s --format {format} --out {format}")).says(0, &["1 type"]);
     }
 }
 

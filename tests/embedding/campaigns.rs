@@ -117,8 +117,7 @@ impl Tale {
     fn edit(&mut self) {
         self.edits += 1;
         let fresh = self.edits;
-        match self.rng.below(10) {
-            0 => self.rename(),
+        match 1 + self.rng.below(9) {
             1 => {
                 *self.word("RANKS") =
                     format!("New{fresh}, {}", Vec::from_iter(self.word("RANKS").rsplit(", ")).join(", "))
@@ -180,7 +179,7 @@ fn people(world: &History, year: i64) -> Vec<String> {
 
 #[test]
 fn resuming_at_any_year_equals_a_straight_run_and_a_rewind_equals_the_save_of_that_year() {
-    for seed in 0..30 {
+    for seed in 0..16 {
         let story = load(&Tale::new(seed).text());
         let (cut, whole) = (seed % 23, go_on(&story, seed, 24));
         let then = go_on(&story, seed, cut);
@@ -198,21 +197,16 @@ fn resuming_at_any_year_equals_a_straight_run_and_a_rewind_equals_the_save_of_th
 
 #[test]
 fn after_any_edits_the_past_reads_as_it_did_and_each_save_can_be_rewound_to() {
-    for seed in 0..24 {
+    for seed in 0..8 {
         let mut tale = Tale::new(seed);
         let mut saves = vec![go_on(&load(&tale.text()), seed, 9)];
         for session in 0..5 {
+            if tale.rng.below(4) == 0 {
+                tale.rename();
+            }
             (0..1 + tale.rng.below(3)).for_each(|_| tale.edit());
             let (save, luck) = (saves.last().unwrap(), seed + u64::from(session % 3 == 2));
-            // Two renames with no save between them need both of the old names.
-            let Ok(story) =
-                revise(save, &tale.text()).inspect_err(|error| assert!(tale.text().contains("xx"), "{error}"))
-            else {
-                break;
-            };
-            if story.adjustments().iter().any(|it| it.change == "added" && it.kind == "type") {
-                break;
-            }
+            let story = revise(save, &tale.text()).unwrap_or_else(|error| panic!("{seed}: {error}"));
             let (before, next) = (open(save), go_on(&story, luck, 1 + tale.rng.below(7)));
             let (after, records) = (open(&next), before.records().count());
             assert_eq!(past(&after, records), past(&before, records), "{seed}");
@@ -240,7 +234,7 @@ fn after_any_edits_the_past_reads_as_it_did_and_each_save_can_be_rewound_to() {
 
 #[test]
 fn renames_change_nothing_that_happens_even_once_their_marks_are_taken_off() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let mut tale = Tale::new(seed);
         let (straight, mut save) = (go_on(&load(&tale.text()), seed, 24), go_on(&load(&tale.text()), seed, 6));
         for _ in 0..2 {

@@ -28,7 +28,8 @@ fn a_save_cut_anywhere_is_called_truncated() {
 #[test]
 fn a_changed_byte_anywhere_is_refused() {
     let mut bytes = saved();
-    let numbers = "moirai-save ".len().."moirai-save 2 1234".len();
+    let numbers =
+        "moirai-save ".len()..bytes.iter().position(|&byte| byte == b'\n').unwrap() - " 0123456789abcdef".len();
     for at in 0..bytes.len() {
         for bit in [1, 2, 32, 128] {
             bytes[at] ^= bit;

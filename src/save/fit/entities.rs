@@ -59,7 +59,7 @@ pub(super) fn lossy(
         }
     };
     let (name, to) = (full_name(schema, declared), spelled(schema, declared.ty, declared.is_set));
-    let holds = year.map_or("holds".into(), |year| format!("held, in {year},"));
+    let holds = year.map_or("holds".into(), |year| format!("in the year {year} held"));
     let message = format!("`{name}` cannot become `{to}` without losing what it holds in the save");
     Diagnostic::error("lossy-type", place(story, owner, Some(&declared.name)), message)
         .label(format!("{owner}:{row} {holds} {value}"))

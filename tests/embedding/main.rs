@@ -1,8 +1,8 @@
 //! What a game does with a world: batches, watchers, draws and saves.
 
-mod days;
 mod amendments;
 mod campaigns;
+mod days;
 mod edits;
 mod first_edition;
 mod hostile;

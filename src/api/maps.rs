@@ -141,7 +141,7 @@ impl Survey<'_> {
         let sites = sites.take(if lettering > SMALL_PRINT { FEW_PLACES } else { usize::MAX });
         let entities: Vec<_>;
         (scene.sites, entities) = sites.unzip();
-        let Overlay { political, regions, borders, roads, marks, labels } =
+        let Overlay { political, regions, borders, roads, marks, labels, .. } =
             Overlay::new(ground, terrain, &scene, &[], lettering);
 
         let found = sought.and_then(|entity| {

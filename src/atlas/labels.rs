@@ -12,6 +12,8 @@ pub(crate) const MARKS: usize = 600;
 /// In pixels of the raster.
 const SMALLEST_PIECE: usize = 20;
 const SMALLEST_EXCLAVE: usize = 1200;
+/// How far a lesser place of a crowded map keeps from all else.
+const SPARE: f32 = 9.0;
 /// For each rank of mark: its radius, and the size of its name.
 pub(crate) const RANKS: [(f32, f32); 3] = [(3.9, 10.5), (2.7, 9.0), (1.8, 7.6)];
 /// The sizes at which an area's name is tried.
@@ -129,6 +131,15 @@ impl Page {
             self.is_free(&patch).then(|| Label { lines: vec![name.into()], patch, size, of })
         });
         self.write(label.filter(|_| !name.is_empty()));
+    }
+
+    /// Marks and names a place, but only if there is room for both and some to spare.
+    pub(super) fn squeeze_in(&mut self, mark: &Mark, name: &str) -> bool {
+        let named = self.labels.len();
+        if self.marks < MARKS && self.is_free(&Patch::level(mark.at, [SPARE * self.lettering; 2])) {
+            self.name_mark(mark, name);
+        }
+        self.labels.len() > named && self.mark(mark)
     }
 
     /// Names each area across its widest part. `raster` says which is where.

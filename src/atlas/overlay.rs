@@ -12,6 +12,9 @@ use crate::order::Order;
 /// Lettering larger than this is for a map so small that it has room for little but its countries' names.
 pub(crate) const SMALL_PRINT: f32 = 1.8;
 
+/// The land that a place and its name need at the usual lettering, if the map is not to look crowded.
+const ELBOW_ROOM: f32 = 2300.0;
+
 /// What to draw for one year.
 #[derive(Default)]
 pub(crate) struct Scene {
@@ -24,6 +27,13 @@ pub(crate) struct Scene {
     pub(crate) sites: Vec<Site>,
     /// The ends of each stretch of road, in either order and any number of times.
     pub(crate) roads: Vec<[Point; 2]>,
+}
+
+impl Scene {
+    /// The lettering for a whole map in print, which is finer where many places share little land.
+    pub(super) fn lettering(&self, terrain: &Terrain) -> f32 {
+        (terrain.area / (ELBOW_ROOM * self.sites.len().max(1) as f32)).sqrt().clamp(0.62, 1.0)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +62,7 @@ pub(crate) struct Mark {
 
 pub(crate) struct Overlay {
     pub(crate) political: bool,
+    pub(super) lettering: f32,
     /// Each of the scene's areas, and the rings around it.
     pub(crate) regions: Vec<(Area, Vec<Line>)>,
     /// The lines between areas over land, each once.
@@ -83,7 +94,11 @@ impl Overlay {
 
         let mut page = Page::new(ground.size, clear, lettering);
         let mark = |(site, &Site { at, rank, area, .. }): (usize, &Site)| Mark { site, at, rank, area };
-        let marks: Vec<_> = scene.sites.iter().enumerate().map(mark).filter(|mark| page.mark(mark)).collect();
+        // On a crowded map only the most notable places are sure of a mark, so that countries keep their names.
+        let room = (terrain.area / (ELBOW_ROOM * lettering * lettering)) as usize;
+        let sure = room.max(scene.sites.partition_point(|site| site.rank == 0));
+        let mut sites = scene.sites.iter().enumerate().map(mark);
+        let mut marks: Vec<_> = sites.by_ref().take(sure).filter(|mark| page.mark(mark)).collect();
         // Capitals are named before countries, which can give way, and other places after them.
         let name = |page: &mut Page, first: bool| {
             let marks = marks.iter().filter(|mark| (mark.rank == 0 && lettering <= SMALL_PRINT) == first);
@@ -95,8 +110,9 @@ impl Overlay {
             page.name_areas(&areas, &terrain.peaks, &scene.areas);
         }
         name(&mut page, false);
+        marks.extend(sites.filter(|mark| page.squeeze_in(mark, &scene.sites[mark.site].name)));
         let roads = roads(&scene.roads, ground.natural);
-        Overlay { political: scene.political, regions, borders, roads, marks, labels: page.labels }
+        Overlay { political: scene.political, lettering, regions, borders, roads, marks, labels: page.labels }
     }
 }
 

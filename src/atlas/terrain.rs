@@ -2,7 +2,7 @@
 
 use super::ground::Ground;
 use super::outline::Pen;
-use super::raster::Raster;
+use super::raster::{PIXEL, Raster};
 use super::relief::{self, Glyph};
 use super::{Line, NONE, palette, rivers};
 use crate::land::Biome;
@@ -39,6 +39,8 @@ pub(crate) struct Terrain {
     pub(super) pen: Pen,
     /// For each cell, whether it is land.
     pub(super) dry: Vec<bool>,
+    /// How much land there is, or with no cells how much page.
+    pub(super) area: f32,
     /// 1 among mountains, which names keep off if they can.
     pub(super) peaks: Raster,
 }
@@ -69,8 +71,10 @@ impl Terrain {
         let rivers = rivers::courses(ground, soils);
         let relief = relief::scatter(ground, soils, &offshore, &rivers);
         let peaks = ground.raster.map(|cell| u32::from(soils.get(cell as usize).is_some_and(Soil::is_mountain)));
+        let is_land = |&&cell: &&u32| soils.get(cell as usize).map_or(soils.is_empty(), |soil| !soil.water);
+        let area = ground.raster.pixels.iter().filter(is_land).count() as f32 * PIXEL * PIXEL;
         let dry = soils.iter().map(|soil| !soil.water).collect();
-        Terrain { land, coasts, tints, rivers, relief, pen, dry, peaks }
+        Terrain { land, coasts, tints, rivers, relief, pen, dry, area, peaks }
     }
 
     /// Whether there is land, and none of it reaches the frame.

@@ -79,9 +79,8 @@ impl Colouring {
     /// those of one time differ, and none changes as the world goes on.
     pub(crate) fn settle(&mut self, chart: Chart) {
         let &[prop] = &self.path[..] else { return };
-        if !matches!(chart.schema().props[prop.index()].ty, Type::Entity(_)) {
-            return;
-        }
+        let Type::Entity(powers) = chart.schema().props[prop.index()].ty else { return };
+        let is_plain = |power: u64| power != 0 && chart.own_colour(powers, power as Row).is_none();
         // For each category: how much it covers, and when it last lost any.
         let (mut uses, mut held) = ([(0, 0); CATEGORIES], vec![None; chart.count(self.ty) as usize + 1]);
         for (offset, entry) in chart.world.machine.store.ledger.entries() {
@@ -92,7 +91,7 @@ impl Colouring {
                 let rank =
                     |&at: &usize| if uses[at].0 > 0 { (CATEGORIES, uses[at]) } else { (at / WASHES.len(), uses[at]) };
                 let free = || (0..CATEGORIES).min_by_key(rank).unwrap_or(0);
-                let category = (power != 0).then(|| *self.categories.entry(power).or_insert_with(free));
+                let category = is_plain(power).then(|| *self.categories.entry(power).or_insert_with(free));
                 category.into_iter().for_each(|at| uses[at].0 += 1);
                 if let Some(at) = std::mem::replace(&mut held[row as usize], category) {
                     uses[at] = (uses[at].0 - 1, offset);

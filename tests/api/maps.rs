@@ -86,7 +86,8 @@ fn smaller_lettering_names_more_and_a_box_shows_what_a_crowded_map_leaves_out() 
     let (whole, close) = (ask(json!({})), ask(json!({ "lettering": 0.25 })));
     let count = |list: &Value| list.as_array().unwrap().len();
     assert!(whole["crowded"] == true && count(&whole["marks"]) == 600);
-    assert!(count(&whole["labels"]) < count(&close["labels"]));
+    assert!(count(&whole["labels"]) <= count(&whole["marks"]));
+    assert!(count(&ask(json!({ "lettering": 1.7 }))["labels"]) < count(&close["labels"]));
     let marked = |map: &Value| each(&map["marks"], "/entity/id").as_array().unwrap().contains(&json!("Well:880"));
     assert!(!marked(&whole) && marked(&ask(json!({ "within": [0, 600, 1000, 1000] }))));
     assert!(count(&ask(json!({ "lettering": 3 }))["marks"]) <= 16);

@@ -42,8 +42,9 @@ const SHALLOWS: [(f32, &str); 9] = [
 
 pub(crate) fn svg(ground: &Ground, terrain: &Terrain, scene: &Scene, margins: &Margins) -> String {
     let furniture = Furniture::new(ground, terrain, scene, margins);
-    let overlay = Overlay::new(ground, terrain, scene, &furniture.patches(), 1.0);
+    let overlay = Overlay::new(ground, terrain, scene, &furniture.patches(), scene.lettering(terrain));
     let ([wide, tall], bare) = (ground.size, terrain.land.is_empty());
+    let fine = overlay.lettering * overlay.lettering;
     let (paper_wide, paper_tall) = (wide + 2.0 * MARGIN, tall + 2.0 * MARGIN);
     let map = html! {
         svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img"
@@ -77,7 +78,8 @@ pub(crate) fn svg(ground: &Ground, terrain: &Terrain, scene: &Scene, margins: &M
                 (relief(&terrain.relief, &overlay))
                 g fill="none" {
                     path #borders stroke=(INK) stroke-width="0.9" stroke-dasharray="0.1 2.2" d=(Path(&overlay.borders, false)) {}
-                    path #roads stroke="#7a4a26" stroke-width="0.85" stroke-dasharray="3 2" d=(Path(&overlay.roads, false)) {}
+                    path #roads stroke="#7a4a26" stroke-width=(Short(0.85 * fine)) stroke-dasharray={ (Short(3.0 * fine)) " " (Short(2.0 * fine)) }
+                        d=(Path(&overlay.roads, false)) {}
                 }
                 g #places stroke=(INK) { @for place in &overlay.marks { (mark(place, &overlay)) } }
                 g #names { @for name in &overlay.labels { (label(name, &overlay)) } }
@@ -117,7 +119,10 @@ fn regions(overlay: &Overlay) -> Markup {
 
 /// The pictures, but for those that would clutter a place, a road or a name.
 fn relief(glyphs: &[Glyph], overlay: &Overlay) -> Markup {
-    let marks = overlay.marks.iter().map(|mark| Patch::level(mark.at, [RANKS[mark.rank as usize].0 + 1.0; 2]));
+    let marks = overlay
+        .marks
+        .iter()
+        .map(|mark| Patch::level(mark.at, [RANKS[mark.rank as usize].0 * overlay.lettering + 1.0; 2]));
     let clear: Vec<_> = marks.chain(overlay.labels.iter().map(|label| label.patch)).collect();
     let painted = is_painted(overlay);
     let square = |[x, y]: Point| [x as i32 / 4, y as i32 / 4];
@@ -142,11 +147,13 @@ fn mark(mark: &Mark, overlay: &Overlay) -> Markup {
     let ([x, y], radius) = (mark.at.map(Short), RANKS[mark.rank as usize].0);
     let own = mark.area.map(|area| Hex(overlay.regions[area as usize].0.colour).to_string());
     html! {
-        circle cx=(x) cy=(y) r=(radius) fill=(own.as_deref().unwrap_or("#fffaf0")) stroke-width="0.85" {}
-        @if mark.rank == 0 {
-            circle cx=(x) cy=(y) r="2" fill="#a32a1d" stroke="none" {}
-        } @else if mark.rank == 1 && own.is_none() {
-            circle cx=(x) cy=(y) r="1.1" fill=(INK) stroke="none" {}
+        g transform={ "translate(" (x) " " (y) ")scale(" (format!("{:.2}", overlay.lettering)) ")" } {
+            circle r=(radius) fill=(own.as_deref().unwrap_or("#fffaf0")) stroke-width="0.85" {}
+            @if mark.rank == 0 {
+                circle r="2" fill="#a32a1d" stroke="none" {}
+            } @else if mark.rank == 1 && own.is_none() {
+                circle r="1.1" fill=(INK) stroke="none" {}
+            }
         }
     }
 }
@@ -154,7 +161,10 @@ fn mark(mark: &Mark, overlay: &Overlay) -> Markup {
 fn label(Label { lines, patch, size, of }: &Label, overlay: &Overlay) -> Markup {
     let (side, colour, spacing, bold) = match *of {
         Named::Area(area) => {
-            let dark = overlay.regions[area].0.colour.map(|channel| channel / 5 * 2 + 14);
+            // However pale the wash, its ink is as dark.
+            let wash = overlay.regions[area].0.colour.map(f32::from);
+            let (least, most) = (wash[0].min(wash[1]).min(wash[2]) * 0.6, wash[0].max(wash[1]).max(wash[2]));
+            let dark = wash.map(|channel| (12.0 + 76.0 * (channel - least) / (most - least).max(1.0)) as u8);
             (0, Hex(dark).to_string(), Some(Short(size * SPACING)), true)
         }
         Named::Site { side, rank, .. } => (side, "#2a2118".into(), None, rank == 0),
@@ -167,9 +177,9 @@ fn label(Label { lines, patch, size, of }: &Label, overlay: &Overlay) -> Markup 
         }
     };
     html! {
-        g transform={ "translate(" (x) " " (y) ")rotate(" (turn) ")" } font-size=(size) letter-spacing=[spacing]
+        g transform={ "translate(" (x) " " (y) ")rotate(" (turn) ")" } font-size=(Short(*size)) letter-spacing=[spacing]
             text-anchor=(["end", "middle", "start"][(side + 1) as usize]) font-weight=[bold.then_some("bold")] {
-            g aria-hidden="true" fill="none" stroke=(PAPER) stroke-opacity="0.75" stroke-width=(Short(1.4 + size * 0.1)) { (text) }
+            g aria-hidden="true" fill="none" stroke=(PAPER) stroke-opacity="0.75" stroke-width=(Short(1.4 * overlay.lettering + size * 0.1)) { (text) }
             g fill=(colour) { (text) }
         }
     }

@@ -160,8 +160,9 @@ impl Machine {
     fn put_off(&mut self, &Firing { unit: block, rule, secret, .. }: &Firing, cause: Offset, luck: Rng) {
         let mut captures = std::mem::take(&mut self.arguments);
         let Captured::Word(row) = captures.remove(0) else { unreachable!("a block's first argument is its entity") };
-        let (year, key) = (self.year().saturating_add(1), luck.key());
-        self.enqueue(&Pending { year, day: 0, block, rule, secret, row: row as Row, cause, key, captures }, cause, key);
+        let (year, day) = (self.year().saturating_add(1), self.today());
+        let key = self.days.resumed_key(luck.key(), day);
+        self.enqueue(&Pending { year, day, block, rule, secret, row: row as Row, cause, key, captures }, cause, key);
     }
 }
 

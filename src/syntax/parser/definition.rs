@@ -337,7 +337,12 @@ fn fate<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, DefinitionKind> {
     const CLAUSES: List =
         List { separator: Separator::Comma, end: &Want { what: "the end of the condition", help: HELP } };
     let placeholder = |state: &State, tokens| Some(Expr { kind: ExprKind::Error, span: state.span(tokens) });
-    let clauses = items(expr.clone(), CLAUSES, None, placeholder);
+    const CONDITION: Want = Want {
+        what: "a condition",
+        help: "a fate does nothing, and only says what must stay true. To do this in some year, write an event with `@at(…)`",
+    };
+    let is_no_deed = ahead(|state, at| !matches!(state.kind(at), Kind::Set | Kind::Create)).required(&CONDITION);
+    let clauses = items(is_no_deed.ignore_then(expr.clone()).boxed(), CLAUSES, None, placeholder);
     braced(clauses, &Want { what: "`{`", help: HELP }).map(DefinitionKind::Fate).boxed()
 }
 

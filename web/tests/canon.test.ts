@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import type { Page } from 'playwright-core';
+import axe from 'axe-core';
+import type { BrowserContextOptions, Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { BACK_ENDS, explore, textOf, textsOf } from './explorer';
 import { moirai } from './hosts';
@@ -59,8 +60,8 @@ function canonOf(page: Page) {
   };
 }
 
-async function tally(backEnd: (typeof BACK_ENDS)[number]) {
-  const explorer = await explore(backEnd, 'story');
+async function tally(backEnd: (typeof BACK_ENDS)[number], options?: BrowserContextOptions) {
+  const explorer = await explore(backEnd, 'story', options);
   if (backEnd === 'server') writeFileSync(explorer.story, TALLY);
   else await explorer.write(TALLY);
   await textOf(explorer.records).toContain('Luck');
@@ -235,6 +236,18 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await textOf(tabs[1].getByRole('alert')).toContain('another tab');
     await deaf.says('Kept up to 30');
   });
+});
+
+test.each(['light', 'dark'] as const)('the page fits a phone and is accessible, in the %s theme', async (colorScheme) => {
+  const { page, main, canon } = await tally('server', { viewport: { width: 360, height: 700 }, colorScheme });
+  await canon.keep(3);
+  await main.getByRole('button', { name: 'amend' }).first().click();
+  await canon.settled();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 });
 
 test('what the storage refuses is told of, and can be downloaded', async () => {

@@ -145,7 +145,9 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     const { page, main, records, alerts, link, button, enter, canon, save } = await tally(backEnd);
     await canon.keep(3);
     await page.getByLabel('At the end of').fill('4');
-    await enter('$in', 'aldm');
+    await page.getByRole('combobox', { name: '$in' }).fill('aldm');
+    await page.keyboard.press('Enter');
+    await button('Aldmere ×').waitFor();
     await page.getByLabel('$cry').fill("It's {ours} \\o/");
     await page.getByLabel('$mood').selectOption('Very Cross');
     await page.getByLabel('$share').fill('12.5');
@@ -238,17 +240,20 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
   });
 });
 
-test.each(['light', 'dark'] as const)('the page fits a phone and is accessible, in the %s theme', async (colorScheme) => {
-  const { page, main, canon } = await tally('server', { viewport: { width: 360, height: 700 }, colorScheme });
-  await canon.keep(3);
-  await main.getByRole('button', { name: 'amend' }).first().click();
-  await canon.settled();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-});
+test.each(['light', 'dark'] as const)(
+  'the page fits a phone and is accessible, in the %s theme',
+  async (colorScheme) => {
+    const { page, main, canon } = await tally('server', { viewport: { width: 360, height: 700 }, colorScheme });
+    await canon.keep(3);
+    await main.getByRole('button', { name: 'amend' }).first().click();
+    await canon.settled();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  },
+);
 
 test('what the storage refuses is told of, and can be downloaded', async () => {
   const { page, alerts, canon, save } = await tally('wasm');
@@ -305,7 +310,11 @@ test('a served save is written back, and never over another past unasked', async
   await canon.says('Kept up to 35');
   await page.getByLabel('Years').fill('60');
   await page.getByLabel('Years').press('Enter');
+  await canon.keep(38);
+  await canon.download(`${save}.copy`);
   await canon.keep(40);
+  await canon.settled();
+  expect(await alerts.count()).toBe(0);
   const other = run(camp, '--years', '2', '--seed', 'otter', '--save', camp);
   await textOf(alerts).toContain('no longer the save that you began from');
   questions.answer = false;

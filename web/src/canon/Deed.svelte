@@ -36,6 +36,8 @@
 
   function submit(submitted: SubmitEvent) {
     submitted.preventDefault();
+    const unchosen = event!.parameters.find(({ name, kind }) => kind === 'entity' && !given.has(name));
+    if (unchosen && !confirm(`Nothing is chosen for $${unchosen.name}. Run ${event!.name} with null there?`)) return;
     const [call, when] = [callOf(event!, (name) => given.get(name)?.text), year!];
     const shown = event!.parameters.map(({ name }) => given.get(name)?.label ?? given.get(name)?.text ?? '–');
     const told = `Ran ${event!.name}(${shown.join(', ')}) at the end of ${when}.`;
@@ -103,3 +105,9 @@
     <p class="soft">The story has no event to run.</p>
   {/if}
 </form>
+
+<style>
+  .field :global(input:not([type='number'])) {
+    width: 10rem;
+  }
+</style>

@@ -178,7 +178,7 @@
     border-left: 1px solid var(--edge);
   }
   nav a {
-    padding: 0.75rem 0.55rem;
+    padding: 0.75rem 0.42rem;
     color: var(--soft);
     font-weight: 500;
     white-space: nowrap;

@@ -115,7 +115,8 @@ class Canon {
     );
     if (home === workspace.home && old?.id !== this.kept?.id) throw clash;
     const { storedId, refused } = this.#slots.get(home) ?? {};
-    const entry = kept && { ...kept, base: old === this.#own && !old?.written ? old?.base : old?.id };
+    const base = old && this.#own && !this.#own.written ? this.#own.base : old?.id;
+    const entry = kept && { ...kept, base };
     const swapped = await swap(home, storedId, entry).catch(() => undefined);
     if (swapped === false && !refused) {
       await this.#look(home);

@@ -11,7 +11,7 @@ use super::directory::Directory;
 use super::geography::built_in_event;
 use super::types::{Ty, statement};
 use crate::compile::code::is_nullable;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Help};
 use crate::maps::Map;
 use crate::program::{DataRow, ExprKind, IMPORT_RULE, PropId, RuleKind, Type, TypeId};
 use crate::sheet::numbers::shown_mark;
@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
         let Some(rule) = self.rules.iter().find(|rule| rule.name == IMPORT_RULE) else { return };
         self.routines[rule.routine.index()].body = statement(ExprKind::Import, rule.span);
         let reported = self.diagnostics.len();
-        let files = Vec::from_iter(imports(story).map(|(_, data)| self.data_file(data)));
+        let files = Vec::from_iter(imports(story).map(|(import, data)| self.data_file(&import.name.text, data)));
         // A reference into a file that could not be read would only be one more error.
         let Some(files) = files.into_iter().collect::<Option<Vec<_>>>().filter(|_| !self.incomplete) else { return };
         let mut known = Known::default();
@@ -128,7 +128,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn data_file(&mut self, data: &'a ast::Data) -> Option<File<'a>> {
+    fn data_file(&mut self, path: &str, data: &'a ast::Data) -> Option<File<'a>> {
+        if path.ends_with(".txt") && self.defined_type(&data.target.text).is_none() {
+            let help = Help::write("for a list of words", format!("table {}", data.target.text));
+            self.unknown("unknown-type", "type", &data.target, Some(help));
+            return None;
+        }
         let ty = self.entity_type(&data.target, "`import … as`")?;
         if self.schema.types[ty.index()].singleton {
             let message = format!("`{}` is a singleton, and each row is a new entity", data.target.text);

@@ -6,6 +6,7 @@ use crate::syntax::ast::Name;
 use crate::syntax::dice_help;
 
 pub(super) const DIE_HELP: &str = "`roll` draws from a table; a six-sided die is `random(1, 7)`";
+const ON_ITS_LINE: &str = "before `(`, `-` or `if`, this word starts a statement. Put it on the line of its `pick`";
 const NO_DELETING: &str = "entities are never deleted; give the type a property for it, as in `set $p.alive = false`";
 
 /// For a bare name that means nothing here.
@@ -26,6 +27,7 @@ pub(super) fn name_help(name: &str) -> Option<Help> {
         "default" | "otherwise" => {
             return Some(Help::replacing("the arm that takes the rest is written `_ => …`", "_"));
         }
+        "by" | "weighted" => ON_ITS_LINE,
         "break" | "continue" => "a loop cannot be left early; put the rest of its block inside an `if`",
         "stop" | "exit" | "end" | "quit" => "`return` ends a rule or a function early, and `}` ends a block",
         "bool" | "number" | "float" | "percentage" | "string" | "int" => {
@@ -51,6 +53,7 @@ pub(super) fn function_help(name: &str) -> Option<Help> {
         "repeat" => "repeat(n) { … }",
         "schedule" => "schedule(entity, year) { … }",
         "sum" | "avg" => return Some(format!("write `{name} T $v: (predicate, value)`").into()),
+        "by" | "weighted" => return Some(ON_ITS_LINE.into()),
         "delete" | "destroy" | "kill" => return Some(NO_DELETING.into()),
         _ => return dice_help(name).map(Help::words_only),
     };

@@ -83,9 +83,9 @@ impl<'a> Printer<'a> {
         for (word, value) in parts.iter().filter_map(|&(word, value)| Some((word, value.as_ref()?))) {
             // On a line of its own, `by -size` would be a statement.
             let may_lead = !["(", "-", "if"].iter().any(|start| self.written(value.span).starts_with(start));
-            doc += match may_lead.then(|| self.comment_break(self.next_token(end))).flatten() {
-                Some(comments) => (comments + word + self.expr(value)).nest(INDENT),
-                None => self.text(" ") + word + self.expr(value),
+            doc = match may_lead.then(|| self.comment_break(self.next_token(end))).flatten() {
+                Some(comments) => doc.group() + (comments + word + self.expr(value)).nest(INDENT),
+                None => doc + " " + word + self.expr(value),
             };
             end = value.span.end;
         }

@@ -174,6 +174,7 @@ fn a_name_that_nothing_gives_is_a_warning() {
 #[test]
 fn a_file_of_the_wrong_kind_says_what_to_do() {
     holds(&load("import 'places.csv'", &[("places.csv", SHEET)]).unwrap_err(), &["as Place"]);
+    holds(&load("import 'names.txt' as Name", &[("names.txt", "Ada")]).unwrap_err(), &["write `table Name`"]);
     holds(&load("entity P {}\nimport 'places.xlsx' as P", &[]).unwrap_err(), &["save the sheet as CSV"]);
 }
 

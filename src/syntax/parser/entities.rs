@@ -38,3 +38,12 @@ pub(super) fn keyed<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, ExprKind> {
         .map(|(ty, key)| ExprKind::Keyed { ty, key })
         .boxed()
 }
+
+impl State<'_> {
+    /// Whether something like `Place:12` or `Place:Aldmere` starts at this word, which a `:` follows.
+    pub(super) fn is_unquoted_entity(&self, at: usize) -> bool {
+        self.written(at).starts_with(char::is_uppercase)
+            && matches!(self.kind(at + 2), Kind::Word | Kind::Number)
+            && self.token(at + 1).span.end == self.token(at + 2).span.start
+    }
+}

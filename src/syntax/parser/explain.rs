@@ -283,6 +283,9 @@ impl State<'_> {
             (_, Kind::Assign | Kind::Colon) if first == Kind::Create && want.what.starts_with("`,` or `)`") => {
                 "properties get their first values in braces: `create Person $p { alive := true }`"
             }
+            (Kind::Word, Kind::Colon) if self.is_unquoted_entity(at - 1) => {
+                "a story names an entity by a name in quotes, as in `Place:'Aldmere'`"
+            }
             (Kind::Word, Kind::Colon) if want.what.starts_with("`,` or `)`") => {
                 "values are passed in order, without names"
             }
@@ -329,6 +332,12 @@ impl State<'_> {
                 "a predicate comes after a `:`, as in `Person $p: (alive)`"
             }
             (_, Kind::Colon) if first == Kind::Event => "an event has no result; a `function` can have one",
+            (Kind::Word | Kind::Variable, Kind::OpenSquare) if !self.kind_before(at - 1).defines() => {
+                "only a type with a `@key` takes square brackets. Test a set with `contains`, or `pick` one of its members"
+            }
+            (Kind::CloseParen, Kind::Word) if matches!(word, "by" | "weighted" | "limit") => {
+                "`by` follows a `pick` or an `each`, `weighted` a `pick`, and `limit` an `each`"
+            }
             (_, Kind::OpenSquare) if *want == VALUE => "there are no lists to write out; fill a set with `add`",
             (_, Kind::Word) if matches!(word, "AND" | "OR" | "And" | "Or") => "write `and` and `or` in lower case",
             (_, Kind::Word) if word == "is" => "compare with `=` or `!=`",

@@ -35,6 +35,10 @@ fn pattern<'e>(pieces: impl Iterator<Item = Option<&'e str>>) -> Option<Vec<Stri
     runs.iter().any(|run| !run.is_empty()).then_some(runs)
 }
 
+fn literal(piece: &PieceDef) -> Option<&str> {
+    if let PieceDef::Literal(text) = piece { Some(text) } else { None }
+}
+
 impl<'e> Naming<'e> {
     fn add(&mut self, e: &'e Expr) {
         let text = |part: &'e Part| if let Part::Literal(text) = part { Some(&**text) } else { None };
@@ -101,10 +105,9 @@ impl<'a> Checker<'a> {
         if is_worked_out {
             self.routines.iter().for_each(|routine| routine.body.walk(&mut |e| naming.add(e)));
             for entry in self.tables.pools.iter().flat_map(|pool| &pool.entries) {
-                let text = |piece| if let &PieceDef::Literal(ref text) = piece { Some(&**text) } else { None };
                 match &entry.pieces[..] {
                     [PieceDef::Literal(name)] => _ = naming.names.insert(name),
-                    pieces => naming.patterns.extend(pattern(pieces.iter().map(text))),
+                    pieces => naming.patterns.extend(pattern(pieces.iter().map(literal))),
                 }
             }
         }

@@ -110,7 +110,7 @@ impl Fitting {
             errors.extend(fit.read(story, &mut Store::new(&story.program.schema, &story.blueprint, true), false).err());
         }
         if errors.is_empty() {
-            errors.extend(fit.find_named(story, &named).err());
+            errors.extend(fit.find_named(story, &named).err().map(|error| *error));
         }
         if errors.is_empty() { Ok(fit) } else { Err(errors) }
     }

@@ -28,7 +28,7 @@ impl Fitting {
 
 impl Fit {
     /// Reads the past for the names that are not `known`. One that an amendment has taken out of the past still counts.
-    pub(super) fn find_named(&mut self, story: &Loaded, known: &[Option<Row>]) -> Result<(), Diagnostic> {
+    pub(super) fn find_named(&mut self, story: &Loaded, known: &[Option<Row>]) -> Result<(), Box<Diagnostic>> {
         let schema = &story.program.schema;
         self.world.named = known.iter().map(|row| row.unwrap_or(0)).collect();
         if !known.contains(&None) {

@@ -2,7 +2,11 @@
 import type { Draft } from '../api/types';
 import { storiesAmong } from '../lib/imports';
 
-const found = import.meta.glob<string>('../../../stories/**/*.moi', { query: '?raw', import: 'default', eager: true });
+const found = import.meta.glob<string>('../../../stories/**/*.{moi,csv,txt,geojson}', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
 
 export const bundled: Draft[] = Object.entries(found).map(([path, text]) => ({
   name: path.replace('../../../stories/', ''),

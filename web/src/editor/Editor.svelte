@@ -12,7 +12,6 @@
   import { untrack } from 'svelte';
   import type { Problem } from '../api/types';
   import { diagnostic, offsetOf } from './assist';
-  import { moirai } from './language';
   import { look } from './look';
 
   interface Props {
@@ -37,7 +36,6 @@
   const config = () => ({
     extensions: [
       extensions,
-      moirai,
       look,
       history(),
       bracketMatching(),

@@ -4,7 +4,7 @@
   import type { Draft } from '../api/types';
   import { ask } from '../backend/host';
   import { download } from '../lib/files';
-  import { baseName, folderOf } from '../lib/imports';
+  import { baseName, folderOf, isData } from '../lib/imports';
   import Notice from '../parts/Notice.svelte';
   import { Attempts } from '../state/attempts.svelte';
   import { canon } from '../state/canon.svelte';
@@ -96,7 +96,7 @@
     {#if workspace.canRename(file.name)}<button onclick={() => (naming = 'rename')}>Rename</button>{/if}
   </div>
   <div class="row">
-    <button onclick={() => attempts.make(format)}>Format</button>
+    {#if !isData(file.name)}<button onclick={() => attempts.make(format)}>Format</button>{/if}
     {#if workspace.hasOriginal(file.name)}
       <button disabled={!workspace.edited(file.name)} onclick={() => workspace.revert(file.name)}>Revert</button>
     {:else if file.name !== workspace.files[0].name}

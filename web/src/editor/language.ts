@@ -14,6 +14,9 @@ const RESERVED =
   /^(entity|singleton|enum|table|event|trigger|function|prop|var|set|create|pick|each|if|else|match|return|and|or|not)$/;
 /** Words that are special only at the start of a line. */
 const OPENING = /^(param|import|when|when_created|random_weighted)$/;
+/** These are special before a value. */
+const CHOOSING = /^(by|weighted|limit)$/;
+const VALUE_NEXT = /^\s+(?!(and|or|else|by|limit)\b)-?[$#(\p{L}\p{N}]/u;
 const NAME = /^[\p{L}_][\p{L}\p{N}_]*/u;
 
 /** What is open, innermost last: a quote, a hole's `{`, or a comment's `*`. */
@@ -36,6 +39,8 @@ function word(stream: StringStream, name: string): string | null {
   if (name === 'fate' && !before.trim() && stream.match(/^\s+[\p{L}_]/u, false)) return 'keyword';
   if (name === 'created' && /\bwhen\s+$/.test(before)) return 'keyword';
   if (/^(count|sum|avg|min|max)$/.test(name) && stream.match(/^\s+\p{L}+\s+\$/u, false)) return 'keyword';
+  if (CHOOSING.test(name) && stream.match(VALUE_NEXT, false)) return 'keyword';
+  if (name === 'as' && /^\s*import\b/.test(before)) return 'keyword';
   if (/^\p{Lu}/u.test(name)) return 'typeName';
   return stream.peek() === '(' || /\b(event|trigger|fate)\s+$/.test(before) ? 'labelName' : null;
 }

@@ -1,6 +1,6 @@
 // Files to and from the reader's own machine. The code for zip files is fetched when first wanted.
 import type { Draft } from '../api/types';
-import { baseName } from './imports';
+import { baseName, imports, isData } from './imports';
 
 const MOST_BYTES = 8 << 20;
 
@@ -38,14 +38,8 @@ function decode(name: string, bytes: Uint8Array) {
   }
 }
 
-/** The `.moi` files among some that were chosen, or in the zip files among them. It throws if there are none. */
-export async function readStories(chosen: File[]): Promise<Draft[]> {
-  let size = 0;
-  const wanted = (name: string, bytes: number) => {
-    if (!name.endsWith('.moi') || baseName(name).startsWith('.')) return false;
-    if ((size += bytes) > MOST_BYTES) throw new Error(`A story has at most ${MOST_BYTES >> 20} MB.`);
-    return true;
-  };
+/** The wanted files among some that were chosen, or in the zip files among them. */
+async function read(chosen: File[], wanted: (name: string, bytes: number) => boolean): Promise<Draft[]> {
   const found: [string, Uint8Array][] = [];
   for (const file of chosen) {
     const bytes = async () => new Uint8Array(await file.arrayBuffer());
@@ -56,6 +50,26 @@ export async function readStories(chosen: File[]): Promise<Draft[]> {
       found.push(...Object.entries(unzipSync(await bytes(), { filter: (it) => wanted(it.name, it.originalSize) })));
     }
   }
-  if (!found.length) throw new Error('There is no story there. Choose `.moi` files, or a folder or zip file of them.');
   return found.map(([name, bytes]) => ({ name, text: decode(name, bytes) })).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** The `.moi` files among those, and then the data files that they import. It throws if there are none. */
+export async function readStories(chosen: File[]): Promise<Draft[]> {
+  let size = 0;
+  const fits = (bytes: number) => {
+    if ((size += bytes) > MOST_BYTES) throw new Error(`A story has at most ${MOST_BYTES >> 20} MB.`);
+    return true;
+  };
+  const isStory = (name: string) => name.endsWith('.moi') && !baseName(name).startsWith('.');
+  const stories = await read(chosen, (name, bytes) => isStory(name) && fits(bytes));
+  if (!stories.length)
+    throw new Error('There is no story there. Choose `.moi` files, or a folder or zip file of them.');
+  // A file that is chosen by itself comes with no folder.
+  const data = new Set(
+    stories
+      .flatMap(imports)
+      .filter(isData)
+      .flatMap((name) => [name, baseName(name)]),
+  );
+  return [...stories, ...(await read(chosen, (name, bytes) => data.has(name) && fits(bytes)))];
 }

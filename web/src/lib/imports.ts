@@ -5,6 +5,9 @@ const IMPORT = /^([ \t]*import\s+)(['"])(.+?)\2/gm;
 
 export const baseName = (name: string) => name.replace(/^.*[\\/]/, '');
 
+/** Whether a file holds rows or a list of words, and no definitions. */
+export const isData = (name: string) => /\.(csv|tsv|txt|geojson|json)$/i.test(name);
+
 /** With its last separator. */
 export const folderOf = (name: string) => name.slice(0, name.length - baseName(name).length);
 
@@ -32,7 +35,8 @@ function relative(importer: string, name: string) {
   return up + name.slice(folder.length);
 }
 
-export const imports = ({ name, text }: Draft) => [...text.matchAll(IMPORT)].map((found) => resolve(name, found[3]));
+export const imports = ({ name, text }: Draft) =>
+  isData(name) ? [] : [...text.matchAll(IMPORT)].map((found) => resolve(name, found[3]));
 
 /** Some files, each followed in the end by all that it imports from among `files`. */
 export function withImports(first: string[], files: Draft[]): Draft[] {
@@ -50,7 +54,8 @@ export function withImports(first: string[], files: Draft[]): Draft[] {
 /** A file that is imported, or has no events, is a part and not a story. */
 export function storiesAmong(files: Draft[]) {
   const imported = new Set(files.flatMap(imports));
-  const hasEvents = (name: string) => withImports([name], files).some(({ text }) => /\bevent\s/.test(text));
+  const hasEvents = (name: string) =>
+    withImports([name], files).some(({ name, text }) => !isData(name) && /\bevent\s/.test(text));
   return files.map(({ name }) => name).filter((name) => !imported.has(name) && hasEvents(name));
 }
 
@@ -67,6 +72,7 @@ export function withImport(file: Draft, name: string) {
 export function retargeted(file: Draft, from: string, to: string): Draft {
   const moved = (name: string) => (name === from ? to : name);
   const name = moved(file.name);
+  if (isData(name)) return { name, text: file.text };
   const text = file.text.replace(IMPORT, (all, head, quote, path) => {
     const target = moved(resolve(file.name, path));
     return resolve(name, path) === target ? all : head + quote + relative(name, target) + quote;

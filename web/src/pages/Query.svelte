@@ -2,6 +2,7 @@
   import { keymap, placeholder } from '@codemirror/view';
   import { assist } from '../editor/assist';
   import Editor from '../editor/Editor.svelte';
+  import { moirai } from '../editor/language';
   import { counted } from '../lib/format';
   import Answered from '../parts/Answered.svelte';
   import Empty from '../parts/Empty.svelte';
@@ -56,7 +57,7 @@
 <div class="page">
   <Heading title="Query">Ask the world in the story's own language. Enter runs it, and Ctrl+Space completes.</Heading>
   <div class="ask">
-    <Editor label="Query" {text} {problems} {extensions} onedit={(edited) => (text = edited)} />
+    <Editor label="Query" {text} {problems} extensions={[extensions, moirai]} onedit={(edited) => (text = edited)} />
     <button class="primary" onclick={run}>Run</button>
   </div>
   <YearSlider />

@@ -13,9 +13,9 @@
   import { assist, channel } from '../editor/assist';
   import Editor from '../editor/Editor.svelte';
   import FileTools from '../editor/FileTools.svelte';
-  import { indentation } from '../editor/language';
+  import { indentation, moirai } from '../editor/language';
   import Preview from '../editor/Preview.svelte';
-  import { baseName } from '../lib/imports';
+  import { baseName, isData } from '../lib/imports';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
   import { entitle } from '../state/title.svelte';
@@ -60,12 +60,13 @@
     if (line) editor?.reveal(line, column);
   });
 
-  const extensions = [
+  const forData = [lineNumbers(), highlightActiveLine(), keymap.of(searchKeymap)];
+  const forStories = [
     assist(() => ({ files: workspace.request(workspace.files), file: name })),
-    lineNumbers(),
-    highlightActiveLine(),
+    moirai,
     indentation,
-    keymap.of([indentWithTab, ...searchKeymap]),
+    keymap.of([indentWithTab]),
+    forData,
   ];
 </script>
 
@@ -82,12 +83,14 @@
           memory={workspace.key(name)}
           revision={workspace.revision(name)}
           problems={own}
-          {extensions}
+          extensions={isData(name) ? forData : forStories}
           onedit={(text) => workspace.edit(name, text)}
         />
       {/key}
     </div>
-    <p class="why">Tab takes a suggestion, and Ctrl+Space asks for one. Escape and then Tab leaves the editor.</p>
+    {#if !isData(name)}
+      <p class="why">Tab takes a suggestion, and Ctrl+Space asks for one. Escape and then Tab leaves the editor.</p>
+    {/if}
   </div>
   <Preview {problems} />
 </div>

@@ -49,7 +49,7 @@
   <div class="buttons">
     {#if library}
       <button class="wide" onclick={() => act(newStory)}>New story</button>
-      <button onclick={() => bring({ accept: '.moi,.zip' })}>Open files</button>
+      <button onclick={() => bring({ accept: '.moi,.zip,.csv,.tsv,.txt,.geojson,.json' })}>Open files</button>
       <button onclick={() => bring({ webkitdirectory: true })}>Open a folder</button>
     {/if}
     <button class="wide" disabled={!workspace.files.length} onclick={() => act(downloadStory)}>

@@ -127,8 +127,8 @@ export abstract class Workspace {
   }
 
   /** The name for a part, from a path that the reader has typed. It throws if no part can have it. */
-  protected named(typed: string) {
-    const path = typed.trim().replace(/(\.moi)?$/, '.moi');
+  protected named(typed: string, extension = '.moi') {
+    const path = typed.trim().endsWith(extension) ? typed.trim() : typed.trim() + extension;
     if (!path.split('/').every((part) => /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]*$/u.test(part)))
       throw new Error('Name a part with letters, digits and dashes, as in `people` or `realm/wars`.');
     const name = folderOf(this.files[0].name) + path;
@@ -152,7 +152,7 @@ export abstract class Workspace {
 
   /** Gives the new name, to which every import then leads. */
   renamePart(from: string, path: string) {
-    const to = this.named(path);
+    const to = this.named(path, /\.\w+$/.exec(from)?.[0]);
     for (const file of this.files) {
       const moved = retargeted(file, from, to);
       if (moved.name !== file.name || moved.text !== file.text) this.edit(moved.name, moved.text);

@@ -48,7 +48,12 @@ fn every_story_that_comes_with_moirai_can_be_copied_and_gives_the_same_history()
         folder.moirai(&format!("new copy --example {name}")).refuses(0, &["Wrote copy.moi", next]);
         folder.moirai("fmt --check copy.moi").clean();
         assert_eq!(folder.moirai("run copy.moi --format jsonl").clean(), history, "{name}");
-        let whole = folder.moirai(&format!("new - --example {name}")).clean();
+        let whole = folder.moirai(&format!("new - --example {name}"));
+        if name == "oss" {
+            whole.refuses(2, &["has data files"]);
+            continue;
+        }
+        let whole = whole.clean();
         assert_eq!(Folder::new().piping(whole, "run - --format jsonl").clean(), history, "{name}");
     }
 }

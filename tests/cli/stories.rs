@@ -43,6 +43,16 @@ fn why_traces_a_usurper_back_to_a_death() {
 }
 
 #[test]
+fn the_canon_of_oss_holds_under_any_seed() {
+    for seed in 1..=10 {
+        let holds =
+            |year, query: &str| moirai(&format!("query stories/oss.moi {query} --seed {seed} --at {year}")).clean();
+        assert_eq!([411, 412].map(|year| holds(year, "Realm:'Oss'.standing")), ["true\n", "false\n"]);
+        assert_eq!([440, 445].map(|year| holds(year, "Person:'Ysolde'.alive")), ["true\n", "false\n"]);
+    }
+}
+
+#[test]
 fn the_nation_keeps_to_the_size_that_it_is_given() {
     for people in [500.0, 10_000.0] {
         let living = moirai(&format!("query stories/nation.moi population() --set people={people}")).clean();

@@ -46,12 +46,20 @@ static void put(const char *bytes, size_t length) {
 static void print_records(MoiraiWorld *world) {
     MoiraiBatch batch;
     moirai_world_records(world, &batch);
+    const MoiraiDate *dates;
+    size_t dated;
+    moirai_world_dates(world, &dates, &dated);
     char year[24];
     int digits = 0;
     for (size_t at = 0; at < batch.count; at++) {
         const MoiraiRecord *record = &batch.records[at];
         if (at == 0 || record->year != record[-1].year) digits = sprintf(year, "%" PRId64 ": ", record->year);
-        put(year, digits);
+        if (dated) {
+            put(dates[at].line.bytes, dates[at].line.length);
+            put(": ", 2);
+        } else {
+            put(year, digits);
+        }
         put(record->line.bytes, record->line.length);
         put("\n", 1);
     }

@@ -14,8 +14,12 @@ const EFFECTS_LISTED: usize = 20;
 const MOST_WORDS: usize = 32;
 const STEPS_TOLD: usize = 30;
 
-fn record(world: &History, id: u64) -> Option<RecordView> {
-    Some(view::record(world, &world.record(id)?))
+/// Without `secrets`, a date that reads one gives way to the year.
+fn record(world: &History, id: u64, secrets: bool) -> Option<RecordView> {
+    let record = world.record(id)?;
+    let view = view::record(world, &record);
+    let is_hidden = !secrets && record.dated().is_some_and(|date| date.prints_secret());
+    Some(if is_hidden { RecordView { date: view.year.to_string(), ..view } } else { view })
 }
 
 fn changeset(world: &History, reader: &mut Changesets, id: u32, part: Range<usize>) -> Option<Changeset> {
@@ -70,7 +74,7 @@ impl Session {
         let Held { world, memos, .. } = &mut *lock(&held);
         let secrets = request.secrets != Some(false);
         let chapters = memos.chapters.get(secrets, |_| Ok(world.chronicle(secrets, |_| true)))?;
-        let records = |ids: &[u64]| ids.iter().filter_map(|&id| record(world, id)).collect();
+        let records = |ids: &[u64]| ids.iter().filter_map(|&id| record(world, id, secrets)).collect();
         Ok(Window::new(request.offset, request.limit, None).page(chapters, |chapter| {
             Some(Chapter {
                 title: chapter.title.clone(),
@@ -91,6 +95,7 @@ impl Session {
         let Held { world, memos, .. } = &mut *lock(&held);
         let RecordFilter { tags, exclude_tags, min_weight, from, to, entity, rule, text, secrets } =
             request.filter.unwrap_or_default();
+        let secrets = secrets != Some(false);
         if text.as_ref().is_some_and(|text| text.split_whitespace().count() > MOST_WORDS) {
             return Err(Failure::bad_request(format!("a search has at most {MOST_WORDS} words")));
         }
@@ -103,10 +108,11 @@ impl Session {
             entity: entity.map(|id| view::find(world, &id)).transpose()?,
             rule,
             text: text.filter(|text| !text.is_empty()),
-            public: secrets == Some(false),
+            public: !secrets,
         };
         let ids = memos.records.get(search, |search| Ok(world.find_records(search)))?;
-        Ok(Window::new(request.offset, request.limit, request.newest_first).page(ids, |&id| record(world, id.into())))
+        Ok(Window::new(request.offset, request.limit, request.newest_first)
+            .page(ids, |&id| record(world, id.into(), secrets)))
     }
 
     pub(super) fn firings(&mut self, request: FiringsRequest) -> Answer<Page<Changeset>> {

@@ -40,6 +40,15 @@ fn a_search_by_years_finds_what_a_scan_would_when_the_start_moves_the_clock() {
 }
 
 #[test]
+fn a_date_that_reads_a_secret_is_hidden_with_the_secrets() {
+    let story = "@date('era {era}') singleton Time { @secret prop era: number }\n@start event dawn { record('dawn') }";
+    let mut client = Client::of(story, 0);
+    for (secrets, date) in [(true, "era 0"), (false, "0")] {
+        assert_eq!(client.read("records", json!({ "filter": { "secrets": secrets } }))["items"][0]["date"], date);
+    }
+}
+
+#[test]
 fn the_chronicle_can_keep_its_secrets() {
     let mut client = Client::of(HOUSE, 5);
     for (secrets, ids) in [(true, json!([3, 7])), (false, json!([3]))] {

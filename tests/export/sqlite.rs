@@ -22,7 +22,7 @@ fn the_ledger_is_the_same_as_in_json() {
         let (world, tale) = (Tale::new(story).json(arguments), checked(Tale::new(story), arguments));
         assert_eq!(rows(&tale, "SELECT * FROM firings"), world["firings"]);
         for (table, keys) in [
-            ("records", "id year text rule firing"),
+            ("records", "id year text rule firing date"),
             ("changes", "id year firing entity action property"),
             ("entities", "key type id name born died"),
         ] {

@@ -25,6 +25,8 @@ fn what_is_built_in_is_explained() {
     assert_eq!(hover("@sta‸rt event e {}").notes, ["Runs the event once, before the first year."]);
     assert_eq!(hover("table T { '{First|up‸per}' }").notes, ["Raises every letter."]);
     assert_eq!(hover("event e { debug(#Time.ye‸ar) }").code, "prop Time.year: number");
+    let month = hover("@calendar(30) enum Moon { Wolf } @date('{#Time.mo‸nth}') singleton Time {}");
+    assert_eq!(month.code, "prop Time.month: Moon");
     let land = |rest: &str| hover(&format!("@map(50) entity Land {{}} event e {{ pick Land $l: ({rest}) }}")).code;
     assert_eq!(land("travel($l, $l, neigh‸bours) > 1"), "prop Land.neighbours: [Land]");
     assert_eq!(land("biome = Biome.Ic‸e"), "Biome.Ice");

@@ -20,6 +20,11 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await expect.poll(() => records.count()).toBe(2);
   });
 
+  test('a record is listed under its date', async () => {
+    const { main } = await explore(backEnd, 'records', {}, 'oss.moi');
+    await textOf(main.locator('.year').first()).toBe('1 Thaw 380');
+  });
+
   test('records are filtered by tag, weight, years, entity and text, and Back undoes each', async () => {
     const { page, main, records, link, button, enter } = await explore(backEnd, 'records');
     const count = () => expect.poll(() => records.count());

@@ -102,6 +102,29 @@ typedef struct MoiraiText {
     size_t length;
 } MoiraiText;
 
+// The day that a world has come to.
+typedef struct MoiraiToday {
+    int64_t year;
+    // The days since the first of year 0.
+    int64_t elapsed;
+    // These three count from 1.
+    uint32_t month;
+    uint32_t day;
+    uint32_t day_of_year;
+    uint32_t days_in_year;
+    struct MoiraiText month_name;
+} MoiraiToday;
+
+// A record's date.
+typedef struct MoiraiDate {
+    // As the story's `@date` printed it, or else the year.
+    struct MoiraiText text;
+    // That with no line breaks or control characters, as `moirai run` prints it.
+    struct MoiraiText line;
+    // For players: the year, if the `@date` reads a secret.
+    struct MoiraiText public_text;
+} MoiraiDate;
+
 // An error or a warning. Lines and columns count from 1, and columns count characters.
 typedef struct MoiraiDiagnostic {
     // A stable name for its kind, such as `unknown-type`.
@@ -273,6 +296,17 @@ typedef struct MoiraiAmendment {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Runs the start if it has not run yet, and then that many days. The history is the same wherever a game stops. It is
+// refused if the story has no `@calendar`.
+enum MoiraiStatus moirai_world_run_days(struct MoiraiWorld *world, uint64_t days);
+
+// The day on the story's clock. It is refused if the story has no `@calendar`.
+enum MoiraiStatus moirai_world_today(struct MoiraiWorld *world, struct MoiraiToday *today);
+
+// One date for each of the records that were last taken, which lasts as long as they do. If no `@date` has printed
+// any of them, `count` is 0, and each one's date is its year.
+enum MoiraiStatus moirai_world_dates(struct MoiraiWorld *world, const struct MoiraiDate **dates, size_t *count);
 
 // Why this thread's last failed call failed, with at least one diagnostic, or NULL if none has. It lasts until the
 // next one fails.

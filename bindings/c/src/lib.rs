@@ -2,6 +2,7 @@
 
 mod arguments;
 mod data;
+mod days;
 mod guard;
 mod reading;
 mod records;

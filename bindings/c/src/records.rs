@@ -7,6 +7,7 @@ use moirai::{Batch, Cancel, Story};
 
 use crate::arguments::result;
 use crate::data::{Arena, MoiraiEntity, MoiraiText};
+use crate::days::MoiraiDate;
 use crate::guard::{Failure, MoiraiStatus, guard};
 use crate::world::{MoiraiWorld, lock};
 
@@ -64,6 +65,7 @@ pub(crate) struct Records {
     read: Batch,
     records: Vec<MoiraiRecord>,
     links: Vec<MoiraiLink>,
+    pub dates: Vec<MoiraiDate>,
     passing: Arena,
     type_names: Vec<MoiraiText>,
     /// By kind of record, with whether its tags make it secret.
@@ -78,9 +80,9 @@ impl Records {
             batch.cancel_with(cancel.clone());
             batch
         });
-        let (records, links, passing, origins, mut lasting): (_, _, _, _, Arena) = Default::default();
+        let (records, links, dates, passing, origins, mut lasting): (_, _, _, _, _, Arena) = Default::default();
         let type_names = story.types().map(|ty| lasting.text(ty.name())).collect();
-        Records { unread, cancel: cancel.clone(), read, records, links, passing, type_names, origins, lasting }
+        Records { unread, cancel: cancel.clone(), read, records, links, dates, passing, type_names, origins, lasting }
     }
 
     /// The error for a run that they have cancelled, if they have.
@@ -117,6 +119,10 @@ impl Records {
                 link_count: record.links().len(),
                 is_secret: tagged_secret || record.prints_secret(),
             });
+        }
+        self.dates.clear();
+        if self.read.has_dates() {
+            self.dates.extend(self.read.records().map(|record| MoiraiDate::of(&record, &mut self.passing)));
         }
         // Only now do the links stay where they are.
         let mut links = self.links.as_ptr();

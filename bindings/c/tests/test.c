@@ -420,6 +420,46 @@ static void null_and_wrong_arguments_are_errors(void) {
     moirai_world_free(world);
 }
 
+static void a_world_runs_by_days_and_dates_its_records(void) {
+    static const char DAYS[] =
+        "@calendar(2, 3) enum Moon { Wolf, Long_Night }\n"
+        "@date('{day}\\n{month}{era}') singleton Time { @secret prop era: number }\n"
+        "@frequency(1, EveryXDay, 1) event dawn { record('dawn') }\n";
+    MoiraiStory *story;
+    MoiraiWorld *world;
+    MoiraiBatch batch;
+    MoiraiToday today;
+    const MoiraiDate *dates;
+    size_t count;
+    OK(moirai_story_load("days.moi", DAYS, strlen(DAYS), NULL, &story));
+    OK(moirai_world_new(story, 1, false, NULL, &world));
+    OK(moirai_world_run_days(world, 4));
+    OK(moirai_world_today(world, &today));
+    CHECK(today.year == 1 && today.month == 2 && today.day == 2 && is(today.month_name, "Long Night"));
+    CHECK(today.elapsed == 8 && today.day_of_year == 4 && today.days_in_year == 5);
+    OK(moirai_world_records(world, &batch));
+    OK(moirai_world_dates(world, &dates, &count));
+    OK(moirai_world_run_days(world, 100));
+    CHECK(batch.count == 4 && count == 4 && is(dates[1].text, "2\nWolf0") && is(dates[1].line, "2 Wolf0"));
+    CHECK(is(dates[1].public_text, "1") && !batch.records[1].is_secret);
+    NULLS(moirai_world_today(world, NULL), "today");
+    NULLS(moirai_world_dates(world, NULL, &count), "dates");
+    moirai_world_free(world);
+    moirai_story_free(story);
+
+    static const char YEARS[] = "@start event dawn { record('dawn') }";
+    OK(moirai_story_load("years.moi", YEARS, strlen(YEARS), NULL, &story));
+    OK(moirai_world_new(story, 1, false, NULL, &world));
+    FAILS(moirai_world_run_days(world, 1), REFUSED, "no calendar");
+    FAILS(moirai_world_today(world, &today), REFUSED, "no calendar");
+    OK(moirai_world_run(world, 1));
+    OK(moirai_world_records(world, &batch));
+    OK(moirai_world_dates(world, &dates, &count));
+    CHECK(batch.count == 1 && count == 0);
+    moirai_world_free(world);
+    moirai_story_free(story);
+}
+
 int main(void) {
     errors_and_warnings_are_data();
     records_last_until_more_are_taken();
@@ -430,6 +470,7 @@ int main(void) {
     a_save_of_either_version_opens_unless_that_is_cancelled();
     a_world_with_no_history_stays_small_and_survives_a_save_that_is_too_large();
     a_run_ends_at_a_limit_or_when_another_thread_cancels_it();
+    a_world_runs_by_days_and_dates_its_records();
     null_and_wrong_arguments_are_errors();
     puts("C: all checks hold");
 }

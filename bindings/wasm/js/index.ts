@@ -1,7 +1,7 @@
 import { Binary, type Callbacks, type Engine, Owned, content } from './engine.js';
 import type { Wasm } from './loading.js';
 import type { Adjustment, Amendment, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions } from './types.js';
-import type { News, ResumeOptions, RunOptions, SaveOptions, Value, WorldOptions } from './types.js';
+import type { News, ResumeOptions, RunOptions, SaveOptions, Today, Value, WorldOptions } from './types.js';
 import { MoiraiError } from './types.js';
 
 export * from './types.js';
@@ -16,6 +16,11 @@ interface Loaded {
   warnings: Diagnostic[];
   types: EntityType[];
   adjustments: Adjustment[];
+}
+
+function whole(units: string, count: number) {
+  if (Number.isSafeInteger(count) && count >= 0) return count;
+  throw new MoiraiError('bad-argument', `${units} are a whole number, 0 or more, and not ${count}`);
 }
 
 function loadOptions({ params = {}, queries = {}, limits = {}, imports, dropPending = [] }: ResumeOptions) {
@@ -132,10 +137,17 @@ class World extends Owned {
 
   /** Runs the start if it has not run yet, and then that many years. After a fault the world can only be read. */
   run(years = 1, options?: RunOptions): void {
-    if (!Number.isSafeInteger(years) || years < 0) {
-      throw new MoiraiError('bad-argument', `years are a whole number, 0 or more, and not ${years}`);
-    }
-    this.#ask({ run: years }, options);
+    this.#ask({ run: whole('years', years) }, options);
+  }
+
+  /** As `run`, by the days of the story's `@calendar`. The history is the same wherever a game stops. */
+  runDays(days = 1, options?: RunOptions): void {
+    this.#ask({ runDays: whole('days', days) }, options);
+  }
+
+  /** The day on the story's clock, or `null` if it has no `@calendar`. */
+  get today(): Today | null {
+    return this.#ask('today');
   }
 
   /** Runs an event now, given as in `slay(Person:12, 'poison')`. */

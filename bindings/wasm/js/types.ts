@@ -11,6 +11,10 @@ export type Value = null | boolean | number | bigint | string | Entity | Value[]
 export interface HistoryRecord {
   id: number;
   year: number;
+  /** As the story's `@date` printed it, or else the year. */
+  date: string;
+  /** The date for players: the year, if the `@date` reads a secret. */
+  publicDate: string;
   text: string;
   weight: number;
   rule: string;
@@ -18,6 +22,18 @@ export interface HistoryRecord {
   secret: boolean;
   /** `text.slice(start, end)` stands for the entity with that id. One link may lie inside another. */
   links: { start: number; end: number; entity: string }[];
+}
+
+/** The day that a world has come to. Months and days count from 1. */
+export interface Today {
+  year: number;
+  month: number;
+  monthName: string;
+  day: number;
+  dayOfYear: number;
+  daysInYear: number;
+  /** The days since the first of year 0. */
+  elapsed: number;
 }
 
 /** What a watcher has seen. For a set, `value` is the member that was added or removed. */

@@ -29,7 +29,8 @@ test('records come once, with links in UTF-16 units', () => {
   const name = world.entities('Town')[0]?.name ?? '';
   const links = [{ start: 3, end: 3 + name.length, entity: 'Town:1' }];
   const text = `🐉 ${name} rises`;
-  const record = { id: 1, year: 1, text, weight: 2, rule: 'founding', tags: ['towns'], secret: false, links };
+  const dates = { year: 1, date: '1', publicDate: '1' };
+  const record = { id: 1, ...dates, text, weight: 2, rule: 'founding', tags: ['towns'], secret: false, links };
   assert.deepEqual(world.takeRecords(), [record]);
   assert.deepEqual([world.takeRecords(), world.year, world.find(name)], [[], 1, [{ id: 'Town:1', name }]]);
 });

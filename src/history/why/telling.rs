@@ -106,6 +106,9 @@ impl Teller<'_> {
     fn subject(&mut self) {
         let Explanation { world, subject, steps, .. } = self.explanation;
         match subject {
+            Subject::Record(record) if record.has_date() => {
+                self.say(0, format_args!("Record {}, {record}", record.id()))
+            }
             Subject::Record(record) => self.say(0, format_args!("Record {}, in {record}", record.id())),
             Subject::Entity(entity) if steps.is_empty() => {
                 self.say(0, format_args!("{} has always existed: it is a singleton.", self.entity(entity)));

@@ -34,7 +34,7 @@
   <Answered answer={why}>
     {#snippet children({ record, value, earlier, steps, gap })}
       <header>
-        <p class="label">Why{record ? `, in ${record.year}` : ''}?</p>
+        <p class="label">Why{record ? `${record.date === String(record.year) ? ', in' : ','} ${record.date}` : ''}?</p>
         <h1>
           {#if record}
             <Prose text={record.text} /> <Secret is={record.secret} />

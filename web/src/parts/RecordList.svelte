@@ -13,7 +13,7 @@
 <Timeline
   {label}
   items={records}
-  year={({ year }) => year}
+  year={({ date }) => date}
   weight={({ weight }) => weight}
   follows={({ id }, kept) => id > kept.records}
 >

@@ -1,4 +1,4 @@
-<!-- Things in order of time, strung on a thread. A year is written once for all that it holds. -->
+<!-- Things in order of time, strung on a thread. A year or a date is written once for all that it holds. -->
 <script lang="ts" generics="T">
   import type { Snippet } from 'svelte';
   import type { Kept } from '../backend/saves';
@@ -39,7 +39,7 @@
 <style>
   ol {
     display: grid;
-    grid-template-columns: minmax(2.3rem, auto) minmax(0, 1fr);
+    grid-template-columns: fit-content(35%) minmax(0, 1fr);
     column-gap: 0.85rem;
   }
   li {
@@ -51,6 +51,8 @@
   }
   .year {
     position: relative;
+    min-width: 2.3rem;
+    overflow-wrap: break-word;
     padding-top: 0.3rem;
     color: var(--soft);
     font: 0.88rem/1.65rem var(--serif);

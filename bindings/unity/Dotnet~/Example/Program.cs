@@ -45,17 +45,17 @@ sealed class Printer : IDisposable
 
     public void Print(Records records)
     {
-        byte[] prefix = null;
+        byte[] prefix = Array.Empty<byte>();
         long year = 0;
         for (int at = 0; at < records.Count; at++)
         {
             var record = records[at];
-            if (at == 0 || record.Year != year)
+            if (!records.HasDates && (at == 0 || record.Year != year))
             {
                 year = record.Year;
                 prefix = Encoding.UTF8.GetBytes(year.ToString(CultureInfo.InvariantCulture) + ": ");
             }
-            ReadOnlySpan<byte> line = record.LineUtf8;
+            ReadOnlySpan<byte> line = records.HasDates ? Encoding.UTF8.GetBytes(record.ToString()) : record.LineUtf8.AsSpan();
             if (prefix.Length + line.Length >= buffer.Length - used) Flush();
             prefix.CopyTo(buffer.AsSpan(used));
             used += prefix.Length;

@@ -32,6 +32,7 @@ static class Program
         ARestoredWorldGoesOnTheSame();
         ASaveGoesOnUnderAnotherStorySeedAndParam();
         ASaveIsRewoundAndAmended();
+        AWorldRunsByDaysAndDatesItsRecords();
         AFaultOrATokenStopsAWorld();
         ThreadsShareAStoryAndHandlesOutliveIt();
         AnImportedAssetRunsInTheSample();
@@ -233,6 +234,24 @@ static class Program
         using var world = World.Resume(Story.FromSave(save), retell: true);
         Equal(string.Join("|", world.TakeRecords().Select(it => $"{it.Text} {it.IsSecret}")),
             "Elmet rises, and takes 1 False|All is {quiet} True|Åby 3 rises, and takes 1 False");
+    }
+
+    static void AWorldRunsByDaysAndDatesItsRecords()
+    {
+        using var story = new Story(new SourceFile("days.moi", @"@calendar(2, 3) enum Moon { Wolf, Åsk }
+            @date('{day}\n{month}{era}') singleton Time { @secret prop era: number }
+            @frequency(1, EveryXDay, 1) event dawn { record('dawn') }"));
+        using var world = new World(story, 1);
+        world.RunDays(4);
+        var (today, records) = (world.Today, world.TakeRecords());
+        Equal((today.Year, today.Month, today.MonthName, today.Day, today.DayOfYear, today.DaysInYear, today.Elapsed), (1L, 2, "Åsk", 2, 4, 5, 8L));
+        Equal((records[2].Date, records[2].PublicDate, records[3].ToString()), ("1\nÅsk0", "1", "2 Åsk0: dawn"));
+
+        using var years = new Story(new SourceFile("years.moi", "@start event dawn { set #Time.year = -5\n record('dawn') }"));
+        using var plain = new World(years, 1);
+        Throws<MoiraiException>(() => plain.RunDays());
+        plain.Run();
+        Equal(plain.TakeRecords(records)[0].Date, "-5");
     }
 
     static void AFaultOrATokenStopsAWorld()

@@ -32,6 +32,8 @@ namespace Moirai
         internal struct Origin { public Text Rule; public Text* Tags; public nuint TagCount; }
         internal struct Link { public nuint Start, End; public Entity Entity; }
         internal struct Record { public ulong Id; public long Year; public double Weight; public Text Text, Line; public Origin* Origin; public Link* Links; public nuint LinkCount; public byte IsSecret; }
+        internal struct Date { public Text Text, Line, PublicText; }
+        internal struct Today { public long Year, Elapsed; public uint Month, Day, DayOfYear, DaysInYear; public Text MonthName; }
         internal struct Batch { public Record* Records; public nuint Count; public Text* Logs; public nuint LogCount; }
         internal struct Change { public Edit Edit; public long Year; public Entity Entity; public Text Property; public Value Before, After; }
         internal struct LoadOptions { public byte** Params; public nuint ParamCount; public byte** Queries; public nuint QueryCount; public IntPtr FindImport, Context; public Limits Limits; }
@@ -65,6 +67,9 @@ namespace Moirai
         [DllImport(Library, CallingConvention = C)] internal static extern void moirai_world_free(IntPtr world);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_run(IntPtr world, ulong years);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_records(IntPtr world, Batch* batch);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_run_days(IntPtr world, ulong days);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_today(IntPtr world, Today* today);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_dates(IntPtr world, Date** dates, nuint* count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_call(IntPtr world, byte* call);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_draw(IntPtr world, byte* table, byte** variables, nuint count, Text* text);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_save(IntPtr world, byte** bytes, nuint* length);

@@ -38,6 +38,10 @@ namespace Moirai
         /// <summary>Its number in the history, from 1.</summary>
         public ulong Id => Item.Id;
         public long Year => Item.Year;
+        /// <summary>As the story's <c>@date</c> printed it, or else the year.</summary>
+        public string Date => DateText(0);
+        /// <summary>The date for players: the year, if the <c>@date</c> reads a secret.</summary>
+        public string PublicDate => DateText(2);
         /// <summary>0 is noise, 1 is usual, and higher is a turning point.</summary>
         public double Weight => Item.Weight;
         /// <summary>Whether it is tagged <c>secret</c>, or prints a secret entity or property.</summary>
@@ -69,7 +73,15 @@ namespace Moirai
             return links;
         }
 
-        public override string ToString() => Year.ToString(CultureInfo.InvariantCulture) + ": " + Line;
+        string DateText(int form)
+        {
+            long year = Year;
+            if (!all.HasDates) return year.ToString(CultureInfo.InvariantCulture);
+            int at = Records.DateForms * place + form, start = all.DateEnds[at];
+            return Encoding.UTF8.GetString(all.DateBytes, start, all.DateEnds[at + 1] - start);
+        }
+
+        public override string ToString() => DateText(1) + ": " + Line;
     }
 
     /// <summary>Records that a world has made, in order. They outlive it.</summary>
@@ -97,10 +109,16 @@ namespace Moirai
         internal Fields[] Items = new Fields[0];
         internal byte[] Bytes = new byte[1];
         internal RawLink[] Links = new RawLink[0];
+        /// <summary>A date's text, line and public text stand one after another. Their ends follow a 0.</summary>
+        internal const int DateForms = 3;
+        internal byte[] DateBytes = new byte[1];
+        internal int[] DateEnds = new int[1];
         internal Names Names;
         internal int Filling;
 
         public int Count { get; private set; }
+        /// <summary>Whether a <c>@date</c> printed the date of any. If not, each one's is its year.</summary>
+        public bool HasDates { get; private set; }
         public Record this[int at] => (uint)at < (uint)Count ? new Record(this, at) : throw new ArgumentOutOfRangeException(nameof(at));
 
         public IEnumerator<Record> GetEnumerator()
@@ -110,10 +128,11 @@ namespace Moirai
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
+        /// <summary>An array that grows at least doubles, so that one which is used again soon stops growing.</summary>
+        static int Room(long needed, int now) => Math.Max(checked((int)needed), now < 1 << 28 ? 2 * now : 0);
+
         void Reserve(int items, long bytes, long links)
         {
-            // An array that grows at least doubles, so that one which is used again soon stops growing.
-            static int Room(long needed, int now) => Math.Max(checked((int)needed), now < 1 << 28 ? 2 * now : 0);
             if (Items.Length < items) Items = new Fields[Room(items, Items.Length)];
             if (Bytes.Length < bytes) Bytes = new byte[Room(bytes, Bytes.Length)];
             if (Links.Length < links) Links = new RawLink[Room(links, Links.Length)];
@@ -156,6 +175,18 @@ namespace Moirai
                         Links[links++] = new RawLink { Start = (int)link->Start, End = (int)link->End, Type = names.Of(&link->Entity.TypeName), Id = link->Entity.Id };
                 }
             Count = count;
+        }
+
+        internal void FillDates(Native.Date* dates, int count)
+        {
+            HasDates = count > 0;
+            var texts = (Native.Text*)dates;
+            long forms = (long)DateForms * count, bytes = 0;
+            for (long at = 0; at < forms; at++) bytes += (long)texts[at].Length;
+            if (DateEnds.Length <= forms) DateEnds = new int[Room(forms + 1, DateEnds.Length)];
+            if (DateBytes.Length < bytes) DateBytes = new byte[Room(bytes, DateBytes.Length)];
+            fixed (byte* copy = DateBytes)
+                for (int at = 0; at < forms; at++) DateEnds[at + 1] = DateEnds[at] + Copy(texts + at, copy + DateEnds[at]);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

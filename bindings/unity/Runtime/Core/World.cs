@@ -5,6 +5,22 @@ using System.Threading;
 
 namespace Moirai
 {
+    /// <summary>The day that a world has come to. Months and days count from 1.</summary>
+    public readonly struct Today
+    {
+        public long Year { get; }
+        public int Month { get; }
+        public string MonthName { get; }
+        public int Day { get; }
+        public int DayOfYear { get; }
+        public int DaysInYear { get; }
+        /// <summary>The days since the first of year 0.</summary>
+        public long Elapsed { get; }
+
+        internal Today(Native.Today it) => (Year, Month, MonthName, Day, DayOfYear, DaysInYear, Elapsed) =
+            (it.Year, (int)it.Month, it.MonthName.ToString(), (int)it.Day, (int)it.DayOfYear, (int)it.DaysInYear, it.Elapsed);
+    }
+
     /// <summary>One history of a story. Any thread may use it, and calls wait for one another.</summary>
     public sealed unsafe class World : IDisposable
     {
@@ -77,6 +93,27 @@ namespace Moirai
             Native.Check(Native.moirai_world_run(world, years));
         }
 
+        /// <summary>As <see cref="Run"/>, by the days of the story's <c>@calendar</c>. The history is the same wherever a game stops.</summary>
+        public void RunDays(ulong days = 1, CancellationToken token = default)
+        {
+            using var world = new Lease(handle);
+            using var obeying = token.CanBeCanceled ? cancel.Obey(token) : default;
+            Native.Check(Native.moirai_world_run_days(world, days));
+        }
+
+        /// <summary>The day on the story's clock.</summary>
+        /// <exception cref="MoiraiException">The story has no <c>@calendar</c>.</exception>
+        public Today Today
+        {
+            get
+            {
+                using var world = new Lease(handle);
+                Native.Today today;
+                Native.Check(Native.moirai_world_today(world, &today));
+                return new Today(today);
+            }
+        }
+
         /// <summary>The records that have been made since the last time. They gather until they are taken.</summary>
         /// <param name="reused">Records that are no longer needed, to be filled again. That leaves no garbage.</param>
         public Records TakeRecords(Records reused = null)
@@ -88,6 +125,10 @@ namespace Moirai
                 Native.Batch batch;
                 Native.Check(Native.moirai_world_records(world, &batch));
                 records.Fill(batch.Records, checked((int)batch.Count), names);
+                Native.Date* dates;
+                nuint dateCount;
+                Native.Check(Native.moirai_world_dates(world, &dates, &dateCount));
+                records.FillDates(dates, (int)dateCount);
                 logs = Native.Strings(batch.Logs, batch.LogCount);
             }
             foreach (var log in logs) Logged?.Invoke(log);

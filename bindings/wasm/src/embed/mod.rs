@@ -81,7 +81,9 @@ struct Making {
 #[serde(rename_all = "camelCase")]
 enum Call {
     Year,
+    Today,
     Run(u64),
+    RunDays(u64),
     Event(String),
     TakeRecords,
     TakeText,
@@ -233,6 +235,10 @@ impl Live {
         Ok(ok(match call {
             Call::Year => json!(world.year()),
             Call::Run(years) => json!(world.run(years, listener).map_err(|it| halted(world.story(), listener, it))?),
+            Call::Today => values::today(world),
+            Call::RunDays(days) => {
+                json!(world.run_days(days, listener).map_err(|it| halted(world.story(), listener, it))?)
+            }
             Call::Event(text) => json!(world.call(&text, listener)?),
             Call::TakeRecords => return Ok(self.take(|it| ok(Vec::from_iter(it.records().map(values::record))))),
             Call::TakeText => {

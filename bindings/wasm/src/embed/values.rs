@@ -1,5 +1,7 @@
 //! The library's values as JSON, in the shapes of `js/types.ts`.
 
+use std::borrow::Cow;
+
 use moirai::{Diagnostic, Edit, Entity, EntityType, Gathered, News, Source, Value, World};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -54,11 +56,21 @@ pub(crate) fn diagnostics(source: &Source, all: &[Diagnostic]) -> Json {
     all.iter().map(|it| json!(it.located(source))).collect()
 }
 
+pub(crate) fn today(world: &World) -> Json {
+    json!(world.today().map(|it| json!({
+        "year": it.year, "month": it.month, "monthName": it.month_name, "day": it.day,
+        "dayOfYear": it.day_of_year, "daysInYear": world.days_in_year(), "elapsed": it.elapsed,
+    })))
+}
+
 /// There may be millions, so these go straight to text.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Record<'a> {
     id: u64,
     year: i64,
+    date: Cow<'a, str>,
+    public_date: Cow<'a, str>,
     text: &'a str,
     weight: f64,
     rule: &'a str,
@@ -86,6 +98,8 @@ pub(crate) fn record(record: Gathered) -> Record {
     Record {
         id: record.id(),
         year: record.year(),
+        date: record.date(),
+        public_date: record.public_date(),
         text,
         weight: record.weight(),
         rule: record.rule(),

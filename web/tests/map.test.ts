@@ -47,7 +47,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
 
     await page.getByLabel('Find on the map').fill('westby');
     await page.getByRole('option', { name: /Westby/ }).click();
-    const [[x, y], pin] = [await ring(), (await main.locator('.pin').boundingBox())!];
+    const [[x, y], pin] = [await ring(), (await main.locator('.pin:not(.sought)').boundingBox())!];
     expect(Math.hypot(pin.x + pin.width / 2 - x, pin.y + pin.height - y)).toBeLessThan(10);
 
     await button('Now').click();

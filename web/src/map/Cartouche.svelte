@@ -52,10 +52,13 @@
     font-variant-numeric: tabular-nums;
   }
   .scale {
-    bottom: 0.6rem;
+    bottom: 0.7rem;
     display: flex;
     gap: 0.4rem;
     align-items: center;
+    padding: 0.1rem 0.45rem;
+    border-radius: 3px;
+    background: light-dark(#f3ead0b0, #1b1a17a0);
     font-size: 0.72rem;
   }
   i {

@@ -1,4 +1,4 @@
-<!-- Points at a place on a map: with a number for what happened there, or as a ring for what was sought. -->
+<!-- Points at a place on a map: with a number for what happened there, or with a glow for what was sought. -->
 <script lang="ts">
   import { type Frame, onScreen, type Point } from './view';
 
@@ -6,7 +6,8 @@
   const [x, y] = $derived(onScreen(frame, at));
 </script>
 
-<div class={[number ? 'pin' : 'ring', { raised }]} style:left="{x}px" style:top="{y}px" aria-hidden="true">
+{#if !number}<div class="ring" style:left="{x}px" style:top="{y}px"></div>{/if}
+<div class={['pin', { raised, sought: !number }]} style:left="{x}px" style:top="{y}px" aria-hidden="true">
   <b>{number}</b>
 </div>
 
@@ -17,12 +18,10 @@
     pointer-events: none;
   }
   .ring {
-    width: 26px;
-    height: 26px;
-    border: 2.5px solid var(--thread);
-    box-shadow:
-      0 0 0 2px var(--card),
-      0 0 0 9px color-mix(in srgb, var(--thread) 25%, transparent);
+    width: 70px;
+    height: 70px;
+    border: 1px solid color-mix(in srgb, var(--link) 55%, transparent);
+    background: color-mix(in srgb, var(--link) 12%, transparent);
     translate: -50% -50%;
   }
   .pin {
@@ -42,6 +41,10 @@
   }
   .pin b {
     rotate: 45deg;
+  }
+  .sought {
+    background: radial-gradient(var(--card) 3px, var(--link) 3.8px);
+    scale: 1.25;
   }
   .raised {
     z-index: 1;

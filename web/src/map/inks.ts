@@ -16,6 +16,8 @@ const day = {
   line: '#3b3024',
   /** Of the relief. */
   pen: '#3b3024',
+  /** How much of a power's colour its land takes. */
+  share: 0.2,
   river: '#5689a0',
   road: '#7a4a26',
   name: '#2a2118',
@@ -36,6 +38,7 @@ const night: Inks = {
   shallows: ['#12222c', '#142630', '#1c3541', '#162b36', '#223f4c', '#19313d', '#2c4f5c', '#1d3946', '#274957'],
   line: '#c4b899',
   pen: '#121210',
+  share: 0.29,
   river: '#6aa5c0',
   road: '#d3a56e',
   name: '#f2ead6',

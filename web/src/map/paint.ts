@@ -100,7 +100,7 @@ export function paintAreas(brush: Brush, frame: Frame, { areas, political }: Map
   for (const { bounds, ...area } of areas) {
     if (!bounds || bounds[0] > right || bounds[1] > bottom || bounds[2] < left || bounds[3] < top) continue;
     const [outline, colour] = [new Path2D(area.outline), inks.wash(area.colour)];
-    fill(brush, outline, colour, political ? 0.2 : FLAT);
+    fill(brush, outline, colour, political ? inks.share : FLAT);
     if (!political) continue;
     brush.save();
     brush.clip(outline, 'evenodd');

@@ -13,7 +13,8 @@
   const strength = $derived(modeOf(map) === 'plain' ? 100 : 100 * FLAT);
 </script>
 
-<ul aria-label="Legend">
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<ul aria-label="Legend" tabindex="0">
   {#each map.areas.slice(0, MOST) as area, at (at)}
     <li onpointerenter={() => onpoint(area)} onpointerleave={() => onpoint()}>
       <i style:background="color-mix(in srgb, {inks.wash(area.colour)} {strength}%, {inks.paper})"></i>
@@ -28,6 +29,9 @@
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(7rem, 1fr));
     column-gap: 0.6rem;
+    /* However many there are, the records stay in sight. */
+    max-height: 14.3rem;
+    overflow-y: auto;
   }
   ul:empty {
     display: none;
@@ -36,7 +40,9 @@
     display: flex;
     gap: 0.45rem;
     align-items: center;
-    font: 0.86rem/1.5rem var(--serif);
+    min-height: 1.5rem;
+    padding-block: 0.15rem;
+    font: 0.86rem/1.1 var(--serif);
   }
   i {
     flex: none;

@@ -63,6 +63,7 @@ pub use limits::Limits;
 pub use lines::{excerpt, line_starts, one_line, suspects};
 pub use live::{Amendment, DrawOptions, Draws, World, WorldOptions};
 pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, quote, seed};
+pub use live::{Called, PreparedCall, PreparedDraw, PreparedQuery};
 pub use load::Loader;
 pub use plan::QueryPlan;
 pub use run::{Halt, Host};

@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
         Some(arguments.iter().zip(parameters).map(value).collect())
     }
 
-    /// The arguments of a host's draw: its variables of the same names, which are texts or entities.
+    /// The arguments of a host's draw: its variables of the same names. Text is read as a value of another type.
     pub(super) fn host_arguments(&mut self, table: usize) -> Option<Vec<Expr>> {
         let (name, parameters) = (self.tables.all[table].name, self.tables.all[table].parameters.clone());
         let value = |(Name { text, span }, ty): (&Name, Ty)| {
@@ -97,12 +97,14 @@ impl<'a> Checker<'a> {
                 return Some(given.expr);
             }
             let written = match given.expr.ty {
+                _ if given.ty == ty || given.ty == Ty::Error => return Some(given.expr),
+                Type::Text => given.expr,
                 Type::Entity(id) => node(
                     ExprKind::Get(Box::new(given.expr), self.schema.types[id.index()].name_prop),
                     Type::Text,
                     *span,
                 ),
-                _ => given.expr,
+                _ => return Some(self.convert(given, ty)),
             };
             Some(match ty.lowered() {
                 Type::Text => written,

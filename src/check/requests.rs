@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::constants::bare_name;
 use super::expressions::Want;
-use super::names::Item;
+use super::names::{BASIC_TYPES, Item};
 use super::scope::{Frame, Role};
 use super::types::{Ty, Typed, node, nothing, statement};
 use super::{Checker, Declared, builtins, in_passes};
 use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::program::{
-    Deeds, Display, Expr, ExprKind, Gives, Local, PlannedCall, Probe, Program, Query, Reference, Routine, RuleKind,
-    SetRef, Type, TypeId,
+    Deeds, Display, Expr, ExprKind, Gives, Local, PlannedCall, Probe, Program, Query, Reference, Routine, RoutineId,
+    RuleId, RuleKind, SetRef, Type, TypeId,
 };
 use crate::syntax::ast::{self, ExprKind as Ast, Identity, Name, Request};
 use crate::words::Fix;
@@ -36,18 +36,37 @@ pub(crate) enum Asked {
 #[derive(Clone, Copy)]
 pub(crate) struct HostDraw<'a> {
     pub table: &'a str,
-    /// Each variable's name, without `$`, and the name of its type: `string`, or that of an entity.
+    /// Each variable's name, without `$`, and the name of its type.
     pub variables: &'a [(String, String)],
 }
 
 /// Each of these gives its result with its warnings, or else its errors.
 impl<'a> Declared<'a> {
-    pub(crate) fn request(&'a self, story: &'a Program, request: &'a Request) -> (Option<Asked>, Vec<Diagnostic>) {
+    /// `variables` are a query's, and as for a [`HostDraw`].
+    pub(crate) fn request(
+        &'a self,
+        story: &'a Program,
+        request: &'a Request,
+        variables: &'a [(String, String)],
+    ) -> (Option<Asked>, Vec<Diagnostic>) {
         self.check(story, |checker| match request {
-            Request::Query(query) => Some(Asked::Query(checker.probe(QUERY, |this| this.question(query)))),
+            Request::Query(query) => Some(Asked::Query(checker.probe(QUERY, variables, |this| this.question(query)))),
             Request::Call { year, event, arguments, span } => {
                 checker.host_call(*year, event, arguments, *span).map(Asked::Call)
             }
+        })
+    }
+
+    /// An event, with the names of its parameters.
+    pub(crate) fn event(
+        &'a self,
+        story: &'a Program,
+        event: &'a Name,
+    ) -> (Option<(RuleId, Vec<String>)>, Vec<Diagnostic>) {
+        self.check(story, |checker| {
+            let (routine, rule) = checker.host_event(event)?;
+            let parameters = checker.signatures[routine.index()].parameters.iter();
+            Some((rule, parameters.map(|(name, _)| name.text.clone()).collect()))
         })
     }
 
@@ -73,14 +92,41 @@ fn probe(locals: Vec<Type>, body: Expr, gives: Gives) -> Probe {
 }
 
 impl<'a> Checker<'a> {
-    fn probe(&mut self, place: &'static str, check: impl FnOnce(&mut Self) -> (Expr, Gives)) -> Arc<Probe> {
+    fn probe(
+        &mut self,
+        place: &'static str,
+        variables: &'a [(String, String)],
+        check: impl FnOnce(&mut Self) -> (Expr, Gives),
+    ) -> Arc<Probe> {
         self.begin(Frame::default());
+        self.host_variables(variables, Span::NOWHERE, ("bad-value", Role::Context));
         self.references = Some(vec![]);
         let (body, gives) = self.pure(place, check);
         self.refuse_unreadable(&body);
         self.check_percentages_in(&body);
         let references = self.references.take().unwrap_or_default();
-        Arc::new(Probe { references, ..probe(self.end().locals, body, gives) })
+        let mut probe = Probe { references, ..probe(self.end().locals, body, gives) };
+        probe.routine.params = variables.len() as u32;
+        Arc::new(probe)
+    }
+
+    /// Declares them as the first locals.
+    fn host_variables(&mut self, variables: &'a [(String, String)], span: Span, (code, role): (&'static str, Role)) {
+        for (at, (name, type_name)) in variables.iter().enumerate() {
+            let refusal = |message: String| Diagnostic::error(code, Span::NOWHERE, message);
+            let basic = BASIC_TYPES.iter().find(|basic| basic.0 == type_name).map(|basic| Ty::Is(basic.1));
+            let ty = basic.or_else(|| self.defined_type(type_name));
+            if ty.is_none() {
+                let known = self.names.types.names().chain(BASIC_TYPES.map(|basic| basic.0));
+                let help = self.speller.suggest("", type_name, known);
+                self.report(refusal(format!("the story has no type `{type_name}`, for `${name}`")).any_help(help));
+            }
+            // In a draw the last has always won.
+            if role == Role::Context && variables[..at].iter().any(|(earlier, _)| earlier == name) {
+                self.report(refusal(format!("`${name}` is declared twice")));
+            }
+            self.declare_variable(name, span, ty.unwrap_or(Ty::Error), role);
+        }
     }
 
     fn question(&mut self, written: &'a ast::Expr) -> (Expr, Gives) {
@@ -101,13 +147,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn host_call(
-        &mut self,
-        year: Option<(i64, Span)>,
-        event: &'a Name,
-        written: &'a [ast::Expr],
-        span: Span,
-    ) -> Option<PlannedCall> {
+    fn host_event(&mut self, event: &'a Name) -> Option<(RoutineId, RuleId)> {
         let routine = match self.names.items.find(&event.text) {
             Some(Some(Item::Routine(routine))) => Some(routine),
             _ => None,
@@ -122,13 +162,24 @@ impl<'a> Checker<'a> {
             self.report(error.any_help(help));
             return None;
         };
+        Some((routine, rule))
+    }
+
+    fn host_call(
+        &mut self,
+        year: Option<(i64, Span)>,
+        event: &'a Name,
+        written: &'a [ast::Expr],
+        span: Span,
+    ) -> Option<PlannedCall> {
+        let (routine, rule) = self.host_event(event)?;
         let parameters = self.signatures[routine.index()].parameters.clone();
         if parameters.len() != written.len() {
             self.wrong_count(routine, written.len(), span);
             return None;
         }
         let arguments = parameters.into_iter().zip(written).map(|((parameter, ty), argument)| {
-            self.probe(ARGUMENT, |this| {
+            self.probe(ARGUMENT, &[], |this| {
                 let value = match (ty, bare_name(argument)) {
                     (Ty::Is(Type::Entity(id)), Some(name)) if !this.is_param(&name.text) => {
                         this.reference(id, Identity::Name(name.text.clone()), name.span).expr
@@ -151,14 +202,7 @@ impl<'a> Checker<'a> {
         let table = table?;
         let span = self.tables.all[table].span;
         self.begin(Frame::default());
-        for (name, type_name) in draw.variables {
-            let ty = if type_name == "string" { Some(Ty::TEXT) } else { self.defined_type(type_name) };
-            if ty.is_none() {
-                let help = self.speller.suggest("", type_name, self.names.types.names());
-                self.report(refusal(format!("the story has no type `{type_name}`, for `${name}`"), help));
-            }
-            self.declare_variable(name, span, ty.unwrap_or(Ty::Error), Role::Bound);
-        }
+        self.host_variables(draw.variables, span, ("bad-draw", Role::Bound));
         let reported = self.diagnostics.len();
         let arguments = self.host_arguments(table);
         let body =

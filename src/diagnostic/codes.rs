@@ -186,6 +186,7 @@ const SAVES: &[(&str, &str)] = &[
 const REQUESTS: &[(&str, &str)] = &[
     ("ambiguous-name", "Several entities of the type have or had the name."),
     ("bad-call", "A call names no event, or a year that the history lacks."),
+    ("bad-value", "A value that a host passes does not fit what was prepared, or a variable is wrongly declared."),
     ("bad-query", "A query is put to a world of another story."),
     ("bad-watch", "A host watches a type or a property that the story lacks, or a world that keeps no history."),
     ("bad-year", "The past is asked for a year that the history lacks, or has not kept."),

@@ -1,6 +1,7 @@
 //! What has been done to an entity's properties.
 
 use super::groups::Pairs;
+use super::growing::Mark;
 use super::{Entity, History, Position, Property, Value};
 use crate::program::{PropId, TypeId};
 use crate::world::ledger::{Offset, Packing, Raw};
@@ -56,9 +57,9 @@ pub(super) fn written(entry: &Raw) -> Option<(PropId, Row, u64)> {
 struct Changes;
 
 impl Pairs for Changes {
-    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
+    fn for_each(world: &History, from: Mark, mut visit: impl FnMut(TypeId, Row, u32)) {
         let owners: Vec<_> = world.story.0.program.schema.props.iter().map(|prop| prop.owner).collect();
-        for (offset, entry) in world.ledger().entries() {
+        for (offset, entry) in world.ledger().entries_from(from.offset) {
             if let Some((prop, row, _)) = written(&entry) {
                 visit(owners[prop.index()], row, offset);
             }

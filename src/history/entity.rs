@@ -5,7 +5,6 @@ use crate::handles::value_of;
 use crate::order::dedup;
 use crate::program::{PropId, TypeId};
 use crate::words::Text;
-use crate::world::ledger::Raw;
 use crate::world::prose::print_float;
 use crate::world::table::Row;
 use crate::world::texts::UNKNOWN;
@@ -22,10 +21,11 @@ impl History {
     /// The entity that a text such as `Person:12` names.
     pub fn entity(&self, id: &str) -> Option<Entity> {
         let (ty, row) = id.split_once(':')?;
-        self.find(ty, row.parse().ok()?)
+        self.entity_of(ty, row.parse().ok()?)
     }
 
-    fn find(&self, type_name: &str, row: Row) -> Option<Entity> {
+    /// The entity of that type with that number, if there is one.
+    pub fn entity_of(&self, type_name: &str, row: u32) -> Option<Entity> {
         let ty = TypeId(self.story.0.type_names.iter().position(|name| **name == *type_name)? as u32);
         Some(Entity::new(&self.story.0, ty, row)).filter(|entity| self.holds(entity))
     }
@@ -42,24 +42,20 @@ impl History {
     pub fn entities_named(&self, name: &str) -> Vec<Entity> {
         let (story, store) = (&*self.story.0, &self.machine.store);
         let schema = &story.program.schema;
-        let by_default = name.rsplit_once(' ').and_then(|(ty, row)| self.find(ty, row.parse().ok()?));
+        let by_default = name.rsplit_once(' ').and_then(|(ty, row)| self.entity_of(ty, row.parse().ok()?));
         let mut found = Vec::from_iter(by_default.filter(|entity| entity.name(story, store) == name));
-        let singleton = self.find(name.strip_prefix('#').unwrap_or(name), 1);
+        let singleton = self.entity_of(name.strip_prefix('#').unwrap_or(name), 1);
         found.extend(singleton.filter(|entity| schema.types[entity.ty.index()].singleton));
-        if let Some(id) = store.texts.find(name).map(u64::from) {
-            for ((ty, declared), table) in (0..).map(TypeId).zip(&schema.types).zip(&store.tables) {
-                let column = story.blueprint.layout.column(declared.name_prop);
-                let rows = (1..=table.count()).filter(|&row| table.get(row, column) == id);
-                found.extend(rows.map(|row| Entity::new(story, ty, row)));
-            }
-            for (_, entry) in store.ledger.entries() {
-                if let Raw::Changed(prop, row, value) = entry
-                    && let ty = schema.props[prop.index()].owner
-                    && (value, prop) == (id, schema.types[ty.index()].name_prop)
-                {
-                    found.push(Entity::new(story, ty, row));
+        match store.texts.find(name) {
+            Some(id) if store.ledger.is_kept() => found.extend(self.bearers(id)),
+            Some(id) => {
+                for ((ty, declared), table) in (0..).map(TypeId).zip(&schema.types).zip(&store.tables) {
+                    let column = story.blueprint.layout.column(declared.name_prop);
+                    let rows = (1..=table.count()).filter(|&row| table.get(row, column) == u64::from(id));
+                    found.extend(rows.map(|row| Entity::new(story, ty, row)));
                 }
             }
+            None => {}
         }
         dedup(&mut found);
         found

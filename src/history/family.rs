@@ -1,6 +1,7 @@
 //! Kin by descent, as the parent properties stand now. Ancestry may have cycles.
 
 use super::groups::Pairs;
+use super::growing::Mark;
 use super::{Entity, History};
 use crate::maps::Map;
 use crate::order::dedup;
@@ -29,7 +30,7 @@ pub struct Sibling {
 struct Children;
 
 impl Pairs for Children {
-    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
+    fn for_each(world: &History, _: Mark, mut visit: impl FnMut(TypeId, Row, u32)) {
         let types = (0..).map(TypeId).zip(&world.story.0.program.schema.types);
         for (ty, _) in types.filter(|(_, declared)| !declared.parents.is_empty()) {
             for child in 1..=world.machine.store.tables[ty.index()].count() {
@@ -50,7 +51,7 @@ impl History {
 
     fn child_rows(&self, ty: TypeId, row: Row) -> Vec<Row> {
         let has_parents = !self.story.0.program.schema.types[ty.index()].parents.is_empty();
-        if has_parents { self.index.children.of::<Children>(self, ty, row) } else { vec![] }
+        if has_parents { self.index.passing().children.of::<Children>(self, ty, row) } else { vec![] }
     }
 
     /// The parents that are known, each once, in the order of their properties.

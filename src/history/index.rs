@@ -1,7 +1,10 @@
-//! Finding things in a kept history. Each part of the index is built when it is first wanted.
+//! Finding things in a kept history. Each part of the index is built when it is first wanted, and those that a game asks
+//! between its deeds grow with the ledger.
 
+use super::bearers::Bearers;
 use super::catalogue::{Catalogue, Roll};
 use super::groups::{Groups, Pairs};
+use super::growing::{Growing, Mark};
 use super::tracks::Tracks;
 use super::{Entity, History, Record};
 use crate::program::{RuleId, TypeId};
@@ -17,18 +20,44 @@ const YEAR_WORDS: Offset = 2;
 
 #[derive(Default)]
 pub(crate) struct Index {
-    outline: OnceLock<Outline>,
-    catalogue: OnceLock<Catalogue>,
-    firings: OnceLock<Roll>,
-    pub(super) tracks: Tracks,
+    outline: Growing<Outline>,
     mentions: Groups,
     pub(super) changes: Groups,
-    pub(super) children: Groups,
-    pub(super) partnerships: Groups,
+    pub(super) bearers: Growing<Bearers>,
+    /// Boxed, since each of a host's calls looks whether it is there.
+    passing: OnceLock<Box<Passing>>,
+}
+
+/// The parts that are made again once the ledger has grown.
+#[derive(Default)]
+pub(super) struct Passing {
+    catalogue: OnceLock<Catalogue>,
+    firings: OnceLock<Roll>,
+    pub tracks: Tracks,
+    pub children: Groups,
+    pub partnerships: Groups,
+}
+
+impl Index {
+    /// Notes that the ledger has grown.
+    pub(crate) fn age(&mut self) {
+        self.outline.age();
+        self.mentions.age();
+        self.changes.age();
+        self.bearers.age();
+        self.passing.take();
+    }
+
+    pub(super) fn passing(&self) -> &Passing {
+        self.passing.get_or_init(Box::default)
+    }
 }
 
 /// What one pass over the ledger tells.
+#[derive(Default)]
 struct Outline {
+    /// Where the pass goes on.
+    end: Position,
     landmarks: Vec<Position>,
     /// By type and row.
     entities: Vec<Vec<Dates>>,
@@ -78,16 +107,20 @@ impl Position {
 }
 
 impl Outline {
-    fn new(world: &History) -> Outline {
+    fn catch_up(self, world: &History) -> Outline {
+        let Outline { end: mut position, mut landmarks, mut entities } = self;
         let (schema, store) = (&world.story.0.program.schema, &world.machine.store);
         let mut flags = vec![None; schema.props.len()];
         for (ty, roles) in schema.types.iter().map(|ty| ty.roles).enumerate() {
             roles.alive.iter().chain(&roles.dead).for_each(|prop| flags[prop.index()] = Some(ty));
         }
-        let rows = |count: Row| vec![Dates::default(); if store.ledger.is_kept() { count as usize + 1 } else { 0 }];
-        let mut entities: Vec<_> = store.tables.iter().map(|table| rows(table.count())).collect();
-        let (mut landmarks, mut position, mut due) = (vec![Position::default()], Position::default(), STRIDE);
-        for (offset, entry) in store.ledger.entries() {
+        entities.resize(store.tables.len(), vec![]);
+        for (dates, table) in entities.iter_mut().zip(&store.tables).filter(|_| store.ledger.is_kept()) {
+            dates.resize(table.count() as usize + 1, Dates::default());
+        }
+        landmarks.extend(landmarks.is_empty().then(Position::default));
+        let mut due = landmarks[landmarks.len() - 1].offset + STRIDE;
+        for (offset, entry) in store.ledger.entries_from(position.offset) {
             if offset >= due {
                 landmarks.push(Position { offset, ..position });
                 due = offset + STRIDE;
@@ -103,7 +136,7 @@ impl Outline {
                 _ => {}
             }
         }
-        Outline { landmarks, entities }
+        Outline { end: Position { offset: world.mark().offset, ..position }, landmarks, entities }
     }
 }
 
@@ -111,9 +144,9 @@ impl Outline {
 struct Mentions;
 
 impl Pairs for Mentions {
-    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
-        let mut id = 0;
-        for (_, entry) in world.ledger().entries() {
+    fn for_each(world: &History, from: Mark, mut visit: impl FnMut(TypeId, Row, u32)) {
+        let mut id = from.records;
+        for (_, entry) in world.ledger().entries_from(from.offset) {
             if let Raw::Record { template, values } = entry {
                 id += 1;
                 // Its participants depend on its template and its values alone.
@@ -129,15 +162,15 @@ impl History {
     }
 
     fn outline(&self) -> &Outline {
-        self.index.outline.get_or_init(|| Outline::new(self))
+        self.index.outline.get(|known| known.unwrap_or_default().catch_up(self))
     }
 
     pub(super) fn catalogue(&self) -> &Catalogue {
-        self.index.catalogue.get_or_init(|| Catalogue::new(self))
+        self.index.passing().catalogue.get_or_init(|| Catalogue::new(self))
     }
 
     pub(super) fn firing_roll(&self) -> &Roll {
-        self.index.firings.get_or_init(|| Roll::of_firings(self))
+        self.index.passing().firings.get_or_init(|| Roll::of_firings(self))
     }
 
     /// How many entities of a type that is no singleton were created before an offset.

@@ -1,5 +1,6 @@
 //! Reading a world: its entities, records and past, with their lives, families and causes.
 
+mod bearers;
 mod calls;
 mod catalogue;
 mod census;
@@ -13,6 +14,7 @@ mod family;
 mod fates;
 mod firing;
 mod groups;
+mod growing;
 mod index;
 mod life;
 mod listing;
@@ -68,7 +70,7 @@ pub struct History {
     pub(crate) calls: Vec<Call>,
     /// Whether it is a year that its world has left behind.
     is_past: bool,
-    /// Whatever adds to the ledger must empty it.
+    /// Whatever adds to the ledger must [`age`](index::Index::age) it.
     pub(crate) index: index::Index,
 }
 

@@ -1,6 +1,7 @@
 //! Partners past and present, read from the changes to a type's `@partner` property.
 
 use super::groups::Pairs;
+use super::growing::Mark;
 use super::{Entity, History};
 use crate::program::TypeId;
 use crate::world::ledger::{Offset, Raw};
@@ -26,7 +27,7 @@ pub struct Partnership {
 struct Vows;
 
 impl Pairs for Vows {
-    fn for_each(world: &History, mut visit: impl FnMut(TypeId, Row, u32)) {
+    fn for_each(world: &History, _: Mark, mut visit: impl FnMut(TypeId, Row, u32)) {
         let (schema, tables) = (&world.story.0.program.schema, &world.machine.store.tables);
         // By property, if it is a partner: whom each row names.
         let mut named: Vec<Vec<Row>> = vec![vec![]; schema.props.len()];
@@ -57,7 +58,7 @@ impl History {
         let mut all: Vec<Partnership> = vec![];
         // By partner, the place in `all` of a partnership that has not ended.
         let (mut open, mut mine) = (std::collections::BTreeMap::<Row, usize>::new(), 0);
-        for offset in self.index.partnerships.of::<Vows>(self, ty, me) {
+        for offset in self.index.passing().partnerships.of::<Vows>(self, ty, me) {
             let Raw::Changed(_, row, new) = self.ledger().at(offset) else { continue };
             let (left, joined) = match (row == me, new as Row) {
                 (true, new) => (std::mem::replace(&mut mine, new), new),

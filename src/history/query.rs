@@ -60,7 +60,7 @@ impl fmt::Debug for Answer {
 }
 
 /// The entities that a probe names, each with its local.
-pub(super) type Given = Vec<(Local, Row)>;
+pub(crate) type Given = Vec<(Local, Row)>;
 
 impl History {
     /// Answers a query that is asked once.
@@ -84,7 +84,16 @@ impl History {
     }
 
     pub(super) fn answer(&mut self, query: &Query, given: &Given, host: &mut dyn Host) -> Result<Answer, Halt> {
-        let seen = self.machine.look(&self.story.0, &query.probe, given, host)?;
+        self.answer_with(query, (given, &[]), host)
+    }
+
+    pub(crate) fn answer_with(
+        &mut self,
+        query: &Query,
+        (given, arguments): (&Given, &[Loose]),
+        host: &mut dyn Host,
+    ) -> Result<Answer, Halt> {
+        let seen = self.machine.look_with(&self.story.0, &query.probe, (given, arguments), host)?;
         let (store, mut texts) = (&self.machine.store, Texts::default());
         let member = |bits: u64| match query.ty() {
             Type::Text => texts.intern(store.texts.get(bits as TextId)).into(),
@@ -106,6 +115,11 @@ impl History {
         if !self.story.is(&query.story) {
             let error = Diagnostic::error("bad-query", Span::NOWHERE, "this query was prepared for another story");
             return Err(Halt::Fault(error.into()));
+        }
+        if query.probe.routine.params > 0 {
+            let error =
+                Diagnostic::error("bad-value", Span::NOWHERE, "this query has variables, and is given no values");
+            return Err(Halt::Fault(error.help("ask it with `ask_with`").into()));
         }
         self.identify(&query.probe)
     }

@@ -70,7 +70,7 @@ impl History {
     /// The tracks of some properties. A host that asks once pays only for those, and one that comes back gets all.
     pub(super) fn tracks(&self, wanted: &[PropId]) -> Vec<&Track> {
         let (props, store) = (&self.story.0.program.schema.props, &self.machine.store);
-        let known = self.index.tracks.0.get_or_init(|| props.iter().map(|_| OnceLock::new()).collect());
+        let known = self.index.passing().tracks.0.get_or_init(|| props.iter().map(|_| OnceLock::new()).collect());
         if wanted.iter().any(|prop| known[prop.index()].get().is_none()) {
             let all = known.iter().any(|track| track.get().is_some());
             let mut making: Vec<Option<Track>> = props.iter().map(|_| None).collect();

@@ -4,6 +4,7 @@ use super::World;
 use crate::check::Asked;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::{Call, History, check_year};
+use crate::maps::Map;
 use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId, YEAR_END};
 use crate::run::{Halt, Host, Loose, Seen};
 use crate::save::Deed;
@@ -24,10 +25,20 @@ impl World {
         let [Asked::Call(call)] = &asked[..] else { unreachable!("it was read as one call") };
         let made = self.run(0, host).and_then(|()| {
             let arguments = self.arguments(call, host)?;
-            self.fire(written(&story, call), call.rule, &arguments, host)
-                .inspect_err(|halt| self.halt = (*halt == Halt::Cancelled).then_some(Halt::Cancelled))
+            self.fire_for_host(written(&story, call), call.rule, &arguments, host)
         });
         made.map_err(|halt| story.failure(halt))
+    }
+
+    pub(super) fn fire_for_host(
+        &mut self,
+        text: &str,
+        rule: RuleId,
+        arguments: &[Loose],
+        host: &mut dyn Host,
+    ) -> Result<(), Halt> {
+        self.fire(text, rule, arguments, host)
+            .inspect_err(|halt| self.halt = (*halt == Halt::Cancelled).then_some(Halt::Cancelled))
     }
 
     /// Like [`run`](World::run), for a history that ends there.
@@ -127,8 +138,8 @@ impl World {
     ) -> Result<(), Halt> {
         let (year, History { story, machine, calls, index, .. }) = (self.year(), &mut self.history);
         let event = &story.0.program.rules[rule.index()].name;
-        let repeat = calls.iter().rev().take_while(|it| it.year == year).filter(|it| it.event == *event).count();
-        *index = Default::default();
+        let repeat = self.repeats.count(calls, year, (rule, event));
+        index.age();
         self.journal.deeds.push(Deed::call(&story.0, (year, machine.day_reached()), text, rule, arguments));
         calls.push(Call { year, text: text.to_owned(), event: event.clone() });
         let made = machine.call_for_host(&story.0, (rule, arguments), (calls.len() as u32, repeat as u64), host);
@@ -137,6 +148,21 @@ impl World {
             calls.pop();
         }
         made
+    }
+}
+
+/// By event: the year of its last call, how many calls of any event were before that, and how many of those were its own
+/// in that year. A game may make thousands in one.
+#[derive(Default)]
+pub(super) struct Repeats(Map<RuleId, (i64, usize, usize)>);
+
+impl Repeats {
+    /// How often an event has been called in this year.
+    fn count(&mut self, calls: &[Call], year: i64, (rule, event): (RuleId, &str)) -> usize {
+        let known = self.0.entry(rule).or_insert((year, 0, 0));
+        let later = calls[known.1..].iter().rev().take_while(|it| it.year == year).filter(|it| it.event == event);
+        *known = (year, calls.len(), later.count() + if known.0 == year { known.2 } else { 0 });
+        known.2
     }
 }
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::{World, draws};
 use crate::check::HostDraw;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
+use crate::history::History;
 use crate::maps::Map;
-use crate::program::Probe;
+use crate::program::{Probe, Type};
 use crate::run::{Halt, Host, Loose};
 use crate::save::{Deed, Variable};
 use crate::words::Rng;
@@ -45,50 +46,61 @@ impl World {
         with: &[(String, Variable)],
         host: &mut dyn Host,
     ) -> Result<String, Box<LoadError>> {
+        let grammar = &self.story.0.program.grammar;
+        let needs_context = grammar.find(table).is_none_or(|pool| grammar.has_context(pool));
+        let checked = needs_context.then(|| self.check_draw(table, with)).transpose()?;
+        let checked = checked.as_ref().map(|(probe, arguments)| (probe, &arguments[..]));
+        self.draw_checked((table, number), checked, || with.into(), host)
+    }
+
+    /// A table with no guards or holes needs no probe. `with` gives the variables, for the journal.
+    pub(super) fn draw_checked(
+        &mut self,
+        (table, number): (&str, u64),
+        checked: Option<(&Arc<Probe>, &[Loose])>,
+        with: impl FnOnce() -> Vec<(String, Variable)>,
+        host: &mut dyn Host,
+    ) -> Result<String, Box<LoadError>> {
         let key = Rng::new(self.journal.seed).fork(DRAW).fork(Rng::label(table)).fork(number);
-        let (story, used_up) = (self.story.clone(), self.machine.used_up());
-        let grammar = &story.0.program.grammar;
+        let History { story, machine, .. } = &mut self.history;
+        let (grammar, used_up) = (&story.0.program.grammar, machine.used_up());
         let text = match grammar.find(table).filter(|&pool| !grammar.has_context(pool)) {
-            Some(pool) => self.machine.draw_alone(&story.0, pool, key).map_err(|halt| story.failure(halt))?,
-            None => self.draw_in_context(table, key, with, host)?,
+            Some(pool) => machine.draw_alone(&story.0, pool, key),
+            None => {
+                let (probe, arguments) = checked.expect("the draw has been checked");
+                machine.draw_for_host(&story.0, probe, ((key, false), arguments), host)
+            }
         };
+        let text = text.map_err(|halt| story.failure(halt))?;
         if self.machine.used_up() != used_up {
             let (year, day) = (self.year(), self.machine.day_reached());
-            self.journal.deeds.push(Deed::Draw { year, day, table: table.into(), number, with: with.into() });
+            self.journal.deeds.push(Deed::Draw { year, day, table: table.into(), number, with: with() });
         }
-        self.journal.draws.insert(table.to_owned(), number.wrapping_add(1));
+        match self.journal.draws.get_mut(table) {
+            Some(count) => *count = number.wrapping_add(1),
+            None => _ = self.journal.draws.insert(table.to_owned(), number.wrapping_add(1)),
+        }
         Ok(text)
     }
 
-    fn draw_in_context(
+    fn check_draw(
         &mut self,
         table: &str,
-        key: Rng,
         with: &[(String, Variable)],
-        host: &mut dyn Host,
-    ) -> Result<String, Box<LoadError>> {
-        let bind = |(name, value): &(String, Variable)| match value {
-            Variable::Text(text) => Ok(((name.clone(), "string".to_owned()), Loose::Text(text.clone()))),
-            Variable::Entity(id) => match self.entity(id) {
-                Some(it) => Ok(((name.clone(), it.type_name().to_owned()), Loose::Bits(it.id().into()))),
-                None => {
-                    let error = Diagnostic::error("bad-draw", Span::NOWHERE, format!("the world has no `{id}`"));
-                    Err(self.story.failure(Halt::Fault(error.into())))
-                }
-            },
-        };
-        let (variables, arguments): (Vec<_>, Vec<_>) = with.iter().map(bind).collect::<Result<_, _>>()?;
-        let kind = (table.to_owned(), variables);
+    ) -> Result<(Arc<Probe>, Vec<Loose>), Box<LoadError>> {
+        let variables = with.iter().map(|(name, value)| (name.clone(), value.type_name().to_owned()));
+        let kind = (table.to_owned(), variables.collect::<Vec<_>>());
         if !self.draws.contains_key(&kind) {
             let probe = self.story.check_draw(HostDraw { table, variables: &kind.1 })?;
             self.draws.insert(kind.clone(), probe);
         }
-        let drawn = self.history.machine.draw_for_host(
-            &self.history.story.0,
-            &self.draws[&kind],
-            ((key, false), &arguments),
-            host,
-        );
-        drawn.map_err(|halt| self.story.failure(halt))
+        let probe = &self.draws[&kind];
+        let bind = |((name, value), &ty): (&(String, Variable), &Type)| {
+            value.value(&self.story.0, &self.machine.store, ty).ok_or_else(|| {
+                let error = Diagnostic::error("bad-draw", Span::NOWHERE, format!("the world has no such `${name}`"));
+                self.story.failure(Halt::Fault(error.into()))
+            })
+        };
+        Ok((probe.clone(), with.iter().zip(&probe.routine.locals).map(bind).collect::<Result<_, _>>()?))
     }
 }

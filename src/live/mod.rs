@@ -1,11 +1,13 @@
 //! The world that a host holds: running it, calling into it, hearing of it, saving it and taking it up again.
 
 mod amend;
+mod arguments;
 mod batch;
 mod calls;
 mod digest;
 mod draw;
 mod draws;
+mod prepared;
 mod replay;
 mod resume;
 mod saving;
@@ -15,6 +17,7 @@ mod world;
 pub use amend::Amendment;
 pub use batch::{Batch, Cancel, Gathered, GatheredLink};
 pub use draws::{DrawOptions, Draws};
+pub use prepared::{Called, PreparedCall, PreparedDraw, PreparedQuery};
 pub use watch::{News, Watcher};
 pub use world::{World, WorldOptions};
 
@@ -50,5 +53,6 @@ const _: fn() = || {
     fn moves<T: Send>() {}
     fn is_shared<T: Send + Sync>() {}
     is_shared::<(Story, crate::Query, crate::Save, Cancel)>();
+    is_shared::<(PreparedCall, PreparedQuery, PreparedDraw)>();
     moves::<(World, Batch, Watcher)>();
 };

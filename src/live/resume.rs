@@ -66,6 +66,8 @@ impl World {
             let deeds = &self.journal.deeds[again.journal.deeds.len()..];
             // The dated calls that were made are among the deeds.
             again.planned = self.story.1.calls.len();
+            // The host may have chosen that for some of the years, and it changes none that has no fault.
+            again.survive_faults(true);
             again.run(0, host)?;
             again.relive(deeds, (self.year(), self.machine.day_reached()), release, host)?;
             if again.machine.records != self.machine.records || Digest::of_state(&again) != Digest::of_state(self) {
@@ -74,6 +76,7 @@ impl World {
             again.planned = self.planned;
             again.journal.draws.clone_from(&self.journal.draws);
         }
+        again.survive_faults(self.machine.survives_faults());
         *self = again;
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::calls::Repeats;
 use super::draw::Checked;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::history::{Call, History};
@@ -29,6 +30,7 @@ pub struct World {
     pub(super) planned: usize,
     pub(super) journal: Journal,
     pub(super) draws: Checked,
+    pub(super) repeats: Repeats,
 }
 
 impl Deref for World {
@@ -51,7 +53,14 @@ impl World {
     pub fn new(story: &Story, seed: u64, options: WorldOptions) -> World {
         let blank = |keep_history| {
             let history = History::new(story, Machine::new(&story.0, seed, keep_history, options.profile));
-            World { history, halt: None, planned: 0, journal: Journal::new(seed), draws: Checked::default() }
+            World {
+                history,
+                halt: None,
+                planned: 0,
+                journal: Journal::new(seed),
+                draws: Checked::default(),
+                repeats: Repeats::default(),
+            }
         };
         let mut world = blank(options.keep_history || story.1.has_names);
         match story.1.origin.fit.as_ref().map_or(Ok(()), |fit| world.resume(fit)) {
@@ -115,7 +124,7 @@ impl World {
             let end = self.machine.store.ledger.end();
             self.halt = self.advance(goal, host).err();
             if goal.0 > 0 || end != self.machine.store.ledger.end() {
-                self.history.index = Default::default();
+                self.history.index.age();
             }
         }
         self.halt.clone().map_or(Ok(()), Err)

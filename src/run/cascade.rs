@@ -93,7 +93,7 @@ impl Machine {
     #[inline(always)]
     fn end(&mut self, stopped: bool) {
         let firing = &self.firing;
-        self.coverage.ended(firing.unit, stopped);
+        self.coverage.ended(firing.unit, stopped, firing.node == 0);
         if !self.changes.close(firing.node, firing.key, firing.stamp) {
             self.lineage.truncate(firing.node);
             if firing.scheduled == 0 {

@@ -33,6 +33,8 @@ pub(crate) struct Coverage {
     pub unknowns: Vec<u64>,
     /// What caused the stop that is under way. There is nothing to blame after an `else`.
     pub(super) stop: Option<Pc>,
+    /// Set whenever the first firing of a cascade does not complete.
+    pub root_stopped: bool,
 }
 
 /// This many failures are looked into, and as many again each time that their number doubles.
@@ -45,13 +47,19 @@ impl Coverage {
             picks: vec![PickCount::default(); code.picks.len()],
             unknowns: vec![0; code.nullable_holes.len()],
             stop: None,
+            root_stopped: false,
         }
     }
 
     #[inline(always)]
-    pub(super) fn ended(&mut self, unit: UnitId, stopped: bool) {
+    pub(super) fn ended(&mut self, unit: UnitId, stopped: bool, is_root: bool) {
         let count = &mut self.units[unit as usize];
-        if stopped && self.stop.is_some() { count.stop = self.stop } else { count.completed += 1 }
+        if stopped && self.stop.is_some() {
+            count.stop = self.stop;
+            self.root_stopped |= is_root;
+        } else {
+            count.completed += 1
+        }
     }
 
     #[inline(always)]

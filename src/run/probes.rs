@@ -85,11 +85,23 @@ impl Machine {
         given: &[(Local, Row)],
         host: &mut dyn Host,
     ) -> Result<Seen, Halt> {
+        self.look_with(story, probe, (given, &[]), host)
+    }
+
+    /// The same for a probe with variables.
+    pub(crate) fn look_with(
+        &mut self,
+        story: &Loaded,
+        probe: &Arc<Probe>,
+        (given, arguments): (&[(Local, Row)], &[Loose]),
+        host: &mut dyn Host,
+    ) -> Result<Seen, Halt> {
         let own = std::mem::replace(&mut self.drawer, drawer(story, self.first_seed));
         let seen = self.probe(story, probe, host, |machine| {
             let key = machine.first_seed.fork(LOOK);
             machine.firing.key = given.iter().fold(key, |key, &(_, row)| key.fork(row.into()));
             given.iter().for_each(|&(local, row)| machine.registers[local.index()] = row.into());
+            machine.pass_arguments(arguments);
         });
         self.drawer = own;
         seen
@@ -106,20 +118,24 @@ impl Machine {
     ) -> Result<String, Halt> {
         let seen = self.probe(story, probe, host, |machine| {
             (machine.request, machine.firing.key) = (Some(request), request.0);
-            for (at, argument) in arguments.iter().enumerate() {
-                machine.registers[at] = match argument {
-                    Loose::Bits(bits) => *bits,
-                    Loose::Text(text) => {
-                        machine.page.clear();
-                        machine.page.push_str(text);
-                        machine.keep_page()
-                    }
-                };
-            }
+            machine.pass_arguments(arguments);
         });
         self.request = None;
         self.drawer.abort();
         Ok(seen?.into_value().into_text())
+    }
+
+    fn pass_arguments(&mut self, arguments: &[Loose]) {
+        for (at, argument) in arguments.iter().enumerate() {
+            self.registers[at] = match argument {
+                Loose::Bits(bits) => *bits,
+                Loose::Text(text) => {
+                    self.page.clear();
+                    self.page.push_str(text);
+                    self.keep_page()
+                }
+            };
+        }
     }
 
     fn probe(

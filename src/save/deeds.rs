@@ -47,6 +47,31 @@ pub(crate) enum Variable {
     Text(String),
     /// As `Person:12`.
     Entity(String),
+    /// The name of a type, and a value of it.
+    Typed(String, Argument),
+}
+
+impl Variable {
+    pub(crate) fn typed(story: &Loaded, ty: Type, value: &Loose) -> Variable {
+        Variable::Typed(story.program.schema.type_name(ty).into(), Argument::new(value, ty))
+    }
+
+    pub(crate) fn type_name(&self) -> &str {
+        match self {
+            Variable::Text(_) => "string",
+            Variable::Entity(id) => id.split_once(':').map_or(id, |(ty, _)| ty),
+            Variable::Typed(ty, _) => ty,
+        }
+    }
+
+    /// `ty` is the type of that name.
+    pub(crate) fn value(&self, story: &Loaded, store: &Store, ty: Type) -> Option<Loose> {
+        match self {
+            Variable::Text(text) => Some(Loose::Text(text.clone())),
+            Variable::Entity(id) => Argument::Whole(id.split_once(':')?.1.parse().ok()?).value(story, store, ty),
+            Variable::Typed(_, value) => value.value(story, store, ty),
+        }
+    }
 }
 
 /// Version 1 had no days.
@@ -61,11 +86,8 @@ fn parameters(story: &Loaded, rule: RuleId) -> &[Type] {
 
 impl Deed {
     pub(crate) fn call(story: &Loaded, (year, day): (i64, u32), text: &str, rule: RuleId, arguments: &[Loose]) -> Deed {
-        let arguments = arguments.iter().zip(parameters(story, rule)).map(|(argument, ty)| match argument {
-            Loose::Text(text) => Argument::Text(text.clone()),
-            &Loose::Bits(bits) if ty.is_float() => Argument::Text(format!("{:?}", to_float(bits))),
-            &Loose::Bits(bits) => Argument::Whole(bits as i64),
-        });
+        let arguments =
+            arguments.iter().zip(parameters(story, rule)).map(|(argument, &ty)| Argument::new(argument, ty));
         let event = story.program.rules[rule.index()].name.clone();
         Deed::Call { year, day, text: text.to_owned(), event, arguments: arguments.collect() }
     }
@@ -86,9 +108,23 @@ pub(crate) fn resolve(
     let mut rules = (0..).map(RuleId).zip(&story.program.rules);
     let (rule, _) = rules.find(|(_, rule)| rule.name == event && matches!(rule.kind, RuleKind::Event { .. }))?;
     let types = Some(parameters(story, rule)).filter(|types| types.len() == arguments.len())?;
-    let values = arguments.iter().zip(types).map(|(argument, &ty)| {
+    let values = arguments.iter().zip(types).map(|(argument, &ty)| argument.value(story, store, ty));
+    Some((rule, values.collect::<Option<_>>()?))
+}
+
+impl Argument {
+    fn new(value: &Loose, ty: Type) -> Argument {
+        match value {
+            Loose::Text(text) => Argument::Text(text.clone()),
+            &Loose::Bits(bits) if ty.is_float() => Argument::Text(format!("{:?}", to_float(bits))),
+            &Loose::Bits(bits) => Argument::Whole(bits as i64),
+        }
+    }
+
+    /// None if the world has no such value.
+    fn value(&self, story: &Loaded, store: &Store, ty: Type) -> Option<Loose> {
         let up_to = |whole: i64, most: usize| (whole as u64 <= most as u64).then_some(Loose::Bits(whole as u64));
-        match (argument, ty) {
+        match (self, ty) {
             (Argument::Text(text), Type::Text) => Some(Loose::Text(text.clone())),
             (Argument::Text(digits), Type::Float | Type::Percentage) => {
                 let range = if ty == Type::Float { f64::MIN..=f64::MAX } else { 0.0..=100.0 };
@@ -103,6 +139,5 @@ pub(crate) fn resolve(
             (&Argument::Whole(whole), Type::Entity(id)) => up_to(whole, store.tables[id.index()].count() as usize),
             _ => None,
         }
-    });
-    Some((rule, values.collect::<Option<_>>()?))
+    }
 }

@@ -38,6 +38,12 @@ impl Story {
         Ok(self.queries(&[("<query>", text)])?.1.remove(0))
     }
 
+    pub(crate) fn query_with(&self, text: &str, variables: &[(String, String)]) -> Result<Query, Box<LoadError>> {
+        let (story, asked) = self.with_requests_taking([(RequestKind::Query, "<query>", text)], variables)?;
+        let [Asked::Query(probe)] = &asked[..] else { unreachable!("it was read as one query") };
+        Ok(Query { story, probe: probe.clone() })
+    }
+
     /// Prepares queries, each a name for its errors and its text, and gives the [story](Query::story) that they share.
     ///
     /// # Errors

@@ -8,9 +8,9 @@ use crate::compile::Common;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::load::too_large;
 use crate::order::Order;
-use crate::program::{PlannedCall, Probe};
+use crate::program::{PlannedCall, Probe, RuleId};
 use crate::source::{Source, nul_error};
-use crate::syntax::ast::{Request, RequestKind};
+use crate::syntax::ast::{Name, Request, RequestKind};
 use crate::syntax::{parse_request, slice};
 
 /// What errors call the text of a call, in place of a file's name.
@@ -67,6 +67,15 @@ impl Story {
         &self,
         texts: impl IntoIterator<Item = (RequestKind, &'a str, &'a str)>,
     ) -> Result<(Story, Vec<Asked>), Box<LoadError>> {
+        self.with_requests_taking(texts, &[])
+    }
+
+    /// The same, for queries that have variables.
+    pub(super) fn with_requests_taking<'a>(
+        &self,
+        texts: impl IntoIterator<Item = (RequestKind, &'a str, &'a str)>,
+        variables: &[(String, String)],
+    ) -> Result<(Story, Vec<Asked>), Box<LoadError>> {
         let (story, Requests { origin, calls, has_names, warnings, texts: known, page, .. }) = (&*self.0, &*self.1);
         let mut more = Requests {
             origin: origin.clone(),
@@ -87,8 +96,9 @@ impl Story {
                 continue;
             }
             more.texts.push(Arc::new(Text { name: name.into(), start, text: text.into() }));
-            let checked =
-                self.parse(kind, start, text).map(|it| story.tree.borrow_dependent().request(&story.program, &it));
+            let checked = self
+                .parse(kind, start, text)
+                .map(|it| story.tree.borrow_dependent().request(&story.program, &it, variables));
             match checked {
                 Ok((Some(asked), warnings)) => {
                     more.take_in(&story.source, &asked, text, warnings);
@@ -112,6 +122,13 @@ impl Story {
         let request = parse_request(&page, start, kind, self.0.limits.nesting, self.0.program.edition);
         page.truncate(start);
         request
+    }
+
+    /// An event, with the names of its parameters.
+    pub(crate) fn check_event(&self, event: &str) -> Result<(RuleId, Vec<String>), Box<LoadError>> {
+        let name = Name { text: event.into(), span: Span::NOWHERE };
+        let (event, errors) = self.0.tree.borrow_dependent().event(&self.0.program, &name);
+        event.ok_or_else(|| LoadError::new(self.source(), errors))
     }
 
     pub(crate) fn check_draw(&self, draw: HostDraw) -> Result<Arc<Probe>, Box<LoadError>> {

@@ -1,6 +1,6 @@
 //! A world that kept no history, and is saved after all.
 
-use moirai::{LoadOptions, Save, World};
+use moirai::{LoadOptions, Save, Source, Story, World};
 
 use crate::{KEPT, UNKEPT, port_with, state};
 
@@ -29,4 +29,16 @@ fn it_gives_the_save_of_one_that_kept_it_and_so_again_after_a_resumption() {
         assert_eq!((state(&unkept), unkept.calls()), (state(&kept), kept.calls()));
         story = Save::read(&bytes).unwrap().story(&LoadOptions::default()).unwrap();
     }
+}
+
+#[test]
+fn it_outlives_the_faults_that_it_survived() {
+    let text = "@frequency(1, EveryXYear, 1) event toll { record('{6 / (#Time.year % 2)}') }";
+    let story = Story::load(Source::new("toll.moi", text), &LoadOptions::default()).unwrap();
+    let mut world = World::new(&story, 1, UNKEPT);
+    world.survive_faults(true);
+    world.run(3, &mut ()).unwrap();
+    world.recall(UNKEPT, &mut ()).unwrap();
+    world.run(2, &mut ()).unwrap();
+    assert!(world.records().map(|record| record.year()).eq([1, 3, 5]));
 }

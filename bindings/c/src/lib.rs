@@ -4,6 +4,7 @@ mod arguments;
 mod data;
 mod days;
 mod guard;
+mod prepared;
 mod reading;
 mod records;
 mod saves;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use moirai::{Batch, Cancel, Story};
+use moirai::{Batch, Cancel, Entity, Story};
 
 use crate::arguments::result;
 use crate::data::{Arena, MoiraiEntity, MoiraiText};
@@ -83,6 +83,12 @@ impl Records {
         let (records, links, dates, passing, origins, mut lasting): (_, _, _, _, _, Arena) = Default::default();
         let type_names = story.types().map(|ty| lasting.text(ty.name())).collect();
         Records { unread, cancel: cancel.clone(), read, records, links, dates, passing, type_names, origins, lasting }
+    }
+
+    /// With a type's name that lasts as long as the world.
+    pub(crate) fn entity(&self, story: &Story, entity: &Entity) -> MoiraiEntity {
+        let ty = story.entity_type(entity.type_name()).expect("it is of this story");
+        MoiraiEntity { type_name: self.type_names[ty.index()], id: entity.id() }
     }
 
     /// The error for a run that they have cancelled, if they have.

@@ -120,7 +120,7 @@ pub unsafe extern "C" fn moirai_world_run(world: *mut MoiraiWorld, years: u64) -
     })
 }
 
-/// Runs an event now, given as `event(arguments)`: `slay(Person:12, 'a wolf')`.
+/// Runs an event now, given as `event(arguments)`: `slay(Person:12, 'a wolf')`. One that faults is undone, and refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_world_call(world: *mut MoiraiWorld, call: *const c_char) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.

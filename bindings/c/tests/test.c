@@ -155,9 +155,9 @@ static void a_world_is_read_called_watched_and_drawn_from(void) {
     CHECK(!moirai_world_draw(world, "Cry", (const char *[]){"t=Town:2"}, 1, &text) && is(text, "For Åby 2!"));
     FAILS(moirai_world_draw(world, "Sigh", NULL, 0, &text), REFUSED, "no table `Sigh`");
     FAILS(moirai_world_call(world, "annex(Town:9, Town:1, 1)"), REFUSED, "Town:9");
-    FAILS(moirai_world_call(world, "annex(Town:2, Town:1, 0)"), FAULT, "12 / $n");
-    FAILS(moirai_world_run(world, 1), FAULT, "12 / $n");
-    CHECK(!moirai_world_year(world, &year) && year == 4);
+    FAILS(moirai_world_call(world, "annex(Town:2, Town:1, 0)"), REFUSED, "12 / $n");
+    CHECK(!moirai_world_get(world, "Town", 2, "wards", &value) && value.count == 0);
+    CHECK(!moirai_world_run(world, 1) && !moirai_world_year(world, &year) && year == 5);
     moirai_world_free(world);
 }
 
@@ -315,6 +315,53 @@ static void a_world_with_no_history_stays_small_and_survives_a_save_that_is_too_
     moirai_story_free(story);
 }
 
+static MoiraiValue of(MoiraiKind kind, const char *text, int64_t number) {
+    return (MoiraiValue){.kind = kind, .text = {text, strlen(text)}, .number = number};
+}
+
+static void what_is_prepared_takes_values(void) {
+    MoiraiText text = file("tests/embedding/typed.moi");
+    MoiraiStory *story;
+    MoiraiWorld *world;
+    MoiraiPrepared *enlist, *strongest, *hail;
+    OK(moirai_story_load("typed.moi", text.bytes, text.length, NULL, &story));
+    FAILS(moirai_story_prepare_call(story, "enlst", &enlist), REFUSED, "enlist");
+    FAILS(moirai_story_prepare_query(story, "$n", (const char *[]){"n=int"}, 1, &strongest), REFUSED, "no type `int`");
+    OK(moirai_story_prepare_call(story, "enlist", &enlist));
+    OK(moirai_story_prepare_query(story, "if $p.might > $least { $p } else { $p.lord }", (const char *[]){"p=Person", "least=float"}, 2, &strongest));
+    OK(moirai_story_prepare_draw(story, "Hail", (const char *[]){"who=string", "p=Person"}, 2, &hail));
+    OK(moirai_world_new(story, 1, false, NULL, &world));
+    moirai_story_free(story);
+
+    MoiraiCalled called;
+    MoiraiValue answer, tom = of(MOIRAI_KIND_ENTITY, "Person", 1), name = {.kind = MOIRAI_KIND_TEXT, .text = {"Tomb", 3}};
+    MoiraiValue values[] = {name, tom, {.kind = MOIRAI_KIND_FLOAT, .real = 2.5}, of(MOIRAI_KIND_ENUM, "Man at arms", 0), of(MOIRAI_KIND_BOOL, "", 1)};
+    OK(moirai_world_call_with(world, enlist, values, 5, &called));
+    CHECK(called.completed && called.created_count == 1 && is(called.created->type_name, "Person") && called.created->id == 2);
+    values[1] = (MoiraiValue){0};
+    CHECK(!moirai_world_call_with(world, enlist, values, 5, &called) && !called.completed && called.created->id == 3);
+    for (int least = 2; least < 4; least++) {
+        OK(moirai_world_ask_with(world, strongest, (MoiraiValue[]){of(MOIRAI_KIND_ENTITY, "Person", 2), of(MOIRAI_KIND_NUMBER, "", least)}, 2, &answer));
+        CHECK(answer.kind == MOIRAI_KIND_ENTITY && is(answer.text, "Person") && answer.number == 4 - least);
+    }
+    OK(moirai_world_draw_with(world, hail, (MoiraiValue[]){name, of(MOIRAI_KIND_ENTITY, "Person", 2)}, 2, &text));
+    CHECK(is(text, "Tom hails Tom, a Man at arms"));
+
+    values[1] = name;
+    FAILS(moirai_world_call_with(world, enlist, values, 5, &called), REFUSED, "never taken for an entity");
+    FAILS(moirai_world_call_with(world, hail, values, 5, &called), BAD_ARGUMENT, "is no call");
+    FAILS(moirai_world_call_with(world, enlist, &(MoiraiValue){.kind = 99}, 1, &called), BAD_ARGUMENT, "99 is no");
+    FAILS(moirai_world_ask_with(world, strongest, (MoiraiValue[]){of(MOIRAI_KIND_ENTITY, "Person", -1)}, 1, &answer), BAD_ARGUMENT, "no Person:-1");
+    FAILS(moirai_world_draw_with(world, hail, (MoiraiValue[]){of(MOIRAI_KIND_TEXT, "\xff", 0)}, 1, &text), BAD_ARGUMENT, "not UTF-8");
+    NULLS(moirai_world_call_with(world, NULL, NULL, 0, &called), "prepared");
+    NULLS(moirai_world_call_with(world, enlist, NULL, 5, &called), "values");
+    moirai_prepared_free(enlist);
+    moirai_prepared_free(strongest);
+    moirai_prepared_free(hail);
+    moirai_prepared_free(NULL);
+    moirai_world_free(world);
+}
+
 static void *run_for_ever(void *world) {
     FAILS(moirai_world_run(world, UINT64_MAX), CANCELLED, "cancelled");
     return NULL;
@@ -467,6 +514,7 @@ int main(void) {
     a_restored_world_goes_on_the_same();
     a_save_goes_on_under_another_story_seed_and_param();
     a_save_is_rewound_and_amended();
+    what_is_prepared_takes_values();
     a_save_of_either_version_opens_unless_that_is_cancelled();
     a_world_with_no_history_stays_small_and_survives_a_save_that_is_too_large();
     a_run_ends_at_a_limit_or_when_another_thread_cancels_it();

@@ -1,7 +1,8 @@
 import { Binary, type Callbacks, type Engine, Owned, content } from './engine.js';
 import type { Wasm } from './loading.js';
 import type { Adjustment, Amendment, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions } from './types.js';
-import type { News, ResumeOptions, RunOptions, SaveOptions, Today, Value, WorldOptions } from './types.js';
+import type { Argument, Called, News, ResumeOptions, RunOptions, SaveOptions } from './types.js';
+import type { Today, Value, WorldOptions } from './types.js';
 import { MoiraiError } from './types.js';
 
 export * from './types.js';
@@ -89,6 +90,21 @@ export class Story extends Owned {
     }
   }
 
+  /** Prepares calls of an event, for `World.callWith`. */
+  prepareCall(event: string): Prepared<'call'> {
+    return new Prepared(this.engine, this.#handle, 'call', event, {});
+  }
+
+  /** Prepares a query, for `World.askWith`. Its values come in the order of the variables, such as `{ home: 'Town' }`. */
+  prepareQuery(query: string, variables: Record<string, string> = {}): Prepared<'query'> {
+    return new Prepared(this.engine, this.#handle, 'query', query, variables);
+  }
+
+  /** Prepares draws from a table, for `World.drawWith`. The variables are as for a query. */
+  prepareDraw(table: string, variables: Record<string, string> = {}): Prepared<'draw'> {
+    return new Prepared(this.engine, this.#handle, 'draw', table, variables);
+  }
+
   /**
    * A world in which nothing has run yet or, for a story from a save, the saved one. The seed is a 64-bit number or any
    * word, and by default 42 or the save's.
@@ -103,6 +119,35 @@ export class Story extends Owned {
 
 /** Made apart from any constructor, so that it cannot hold on to the object that it frees. */
 const releaser = (own: Engine, request: unknown) => () => own.ask(request);
+
+type Kind = 'call' | 'query' | 'draw';
+
+/** Something that is checked once, and then given values in any world of its story. */
+class Prepared<K extends Kind> extends Owned {
+  readonly #handle: number;
+  readonly kind: K;
+
+  /** @internal */
+  constructor(own: Engine, story: number, kind: K, text: string, variables: Record<string, string>) {
+    const handle = own.ask<number>({ prepare: [story, kind, text, Object.entries(variables)] });
+    super(own, releaser(own, { freePrepared: handle }));
+    this.#handle = handle;
+    this.kind = kind;
+  }
+
+  /** @internal */
+  handleIn(engine: Engine): number {
+    if (engine !== this.engine) throw new MoiraiError('lost', 'this is from before the engine failed: prepare it again');
+    return this.#handle;
+  }
+}
+
+/** JSON has no bigint, makes null of NaN and of undefined, and may be read one bit off for a fraction. */
+function encode(value: Argument | undefined): unknown {
+  if (typeof value === 'bigint') return { bigint: String(value) };
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) return { float: String(value) };
+  return value === undefined ? {} : value;
+}
 
 /** Follows changes to a world. */
 export interface Watcher {
@@ -153,6 +198,27 @@ class World extends Owned {
   /** Runs an event now, given as in `slay(Person:12, 'poison')`. */
   call(event: string, options?: RunOptions): void {
     this.#ask({ event }, options);
+  }
+
+  #apply<K extends Kind, T>(kind: K, prepared: Prepared<K>, values: Argument[], { cancel }: RunOptions = {}): T {
+    if (prepared.kind !== kind) throw new MoiraiError('bad-argument', `this is no prepared ${kind}`);
+    const apply = [this.#handle, prepared.handleIn(this.engine), Array.from(values, encode)];
+    return this.engine.ask({ apply }, { cancel, debug: this.#options.debug });
+  }
+
+  /** Runs a prepared event now. One that faults is undone. */
+  callWith(call: Prepared<'call'>, values: Argument[] = [], options?: RunOptions): Called {
+    return this.#apply('call', call, values, options);
+  }
+
+  /** Answers a prepared query. */
+  askWith(query: Prepared<'query'>, values: Argument[] = [], options?: RunOptions): Value {
+    return this.#apply('query', query, values, options);
+  }
+
+  /** Makes a prepared draw. */
+  drawWith(draw: Prepared<'draw'>, values: Argument[] = [], options?: RunOptions): string {
+    return this.#apply('draw', draw, values, options);
   }
 
   /** The records made since the last take. */
@@ -220,4 +286,4 @@ class World extends Owned {
   }
 }
 
-export type { World };
+export type { Prepared, World };

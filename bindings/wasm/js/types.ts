@@ -7,6 +7,20 @@ export interface Entity {
 /** An enum's value is a string and a set an array. A `number` is a `bigint` only if a double cannot hold it. */
 export type Value = null | boolean | number | bigint | string | Entity | Value[];
 
+/**
+ * A value for something prepared. A string stays text, whatever it holds, but that it may name the value of an enum.
+ * An entity is an object with its `id`.
+ */
+export type Argument = null | boolean | number | bigint | string | Pick<Entity, 'id'>;
+
+/** What a call did. */
+export interface Called {
+  /** False if the event stopped, at a `pick` with no match and no `else` or at a write through `null`. */
+  completed: boolean;
+  /** With all that it set off: by type, and oldest first within one. */
+  created: Entity[];
+}
+
 /** A sentence of the history. */
 export interface HistoryRecord {
   id: number;

@@ -1,6 +1,8 @@
 //! The small parsers that the grammar is built from. Every token is read through [`take`] or [`ahead`].
 
+use std::cell::LazyCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use chumsky::prelude::*;
 
@@ -66,6 +68,12 @@ pub(super) fn select<'a, T: 'a, R: Clone + 'a>(
         let rule = choose(&rules, input.state(), at);
         input.parse(rule)
     })
+}
+
+/// A rule that is built only if it is come to. Building one takes longer than reading a short request.
+pub(super) fn lazily<'a, T: 'a>(build: fn() -> Rule<'a, T>) -> Rule<'a, T> {
+    let rule = Rc::new(LazyCell::new(build));
+    custom::<_, Tokens<'a>, T, Extra<'a>>(move |input| input.parse(&**rule)).boxed()
 }
 
 pub(super) fn token<'a>(kind: Kind) -> impl Syntax<'a, ()> {

@@ -3,7 +3,7 @@
 use chumsky::prelude::*;
 
 use super::choosing::listing;
-use super::combinators::{Syntax, ahead, name, parenthesised, take, token};
+use super::combinators::{Syntax, ahead, lazily, name, parenthesised, take, token};
 use super::expression::{expression, located};
 use super::recovery::{lost, skip};
 use super::statement::statement;
@@ -17,7 +17,7 @@ const CALL_HELP: &str = "a call is a year, `:` and an event with its arguments, 
 
 /// The whole text as one request, or nothing after a fault.
 pub(super) fn request<'a>(kind: RequestKind) -> Rule<'a, Option<Request>> {
-    let expr = expression(statement());
+    let expr = expression(lazily(statement));
     let (body, end): (_, &Want) = match kind {
         RequestKind::Query => (
             question(&expr),

@@ -39,7 +39,7 @@ fn the_tutorial_builds_the_inn() {
 #[test]
 fn the_rust_examples_are_those_that_are_compiled() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let compiled = squeezed(include_str!("rust.rs"));
+    let compiled = squeezed(concat!(include_str!("rust.rs"), include_str!("../../../examples/game.rs")));
     for page in Page::all() {
         for block in page.blocks().iter().filter(|block| block.language == "rust") {
             assert!(compiled.contains(&squeezed(block.text)), "{}: rust.rs lacks\n{}", page.name, block.text);

@@ -33,6 +33,7 @@ static class Program
         ASaveGoesOnUnderAnotherStorySeedAndParam();
         ASaveIsRewoundAndAmended();
         AWorldRunsByDaysAndDatesItsRecords();
+        WhatIsPreparedTakesValuesAndMakesNoGarbage();
         AFaultOrATokenStopsAWorld();
         ThreadsShareAStoryAndHandlesOutliveIt();
         AnImportedAssetRunsInTheSample();
@@ -254,14 +255,48 @@ static class Program
         Equal(plain.TakeRecords(records)[0].Date, "-5");
     }
 
+    static void WhatIsPreparedTakesValuesAndMakesNoGarbage()
+    {
+        using var story = new Story(SourceFile.Read("tests/embedding/typed.moi"));
+        using var world = new World(story, 1);
+        using PreparedCall enlist = new(story, "enlist"), train = new(story, "train");
+        using var strongest = new PreparedQuery(story, "if $p.might > $least { $p } else { $p.lord }", ("p", "Person"), ("least", "float"));
+        using var hail = new PreparedDraw(story, "Hail", ("who", "string"), ("p", "Person"));
+        Entity tom = new("Person", 1), recruit = new("Person", 2);
+        var called = world.CallWith(enlist, "雪 {x}", tom, 2.5, "Man at arms", true);
+        Equal((called.Completed, called.Created.Single()), (true, recruit));
+        Equal(world.CallWith(enlist, "Tom", null, 1, null, true).Completed, false);
+        Equal((world.AskWith(strongest, recruit, 2).AsEntity(), world.AskWith(strongest, recruit, 2.5f).AsEntity()), (recruit, tom));
+        Equal(world.DrawWith(hail, "Person:1", recruit), "Person:1 hails 雪 {x}, a Man at arms");
+        Equal((Refusal(() => world.CallWith(train, "Tom")), Refusal(() => new PreparedCall(story, "enlst"))), ("bad-value", "bad-call"));
+
+        var (one, two, records) = (new Argument[] { recruit }, new Argument[] { recruit, 9 }, new Records());
+        long Frame()
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            world.CallWith(train, one);
+            world.AskWith(strongest, two);
+            world.TakeRecords(records);
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+        Frame();
+        Equal((Frame(), records.Count, world.Get(recruit, "might").AsDouble()), (0L, 1, 4.5));
+        train.Dispose();
+        Throws<ObjectDisposedException>(() => world.CallWith(train, one));
+    }
+
     static void AFaultOrATokenStopsAWorld()
     {
         using var world = Start(1);
         var logs = new List<string>();
         world.Logged += logs.Add;
-        Equal(Throws<MoiraiException>(() => world.Call("divide", 0)).IsFault, true);
+        Equal(Throws<MoiraiException>(() => world.Call("divide", 0)).IsFault, false);
+        world.Call("divide", 4);
         world.TakeRecords();
-        Equal((logs.Single(), Refusal(() => world.Save())), ("dividing by 0", "cannot-save"));
+        Equal(logs.Last(), "dividing by 4");
+
+        using var faulty = new World(new Story(new SourceFile("s", "@start event e { record('{1 / #Time.year}') }")), 0);
+        Equal((Throws<MoiraiException>(() => faulty.Run()).IsFault, Refusal(() => faulty.Save())), (true, "cannot-save"));
 
         using var endless = new World(new Story(new SourceFile("s", "")), 0);
         Throws<OperationCanceledException>(() => endless.Run(1, new CancellationToken(true)));

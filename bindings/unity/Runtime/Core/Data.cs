@@ -34,9 +34,10 @@ namespace Moirai
         public ValueKind Kind { get; }
         public bool IsNull => Kind == ValueKind.Null;
 
-        internal unsafe Value(Native.Value* value)
+        /// <param name="known">Its text, if that is decoded already.</param>
+        internal unsafe Value(Native.Value* value, string known = null)
         {
-            (Kind, number, real, text) = (value->Kind, value->Number, value->Real, value->Text.ToString());
+            (Kind, number, real, text) = (value->Kind, value->Number, value->Real, known ?? value->Text.ToString());
             items = Kind == ValueKind.List ? new Value[(int)value->Count] : null;
             for (int at = 0; at < (int)value->Count; at++) items[at] = new Value(value->Items + at);
         }

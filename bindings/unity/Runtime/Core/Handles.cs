@@ -33,6 +33,12 @@ namespace Moirai
         protected override bool ReleaseHandle() { Native.moirai_world_free(handle); return true; }
     }
 
+    internal sealed class PreparedHandle : Handle
+    {
+        [Preserve] public PreparedHandle() { }
+        protected override bool ReleaseHandle() { Native.moirai_prepared_free(handle); return true; }
+    }
+
     internal sealed class CancelHandle : Handle
     {
         [Preserve] public CancelHandle() { }
@@ -52,21 +58,23 @@ namespace Moirai
         }
     }
 
-    /// <summary>Strings as C wants them, until this is disposed.</summary>
+    /// <summary>Strings as C wants them, until this is disposed. It can then be used again.</summary>
     internal sealed unsafe class Utf8 : IDisposable
     {
         /// <summary>Each block starts with the address of the one before.</summary>
         void** last;
 
-        byte* Allocate(int bytes)
+        public byte* Allocate(int bytes)
         {
-            var block = (void**)Marshal.AllocHGlobal(checked(sizeof(void*) + bytes + 1));
+            var block = (void**)Marshal.AllocHGlobal(checked(sizeof(long) + bytes + 1));
             *block = last;
             last = block;
-            return (byte*)(block + 1);
+            return (byte*)block + sizeof(long);
         }
 
-        public byte* Of(string text, string name)
+        public byte* Of(string text, string name) => Text(text, name).Bytes;
+
+        public Native.Text Text(string text, string name)
         {
             if (text == null) throw new ArgumentNullException(name);
             if (text.IndexOf('\0') >= 0) throw new ArgumentException("It holds a NUL.", name);
@@ -74,7 +82,7 @@ namespace Moirai
             byte* bytes = Allocate(length);
             if (length > 0) fixed (char* chars = text) Encoding.UTF8.GetBytes(chars, text.Length, bytes, length);
             bytes[length] = 0;
-            return bytes;
+            return new Native.Text { Bytes = bytes, Length = (nuint)length };
         }
 
         public byte** Of(IReadOnlyList<string> texts, string name, out nuint count)

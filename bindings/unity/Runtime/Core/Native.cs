@@ -40,6 +40,7 @@ namespace Moirai
         internal struct Resumption { public byte* Name, Bytes; public nuint Length; public byte** DropPending; public nuint DropPendingCount; }
         internal struct Adjustment { public Text Change, Kind, Name, Message; }
         internal struct Amendment { public int Kind; public ulong Record; public byte* Subject, Text; }
+        internal struct Called { public byte Completed; public Entity* Created; public nuint CreatedCount; }
         internal struct Save { public byte* Bytes; public nuint Length; }
 
         [UnmanagedFunctionPointer(C)]
@@ -52,6 +53,10 @@ namespace Moirai
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_warnings(StoryHandle story, Report** warnings);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_from_save(byte* save, nuint length, Resumption* resumption, LoadOptions* options, CancelHandle cancel, out StoryHandle story);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_adjustments(StoryHandle story, Adjustment** adjustments, nuint* count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_prepare_call(StoryHandle story, byte* eventName, out PreparedHandle prepared);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_prepare_query(StoryHandle story, byte* query, byte** variables, nuint count, out PreparedHandle prepared);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_story_prepare_draw(StoryHandle story, byte* table, byte** variables, nuint count, out PreparedHandle prepared);
+        [DllImport(Library, CallingConvention = C)] internal static extern void moirai_prepared_free(IntPtr prepared);
         [DllImport(Library, CallingConvention = C)] internal static extern void moirai_story_free(IntPtr story);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_file_provide(IntPtr file, byte* name, byte* bytes, nuint length);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_file_refuse(IntPtr file, byte* reason);
@@ -72,6 +77,9 @@ namespace Moirai
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_dates(IntPtr world, Date** dates, nuint* count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_call(IntPtr world, byte* call);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_draw(IntPtr world, byte* table, byte** variables, nuint count, Text* text);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_call_with(IntPtr world, PreparedHandle prepared, Value* values, nuint count, Called* called);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_ask_with(IntPtr world, PreparedHandle prepared, Value* values, nuint count, Value* value);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_draw_with(IntPtr world, PreparedHandle prepared, Value* values, nuint count, Text* text);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_save(IntPtr world, byte** bytes, nuint* length);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_year(IntPtr world, long* year);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_types(IntPtr world, Value* names);

@@ -27,6 +27,8 @@ namespace Moirai
         readonly WorldHandle handle;
         readonly CancelHandle cancel;
         readonly Names names = new Names();
+        /// <summary>For the values of what is prepared, so that passing them makes no garbage.</summary>
+        readonly Utf8 scratch = new Utf8();
 
         /// <summary>Hears what the story gave to <c>debug</c>, when records are taken.</summary>
         public event Action<string> Logged;
@@ -219,6 +221,39 @@ namespace Moirai
             var pairs = utf8.Of(variables?.Select(it => FormattableString.Invariant($"{it.Name}={it.Value}")).ToArray(), nameof(variables), out var count);
             Native.Text text;
             Native.Check(Native.moirai_world_draw(world, utf8.Of(table, nameof(table)), pairs, count, &text));
+            return text.ToString();
+        }
+
+        /// <summary>Runs a prepared event now. One that faults is undone. To make no garbage, pass the same array each time.</summary>
+        public Called CallWith(PreparedCall call, params Argument[] values)
+        {
+            if (call == null) throw new ArgumentNullException(nameof(call));
+            using var world = new Lease(handle);
+            using var utf8 = scratch;
+            Native.Called called;
+            Native.Check(Native.moirai_world_call_with(world, call.Handle, Argument.ToNative(values, utf8, out var count), count, &called));
+            return new Called(&called, names);
+        }
+
+        /// <summary>Answers a prepared query.</summary>
+        public Value AskWith(PreparedQuery query, params Argument[] values)
+        {
+            if (query == null) throw new ArgumentNullException(nameof(query));
+            using var world = new Lease(handle);
+            using var utf8 = scratch;
+            Native.Value value;
+            Native.Check(Native.moirai_world_ask_with(world, query.Handle, Argument.ToNative(values, utf8, out var count), count, &value));
+            return new Value(&value, value.Kind == ValueKind.Entity ? names[names.Of(&value.Text)].Text : null);
+        }
+
+        /// <summary>Makes a prepared draw.</summary>
+        public string DrawWith(PreparedDraw draw, params Argument[] values)
+        {
+            if (draw == null) throw new ArgumentNullException(nameof(draw));
+            using var world = new Lease(handle);
+            using var utf8 = scratch;
+            Native.Text text;
+            Native.Check(Native.moirai_world_draw_with(world, draw.Handle, Argument.ToNative(values, utf8, out var count), count, &text));
             return text.ToString();
         }
 

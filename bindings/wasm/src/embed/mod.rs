@@ -1,6 +1,7 @@
 //! The library's embedding API, one request for each of its calls.
 
 mod host;
+mod prepared;
 mod saves;
 mod values;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use self::host::{Content, Imports, Listener};
+use self::prepared::{Kind, Prepared};
 use self::saves::Amendment;
 use moirai_wasm::Handles;
 
@@ -34,6 +36,7 @@ type Queries = BTreeMap<String, Query>;
 struct Objects {
     stories: Handles<(Story, Queries)>,
     worlds: Handles<Live>,
+    prepared: Handles<Prepared>,
 }
 
 struct Live {
@@ -55,6 +58,11 @@ enum Request {
     /// The story, and the seed, which is 42 or that of its save if there is none.
     NewWorld(u32, Option<String>, Making),
     FreeWorld(u32),
+    /// The story, and the name and type of each variable.
+    Prepare(u32, Kind, String, Vec<(String, String)>),
+    FreePrepared(u32),
+    /// The world, what was prepared, and its values.
+    Apply(u32, u32, Vec<Json>),
     World(u32, Call),
 }
 
@@ -192,6 +200,17 @@ impl Objects {
             }
             Request::FreeStory(story) => json!(self.stories.remove(story)),
             Request::FreeWorld(world) => json!(self.worlds.remove(world)),
+            Request::Prepare(story, kind, text, variables) => {
+                json!(self.prepared.add(Prepared::new(&self.stories.get(story).0, kind, &text, &variables)?))
+            }
+            Request::FreePrepared(prepared) => json!(self.prepared.remove(prepared)),
+            Request::Apply(world, prepared, values) => {
+                let (Live { world, listener, .. }, prepared) = (self.worlds.get(world), self.prepared.get(prepared));
+                if !matches!(prepared, Prepared::Query(_)) {
+                    world.run(0, listener).map_err(|it| halted(world.story(), listener, it))?;
+                }
+                prepared.apply(world, &values, listener)?
+            }
             Request::World(world, call) => return self.worlds.get(world).answer(call),
         }))
     }

@@ -63,9 +63,9 @@ impl Session {
         let held = lock(&held);
         let (world, story) = (&held.world, held.world.story().clone());
         let year = year.unwrap_or(world.year());
-        check_year(year, world.first_year(), world.year()).map_err(unsaved)?;
+        check_year(year, world.first_year(), world.year()).map_err(|error| unsaved(*error))?;
         if call.is_none() && year == world.year() && !world.is_halted() {
-            return self.hand_over(&world.keep().map_err(|error| unsaved(error.0))?);
+            return self.hand_over(&world.keep().map_err(|error| unsaved(*error.0))?);
         }
         // A world cannot go back, and a call may fault, so another runs the years since its save again.
         let (mut again, host) =
@@ -77,7 +77,7 @@ impl Session {
         };
         again.run(years, host).map_err(|halt| Failure::halt(&story, halt))?;
         call.map_or(Ok(()), |call| again.call(&call, host))?;
-        self.hand_over(&again.keep().map_err(|error| unsaved(error.0))?)
+        self.hand_over(&again.keep().map_err(|error| unsaved(*error.0))?)
     }
 
     pub(super) fn rewind(&mut self, RewindRequest { save, year }: RewindRequest) -> Answer<Saved> {

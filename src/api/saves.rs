@@ -81,14 +81,14 @@ impl Saves {
     }
 }
 
-pub(super) fn unsaved(error: Box<Diagnostic>) -> Failure {
-    LoadError::new(&Source::new("<save>", ""), vec![*error]).into()
+pub(super) fn unsaved(error: Diagnostic) -> Failure {
+    LoadError::new(&Source::new("<save>", ""), vec![error]).into()
 }
 
 fn decode(text: &str, limits: Limits, host: &mut dyn Host) -> Answer<Save> {
     let bytes =
         STANDARD.decode(text).map_err(|error| Failure::bad_request(format!("a save comes in Base64: {error}")))?;
-    Ok(Save::read(&bytes).map_err(|error| unsaved(error.0))?.replayed(limits, host)?)
+    Ok(Save::read(&bytes).map_err(|error| unsaved(*error.0))?.replayed(limits, host)?)
 }
 
 impl Session {

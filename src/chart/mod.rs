@@ -10,11 +10,11 @@ pub(crate) use whereabouts::{hops, is_on_map};
 use crate::atlas::{Ground, Plane, Soil};
 use crate::history::History;
 use crate::land::{Biome, Mesh};
+use crate::program::value::to_float;
 use crate::program::{PropId, Schema, Type, TypeId};
 use crate::sheet::shapes::Polygon;
 use crate::world::spot::Spot;
 use crate::world::table::Row;
-use crate::world::value::to_float;
 
 /// What the reader of a map may know.
 pub(crate) trait Sight {

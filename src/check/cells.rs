@@ -3,11 +3,11 @@
 use super::Checker;
 use super::types::Ty;
 use crate::diagnostic::{Diagnostic, Help, Span};
+use crate::program::value::from_float;
 use crate::program::{EnumId, PropId, Type};
 use crate::sheet::numbers::{doubtful_mark, other_mark, plain, shown_mark};
 use crate::sheet::{self, folded};
 use crate::syntax::quoted;
-use crate::world::value::from_float;
 
 /// What tells the decimal mark in a number that does not show it.
 #[derive(Clone, Copy, Default)]

@@ -10,7 +10,6 @@ use super::columns::Columns;
 use super::directory::Directory;
 use super::geography::built_in_event;
 use super::types::{Ty, statement};
-use crate::compile::code::is_nullable;
 use crate::diagnostic::{Diagnostic, Help};
 use crate::maps::Map;
 use crate::program::{DataRow, ExprKind, IMPORT_RULE, PropId, RuleKind, Type, TypeId};
@@ -226,7 +225,7 @@ impl<'a> Checker<'a> {
         for &(column, prop) in &file.columns.props {
             let (ty, is_set) = (self.schema.props[prop.index()].ty, self.schema.props[prop.index()].is_set);
             let Some(cell) = file.sheet.cell(row, column) else {
-                if is_nullable(ty) && self.schema.types[file.ty.index()].key.contains(&prop) {
+                if ty.is_nullable() && self.schema.types[file.ty.index()].key.contains(&prop) {
                     let message = format!("this row has no `{}`, which is part of its key", self.property_name(prop));
                     self.report(
                         Diagnostic::error("bad-cell", span(), message).help("fill that cell in, or remove the row"),

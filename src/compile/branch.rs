@@ -4,8 +4,8 @@ use super::Compiler;
 use super::op::{Op, Pc, Reg};
 use super::value::{fixed, float, register};
 use crate::plan::facts::unconverted;
+use crate::program::value::{Range, compare_mixed, from_float, to_float};
 use crate::program::{Binary, Comparison, Expr, ExprKind, Type};
-use crate::world::value::{Range, compare_mixed, from_float, to_float};
 
 /// Whether text is a stored string or `null`, so that it compares by its id.
 pub(super) fn is_stored(e: &Expr) -> bool {

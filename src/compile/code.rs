@@ -4,7 +4,7 @@ use super::op::{Op, Pc, Reg, Watch};
 use crate::diagnostic::Span;
 use crate::maps::Set;
 use crate::plan::{Plan, PlanId};
-use crate::program::{PropId, Reads, RoutineId, RuleId, Type, TypeId};
+use crate::program::{PropId, Reads, RoutineId, RuleId, TypeId};
 use crate::words::HoleId;
 use crate::world::filter::Test;
 use crate::world::prose::{Piece, Template};
@@ -188,8 +188,4 @@ pub(crate) struct RecordCode {
     pub fillings: Vec<Filling>,
     /// Whether any of them may be text that is not stored.
     pub has_text: bool,
-}
-
-pub(crate) fn is_nullable(ty: Type) -> bool {
-    matches!(ty, Type::Text | Type::Enum(_) | Type::Entity(_))
 }

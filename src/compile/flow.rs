@@ -5,8 +5,8 @@ use super::op::{Op, Pc, Reg};
 use super::value::{fixed, float, register};
 use super::{Compiler, Job};
 use crate::diagnostic::Span;
+use crate::program::value::to_float;
 use crate::program::{Binary, Comparison, Expr, ExprKind, RoutineId, Type};
-use crate::world::value::to_float;
 
 fn is_stop(e: &Expr) -> bool {
     match &e.kind {

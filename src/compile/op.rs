@@ -1,10 +1,10 @@
 //! The instructions of the evaluator.
 
 use crate::plan::PlanId;
+use crate::program::value::Range;
 use crate::program::{Binary, PropId, RuleId, Stance, TypeId, Unary, Wording};
 use crate::words::{Fix, Modifier, PoolId};
 use crate::world::table::Column;
-use crate::world::value::Range;
 
 /// A register, counted from the start of its frame. A local has the register of its own number.
 pub(crate) type Reg = u32;

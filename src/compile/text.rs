@@ -2,14 +2,14 @@
 
 use super::Compiler;
 use super::branch::is_stored;
-use super::code::{Filling, RecordCode, is_nullable};
+use super::code::{Filling, RecordCode};
 use super::op::{Op, Reg};
 use super::value::fixed;
 use crate::diagnostic::Span;
+use crate::program::value::to_float;
 use crate::program::{Deeds, Expr, ExprKind, Part, Routine, RoutineId, SetRef, Type, Wording};
 use crate::world::prose::{Piece, Template};
 use crate::world::table::Column;
-use crate::world::value::to_float;
 
 fn plain(piece: Piece, reg: Reg) -> Filling {
     Filling { piece, reg, name: Column::default(), site: None }
@@ -80,7 +80,7 @@ impl Compiler<'_> {
                 return None;
             }
             Part::Value(e) => {
-                let site = is_nullable(e.ty).then(|| self.code.nullable_holes.insert_full(e.span).0 as u32);
+                let site = e.ty.is_nullable().then(|| self.code.nullable_holes.insert_full(e.span).0 as u32);
                 let reg = self.operand(e);
                 Filling { site, ..self.printed(e.ty, reg) }
             }

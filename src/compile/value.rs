@@ -4,8 +4,8 @@ use super::Compiler;
 use super::op::{Op, Reg, Watch};
 use crate::edition::Edition;
 use crate::plan::facts::{constant, unconverted};
+use crate::program::value::from_float;
 use crate::program::{Binary, Deeds, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
-use crate::world::value::from_float;
 
 /// An expression that reads a register.
 pub(super) fn register(at: &Expr, ty: Type, reg: Reg) -> Expr {

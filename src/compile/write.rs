@@ -1,14 +1,13 @@
 //! Creating entities and writing their properties.
 
 use super::Compiler;
-use super::code::is_nullable;
 use super::op::{Field, Op, Reg};
 use super::value::{fixed, register};
 use crate::plan::facts::unconverted;
 use crate::plan::inline::is_path;
+use crate::program::value::{FULL_PERCENTAGE, to_float};
 use crate::program::{Binary, Deeds, Expr, ExprKind, Local, PropId, Schema, Stance, Type, TypeId};
 use crate::world::table::Column;
-use crate::world::value::{FULL_PERCENTAGE, to_float};
 
 impl Compiler<'_> {
     fn field(&self, prop: PropId) -> Field {
@@ -127,7 +126,7 @@ impl Compiler<'_> {
     pub(super) fn put(&mut self, e: &Expr, target: &Expr, prop: PropId, value: &Expr, add: bool) {
         let entity = self.operand_before(target, value);
         let member = if add { self.storable(prop, value) } else { self.findable(value) };
-        let nullable = is_nullable(self.program.schema.props[prop.index()].ty);
+        let nullable = self.program.schema.props[prop.index()].ty.is_nullable();
         self.emit(e.span, Op::Put { field: self.field(prop), entity, member, add, nullable, stop: self.body.stop });
     }
 

@@ -1,13 +1,13 @@
 //! An entity, and what a property holds.
 
 use crate::compile::Loaded;
+use crate::program::value::to_float;
 use crate::program::{Type, TypeId};
 use crate::words::Text;
 use crate::world::Store;
 use crate::world::prose::{Page, Piece, Printer, named};
 use crate::world::table::Row;
 use crate::world::texts::{TextId, Texts};
-use crate::world::value::to_float;
 use std::fmt;
 use std::sync::Arc;
 

@@ -4,12 +4,12 @@ use super::Entity;
 use crate::compile::Loaded;
 use crate::diagnostic::Span;
 use crate::maps::Set;
+use crate::program::value::to_float;
 use crate::program::{RuleId, Stance, Type, TypeId};
 use crate::words::Text;
 use crate::world::prose::{Amends, Page, Piece, Printer, Tag, Template, values_after};
 use crate::world::table::Row;
 use crate::world::texts::Texts;
-use crate::world::value::to_float;
 use std::fmt;
 use std::ops::Range;
 

@@ -3,6 +3,9 @@
 use super::History;
 use crate::diagnostic::Span;
 
+/// Years, each with how many tries were undone in it.
+type Tries = [(i64, u64)];
+
 /// What one fate has done.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -50,7 +53,7 @@ impl History {
     }
 
     /// Each fate that undid tries of a rule in some years, by its name and place, with how many in each such year.
-    pub(super) fn undone_in(&self, rule: &str, [from, to]: [i64; 2]) -> Vec<(&str, Span, &[(i64, u64)])> {
+    pub(super) fn undone_in(&self, rule: &str, [from, to]: [i64; 2]) -> Vec<(&str, Span, &Tries)> {
         let fates = self.story.0.program.fates.iter().zip(&self.machine.fates);
         let undone = fates.filter_map(|(fate, state)| {
             let years = &state.standing.tolls.get(rule)?.years;

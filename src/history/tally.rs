@@ -4,8 +4,8 @@
 use super::tracks::{Player, REMOVED};
 use super::{EntityType, History, Property};
 use crate::program::Type;
+use crate::program::value::to_float;
 use crate::world::table::Row;
-use crate::world::value::to_float;
 
 /// The reasons not to count an entity.
 const UNBORN: u8 = 1;

@@ -40,8 +40,8 @@ pub enum Amendment {
     Reveal(u64),
 }
 
-fn refusal(message: String) -> Diagnostic {
-    Diagnostic::error("bad-amendment", Span::NOWHERE, message)
+fn refusal(message: String) -> Box<Diagnostic> {
+    Diagnostic::error("bad-amendment", Span::NOWHERE, message).into()
 }
 
 impl Save {
@@ -101,7 +101,7 @@ impl World {
                         return Err(refusal(format!("no record holds `{old}`")).help("case and spaces matter").into());
                     }
                     Some(longest) if longest > limit => {
-                        return Err(refusal(format!("a record would be longer than the limit of {limit} bytes")).into());
+                        return Err(refusal(format!("a record would be longer than the limit of {limit} bytes")));
                     }
                     Some(_) => Amended::Replace { old: old.clone(), new: new.clone() },
                 }

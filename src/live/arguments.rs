@@ -8,10 +8,10 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::handles::{EntityType, EnumType, Value, ValueType};
 use crate::history::History;
 use crate::program::Type;
+use crate::program::value::{from_float, to_float};
 use crate::run::Loose;
 use crate::story::Story;
 use crate::syntax::push_escaped;
-use crate::world::value::{from_float, to_float};
 
 /// What a prepared call, query or draw takes.
 #[derive(Clone)]

@@ -5,13 +5,13 @@ use crate::check::Asked;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::{Call, History, check_year};
 use crate::maps::Map;
+use crate::program::value::from_float;
 use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId, YEAR_END};
 use crate::run::{Halt, Host, Loose, Seen};
 use crate::save::Deed;
 use crate::story::Story;
 use crate::syntax::ast::RequestKind;
 use crate::world::table::Row;
-use crate::world::value::from_float;
 
 impl World {
     /// Runs an event now, at the end of the day or the year that has last run. It is given as `event(arguments)`. The start runs first, if it has not yet.

@@ -1,7 +1,7 @@
 //! Constants, and how often properties are read. What code does is for [`Effects`](crate::program::Effects) to tell.
 
+use crate::program::value::from_float;
 use crate::program::{Expr, ExprKind, Program, RuleKind, Type};
-use crate::world::value::from_float;
 
 /// The value of a constant that is no string, as a world holds it.
 pub(crate) fn constant(e: &Expr) -> Option<u64> {

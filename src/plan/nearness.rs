@@ -3,11 +3,11 @@
 use super::facts::unconverted;
 use super::terms::path;
 use super::{Operand, Planner};
+use crate::program::value::to_float;
 use crate::program::{Expr, ExprKind, Local, PropId, Type, TypeId};
 use crate::world::Store;
 use crate::world::spot::Spot;
 use crate::world::table::{Column, Row};
-use crate::world::value::to_float;
 
 /// What some references of the candidate lead to is no further than a radius, a float, from a centre.
 #[derive(Clone)]

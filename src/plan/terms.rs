@@ -2,8 +2,8 @@
 
 use super::facts::unconverted;
 use super::nearness::Within;
+use crate::program::value::compare_mixed;
 use crate::program::{Binary, Comparison, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
-use crate::world::value::compare_mixed;
 
 /// A property of the candidate, or one reached through its references, compared with a value that does not depend
 /// on the candidate.

@@ -10,6 +10,7 @@ mod fates;
 mod geography;
 mod schema;
 mod secrecy;
+pub(crate) mod value;
 mod walk;
 mod watched;
 

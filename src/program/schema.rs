@@ -25,6 +25,10 @@ impl Type {
     pub(crate) fn is_float(self) -> bool {
         matches!(self, Type::Float | Type::Percentage)
     }
+
+    pub(crate) fn is_nullable(self) -> bool {
+        matches!(self, Type::Text | Type::Enum(_) | Type::Entity(_))
+    }
 }
 
 #[derive(Clone, Default)]

@@ -1,8 +1,8 @@
 //! The arithmetic that can fault, on values as a world holds them.
 
 use super::fault::Trap;
+use crate::program::value::{from_float, to_float};
 use crate::program::{Binary, MOST_SNAP, Unary, snapped};
-use crate::world::value::{from_float, to_float};
 
 #[inline(always)]
 fn whole(result: Option<i64>) -> Result<u64, Trap> {

@@ -7,9 +7,9 @@ use super::wording::marked;
 use super::{Halt, Machine};
 use crate::compile::Loaded;
 use crate::compile::op::{Pc, Supply};
+use crate::program::value::to_float;
 use crate::words::{DrawError, Drawer, Fix, Grammar, PoolId, Rng, Step};
 use crate::world::texts::TextId;
-use crate::world::value::to_float;
 
 /// Starts a draw that the host asks for, which if `distinct` differs from all such draws before.
 pub(crate) fn begin_request(drawer: &mut Drawer, grammar: &Grammar, pool: PoolId, (key, distinct): (Rng, bool)) {

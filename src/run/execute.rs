@@ -10,8 +10,8 @@ use super::{Frame, Halt, Host, Machine};
 use crate::compile::Loaded;
 use crate::compile::op::{Op, Pc, REGISTERS, list};
 use crate::compile::span;
+use crate::program::value::{compare_mixed, from_float, to_float};
 use crate::world::table::Row;
-use crate::world::value::{compare_mixed, from_float, to_float};
 
 impl Machine {
     /// Runs the firing that has just begun, and all that it sets off.

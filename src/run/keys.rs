@@ -7,7 +7,6 @@ use hashbrown::HashTable;
 
 use super::Machine;
 use crate::compile::Loaded;
-use crate::compile::code::is_nullable;
 use crate::program::{PropId, TypeId};
 use crate::words::Rng;
 use crate::world::Store;
@@ -55,7 +54,7 @@ impl Machine {
         let (rows, known) = &mut self.keys.types[ty.index()];
         for row in std::mem::replace(known, table.count()) + 1..=table.count() {
             // An entity from before its type had the key may lack it, or share it.
-            let is_null = |(prop, value): (&PropId, u64)| value == 0 && is_nullable(schema.props[prop.index()].ty);
+            let is_null = |(prop, value): (&PropId, u64)| value == 0 && schema.props[prop.index()].ty.is_nullable();
             if !props.iter().zip(key(row)).any(is_null) {
                 rows.entry(hash(key(row)), |&other| key(other).eq(key(row)), |&other| hash(key(other))).or_insert(row);
             }

@@ -4,9 +4,9 @@ use super::Machine;
 use super::fault::Trap;
 use crate::compile::Loaded;
 use crate::land::Land;
+use crate::program::value::from_float;
 use crate::program::{MapSpec, Stance};
 use crate::world::table::Row;
-use crate::world::value::from_float;
 
 impl Machine {
     /// The cells are new, so no trigger needs to hear of their properties one by one.

@@ -1,9 +1,9 @@
 //! How wide to look for the nearest match. It is a guess from earlier searches, and changes no result.
 
 use crate::maps::Map;
+use crate::program::value::{from_float, to_float};
 use crate::world::spot::FAR;
 use crate::world::table::Row;
-use crate::world::value::{from_float, to_float};
 
 /// Up to this many entities are all looked at.
 const FEW: Row = 24;

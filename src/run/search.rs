@@ -5,12 +5,12 @@ use super::fault::Trap;
 use super::meter::Meter;
 use crate::compile::Loaded;
 use crate::plan::{Filter, Operand, Plan, PlanId, Source, Way};
+use crate::program::value::{from_float, to_float};
 use crate::program::{Comparison, TypeId};
 use crate::world::Store;
 use crate::world::filter::{Test, narrow, passes, retain};
 use crate::world::index::{Index, IndexId, key_of};
 use crate::world::table::{Column, Row, Table};
-use crate::world::value::{from_float, to_float};
 
 /// This many rows tested without the evaluator are a step.
 const TESTS_IN_A_STEP: usize = 8;

@@ -9,11 +9,11 @@ use super::meter::Meter;
 use super::{Machine, held};
 use crate::compile::code::Route;
 use crate::maps::Map;
+use crate::program::value::{from_float, to_float};
 use crate::program::{PropId, RoutineId};
 use crate::world::sets::Sets;
 use crate::world::spot::FAR;
 use crate::world::table::Row;
-use crate::world::value::{from_float, to_float};
 
 /// A cost of 1. It holds every float from a thousandth up without loss.
 const UNIT: u128 = 1 << 62;

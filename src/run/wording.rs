@@ -6,11 +6,11 @@ use super::meter::BYTES_IN_A_STEP;
 use super::temps::{Temps, is_temp};
 use super::texts::{check_length, length};
 use crate::compile::Loaded;
+use crate::program::value::from_float;
 use crate::program::{Schema, Type, Wording};
 use crate::words::{Mark, Text};
 use crate::world::Store;
 use crate::world::texts::TextId;
-use crate::world::value::from_float;
 
 pub(super) fn marked<'a>(store: &'a Store, temps: &'a Temps<Text>, text: u64) -> (&'a str, &'a [Mark]) {
     match text {

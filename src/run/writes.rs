@@ -6,10 +6,10 @@ use super::fault::{Limit, Trap};
 use super::meter::{BYTES_IN_A_STEP, cost};
 use crate::compile::Loaded;
 use crate::compile::op::{Field, Watch};
+use crate::program::value::FULL_PERCENTAGE;
 use crate::program::{PropId, Stance, TypeId};
 use crate::world::ledger::Offset;
 use crate::world::table::{Row, Table};
-use crate::world::value::FULL_PERCENTAGE;
 
 impl Machine {
     #[inline(never)]

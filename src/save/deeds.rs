@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::compile::Loaded;
+use crate::program::value::{from_float, to_float};
 use crate::program::{RuleId, RuleKind, Type, YEAR_END};
 use crate::run::Loose;
 use crate::world::Store;
-use crate::world::value::{from_float, to_float};
 
 /// Each was done at the end of that day of `year`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

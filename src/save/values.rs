@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::SaveError;
 use super::format::{ensure, item};
 use super::shape::{Ids, Kind, Numbers};
+use crate::program::value::{compare_mixed, from_float, to_float};
 use crate::program::{Schema, Type, TypeId};
 use crate::words::Text;
 use crate::world::ledger::Packing;
 use crate::world::prose::Tag;
 use crate::world::table::Row;
 use crate::world::texts::{TextId, Texts};
-use crate::world::value::{compare_mixed, from_float, to_float};
 
 /// Numbers a store's strings from 1 as they are first met, so that a save does not depend on how they were stored.
 pub(super) struct Spelling<'a> {

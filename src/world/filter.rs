@@ -1,8 +1,8 @@
 //! Comparisons of a row's own columns with fixed values, tested without the evaluator and without branches.
 
 use super::table::{Column, Row, Table};
-use super::value::Range;
 use crate::program::Comparison;
+use crate::program::value::Range;
 
 /// One comparison. A filter is a slice of these, in which each run joined by `or_next` must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

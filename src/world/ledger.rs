@@ -356,7 +356,7 @@ fn decode(words: &[u64]) -> (Raw<'_>, usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::value::from_float;
+    use crate::program::value::from_float;
 
     #[test]
     fn a_usual_change_takes_eight_bytes() {

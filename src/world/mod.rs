@@ -12,7 +12,6 @@ pub(crate) mod table;
 pub(crate) mod texts;
 mod undo;
 mod upkeep;
-pub(crate) mod value;
 
 use crate::maps::Set;
 use crate::program::{PropId, Schema, Type, TypeId};

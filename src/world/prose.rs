@@ -2,8 +2,8 @@
 
 use super::table::Row;
 use super::texts::{TextId, Texts, UNKNOWN};
-use super::value::to_float;
 use crate::diagnostic::Span;
+use crate::program::value::to_float;
 use crate::program::{Schema, Type, TypeId};
 use crate::words::Text;
 

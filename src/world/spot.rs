@@ -2,7 +2,7 @@
 
 use super::Store;
 use super::table::{Column, Layout, Row, Table};
-use super::value::to_float;
+use crate::program::value::to_float;
 use crate::program::{PropId, Schema};
 
 /// How far off `null` is, and the cost of a way that there is not.

@@ -106,7 +106,7 @@ impl Export {
         let file: File = serde_json::from_slice(bytes).map_err(|error| format!("its JSON is broken: {error}"))?;
         let pack =
             if file.pack.cells.is_null() { Pack::deserialize(file.cells).unwrap_or_default() } else { file.pack };
-        if !items(&pack.cells).first().is_some_and(|cell| cell.get("state").is_some()) {
+        if items(&pack.cells).first().is_none_or(|cell| cell.get("state").is_none()) {
             return Err(format!(
                 "it has no cells with states, as a Minimal, Grid Cells or GeoJSON export has none: {HOW}"
             ));

@@ -52,7 +52,7 @@ pub(super) fn lossy(
     let value = match from {
         Type::Entity(ty) => format!("{}:{bits}", schema.types[ty.index()].name),
         Type::Text => format!("'{}'", crate::lines::excerpt(texts.get(bits as u32), 40)),
-        Type::Float => crate::world::value::to_float(bits).to_string(),
+        Type::Float => crate::program::value::to_float(bits).to_string(),
         _ => {
             Printer { schema, texts }.piece(Piece::Value(from), bits, &mut printed);
             printed.as_str().into()

@@ -107,7 +107,8 @@ impl Fitting {
             Fit { contents, ids, world, bygones, draws: state.draws, dropped, is_same, places, legends, report };
         // The past must convert too, or it could no longer be read.
         if converts && errors.is_empty() {
-            errors.extend(fit.read(story, &mut Store::new(&story.program.schema, &story.blueprint, true), false).err());
+            let mut store = Store::new(&story.program.schema, &story.blueprint, true);
+            errors.extend(fit.read(story, &mut store, false).err().map(|error| *error));
         }
         if errors.is_empty() {
             errors.extend(fit.find_named(story, &named).err().map(|error| *error));
@@ -192,7 +193,7 @@ pub(crate) fn params(saved: &Written, tree: &ast::Story, given: &[(String, Strin
 
 impl Fit {
     /// Puts the whole past into the empty ledger of a store.
-    pub(super) fn read(&self, story: &Loaded, store: &mut Store, continues: bool) -> Result<Read, Diagnostic> {
+    pub(super) fn read(&self, story: &Loaded, store: &mut Store, continues: bool) -> Result<Read, Box<Diagnostic>> {
         let reading = Reading { contents: &self.contents, legends: &self.legends, story, ids: &self.ids, continues };
         let read = log::read(&reading, store).map_err(|unread| match unread {
             Unread::Damaged(error) => *error.0,
@@ -207,7 +208,7 @@ impl Fit {
             saved.map(|(ty, &count)| count.max(has_first(ty.index()).into()) == self.world.types[ty.index()].count);
         let has_causes = self.world.pending.iter().all(|block| (block.cause as usize) < read.offsets.len());
         super::format::ensure(agree.all(|it| it) && has_causes, "its world and its past do not agree")
-            .map_err(|it| *it.0)?;
+            .map_err(|it| it.0)?;
         Ok(read)
     }
 }

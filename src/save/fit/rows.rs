@@ -2,7 +2,6 @@
 
 use super::{Fitting, Target};
 use crate::check::counted;
-use crate::compile::code::is_nullable;
 use crate::diagnostic::Diagnostic;
 use crate::lines::excerpt;
 use crate::maps::Map;
@@ -99,7 +98,7 @@ impl Fitting {
         for (ty, declared) in (0..).map(TypeId).zip(&schema.types).filter(|(_, ty)| !ty.key.is_empty()) {
             let key = |part: &dyn Fn(PropId) -> u64| -> Option<Vec<u64>> {
                 let known = |&prop: &PropId| {
-                    Some(part(prop)).filter(|&it| it != 0 || !is_nullable(schema.props[prop.index()].ty))
+                    Some(part(prop)).filter(|&it| it != 0 || !schema.props[prop.index()].ty.is_nullable())
                 };
                 declared.key.iter().map(known).collect()
             };

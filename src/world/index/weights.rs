@@ -2,10 +2,10 @@
 //!
 //! It is a treap whose nodes hold the weight of all below them. Its shape changes no answer.
 
+use crate::program::value::to_float;
 use crate::words::Rng;
 use crate::world::lists::slot;
 use crate::world::table::Row;
-use crate::world::value::to_float;
 
 /// A value as a weight, in millionths. No more counts than the largest number, so that any sum fits.
 #[inline]

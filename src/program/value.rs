@@ -3,7 +3,7 @@
 //! A float is held as its magnitude's bits, negated if it is negative. Every value but text then orders as an `i64`,
 //! so one set of comparisons, ranges and indexes serves all types, and -0 is 0.
 
-use crate::program::Comparison;
+use super::Comparison;
 
 /// 100%, as it is held.
 pub(crate) const FULL_PERCENTAGE: i64 = 100_f64.to_bits() as i64;

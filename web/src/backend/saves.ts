@@ -26,7 +26,11 @@ export const stored = (home: string) => get<Kept | undefined>(home, store);
 /** Stores a save if the one there is still `expected`, and gives whether it was. It throws if the storage fails. */
 export async function swap(home: string, expected: string | undefined, kept: Kept | undefined) {
   let same = false;
-  await update<Kept | undefined>(home, (old) => ((same = old?.id === expected) ? kept : old), store);
+  const replace = (old?: Kept) => {
+    same = old?.id === expected;
+    return same ? kept : old;
+  };
+  await update(home, replace, store);
   tabs.postMessage(home);
   return same;
 }

@@ -285,6 +285,7 @@ impl<'a> Checker<'a> {
                 doc: definition.doc.clone(),
                 span,
                 tags: vec![],
+                parameters: vec![],
                 routine,
                 kind,
             });
@@ -301,6 +302,9 @@ impl<'a> Checker<'a> {
             return;
         };
         self.signatures[routine].parameters = self.parameters(&function.parameters);
+        if let Some(rule) = self.signatures[routine].rule {
+            self.rules[rule.index()].parameters = function.parameters.iter().map(|it| it.name.text.clone()).collect();
+        }
         self.signatures[routine].result = function.result.as_ref().map_or(Ty::VOID, |ty| self.written_type(ty));
     }
 

@@ -7,6 +7,7 @@ use moirai::{Entity, Record, Roster, Story};
 
 use super::failure::{Failure, Outcome};
 use super::lines::{BUFFER_BYTES, Lines};
+use super::rows::json;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
@@ -242,7 +243,16 @@ impl Jsonl {
         told.write_date(&mut self.text);
         out.write_all(b"],\"date\":")?;
         string(out, str::from_utf8(&self.text).map_err(io::Error::other)?)?;
-        out.write_all(b"}\n")
+        if told.players.is_some() {
+            return out.write_all(b",\"arguments\":null}\n");
+        }
+        out.write_all(b",\"arguments\":{")?;
+        write_list(out, b',', told.record.arguments(), |out, (name, value)| {
+            string(out, name)?;
+            out.write_all(b":")?;
+            json(out, &value)
+        })?;
+        out.write_all(b"}}\n")
     }
 }
 

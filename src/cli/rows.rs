@@ -70,7 +70,7 @@ fn json_row<'a>(out: &mut impl Write, keys: &[String], cells: impl IntoIterator<
     out.write_all(close.as_bytes())
 }
 
-fn json<W: Write>(out: &mut W, value: &Value) -> io::Result<()> {
+pub(super) fn json<W: Write>(out: &mut W, value: &Value) -> io::Result<()> {
     match value {
         Value::Null => out.write_all(b"null"),
         Value::Text(text) | Value::Enum(text) => Ok(serde_json::to_writer(out, text)?),

@@ -4,7 +4,7 @@ use super::op::{Op, Pc, Reg, Watch};
 use crate::diagnostic::Span;
 use crate::maps::Set;
 use crate::plan::{Plan, PlanId};
-use crate::program::{PropId, Reads, RoutineId, RuleId, TypeId};
+use crate::program::{PropId, Reads, RoutineId, RuleId, Type, TypeId};
 use crate::words::HoleId;
 use crate::world::filter::Test;
 use crate::world::prose::{Piece, Template};
@@ -74,6 +74,7 @@ pub(crate) struct Head {
     pub doc: Option<String>,
     pub tags: Vec<String>,
     pub is_trigger: bool,
+    pub parameters: Vec<(String, Type)>,
     /// The place of the name.
     pub span: Span,
     /// If it is of an earlier story: that story's epoch, and the schedule block that it stands for, if any.

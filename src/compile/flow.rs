@@ -7,6 +7,7 @@ use super::{Compiler, Job};
 use crate::diagnostic::Span;
 use crate::program::value::to_float;
 use crate::program::{Binary, Comparison, Expr, ExprKind, RoutineId, Type};
+use crate::world::ledger::Arguments;
 
 fn is_stop(e: &Expr) -> bool {
     match &e.kind {
@@ -52,7 +53,9 @@ impl Compiler<'_> {
                 let is_twin = *routine != self.program.rules[rule.index()].routine;
                 let entry = self.entry(if is_twin { Job::Firing(*routine) } else { Job::Rule(*rule) });
                 let (args, secret) = (self.row(args), self.program.secrecy.is_covert(*routine));
-                self.emit(e.span, Op::Fire { rule: *rule, entry, secret, args });
+                let hidden = self.program.secrecy.secret_arguments(*routine);
+                let secret_args = hidden.fold(0, |bits, at| bits | Arguments::bit(at));
+                self.emit(e.span, Op::Fire { rule: *rule, entry, secret, args, secret_args });
             }
             Schedule { entity, year, in_days, block, captures } => {
                 let args = self.row([&**entity, year].into_iter().chain(captures));

@@ -111,7 +111,9 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
         compiler.code.units.push(Unit { routine: rule.routine, entry, secret, captures: vec![] });
         let (Rule { name, doc, tags, span, .. }, is_trigger) = (rule, matches!(rule.kind, RuleKind::Trigger(_)));
         let (name, doc, tags) = (name.clone(), doc.clone(), tags.clone());
-        compiler.code.heads.push(Head { name, doc, tags, is_trigger, span: *span, epoch: None, block: None });
+        let types = program.routines[rule.routine.index()].locals.iter().copied();
+        let (parameters, span) = (rule.parameters.iter().cloned().zip(types).collect(), *span);
+        compiler.code.heads.push(Head { name, doc, tags, is_trigger, parameters, span, epoch: None, block: None });
         let kind = if is_trigger { "trigger" } else { "event" };
         compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.luck)).key());
     }

@@ -118,7 +118,7 @@ pub(crate) enum Op {
     Return { value: Reg },
     /// Passes a stop on to the caller.
     Unwind,
-    Fire { rule: RuleId, entry: Pc, secret: bool, args: Reg },
+    Fire { rule: RuleId, entry: Pc, secret: bool, args: Reg, secret_args: u32 },
     /// The entity, the year and the captures are in a row of registers.
     Schedule { block: u32, in_days: bool, args: Reg },
     /// A trigger's predicate holds, or does not.

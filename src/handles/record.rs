@@ -1,6 +1,6 @@
 //! A sentence of the history. Its text is made only when it is asked for.
 
-use super::Entity;
+use super::{Entity, Value, value_of};
 use crate::compile::Loaded;
 use crate::diagnostic::Span;
 use crate::maps::Set;
@@ -20,6 +20,8 @@ pub struct Record<'a> {
     pub(crate) texts: &'a Texts,
     pub(crate) template: &'a Template,
     pub(crate) values: &'a [u64],
+    /// The arguments of its firing.
+    pub(crate) given: &'a [u64],
     pub(crate) id: u64,
     pub(crate) year: i64,
     pub(crate) rule: RuleId,
@@ -101,6 +103,14 @@ impl<'a> Record<'a> {
     /// The name of the event or trigger that made it, or that scheduled the block that did.
     pub fn rule(&self) -> &'a str {
         &self.story.code.heads[self.rule.index()].name
+    }
+
+    /// What the event that made it was called with, by the names of its parameters. A trigger and a schedule block
+    /// have none. They may be secret even where the record is not, so keep them from players.
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = (&'a str, Value<'a>)> + use<'a> {
+        let (story, texts) = (self.story, self.texts);
+        let given = story.code.heads[self.rule.index()].parameters.iter().zip(self.given);
+        given.map(move |((name, ty), &bits)| (&**name, value_of(story, texts, *ty, bits)))
     }
 
     /// The `record` statement that made it.

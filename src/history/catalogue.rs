@@ -63,20 +63,22 @@ pub(super) struct Kind {
 pub(super) struct Catalogue {
     pub roll: Roll,
     pub kinds: Vec<Kind>,
+    /// By place.
+    firings: Vec<Offset>,
 }
 
 impl Catalogue {
     pub(super) fn new(world: &History) -> Catalogue {
-        let (mut roll, mut kinds) = (Roll::default(), vec![]);
+        let (mut roll, mut kinds, mut firings, mut running) = (Roll::default(), vec![], vec![], 0);
         let mut known = Map::<(u32, u64), u32>::default();
         let (mut year, mut firing) = (0, (RuleId(0), false));
         for (offset, entry) in world.ledger().entries() {
             match entry {
                 Raw::Year(now) => year = now,
-                Raw::Firing { rule, secret, .. } => firing = (rule, secret),
+                Raw::Firing { rule, secret, .. } => (firing, running) = ((rule, secret), offset),
                 Raw::Resume(resumed) => {
                     if let Raw::Firing { rule, secret, .. } = world.ledger().at(resumed) {
-                        firing = (rule, secret);
+                        (firing, running) = ((rule, secret), resumed);
                     }
                 }
                 Raw::Record { template, values } => {
@@ -93,11 +95,12 @@ impl Catalogue {
                         });
                     }
                     roll.push(year, offset, kind);
+                    firings.push(running);
                 }
                 _ => {}
             }
         }
-        Catalogue { roll, kinds }
+        Catalogue { roll, kinds, firings }
     }
 
     #[inline]
@@ -112,6 +115,17 @@ impl Catalogue {
             unreachable!("the catalogue is of records")
         };
         let kind = self.kind(place);
-        Record { id: place as u64 + 1, year, ..world.bare_record(template, values, (kind.rule, kind.secret_firing)) }
+        let mut given = &[][..];
+        if !world.story.0.code.heads[kind.rule.index()].parameters.is_empty()
+            && let Raw::Firing { arguments, .. } = world.ledger().at(self.firings[place])
+        {
+            given = arguments.values;
+        }
+        Record {
+            id: place as u64 + 1,
+            year,
+            given,
+            ..world.bare_record(template, values, (kind.rule, kind.secret_firing))
+        }
     }
 }

@@ -63,7 +63,7 @@ impl History {
         let (story, store) = (&*self.story.0, &self.machine.store);
         let (mut year, mut records) = (0, 0);
         // The last is the running one. Below it are those that may still be resumed.
-        let mut firings: Vec<(Offset, RuleId, bool)> = vec![];
+        let mut firings: Vec<(Offset, RuleId, bool, &[u64])> = vec![];
         let change = move |entry: fn(_, _, _) -> _, prop: PropId, row: Row, value: u64| {
             let declared = &story.program.schema.props[prop.index()];
             let value = self.value(prop, Packing::of(declared.ty).unpack(value));
@@ -75,11 +75,11 @@ impl History {
                     year = now;
                     Entry::Year(now)
                 }
-                Raw::Firing { rule, secret, origin, cause, .. } => {
+                Raw::Firing { rule, secret, origin, cause, arguments, .. } => {
                     if matches!(origin, Origin::Calendar | Origin::Schedule) {
                         firings.clear();
                     }
-                    firings.push((id, rule, secret));
+                    firings.push((id, rule, secret, arguments.values));
                     Entry::Firing { rule: &story.code.heads[rule.index()].name, cause: Cause::new(origin, cause) }
                 }
                 Raw::Resume(firing) => {
@@ -91,9 +91,14 @@ impl History {
                 Raw::Added(prop, row, member) => change(Entry::Added, prop, row, member),
                 Raw::Removed(prop, row, member) => change(Entry::Removed, prop, row, member),
                 Raw::Record { template, values } => {
-                    let &(_, rule, secret) = firings.last().expect("a firing made it");
+                    let &(_, rule, secret, given) = firings.last().expect("a firing made it");
                     records += 1;
-                    Entry::Record(Record { id: records, year, ..self.bare_record(template, values, (rule, secret)) })
+                    Entry::Record(Record {
+                        id: records,
+                        year,
+                        given,
+                        ..self.bare_record(template, values, (rule, secret))
+                    })
                 }
             };
             (id, entry)

@@ -35,7 +35,7 @@ impl History {
     pub fn firing(&self, entry: u32) -> Option<Firing<'_>> {
         let (position, _) = self.entry(entry).filter(|(_, entry)| !matches!(entry, Raw::Year(_)))?;
         let (position, entry) = self.entry(position.firing)?;
-        let Raw::Firing { rule: rule_id, block, secret, origin, cause } = entry else { return None };
+        let Raw::Firing { rule: rule_id, block, secret, origin, cause, .. } = entry else { return None };
         let (story, rule) = (&self.story.0, &self.story.0.code.heads[rule_id.index()]);
         let block = block.map(|unit| story.program.routines[story.code.units[unit as usize].routine.index()].body.span);
         let (block, kind) = match (origin, rule.is_trigger) {

@@ -219,17 +219,18 @@ impl History {
     /// The entry as a record, if it is one.
     pub(super) fn as_record<'a>(&'a self, position: Position, entry: &Raw<'a>) -> Option<Record<'a>> {
         let &Raw::Record { template, values } = entry else { return None };
-        let Raw::Firing { rule, secret, .. } = self.ledger().at(position.firing) else { return None };
-        let id = position.records.into();
-        Some(Record { id, year: position.year, ..self.bare_record(template, values, (rule, secret)) })
+        let Raw::Firing { rule, secret, arguments, .. } = self.ledger().at(position.firing) else { return None };
+        let (id, given) = (position.records.into(), arguments.values);
+        Some(Record { id, given, year: position.year, ..self.bare_record(template, values, (rule, secret)) })
     }
 
-    /// A record with no id or year yet, from its entry and its firing's rule and secrecy.
+    /// A record with no id, year or arguments yet, from its entry and its firing's rule and secrecy.
     #[inline]
     pub(super) fn bare_record<'a>(&'a self, template: u32, values: &'a [u64], firing: (RuleId, bool)) -> Record<'a> {
         let (story, texts, (rule, secret)) = (&*self.story.0, &self.machine.store.texts, firing);
         let (template, amends) = Amends::split(template);
-        Record { story, texts, template: &story.code.templates[template], values, id: 0, year: 0, rule, secret, amends }
+        let template = &story.code.templates[template];
+        Record { story, texts, template, values, given: &[], id: 0, year: 0, rule, secret, amends }
     }
 
     pub(super) fn record_entry(&self, id: u64) -> Option<(Position, Raw<'_>)> {

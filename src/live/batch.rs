@@ -5,9 +5,9 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::history::Record;
+use crate::history::{Record, Value};
 use crate::lines::{one_line, suspects};
-use crate::program::RuleId;
+use crate::program::{RuleId, Type};
 use crate::run::Host;
 use crate::story::Story;
 use crate::words::Text;
@@ -53,6 +53,8 @@ pub struct Batch {
     items: Vec<Item>,
     page: Sheet,
     dates: Dates,
+    /// The arguments of all the records, and the strings among them.
+    given: (Vec<u64>, Texts),
     logs: Vec<String>,
     log_bytes: usize,
     cancel: Cancel,
@@ -64,6 +66,7 @@ struct Item {
     weight: f64,
     text: Range<usize>,
     links: Range<usize>,
+    given: Range<usize>,
     rule: RuleId,
     template: u32,
     /// Its place among the dates, from 1, or 0 if it has only its year.
@@ -143,6 +146,7 @@ impl Batch {
             items: vec![],
             page,
             dates: Dates::default(),
+            given: Default::default(),
             logs: vec![],
             log_bytes: 0,
             cancel: Cancel::default(),
@@ -161,6 +165,10 @@ impl Batch {
         self.page.links.clear();
         self.dates.text.clear();
         self.dates.all.clear();
+        self.given.0.clear();
+        if self.given.1.id_count() > 1 {
+            self.given.1 = Texts::default();
+        }
         self.logs.clear();
         self.log_bytes = 0;
     }
@@ -168,6 +176,7 @@ impl Batch {
     /// Whether it has cancelled a run because it held too much.
     pub fn is_full(&self) -> bool {
         let bytes = size_of_val(&*self.items) + self.page.text.len() + size_of_val(&*self.page.links) + self.log_bytes;
+        let bytes = bytes + size_of_val(&*self.given.0) + self.given.1.bytes();
         (bytes + self.dates.text.len() + size_of_val(&*self.dates.all)) as u64 > self.story.0.limits.memory_bytes
     }
 
@@ -201,6 +210,14 @@ impl Host for Batch {
             links.reverse();
             links.sort_by_key(|(range, ..)| (range.start, std::cmp::Reverse(range.end)));
         }
+        let (given, texts) = &mut self.given;
+        if !record.given.is_empty() {
+            let all = record.story.code.heads[record.rule.index()].parameters.iter().zip(record.given);
+            given.extend(all.map(|(&(_, ty), &bits)| match ty {
+                Type::Text if bits != 0 => texts.intern(record.texts.get(bits as TextId)).into(),
+                _ => bits,
+            }));
+        }
         let templates = record.story.code.templates.as_ptr();
         self.items.push(Item {
             id: record.id,
@@ -208,6 +225,7 @@ impl Host for Batch {
             weight: record.weight(),
             text: start..page.text.len(),
             links: first..page.links.len(),
+            given: given.len() - record.given.len()..given.len(),
             rule: record.rule,
             template: ((std::ptr::from_ref(record.template).addr() - templates.addr()) / size_of_val(record.template))
                 as u32,
@@ -321,13 +339,19 @@ impl<'a> Gathered<'a> {
         self.of_its_kind().tags()
     }
 
+    /// What the event that made it was called with, by name. They are not for players.
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = (&'a str, Value<'a>)> + use<'a> {
+        let (given, texts) = &self.batch.given;
+        Record { texts, given: &given[self.item.given.clone()], ..self.of_its_kind() }.arguments()
+    }
+
     /// A record like it in all but its values.
     fn of_its_kind(&self) -> Record<'a> {
         let story = &*self.batch.story.0;
         let template = &story.code.templates[self.item.template as usize];
         let (texts, secret) = (&story.blueprint.texts, self.item.secret_firing);
         let amends = Amends { is_secret: self.item.amended_secrecy, ..Amends::default() };
-        Record { story, texts, template, values: &[], id: 0, year: 0, rule: self.item.rule, secret, amends }
+        Record { story, texts, template, values: &[], given: &[], id: 0, year: 0, rule: self.item.rule, secret, amends }
     }
 
     /// Records of one kind have the same rule and tags, so a host need convert those only once.

@@ -109,6 +109,8 @@ pub(crate) struct Rule {
     /// The place of the name.
     pub span: Span,
     pub tags: Vec<String>,
+    /// The names of an event's parameters.
+    pub parameters: Vec<String>,
     pub routine: RoutineId,
     pub kind: RuleKind,
 }

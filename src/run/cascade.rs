@@ -7,9 +7,9 @@ use super::{Firing, Machine};
 use crate::compile::Loaded;
 use crate::compile::code::{Code, Old, TriggerCode, UnitId};
 use crate::compile::op::{Op, Pc};
-use crate::program::{PropId, RuleId};
+use crate::program::{PropId, RuleId, Type};
 use crate::words::Rng;
-use crate::world::ledger::{Offset, Origin, with_block};
+use crate::world::ledger::{Arguments, Offset, Origin, with_block};
 use crate::world::table::Row;
 
 /// A firing that waits for the event that it called.
@@ -21,6 +21,8 @@ pub(super) struct Caller {
     node: u32,
     /// The end of the ledger at the call.
     ledger: Offset,
+    /// How many arguments were held then.
+    given: u32,
 }
 
 /// What runs after a firing.
@@ -36,7 +38,30 @@ impl Machine {
     pub(super) fn begin(&mut self, key: Rng, origin: Origin, cause: Offset) {
         let firing = &mut self.firing;
         let rule = if origin == Origin::Schedule { with_block(firing.rule, firing.unit) } else { firing.rule };
-        firing.offset = self.store.ledger.firing(rule, firing.secret, origin, cause);
+        (firing.offset, firing.words) = (self.store.ledger.firing(rule, firing.secret, origin, cause), 1);
+        self.take_luck(key);
+    }
+
+    /// The same for an event that is called, whose arguments start the registers.
+    #[inline(always)]
+    pub(super) fn begin_call(&mut self, code: &Code, key: Rng, why: (Origin, Offset), (args, secret): (&[u64], u32)) {
+        let (parameters, start) = (&code.heads[self.firing.rule.index()].parameters, self.given.len());
+        if parameters.is_empty() {
+            return self.begin(key, why.0, why.1);
+        }
+        for (&(_, ty), &value) in parameters.iter().zip(args) {
+            let value = if ty == Type::Text { self.store_text(value) } else { value };
+            self.given.push(value);
+        }
+        let (firing, arguments) = (&mut self.firing, Arguments { values: &self.given[start..], secret });
+        firing.offset = self.store.ledger.firing_with((firing.rule, firing.secret), why, arguments);
+        firing.words = 2 + parameters.len() as u32;
+        self.take_luck(key);
+    }
+
+    #[inline(always)]
+    fn take_luck(&mut self, key: Rng) {
+        let firing = &mut self.firing;
         (firing.key, firing.fate, firing.prose, firing.scheduled) = (key, key, None, 0);
         firing.stamp = self.counters.stamp();
         self.coverage.units[firing.unit as usize].fired += 1;
@@ -58,7 +83,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn fire(&mut self, code: &Code, rule: RuleId, secret: bool) {
+    pub(super) fn fire(&mut self, code: &Code, (rule, secret): (RuleId, bool), args: &[u64], secret_args: u32) {
         let (key, firing) = (self.fork(code, rule.0), self.firing);
         let (node, ledger) = (self.lineage.push(firing.node, rule.0, 0), self.store.ledger.end());
         self.callers.push(Caller {
@@ -67,12 +92,13 @@ impl Machine {
             counters: self.counters.enter(),
             node,
             ledger,
+            given: self.given.len() as u32,
         });
         if let Some(profile) = &mut self.profile {
             profile.call(&self.store, firing.unit);
         }
         self.switch(rule.0, rule, secret || firing.secret, node);
-        self.begin(key, Origin::Call, firing.offset);
+        self.begin_call(code, key, (Origin::Call, firing.offset), (args, secret_args));
     }
 
     /// Ends a firing, or a trigger whose predicate does not hold, and finds what runs next.
@@ -97,7 +123,7 @@ impl Machine {
         if !self.changes.close(firing.node, firing.key, firing.stamp) {
             self.lineage.truncate(firing.node);
             if firing.scheduled == 0 {
-                self.store.ledger.drop_if_idle(firing.offset);
+                self.store.ledger.drop_if_idle(firing.offset, firing.words);
             }
         }
     }
@@ -113,6 +139,7 @@ impl Machine {
         });
         self.counters.leave(caller.counters);
         self.lineage.truncate(caller.node);
+        self.given.truncate(caller.given as usize);
         if self.store.ledger.end() != caller.ledger {
             self.store.ledger.resume(caller.firing.offset);
         }
@@ -125,6 +152,7 @@ impl Machine {
 
     /// Forgets the firings that wait for a callee which a fault has ended.
     pub(super) fn abandon_callers(&mut self) {
+        self.given.clear();
         while let Some(caller) = self.callers.pop() {
             self.counters.leave(caller.counters);
             if let Some(profile) = &mut self.profile {

@@ -204,9 +204,9 @@ impl Machine {
                         jump!(stop);
                     }
                 }
-                Op::Fire { rule, entry, secret, args } => {
+                Op::Fire { rule, entry, secret, args, secret_args } => {
                     push_frame!(args);
-                    self.fire(code, rule, secret);
+                    self.fire(code, (rule, secret), frame, secret_args);
                     jump!(entry);
                 }
                 Op::Schedule { block, in_days, args } => self.schedule(story, block, in_days, &frame[args as usize..]),

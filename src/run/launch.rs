@@ -53,7 +53,12 @@ impl Machine {
     fn set_off(&mut self, story: &Loaded, host: &mut dyn Host, key: Rng, why: Occasion) -> Result<(), Halt> {
         match why {
             Occasion::Block(cause) => self.begin(key, Origin::Schedule, cause),
-            Occasion::Call(number) => self.begin(key, Origin::Calendar, number),
+            Occasion::Call(number) => {
+                let registers = std::mem::take(&mut self.registers);
+                self.given.clear();
+                self.begin_call(&story.code, key, (Origin::Calendar, number), (&registers, 0));
+                self.registers = registers;
+            }
             Occasion::Start | Occasion::Date | Occasion::Frequency => self.begin(key, Origin::Calendar, 0),
         }
         self.execute(story, host, story.code.units[self.firing.unit as usize].entry)

@@ -113,6 +113,8 @@ struct Firing {
     rule: RuleId,
     secret: bool,
     offset: Offset,
+    /// The length of its entry in the ledger.
+    words: u32,
     /// Its place in the [`lineage::Lineage`].
     node: u32,
     /// Greater than that of every firing before it.
@@ -187,6 +189,8 @@ pub(crate) struct Machine {
     /// Those of the firing that may be tried again.
     arguments: Vec<Captured>,
     firing: Firing,
+    /// The arguments of the events that are running, the innermost last.
+    given: Vec<u64>,
     callers: Vec<cascade::Caller>,
     frames: Vec<Frame>,
     registers: Vec<u64>,
@@ -256,6 +260,7 @@ impl Machine {
                 rule,
                 secret: false,
                 offset: 0,
+                words: 1,
                 node: 0,
                 stamp: 0,
                 key,
@@ -263,6 +268,7 @@ impl Machine {
                 prose: None,
                 scheduled: 0,
             },
+            given: vec![],
             callers: vec![],
             frames: vec![],
             registers: vec![0; REGISTERS + SHALLOW],
@@ -297,7 +303,7 @@ impl Machine {
 
     /// The memory held, in bytes. `registers` is the number of those in use elsewhere.
     pub(crate) fn bytes(&self, registers: usize) -> u64 {
-        let stacks = held(&self.callers) + held(&self.frames) + held(&self.holes) + 8 * registers;
+        let stacks = held(&self.callers) + held(&self.given) + held(&self.frames) + held(&self.holes) + 8 * registers;
         let queues = self.agenda.bytes() + self.changes.bytes() + self.lineage.bytes() + self.counters.bytes();
         let texts = self.texts.bytes(Text::bytes) + self.old_sets.bytes(held) + self.drawer.bytes();
         self.store.bytes()

@@ -213,6 +213,7 @@ impl Machine {
             texts,
             template,
             values: &words[start..],
+            given: &self.given[self.given.len() - (self.firing.words as usize).saturating_sub(2)..],
             id: self.records,
             year: *year,
             rule,

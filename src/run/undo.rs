@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// What a host has yet to hear.
 enum Unheard {
-    Record { template: u32, rule: RuleId, secret: bool, id: u64, values: Range<usize> },
+    Record { template: u32, rule: RuleId, secret: bool, id: u64, values: Range<usize>, given: Range<usize> },
     Debug(String),
 }
 
@@ -37,9 +37,9 @@ impl Undo {
     }
 
     #[inline(never)]
-    pub(super) fn hold_record(&mut self, template: u32, &Record { rule, secret, id, values, .. }: &Record) {
-        let values = self.keep(values);
-        self.unheard.push(Unheard::Record { template, rule, secret, id, values });
+    pub(super) fn hold_record(&mut self, template: u32, &Record { rule, secret, id, values, given, .. }: &Record) {
+        let (values, given) = (self.keep(values), self.keep(given));
+        self.unheard.push(Unheard::Record { template, rule, secret, id, values, given });
     }
 
     #[inline(never)]
@@ -79,11 +79,12 @@ impl Machine {
         for next in unheard.drain(..) {
             match next {
                 Unheard::Debug(text) => host.debug(&text),
-                Unheard::Record { template, rule, secret, id, values } => {
+                Unheard::Record { template, rule, secret, id, values, given } => {
+                    let given = &words[given];
                     let (template, values) = (&story.code.templates[template as usize], &words[values]);
                     let (texts, year, amends) = (&self.store.texts, self.store.year, Default::default());
                     if host
-                        .record(&Record { story, texts, template, values, id, year, rule, secret, amends })
+                        .record(&Record { story, texts, template, values, given, id, year, rule, secret, amends })
                         .is_break()
                     {
                         return Err(Halt::Cancelled);

@@ -37,6 +37,21 @@ enum Kind {
     Record,
 }
 
+/// What a run of an event was given. Any text among them is a stored string.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Arguments<'a> {
+    pub values: &'a [u64],
+    /// The [`Arguments::bit`]s of those that come from a secret.
+    pub secret: u32,
+}
+
+impl Arguments<'_> {
+    /// The last bit stands for all the rest.
+    pub(crate) fn bit(place: usize) -> u32 {
+        1 << place.min(31)
+    }
+}
+
 /// An entry, read back. A float's value is still as [`Packing::pack`] left it.
 pub(crate) enum Raw<'a> {
     Year(i64),
@@ -46,6 +61,7 @@ pub(crate) enum Raw<'a> {
         secret: bool,
         origin: Origin,
         cause: Offset,
+        arguments: Arguments<'a>,
     },
     Resume(Offset),
     /// With whether it was made in secret.
@@ -86,6 +102,8 @@ pub(crate) fn with_block(rule: RuleId, unit: u32) -> RuleId {
 
 const HALF: u32 = 12;
 const BOTH: u32 = 1 << (2 * HALF);
+/// Set beside a firing's rule if a word follows with the count and the secrecy of its arguments, and then those.
+const GIVEN: u32 = BOTH >> 1;
 const FIRST_CHUNK: usize = 1 << 12;
 const LARGEST_CHUNK: usize = 1 << 22;
 
@@ -226,20 +244,38 @@ impl Ledger {
         at
     }
 
-    /// Takes a firing back if nothing came after it, and tells whether it did.
+    /// The same for a run of an event that has parameters.
+    #[inline]
+    pub(crate) fn firing_with(
+        &mut self,
+        (rule, secret): (RuleId, bool),
+        (origin, cause): (Origin, Offset),
+        Arguments { values, secret: hidden }: Arguments,
+    ) -> Offset {
+        self.reserve(2 + values.len());
+        let at = self.firing(RuleId(rule.0 | GIVEN), secret, origin, cause);
+        self.chunk.push(u64::from(hidden) << 32 | values.len() as u64);
+        values.iter().for_each(|&value| self.chunk.push(value));
+        at
+    }
+
+    /// Takes back a firing whose entry has so many words if nothing came after it, and tells whether it did.
     #[inline(always)]
-    pub(crate) fn drop_if_idle(&mut self, firing: Offset) -> bool {
-        let idle = self.end() == firing.wrapping_add(1);
-        if idle && self.chunk.pop().is_none() {
-            self.drop_from_full();
+    pub(crate) fn drop_if_idle(&mut self, firing: Offset, words: u32) -> bool {
+        let idle = self.end() == firing.wrapping_add(words);
+        if idle {
+            match self.chunk.len().checked_sub(words as usize) {
+                Some(len) => self.chunk.truncate(len),
+                None => self.drop_from_full(words),
+            }
         }
         idle
     }
 
     #[cold]
-    fn drop_from_full(&mut self) {
-        self.base = self.base.wrapping_sub(1);
-        self.full.last_mut().and_then(Vec::pop);
+    fn drop_from_full(&mut self, words: u32) {
+        self.base = self.base.wrapping_sub(words);
+        self.full.last_mut().into_iter().for_each(|chunk| chunk.truncate(chunk.len() - words as usize));
         // Deep calls that all lead to nothing can empty a whole chunk.
         if self.full.pop_if(|chunk| chunk.is_empty()).is_some() {
             self.starts.pop();
@@ -341,8 +377,14 @@ fn decode(words: &[u64]) -> (Raw<'_>, usize) {
         Firing => {
             let origin = [Origin::Calendar, Origin::Call, Origin::Schedule, Origin::Change][small as usize & 3];
             let (both, half) = (small >> 3, (1 << HALF) - 1);
-            let (rule, block) = if both & BOTH == 0 { (both, None) } else { (both & half, Some(both >> HALF & half)) };
-            (Raw::Firing { rule: RuleId(rule), block, secret: small & 4 != 0, origin, cause: large }, 1)
+            let (mut rule, mut block, mut arguments, mut len) = (both, None, Arguments::default(), 1);
+            if both & BOTH != 0 {
+                (rule, block) = (both & half, Some(both >> HALF & half));
+            } else if both & GIVEN != 0 {
+                (rule, len) = (both ^ GIVEN, 2 + words[1] as u32 as usize);
+                arguments = Arguments { values: &words[2..len], secret: (words[1] >> 32) as u32 };
+            }
+            (Raw::Firing { rule: RuleId(rule), block, secret: small & 4 != 0, origin, cause: large, arguments }, len)
         }
         Resume => (Raw::Resume(large), 1),
         Created => (Raw::Created(TypeId(small >> 1), large, small & 1 != 0), 1),
@@ -372,7 +414,7 @@ mod tests {
     fn idle_firings_are_taken_back_across_whole_chunks() {
         let mut ledger = Ledger::new(true);
         let firings: Vec<_> = (0..20_000).map(|_| ledger.firing(RuleId(1), false, Origin::Call, 0)).collect();
-        assert!(firings[1..].iter().rev().all(|&firing| ledger.drop_if_idle(firing)));
+        assert!(firings[1..].iter().rev().all(|&firing| ledger.drop_if_idle(firing, 1)));
         ledger.created(TypeId(1), 7, true);
         assert_eq!(ledger.entries().count(), 2);
         assert!(matches!((ledger.at(0), ledger.at(1)), (Raw::Firing { .. }, Raw::Created(TypeId(1), 7, true))));
@@ -390,8 +432,12 @@ mod tests {
         let mut ledger = Ledger::new(true);
         for n in 0..20_000 {
             let outer = ledger.firing(RuleId(1), false, Origin::Calendar, 0);
-            let inner = ledger.firing(RuleId(2), false, Origin::Call, outer);
-            assert!(ledger.drop_if_idle(inner) && ledger.drop_if_idle(outer));
+            let given = Arguments { values: &[7, 8, 9], secret: 2 };
+            let inner = ledger.firing_with((RuleId(2), false), (Origin::Call, outer), given);
+            assert!(
+                matches!(ledger.at(inner), Raw::Firing { rule: RuleId(2), arguments, .. } if arguments.values == [7, 8, 9])
+            );
+            assert!(ledger.drop_if_idle(inner, 5) && ledger.drop_if_idle(outer, 1));
             let (prop, row, value) = change(n);
             ledger.changed(prop, row, value);
         }

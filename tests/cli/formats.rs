@@ -19,9 +19,9 @@ fn csv(folder: &Folder, arguments: &str) -> Vec<csv::StringRecord> {
 fn jsonl_has_an_object_for_each_record() {
     let records = jsonl(&Folder::of(FIXED), "");
     let meeting = json!({"id": 3, "year": 1, "text": "Ada meets Bram", "weight": 2, "rule": "years",
-        "tags": ["love", "court"], "entities": ["Person:1", "Person:2"], "date": "1"});
+        "tags": ["love", "court"], "entities": ["Person:1", "Person:2"], "date": "1", "arguments": {}});
     let rain = json!({"id": 5, "year": 3, "text": "It rains", "weight": 1, "rule": "years", "tags": [], "entities": [],
-        "date": "3"});
+        "date": "3", "arguments": {}});
     assert_eq!((records.len(), &records[0]["weight"], &records[2], &records[4]), (5, &json!(0.5), &meeting, &rain));
 }
 

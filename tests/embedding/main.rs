@@ -1,6 +1,7 @@
 //! What a game does with a world: batches, watchers, draws and saves.
 
 mod amendments;
+mod arguments;
 mod campaigns;
 mod days;
 mod edits;

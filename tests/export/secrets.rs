@@ -189,8 +189,8 @@ fn players_get_no_rule_no_seed_and_no_tag_of_a_cover_story() {
     assert_eq!(column(&world["firings"], "cause"), json!(["calendar"]));
     assert_eq!(
         tale.run("--years 3 --no-secrets --format jsonl"),
-        r#"{"id":1,"year":0,"text":"Odo is crowned","weight":1,"rule":null,"tags":["crown"],"entities":["King:1"],"date":"0"}
-{"id":2,"year":2,"text":"Odo dies of a cold","weight":1,"rule":null,"tags":[],"entities":["King:1"],"date":"2"}
+        r#"{"id":1,"year":0,"text":"Odo is crowned","weight":1,"rule":null,"tags":["crown"],"entities":["King:1"],"date":"0","arguments":null}
+{"id":2,"year":2,"text":"Odo dies of a cold","weight":1,"rule":null,"tags":[],"entities":["King:1"],"date":"2","arguments":null}
 "#
     );
 }

@@ -74,6 +74,12 @@ impl Secrecy {
         self.0.get(&routine)
     }
 
+    /// The places of the arguments that come from a secret, in a call of this routine.
+    pub(crate) fn secret_arguments(&self, routine: RoutineId) -> impl Iterator<Item = usize> {
+        let arguments = self.guise(routine).into_iter().flat_map(|guise| &guise.arguments);
+        arguments.enumerate().filter(|(_, value)| !value.taint.is_open()).map(|(at, _)| at)
+    }
+
     /// Whether a firing that runs this routine is secret: by a tag, or because a secret decides on it.
     pub(crate) fn is_covert(&self, routine: RoutineId) -> bool {
         self.guise(routine).is_some_and(|guise| guise.covert)

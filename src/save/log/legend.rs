@@ -29,6 +29,7 @@ pub(super) struct SavedRule {
     doc: Option<String>,
     tags: Vec<String>,
     is_trigger: bool,
+    parameters: Vec<(String, Kind)>,
     span: Span,
     /// The schedule block that ran, if one did and it is known.
     block: Option<Span>,
@@ -61,10 +62,12 @@ impl Saved {
 }
 
 impl SavedRule {
-    pub(super) fn new(story: &Loaded, rule: RuleId, block: Option<UnitId>) -> SavedRule {
-        let Head { name, doc, tags, is_trigger, span, block: own, .. } = story.code.heads[rule.index()].clone();
+    pub(super) fn new(story: &Loaded, rule: RuleId, block: Option<UnitId>, numbers: &Numbers) -> SavedRule {
+        let Head { name, doc, tags, is_trigger, parameters, span, block: own, .. } =
+            story.code.heads[rule.index()].clone();
+        let parameters = parameters.into_iter().map(|(name, ty)| (name, numbers.kind(ty))).collect();
         let span_of = |unit| story.program.routines[story.code.units[unit as usize].routine.index()].body.span;
-        SavedRule { name, doc, tags, is_trigger, span, block: block.map(span_of).or(own) }
+        SavedRule { name, doc, tags, is_trigger, parameters, span, block: block.map(span_of).or(own) }
     }
 }
 
@@ -85,7 +88,8 @@ impl SavedTemplate {
 /// What the numbers in one log stand for in a story.
 #[derive(Default)]
 pub(crate) struct Legend {
-    pub(super) rules: Vec<(RuleId, Option<UnitId>)>,
+    /// Each with the kinds of its arguments.
+    pub(super) rules: Vec<(RuleId, Option<UnitId>, Vec<Kind>)>,
     /// Each with the kinds of its values, and of its date's.
     pub(super) templates: Vec<(u32, Vec<Hole>, Vec<Hole>)>,
 }
@@ -132,12 +136,16 @@ impl Legend {
     ) -> Result<Legend, SaveError> {
         let (saved, mut legend): (Saved, _) = (log.legend.value()?, Legend::default());
         for rule in saved.rules {
+            let parameters = rule.parameters.iter().map(|(name, kind)| Ok((name.clone(), ids.ty(*kind)?)));
+            let parameters = parameters.collect::<Result<Vec<_>, SaveError>>()?;
             let known = own.and_then(|own| own.rule(&rule));
-            legend.rules.push(known.unwrap_or((RuleId(code.heads.len() as u32), None)));
+            let known = known.filter(|(id, _)| code.heads[id.index()].parameters == parameters);
+            let (id, block) = known.unwrap_or((RuleId(code.heads.len() as u32), None));
+            legend.rules.push((id, block, rule.parameters.iter().map(|&(_, kind)| kind).collect()));
             if known.is_none() {
-                let SavedRule { name, doc, tags, is_trigger, span, block } = rule;
+                let SavedRule { name, doc, tags, is_trigger, span, block, .. } = rule;
                 let (span, block) = (places.find(span)?, block.map(|span| places.find(span)).transpose()?);
-                code.heads.push(Head { name, doc, tags, is_trigger, span, block, epoch: Some(epoch) });
+                code.heads.push(Head { name, doc, tags, is_trigger, parameters, span, block, epoch: Some(epoch) });
             }
         }
         for template in saved.templates {

@@ -41,7 +41,7 @@ mod op {
     /// Its value is the year.
     pub(super) const YEAR: u32 = 0;
     /// Of a rule in the legend, then a bit for secrecy and two for the origin. With how far back its cause is, or on
-    /// the calendar the number of the host's call.
+    /// the calendar the number of the host's call. An event's arguments follow a mask of those that are secret.
     pub(super) const FIRING: u32 = 1;
     /// With how far back the firing is.
     pub(super) const RESUME: u32 = 2;

@@ -14,7 +14,7 @@ use crate::save::retell::Retelling;
 use crate::save::shape::{Ids, Kind, Shape};
 use crate::save::values::{Marked, Meaning, convert};
 use crate::world::Store;
-use crate::world::ledger::{Ledger, Offset, Origin, Packing, with_block};
+use crate::world::ledger::{Arguments, Ledger, Offset, Origin, Packing, with_block};
 use crate::world::prose::{hold_inline, named};
 use crate::world::table::{Row, Table};
 
@@ -199,15 +199,23 @@ impl Reader<'_> {
     fn entry(&mut self, part: &mut Part, op: u32, subject: u32) -> Result<(), Unread> {
         match op {
             op::FIRING => {
-                let (&(rule, block), operand) = (item(&part.legend.rules, subject >> 3)?, take(&mut part.rows)?);
+                let (&(rule, block, ref kinds), operand) =
+                    (item(&part.legend.rules, subject >> 3)?, take(&mut part.rows)?);
                 let origin = [Origin::Calendar, Origin::Call, Origin::Schedule, Origin::Change][subject as usize & 3];
                 let cause = if origin == Origin::Calendar { operand } else { self.earlier(operand)? };
                 ensure(origin != Origin::Calendar || cause as usize <= self.calls, "it names a call that it lacks")?;
                 if matches!(origin, Origin::Calendar | Origin::Schedule) {
                     self.firings.clear();
                 }
-                let rule = block.map_or(rule, |block| with_block(rule, block));
-                self.firings.push(self.store.ledger.firing(rule, subject & 4 != 0, origin, cause));
+                let firing = if kinds.is_empty() || !matches!(origin, Origin::Calendar | Origin::Call) {
+                    let rule = block.map_or(rule, |block| with_block(rule, block));
+                    self.store.ledger.firing(rule, subject & 4 != 0, origin, cause)
+                } else {
+                    let secret = self.arguments(part, kinds)?;
+                    let arguments = Arguments { values: &self.words, secret };
+                    self.store.ledger.firing_with((rule, subject & 4 != 0), (origin, cause), arguments)
+                };
+                self.firings.push(firing);
                 part.retelling.name_singletons(self.store, self.read.offsets.is_empty());
             }
             op::RESUME => {
@@ -247,6 +255,21 @@ impl Reader<'_> {
             _ => return Err(SaveError::damaged("it holds an entry of no known kind").into()),
         }
         Ok(())
+    }
+
+    /// Leaves an event's arguments in `words`, and gives the mask of the secret ones.
+    fn arguments(&mut self, part: &mut Part, kinds: &[Kind]) -> Result<u32, SaveError> {
+        let secret = take(&mut part.values)?;
+        self.words.clear();
+        for &kind in kinds {
+            let value = self.value(part, kind)?;
+            self.words.push(if kind == Kind::Text {
+                part.retelling.string(&mut self.store.texts, value)
+            } else {
+                value
+            });
+        }
+        Ok(secret)
     }
 
     /// Logs any change, in the type that its property has now.

@@ -141,11 +141,17 @@ impl Writer<'_> {
         let props = &self.story.program.schema.props;
         match entry {
             Raw::Year(_) => {}
-            Raw::Firing { rule, block, secret, origin, cause } => {
-                let describe = || self.rules.insert_full(SavedRule::new(self.story, rule, block)).0 as u32;
+            Raw::Firing { rule, block, secret, origin, cause, arguments } => {
+                let describe =
+                    || self.rules.insert_full(SavedRule::new(self.story, rule, block, self.numbers)).0 as u32;
                 let place = *self.rule_places.entry((rule, block)).or_insert_with(describe);
                 self.op(op::FIRING, place << 3 | u32::from(secret) << 2 | origin as u32);
                 self.rows.put(if origin == Origin::Calendar { cause } else { distance(cause) });
+                if !arguments.values.is_empty() {
+                    self.values.put(arguments.secret);
+                    let all = self.story.code.heads[rule.index()].parameters.iter().zip(arguments.values);
+                    all.for_each(|(&(_, ty), &bits)| self.value(ty, bits));
+                }
             }
             Raw::Resume(firing) => {
                 self.op(op::RESUME, 0);

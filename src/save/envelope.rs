@@ -37,6 +37,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<(u64, &[u8]), SaveError> {
     let (line, body) = bytes.split_at(end.map_or(bytes.len().min(LONGEST_HEADER), |end| end + 1));
     let mut numbers = line.split(u8::is_ascii_whitespace).skip(1).map(|word| str::from_utf8(word).ok()?.parse().ok());
     let [version, length]: [Option<u64>; 2] = [(); 2].map(|()| numbers.next().flatten());
+    // If its own line break is spoilt, the line runs on into the body, which then only seems short.
+    let is_whole = end.is_some() && line.splitn(4, |&byte| byte == b' ').nth(3).is_some_and(|sum| sum.len() == 17);
     match (version, length) {
         (Some(version), _) if version > Save::VERSION.into() => {
             let message = format!(
@@ -46,7 +48,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(u64, &[u8]), SaveError> {
             Err(SaveError::new("save-newer", message, "open it with a later release"))
         }
         _ if end.is_none() && bytes.len() < LONGEST_HEADER => Err(truncated("it ends within its first line")),
-        (_, Some(length)) if end.is_some() && (body.len() as u64) < length => {
+        (_, Some(length)) if is_whole && (body.len() as u64) < length => {
             Err(truncated(&format!("{} bytes are missing", length - body.len() as u64)))
         }
         (Some(version @ 1..), _) if line == header(version, body).as_bytes() => Ok((version, body)),

@@ -98,8 +98,12 @@ fn a_halted_world_and_one_with_no_history_are_not_saved() {
     let mut world = World::new(&port(), 0, KEPT);
     world.run(5, &mut ()).unwrap();
     world.call("divide(Sailor:1)", &mut ()).unwrap_err();
-    world.save().expect("a refused call changes nothing");
     world.call("divide(0)", &mut ()).unwrap_err();
+    world.save().expect("a call that is refused or faults changes nothing");
+
+    let faulty = Source::new("faulty.moi", "@frequency(1, EveryXYear, 1) event crash { assert(false) }");
+    let mut world = World::new(&Story::load(faulty, &LoadOptions::default()).unwrap(), 0, KEPT);
+    world.run(5, &mut ()).unwrap_err();
     assert!(refusal(&world).contains("has stopped"));
 
     let (mut world, cancel) = (World::savable(&port(), 0, UNKEPT), Cancel::default());

@@ -96,10 +96,10 @@ fn calls_on_a_live_world_replay_from_their_list() {
 }
 
 #[test]
-fn a_fault_in_a_called_event_ends_the_run() {
+fn a_world_goes_on_after_a_call_that_faults() {
     let mut world = played(&[]);
     assert_eq!(world.call("crash", &mut ()).unwrap_err().diagnostics[0].code, "assertion");
-    assert!(world.run(1, &mut ()).is_err());
+    assert_eq!(world.run(1, &mut ()), Ok(()));
 }
 
 #[test]

@@ -101,9 +101,9 @@ fn a_table_knows_the_variables_of_those_who_draw_it() {
 fn marks_narrow_the_list() {
     is("event e { pick Person $p\n if true { var $gone = 1 }\n var $n = 1\n debug($‸", "$n $p");
     is("event e { debug(#‸", "#Realm #Time");
-    is("@‸\nevent e {}", "@start @frequency @tag");
-    is("@st‸\ntable T {}", "@avoid @distinct @deck @invent @recursive");
-    is("entity E { @‸", "@secret");
+    is("@‸\nevent e {}", "@start @frequency @at @during @tag @was");
+    is("@st‸\ntable T {}", "@was @avoid @distinct @deck @invent @recursive");
+    is("entity E { @‸", "@secret @was");
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn names_of_types_properties_and_modes_have_their_places() {
     starts_with("function f($a: ‸", "bool number");
     is("event e { create Person $p: 'x' { alive := true, ‸", "alive job home name");
     is("@born(‸)\nentity E { prop hatched: number }", "hatched name");
-    is("@frequency(1, ‸", "PerXYear EveryXYear");
+    is("@frequency(1, ‸", "PerXYear EveryXYear PerXDay EveryXDay");
     starts_with("ev‸", "entity singleton enum table event");
     starts_with("event e {\n ‸\n}", "var set create pick");
     starts_with("trigger t {\n ‸\n}", "when when_created");

@@ -59,10 +59,10 @@ pub(super) fn lossy(
         }
     };
     let (name, to) = (full_name(schema, declared), spelled(schema, declared.ty, declared.is_set));
-    let holds = year.map_or("holds".into(), |year| format!("in the year {year} held"));
+    let holds = year.map_or(format!("holds {value}"), |year| format!("held {value} in the year {year}"));
     let message = format!("`{name}` cannot become `{to}` without losing what it holds in the save");
     Diagnostic::error("lossy-type", place(story, owner, Some(&declared.name)), message)
-        .label(format!("{owner}:{row} {holds} {value}"))
+        .label(format!("{owner}:{row} {holds}"))
         .help("give it its old type back, or give the new property another name: the old one then stays in the past")
 }
 

@@ -55,7 +55,7 @@ pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, LoadError, Located, Plac
 pub use format::{format, format_nested};
 pub use handles::{Entity, EntityType, EnumType, Link, Property, Record, Roles, Value, ValueType};
 pub use history::{Act, Deed, Explanation, Gap, Step, Subject};
-pub use history::{Answer, ByYear, Call, DisplayList, Displays, Gauge};
+pub use history::{Answer, Blurb, ByYear, Call, DisplayList, Displays, Gauge};
 pub use history::{Cause, Cost, Entry, FailingPick, History, Report, Roster, RuleKind, RuleReport, Stats};
 pub use history::{Census, Changesets, Effect, FamilyTree, FateReport, FiringSearch, RecordSearch, Undone};
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling, Today};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::failure::problem;
+use super::failure::halt_problem;
 use super::memo::Memo;
 use super::types::*;
 use super::view::{self, Window};
@@ -86,7 +86,7 @@ fn table([world, now]: [&History; 2], list: &List, aliases: &[Alias], ty: Option
     let row = |entity: &Entity| {
         let cells = columns.iter().map(|&column| view::value(world, &world.get(entity, column))).collect();
         let alias = list.aliases.get(entity).map(|&at| aliases[at].text.clone());
-        Some(Row { entity: view::entity(world, entity), cells, life: view::life(now, entity), alias })
+        Some(Row { entity: view::entity(world, entity), cells, life: view::life(now, entity), alias, summary: None })
     };
     let (type_name, rows) = (ty.map(|ty| ty.name().into()), window.page(&list.entities, row));
     Table { type_name, columns: columns.iter().map(|column| column.name().into()).collect(), rows }
@@ -100,7 +100,7 @@ fn display_list(list: crate::DisplayList) -> DisplayList {
 
 impl Session {
     pub(super) fn entities(&mut self, request: EntitiesRequest) -> Answer<Table> {
-        let EntitiesRequest { world, type_name, search, year, sort, offset, limit } = request;
+        let EntitiesRequest { world, type_name, search, summaries, year, sort, offset, limit } = request;
         let held = self.world(world)?;
         let Held { world: now, memos, .. } = &mut *lock(&held);
         let Memos { past, lists, aliases, .. } = &mut memos.entities;
@@ -109,7 +109,7 @@ impl Session {
         let ty = type_name.as_ref().map(|name| entity_type(world, name)).transpose()?;
         let key = (world.year(), Listed::Named { type_name, search: search.clone() }, sort);
         let list = lists.get(key, |(.., sort)| {
-            let types = world.story().types().filter(|it| ty.is_none_or(|ty| ty == *it));
+            let types = world.story().types().filter(|it| ty.map_or(!it.is_internal(), |ty| ty == *it));
             let (all, mut found_by) = (types.flat_map(|ty| world.entities(ty)), BTreeMap::new());
             let note = |(entity, alias): (Entity, Option<usize>)| {
                 found_by.extend(alias.map(|alias| (entity.clone(), alias)));
@@ -121,7 +121,15 @@ impl Session {
             };
             Ok(List { entities: sorted(world, entities, ty, sort)?, aliases: found_by })
         })?;
-        Ok(table([world, now], list, aliases, ty, Window::new(offset, limit, None)))
+        let window = Window::new(offset, limit, None);
+        let mut table = table([world, now], list, aliases, ty, window);
+        if summaries == Some(true) {
+            let world = past.at_mut(now, year)?;
+            for (row, entity) in table.rows.items.iter_mut().zip(list.entities.iter().skip(window.range().start)) {
+                row.summary = world.summary(entity).ok().flatten().map(view::summary);
+            }
+        }
+        Ok(table)
     }
 
     pub(super) fn counts(&mut self, request: CountsRequest) -> Answer<Counts> {
@@ -157,22 +165,24 @@ impl Session {
         let held = self.world(request.world)?;
         let Held { world: now, memos, .. } = &mut *lock(&held);
         let entity = view::find(now, &request.entity)?;
-        let lists = memos.entities.past.at_mut(now, request.year)?.display_lists(&entity);
+        let world = memos.entities.past.at_mut(now, request.year)?;
+        let (summary, lists) = (world.summary(&entity), world.display_lists(&entity));
         let world = memos.entities.past.at(now, request.year)?;
         let ty = world.type_of(&entity);
         let properties = ty.iter().flat_map(|ty| world.properties(*ty)).map(|property| PropertyValue {
             name: property.name().into(),
             value: view::value(world, &world.get(&entity, property)),
         });
-        let (displays, fault) = match lists {
-            Ok(lists) => (lists.into_iter().map(display_list).collect(), None),
-            Err(halt) => (vec![], Some(problem(world.story().source(), &world.story().failure(halt).diagnostics[0]))),
-        };
+        let mut fault = None;
+        let mut note = |halt| _ = fault.get_or_insert_with(|| halt_problem(world.story(), halt));
+        let summary = summary.map_err(&mut note).unwrap_or_default().map(view::summary);
+        let displays = lists.map_err(note).unwrap_or_default().into_iter().map(display_list).collect();
         Ok(EntityView {
             entity: view::entity(if ty.is_some() { world } else { now }, &entity),
             type_name: entity.type_name().into(),
             exists: ty.is_some(),
             life: view::life(now, &entity),
+            summary,
             properties: properties.collect(),
             displays,
             fault,

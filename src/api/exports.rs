@@ -21,6 +21,7 @@ fn files(export: &Export, format: ExportFormat) -> io::Result<Vec<Exported>> {
         ExportFormat::Html => return export.html(&mut files).map(|()| files.0),
         ExportFormat::Vault => return export.vault(&mut files).map(|()| files.0),
         ExportFormat::Markdown => export.markdown(&mut bytes).map(|()| "chronicle.md"),
+        ExportFormat::Gazetteer => export.gazetteer(&mut bytes).map(|()| "gazetteer.md"),
         ExportFormat::Json => export.json(&mut bytes).map(|()| "world.json"),
         ExportFormat::Gedcom => export.gedcom(&mut bytes).map(|_| "families.ged"),
         ExportFormat::Dot => export.dot(&mut bytes).map(|()| "families.dot"),
@@ -34,11 +35,12 @@ impl Session {
     pub(super) fn export(&mut self, request: ExportRequest) -> Answer<Vec<Exported>> {
         let held = self.world(request.world)?;
         let world = &lock(&held).world;
-        let (title, secrets) = (request.title, request.secrets == Some(true));
+        let (title, secrets) = (request.title.unwrap_or_default(), request.secrets == Some(true));
         let options = ExportOptions { title, seed: world.seed(), secrets, ..ExportOptions::default() };
         let past = request.year.map(|year| world.until(year)).transpose();
         let past = past.map_err(|error| Failure::new(FailureCode::NotFound, error.message))?;
-        let mut export = Export::new(past.as_ref().unwrap_or(world), options, |_| true);
+        let mut export = Export::new(past.as_ref().unwrap_or(world), options, |_| true)
+            .or_titled(request.default_title.unwrap_or_default());
         if let Some(colour) = &request.colour {
             export = export.coloured_by(colour).map_err(Failure::bad_request)?;
         }

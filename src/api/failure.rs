@@ -64,3 +64,8 @@ pub(super) fn place(source: &Source, span: Span) -> Place {
     let (line, end_line) = (line as u32, end_line as u32);
     Place { file, line, column: column(span.start), end_line, end_column: column(span.end), code }
 }
+
+/// For what stopped a look at a world.
+pub(super) fn halt_problem(story: &crate::Story, halt: crate::Halt) -> Problem {
+    problem(story.source(), &story.failure(halt).diagnostics[0])
+}

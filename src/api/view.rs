@@ -94,7 +94,7 @@ pub(super) fn record(world: &History, record: &Record) -> RecordView {
         id: record.id(),
         year: record.year(),
         date: record.date(),
-        text: segments(record),
+        text: segments(&record.text(), &record.links()),
         weight: record.weight(),
         tags: record.tags().map(Into::into).collect(),
         secret: record.is_secret(),
@@ -103,9 +103,12 @@ pub(super) fn record(world: &History, record: &Record) -> RecordView {
     }
 }
 
+pub(super) fn summary(blurb: crate::Blurb) -> Summary {
+    Summary { text: segments(&blurb.text, &blurb.links), secret: blurb.secret }
+}
+
 /// Where one link lies in another, the inner one has its stretch.
-fn segments(record: &Record) -> Vec<Segment> {
-    let (text, links) = (record.text(), record.links());
+fn segments(text: &str, links: &[crate::Link]) -> Vec<Segment> {
     let mut owners = vec![None; text.len()];
     links.iter().for_each(|link| owners[link.range.clone()].fill(Some(link)));
     let mut end = 0;

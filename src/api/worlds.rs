@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use super::failure::{place, problem, problems};
+use super::failure::{halt_problem, place, problem, problems};
 use super::memo::Memo;
 use super::types::*;
 use super::{Answer, Session, canon, entities, lock, view};
@@ -70,7 +70,8 @@ impl Held {
         }
     }
 
-    fn status(&self) -> Status {
+    fn status(&mut self) -> Status {
+        let title = self.world.title().map_err(|halt| halt_problem(self.world.story(), halt));
         let crate::Stats { records, firings, changes, entities, bytes, .. } = self.world.stats();
         Status {
             world: self.id,
@@ -84,6 +85,8 @@ impl Held {
             bytes,
             millis: self.nanos as f64 / MILLISECOND as f64,
             fault: self.fault.clone(),
+            title_fault: title.as_ref().err().cloned(),
+            title: title.ok().flatten().map(|title| title.text),
         }
     }
 }
@@ -94,7 +97,7 @@ impl Session {
     }
 
     /// Fails if the world has been closed while it ran.
-    fn after_run(&self, held: &Held) -> Answer<Status> {
+    fn after_run(&self, held: &mut Held) -> Answer<Status> {
         let status = held.status();
         lock(&self.worlds).weigh(held.id, status.bytes)?;
         Ok(status)
@@ -131,7 +134,7 @@ impl Session {
         let held = lock(&self.worlds).add(world, request.id)?;
         let mut held = lock(&held);
         held.advance(0, 0, self);
-        let status = self.after_run(&held)?;
+        let status = self.after_run(&mut held)?;
         let param = |crate::Param { name, doc, default, span }| ParamInfo {
             name: name.into(),
             doc: doc.map(Into::into),
@@ -158,7 +161,7 @@ impl Session {
         if held.fault.is_none() && held.years() < request.years.into() {
             held.advance(request.years.into(), u64::from(millis) * MILLISECOND, self);
         }
-        self.after_run(&held)
+        self.after_run(&mut held)
     }
 
     pub(super) fn close(&mut self, request: WorldRequest) -> Answer<()> {
@@ -175,6 +178,7 @@ fn type_info(ty: EntityType) -> TypeInfo {
         type_name: property.value_type().to_string(),
         set: property.is_set(),
         secret: property.is_secret(),
+        internal: property.is_internal(),
         values: view::values(property.value_type()),
     };
     TypeInfo {
@@ -182,6 +186,8 @@ fn type_info(ty: EntityType) -> TypeInfo {
         doc: ty.doc().map(Into::into),
         singleton: ty.is_singleton(),
         secret: ty.is_secret(),
+        internal: ty.is_internal(),
+        has_summary: ty.story.program.blurbs.iter().any(|it| it.owner == ty.id && !it.is_title),
         has_family: !ty.roles().parents.is_empty() || ty.roles().partner.is_some(),
         on_map: crate::chart::is_on_map(&ty.story.program.schema, ty.id),
         alive: ty.living(),

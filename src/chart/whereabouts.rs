@@ -29,7 +29,7 @@ impl Colouring {
             declared.props.iter().copied().filter(move |&prop| {
                 let it = &schema.props[prop.index()];
                 let is_own = prop == declared.name_prop || matches!(&*it.name, "id" | "x" | "y" | "colour" | "color");
-                !is_own && !it.is_set && Some(it.ty) != cells.map(Type::Entity)
+                !is_own && !it.is_set && !it.internal && Some(it.ty) != cells.map(Type::Entity)
             })
         };
         let mut offered = vec![];

@@ -82,6 +82,12 @@ attributes! {
         ["a type", "a property"], 0..=0, false;
     "display" "@display(T, 'Label', predicate[, 'format'])" "Shows a list with each entity: `$other`, for `$self`."
         ["a type"], 2..=4, true;
+    "summary" "@summary('template')" "How the page of an entity, `$self`, opens. It reads the year in view."
+        ["a type"], 1..=1, false;
+    "title" "@title('template')" "Before `singleton Time`: what the world is called."
+        ["a type"], 1..=1, false;
+    "internal" "@internal" "Bookkeeping, with no page, row or search result for readers. Its records still show."
+        ["a type", "a property"], 0..=0, false;
     "parents" "@parents(a, b)" "The properties that hold an entity's parents, if not `parent1` and `parent2`."
         ["a type"], 1..=2, false;
     "partner" "@partner(property)" "The property that holds an entity's partner, if not `partner`."
@@ -125,7 +131,7 @@ attributes! {
 pub(crate) const MODES: [&str; 4] = ["PerXYear", "EveryXYear", "PerXDay", "EveryXDay"];
 
 impl<'a> Checker<'a> {
-    /// Checks all but the contents of `@display`, which may draw from tables.
+    /// Checks all but the contents of `@display`, `@summary` and their like, which may draw from tables.
     pub(super) fn check_attributes(&mut self, story: &'a ast::Story) {
         for index in 0..self.signatures.len() {
             let signature = &self.signatures[index];
@@ -224,6 +230,9 @@ impl<'a> Checker<'a> {
             ("secret", Target::Type(id)) => self.schema.types[id.index()].secret = true,
             ("secret", Target::Property(prop)) => self.props[prop.index()].secret = true,
             ("display", Target::Type(id)) => self.types[id.index()].displays.push(attribute),
+            ("summary" | "title", Target::Type(id)) => self.note_blurb(attribute, id),
+            ("internal", Target::Type(id)) => self.schema.types[id.index()].internal = true,
+            ("internal", Target::Property(prop)) => self.schema.props[prop.index()].internal = true,
             ("parents", Target::Type(id)) => {
                 let parents = self.roles(attribute, id, Ty::Is(Type::Entity(id)));
                 self.types[id.index()].unsure_of_parents |= parents.is_empty();

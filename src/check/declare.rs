@@ -23,6 +23,8 @@ pub(super) struct TypeInfo<'a> {
     /// Likewise its place.
     pub unsure_of_place: bool,
     pub displays: Vec<&'a ast::Attribute>,
+    /// Its `@summary` and its `@title`.
+    pub blurbs: Vec<&'a ast::Attribute>,
 }
 
 #[derive(Clone)]
@@ -152,6 +154,7 @@ impl<'a> Checker<'a> {
             singleton,
             has_first: singleton,
             secret: false,
+            internal: false,
             name_prop,
             props: vec![],
             parents: vec![],
@@ -184,6 +187,7 @@ impl<'a> Checker<'a> {
             ty: ty.lowered(),
             is_set,
             secret: false,
+            internal: false,
             doc: None,
         });
         self.schema.types[owner.index()].props.push(id);

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod attributes;
+mod blurbs;
 mod branches;
 mod builtins;
 mod calendar;
@@ -157,6 +158,7 @@ struct Checker<'a> {
     effects: Effects,
     purity: effects::Purity,
     displays: Vec<Display>,
+    blurbs: Vec<crate::program::Blurb>,
     data: Data,
     dates: Vec<Date>,
     fates: Vec<Fate>,
@@ -181,6 +183,7 @@ impl<'a> Checker<'a> {
         self.check_places();
         self.check_tables();
         self.check_displays();
+        self.check_blurbs();
         self.check_date();
         self.check_routines();
         self.settle_dates();
@@ -193,6 +196,7 @@ impl<'a> Checker<'a> {
         self.effects.extend(code);
         find_watched(code, &mut self.rules);
         self.judge_displays();
+        self.judge_blurbs();
         self.check_effects();
         self.refuse_marks_in_fates();
         self.check_used_up();
@@ -206,7 +210,7 @@ impl<'a> Checker<'a> {
         }
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
-        let dating = std::mem::take(&mut self.almanac.dating);
+        let (dating, blurbs) = (std::mem::take(&mut self.almanac.dating), std::mem::take(&mut self.blurbs));
         let Checker {
             schema, rules, routines, contexts, displays, data, dates, fates, captured, edition, effects, ..
         } = self;
@@ -221,6 +225,7 @@ impl<'a> Checker<'a> {
             grammar,
             tables,
             displays,
+            blurbs,
             data,
             dates,
             fates,

@@ -143,6 +143,7 @@ impl Checker<'_> {
             }
         }
         let probes = self.displays.iter().flat_map(|display| display.format.iter().chain([&display.list]));
+        let probes = probes.chain(self.blurbs.iter().map(|blurb| &blurb.text));
         let holes = self.contexts.typed.iter().flat_map(|context| &context.holes).map(|(_, hole)| hole);
         let errors = self.misuses(products, holes.chain(probes.map(|probe| &probe.routine.body)));
         self.diagnostics.extend(errors);

@@ -214,7 +214,7 @@ impl<'a> Checker<'a> {
         let help = match text {
             "old" if self.scope.has("new") => Some("an entity that was just created has no old state".into()),
             "old" | "new" => Some(format!("`${text}` exists only in a trigger").into()),
-            "self" => Some("`$self` exists only in a method, a schedule block or `@display`".into()),
+            "self" => Some("`$self` exists only in a method, a schedule block, `@display` or `@summary`".into()),
             _ if self.scope.ended.contains_key(text) => {
                 error = error.related(self.scope.ended[text], "this one does not reach that far");
                 Some("a variable lasts until the end of its block or query, and a pick's is not in its `else`".into())

@@ -1,7 +1,7 @@
 //! `moirai show`.
 
 use clap::Args;
-use moirai::{Change, Edit, Entity, Life, Partnership, Relative, Value, World};
+use moirai::{Blurb, Change, Displays, Edit, Entity, Life, Partnership, Relative, Value, World};
 
 use super::failure::{Failure, Outcome};
 use super::filter::{Filter, FilterArgs};
@@ -37,10 +37,12 @@ impl Show {
             let ids = self.filter.entity.iter().map(|other| Ok(moment.identify(other)?.to_string()));
             let ids = ids.collect::<Outcome<Vec<_>>>()?;
             let mut sheet = Sheet { world: &moment.world, entity, lines: Lines::new() };
-            sheet.head()?;
+            let mut displays = moment.world.displays();
+            let summary = displays.summary(&sheet.entity).map_err(|halt| Failure::halt(moment.world.story(), halt));
+            sheet.head(summary.as_ref().ok().and_then(Option::as_ref))?;
             sheet.properties()?;
             // A fault in a list takes nothing else with it.
-            let lists = sheet.lists();
+            let lists = sheet.lists(&mut displays);
             if let Err(failure @ (Failure::ClosedPipe | Failure::Output(_))) = lists {
                 return Err(failure);
             }
@@ -51,7 +53,7 @@ impl Show {
             }
             sheet.lines.flush()?;
             self.filter.warn_of_slips(&moment.world);
-            lists
+            lists.and(summary.map(drop))
         })
     }
 }
@@ -97,7 +99,7 @@ impl Sheet<'_> {
         self.section(heading, rows.into_iter().map(|(key, value)| format!("{key:width$}  {value}")))
     }
 
-    fn head(&mut self) -> Outcome {
+    fn head(&mut self, summary: Option<&Blurb>) -> Outcome {
         let (world, life) = (self.world, self.world.life(&self.entity));
         let Some(ty) = world.type_of(&self.entity) else { return Ok(()) };
         let (label, now) = (world.label(&self.entity), world.year());
@@ -120,6 +122,10 @@ impl Sheet<'_> {
             _ => None,
         };
         world.changes_of(&self.entity).filter_map(renaming).try_for_each(|line| self.say(&line))?;
+        if let Some(summary) = summary {
+            self.say("")?;
+            self.say(&format!("{}{}", summary.text.trim(), secrecy(summary.secret)))?;
+        }
         self.section(&format!("About {}", ty.name()), ty.doc().into_iter().flat_map(str::lines).map(String::from))
     }
 
@@ -132,8 +138,8 @@ impl Sheet<'_> {
         self.table("Properties", rows.collect())
     }
 
-    fn lists(&mut self) -> Outcome {
-        let lists = self.world.displays().of(&self.entity);
+    fn lists(&mut self, displays: &mut Displays) -> Outcome {
+        let lists = displays.of(&self.entity);
         for list in lists.map_err(|halt| Failure::halt(self.world.story(), halt))? {
             let heading = format!("{}{}", list.label, secrecy(list.secret || list.secret_texts));
             let items = list.items.iter().map(|(entity, text)| format!("{text} ({entity})"));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Export;
 use super::text::{self, years};
 use super::view::{Passage, Standing};
-use crate::history::{Entity, Record};
+use crate::history::{Entity, Link, Record};
 
 /// In bytes. A record that names a crowd is repeated for each of them, so there it is cut to this.
 const LONGEST_EXCERPT: usize = 800;
@@ -16,6 +16,8 @@ pub(super) const USUAL_RECORD: usize = 240;
 const FEWEST_TURNING_POINTS: usize = 12;
 /// How many figures stand out in a history.
 const NOTABLES: usize = 10;
+/// How many records tell why someone is remembered.
+pub(super) const DEEDS: usize = 3;
 
 /// Text with links, which are in order and do not overlap.
 #[derive(Clone)]
@@ -31,6 +33,12 @@ impl<Target> Linked<Target> {
 
     pub(super) fn link(text: String, target: Target) -> Self {
         Linked { links: vec![(0..text.len(), target)], text }
+    }
+
+    pub(super) fn append(&mut self, more: Self) {
+        let start = self.text.len();
+        self.text += &more.text;
+        self.links.extend(more.links.into_iter().map(|(range, to)| (start + range.start..start + range.end, to)));
     }
 
     pub(super) fn retarget<New>(self, new: impl Fn(Target) -> Option<New>) -> Linked<New> {
@@ -50,16 +58,22 @@ impl<Target> Linked<Target> {
     }
 }
 
-/// A link inside another gives way to the outer one.
+impl Linked<Entity> {
+    /// A link inside another gives way to the outer one.
+    pub(super) fn outermost(export: &Export, (text, links): (String, Vec<Link>)) -> Self {
+        let mut done = 0;
+        let outermost = links.into_iter().filter(|link| export.knows(&link.entity)).filter_map(|link| {
+            (link.range.start >= done).then(|| {
+                done = link.range.end;
+                (link.range, link.entity)
+            })
+        });
+        Linked { text, links: outermost.collect() }
+    }
+}
+
 pub(super) fn linked(export: &Export, record: &Record) -> Linked<Entity> {
-    let ((text, links), mut done) = (export.roster.retell(record), 0);
-    let outermost = links.into_iter().filter(|link| export.knows(&link.entity)).filter_map(|link| {
-        (link.range.start >= done).then(|| {
-            done = link.range.end;
-            (link.range, link.entity)
-        })
-    });
-    Linked { text, links: outermost.collect() }
+    Linked::outermost(export, export.roster.retell(record))
 }
 
 pub(super) struct Chapter {
@@ -164,13 +178,22 @@ impl<'e, 'w> Annals<'e, 'w> {
             Some((from, to)) => format!("A chronicle of the years {from} to {to}."),
             None => format!("Nothing is recorded by the year {}.", world.year()),
         };
-        span + &self.export.seed().map_or(String::new(), |seed| format!(" Seed {seed}. Secrets are included."))
+        span + &self.export.secrets_notice()
     }
 
     /// How much an entity matters. Weights are squared, so that one great deed outweighs a long, quiet life.
     pub(super) fn renown(&self, entity: &Entity) -> f64 {
         let weights = self.life(entity).iter().map(|&place| self.record(place).weight());
         weights.filter(|&weight| weight > 1.0).fold(0.0, |sum, weight| sum + weight * weight)
+    }
+
+    /// The places of the records of a life that are worth most, in order. Among equals the earlier is taken.
+    pub(super) fn deeds(&self, entity: &Entity, worth: impl Fn(&Record) -> f64) -> Vec<u32> {
+        let mut deeds: Vec<_> = self.life(entity).iter().map(|&place| (worth(self.record(place)), place)).collect();
+        deeds.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut deeds: Vec<_> = deeds.into_iter().take(DEEDS).map(|(_, place)| place).collect();
+        deeds.sort_unstable();
+        deeds
     }
 
     /// The members of the population who matter most, oldest first.

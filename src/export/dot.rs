@@ -47,10 +47,11 @@ impl Export<'_> {
     fn references(&self, out: &mut dyn Write) -> io::Result<()> {
         let wanted = |entity: &Entity| self.options.focus.is_empty() || self.options.focus.contains(entity);
         let (mut nodes, mut edges) = (std::collections::BTreeSet::new(), vec![]);
-        for kind in self.kinds().filter(|kind| !kind.is_clock()) {
+        for kind in self.kinds().filter(|kind| kind.is_read()) {
             for entity in self.entities(kind) {
-                for &field in &kind.fields {
-                    for target in self.targets(&entity, field).filter(|target| wanted(&entity) || wanted(target)) {
+                for field in kind.rows() {
+                    let targets = self.targets(&entity, field).filter(|it| !self.is_internal(it));
+                    for target in targets.filter(|target| wanted(&entity) || wanted(target)) {
                         let (from, to) = (self.key(&entity), self.key(&target));
                         writeln!(edges, "  \"{from}\" -> \"{to}\" [label=\"{}\"];", escape(field.name()))?;
                         nodes.extend([entity.clone(), target]);

@@ -25,7 +25,7 @@ pub(super) struct Families {
 
 impl Kind<'_> {
     pub(super) fn has_kin(&self) -> bool {
-        !self.parents.is_empty() || self.has_partner
+        (!self.parents.is_empty() || self.has_partner) && !self.ty.is_internal()
     }
 }
 

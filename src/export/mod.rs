@@ -17,8 +17,10 @@
 //! ```
 
 mod annals;
+mod blurbs;
 mod dot;
 mod families;
+mod gazetteer;
 mod gedcom;
 mod html;
 mod json;
@@ -33,7 +35,7 @@ mod vault;
 mod view;
 mod wiki;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::io;
 
 pub use maps::check_map;
@@ -42,7 +44,7 @@ pub use view::Withheld;
 
 use crate::chart::Colouring;
 use crate::diagnostic::Diagnostic;
-use crate::history::{Entity, History, Record, Roster};
+use crate::history::{Displays, Entity, History, Record, Roster};
 
 /// The version of the JSON and SQLite schemas. It rises when a name is removed or changes its meaning.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -50,7 +52,7 @@ pub const SCHEMA_VERSION: u32 = 1;
 /// What to export.
 #[derive(Clone, Debug, Default)]
 pub struct ExportOptions {
-    /// What the world is called.
+    /// What the world is called. If it is empty, the story's `@title` says.
     pub title: String,
     /// The seed that made it, for whoever wants to make it again. It is given only with the secrets, which it tells.
     pub seed: u64,
@@ -71,6 +73,8 @@ pub struct Export<'w> {
     colouring: Option<Colouring>,
     /// By the id of the record, less 1.
     standings: Vec<view::Standing>,
+    /// It holds a copy of the world, so it is made only if it is needed.
+    displays: RefCell<Option<Displays>>,
     display_fault: OnceCell<Diagnostic>,
 }
 
@@ -81,10 +85,23 @@ impl<'w> Export<'w> {
         let standings = view::standings(world, options.secrets, keep);
         let roster = if options.secrets { Roster::default() } else { world.roster() };
         let colouring = Colouring::usual(&world.story.0.program.schema);
-        Export { world, options, kinds, roster, colouring, standings, display_fault: OnceCell::new() }
+        let (displays, display_fault) = Default::default();
+        let mut export = Export { world, options, kinds, roster, colouring, standings, displays, display_fault };
+        if export.options.title.is_empty() {
+            export.options.title = export.own_title().unwrap_or_default();
+        }
+        export
     }
 
-    /// The first fault that a `@display` has met in a vault or a site. That entity's page lacks its `@display` lists.
+    /// Gives the world that title, unless the options or the story have given it one.
+    pub fn or_titled(mut self, title: String) -> Self {
+        if self.options.title.is_empty() {
+            self.options.title = title;
+        }
+        self
+    }
+
+    /// The first fault that a `@display`, a `@summary` or the `@title` has met. What was written does without it.
     pub fn display_fault(&self) -> Option<&Diagnostic> {
         self.display_fault.get()
     }

@@ -3,11 +3,8 @@
 use super::Export;
 use super::annals::USUAL_RECORD;
 use super::text::{self, years};
-use crate::history::{
-    DisplayList, Displays, Entity, EntityType, History, Life, Partnership, Property, Record, Value, ValueType,
-};
+use crate::history::{DisplayList, Entity, EntityType, History, Life, Partnership, Property, Record, Value, ValueType};
 use crate::program::{Schema, Type, TypeId};
-use crate::run::Halt;
 use crate::world::ledger::Raw;
 use crate::world::table::Row;
 
@@ -45,9 +42,15 @@ impl<'w> Kind<'w> {
         })
     }
 
-    /// Whether it is `Time` with only its clock, which nobody wants a page for.
-    pub(super) fn is_clock(&self) -> bool {
-        self.ty.id == Schema::TIME && self.fields.iter().all(|it| it.story.program.schema.is_clock(it.id))
+    /// Whether readers get pages of it. Nobody wants one of `Time` with only its clock.
+    pub(super) fn is_read(&self) -> bool {
+        let is_clock = |field: Property| field.story.program.schema.is_clock(field.id);
+        !self.ty.is_internal() && (self.ty.id != Schema::TIME || !self.rows().all(is_clock))
+    }
+
+    /// The fields that readers get.
+    pub(super) fn rows(&self) -> impl Iterator<Item = Property<'w>> + use<'_, 'w> {
+        self.fields.iter().copied().filter(|field| !field.is_internal())
     }
 }
 
@@ -133,10 +136,10 @@ impl<'w> Export<'w> {
         self.kinds.get(ty.index())?.as_ref()
     }
 
-    /// The story's population, or if that is secret, the first other type that can be alive.
+    /// The story's population, or if that is secret or internal, the first other type that can be alive.
     pub(super) fn population(&self) -> Option<&Kind<'w>> {
         let population = self.world.story().population().and_then(|ty| self.kind(ty.id));
-        population.or_else(|| self.kinds().find(|kind| kind.ty.can_be_alive()))
+        population.into_iter().chain(self.kinds().filter(|kind| kind.ty.can_be_alive())).find(|kind| kind.is_read())
     }
 
     pub(super) fn shows(&self, property: Property) -> bool {
@@ -177,7 +180,12 @@ impl<'w> Export<'w> {
         self.options.secrets.then_some(self.options.seed)
     }
 
-    /// So would a rule's name, for a cover story.
+    /// What follows a document's first line, if it is not for players.
+    pub(super) fn secrets_notice(&self) -> String {
+        self.seed().map_or(String::new(), |seed| format!(" Seed {seed}. Secrets are included."))
+    }
+
+    /// A rule's name would give a cover story away.
     pub(super) fn rule<'a>(&self, name: &'a str) -> Option<&'a str> {
         self.options.secrets.then_some(name)
     }
@@ -211,6 +219,10 @@ impl<'w> Export<'w> {
 
     pub(super) fn knows(&self, entity: &Entity) -> bool {
         self.kind(entity.ty).is_some() && self.roster.id(entity).is_some()
+    }
+
+    pub(super) fn is_internal(&self, entity: &Entity) -> bool {
+        self.world.story.0.program.schema.types[entity.ty.index()].internal
     }
 
     /// Those that it shows. A record that has been revealed may name one of a secret type.
@@ -298,6 +310,11 @@ impl<'w> Export<'w> {
         }
     }
 
+    /// Whether its entities are born and live, where a town is founded and stands.
+    pub(super) fn is_born(&self, kind: &Kind) -> bool {
+        kind.has_kin() || self.population().is_some_and(|population| population.ty == kind.ty)
+    }
+
     /// Its years in a few characters, such as `1600–1652` or `b. 1640`. It may be empty.
     pub(super) fn dates(&self, entity: &Entity) -> String {
         let Some(kind) = self.kind(entity.ty).filter(|kind| !kind.ty.is_singleton()) else { return String::new() };
@@ -311,7 +328,7 @@ impl<'w> Export<'w> {
         let life = self.life(entity);
         match (life.born, life.died) {
             (Some(born), Some(died)) => years(born, died),
-            (Some(born), None) if kind.ty.can_be_alive() || !kind.parents.is_empty() => format!("b. {born}"),
+            (Some(born), None) if self.is_born(kind) => format!("b. {born}"),
             (Some(born), None) => format!("from {born}"),
             (None, Some(died)) => format!("d. {died}"),
             (None, None) => String::new(),
@@ -344,15 +361,8 @@ impl<'w> Export<'w> {
         partners
     }
 
-    pub(super) fn lists(&self, displays: &mut Displays, entity: &Entity) -> Vec<DisplayList> {
-        let mut lists = match displays.of(entity) {
-            Ok(lists) => lists,
-            Err(Halt::Fault(fault)) => {
-                self.display_fault.get_or_init(|| *fault);
-                vec![]
-            }
-            Err(Halt::Cancelled) => vec![],
-        };
+    pub(super) fn lists(&self, entity: &Entity) -> Vec<DisplayList> {
+        let mut lists = self.displayed(|world| world.of(entity));
         if !self.options.secrets {
             lists.retain(|list| !list.secret);
             for DisplayList { items, secret_texts, .. } in &mut lists {

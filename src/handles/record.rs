@@ -39,6 +39,19 @@ pub struct Link {
     pub entity: Entity,
 }
 
+impl Link {
+    /// In the order of their starts, and the outer before the inner.
+    pub(crate) fn all_in(story: &Loaded, text: &Text) -> Vec<Link> {
+        let link = |mark: &crate::words::Mark| {
+            let (ty, row) = Tag::from_bits(mark.tag).link().filter(|_| mark.start < mark.end)?;
+            Some(Link { range: mark.start as usize..mark.end as usize, entity: Entity::new(story, ty, row) })
+        };
+        let mut links: Vec<_> = text.marks().iter().rev().filter_map(link).collect();
+        links.sort_by_key(|link| (link.range.start, std::cmp::Reverse(link.range.end)));
+        links
+    }
+}
+
 /// A page that keeps no text, and hands on each tag.
 struct Tags<F>(F);
 
@@ -236,13 +249,7 @@ impl<'a> Record<'a> {
 
     /// The links in its text, in the order of their starts. One may lie inside another, and then comes after it.
     pub fn links(&self) -> Vec<Link> {
-        let link = |mark: &crate::words::Mark| {
-            let (ty, row) = Tag::from_bits(mark.tag).link().filter(|_| mark.start < mark.end)?;
-            Some(Link { range: mark.start as usize..mark.end as usize, entity: Entity::new(self.story, ty, row) })
-        };
-        let mut links: Vec<_> = self.marked().marks().iter().rev().filter_map(link).collect();
-        links.sort_by_key(|link| (link.range.start, std::cmp::Reverse(link.range.end)));
-        links
+        Link::all_in(self.story, &self.marked())
     }
 }
 

@@ -119,6 +119,11 @@ impl<'a> EntityType<'a> {
         self.declared().secret
     }
 
+    /// Whether it is marked `@internal`: bookkeeping, which readers are spared.
+    pub fn is_internal(self) -> bool {
+        self.declared().internal
+    }
+
     /// Whether a property tells if an entity lives, or when it died.
     pub fn can_be_alive(self) -> bool {
         let roles = self.declared().roles;
@@ -174,6 +179,11 @@ impl<'a> Property<'a> {
     /// Whether it is marked `@secret` itself. Its type may be secret too, or the one that it refers to.
     pub fn is_secret(self) -> bool {
         self.declared().secret
+    }
+
+    /// Whether it is marked `@internal` itself.
+    pub fn is_internal(self) -> bool {
+        self.declared().internal
     }
 }
 

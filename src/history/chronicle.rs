@@ -48,7 +48,7 @@ impl History {
     /// Of the periods that cover a year, it belongs to the type whose periods are briefest, so that a war is told whole
     /// across a change of reign, and there to the one that began last. Years that no period covers are cut into round
     /// spans, of which the empty ones are left out. Without `secrets`, secret records are left out too, and a secret
-    /// period gives no chapter.
+    /// period gives no chapter. An `@internal` one never does.
     pub fn chronicle(&self, secrets: bool, mut keep: impl FnMut(&Record) -> bool) -> Vec<Chapter> {
         let (first, catalogue) = (self.first_year(), self.catalogue());
         // The start may make records before it sets the clock.
@@ -122,7 +122,7 @@ impl History {
     fn periods(&self, secrets: bool) -> Vec<Period> {
         let roster = if secrets { Roster::default() } else { self.roster() };
         let of_type = |ty: EntityType| {
-            let (from, to) = ty.roles().period?;
+            let (from, to) = ty.roles().period.filter(|_| !ty.is_internal())?;
             if !secrets && (ty.is_secret() || [from, to, ty.name_property()].iter().any(|prop| prop.is_secret())) {
                 return None;
             }

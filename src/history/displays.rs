@@ -1,12 +1,12 @@
 //! The lists that `@display` shows with an entity.
 
-use super::{Entity, History};
+use super::{Blurb, Entity, History};
 use crate::program::{Gives, Local};
 use crate::run::{Halt, Seen};
 
-/// Makes the `@display` lists of a world as it was when this was made. Make one, and use it for every entity.
+/// Makes the `@display` lists, summaries and title of a world as it was when this was made. Make one, and use it for every entity.
 pub struct Displays {
-    /// A copy, if the story has any lists.
+    /// A copy, if the story has any of them.
     world: Option<History>,
 }
 
@@ -27,7 +27,8 @@ impl History {
     /// A maker of `@display` lists, for a host that cannot lend the world to [`display_lists`](History::display_lists).
     /// It holds a copy of the entities.
     pub fn displays(&self) -> Displays {
-        Displays { world: (!self.story.0.program.displays.is_empty()).then(|| self.copy()) }
+        let program = &self.story.0.program;
+        Displays { world: (!program.displays.is_empty() || !program.blurbs.is_empty()).then(|| self.copy()) }
     }
 
     /// An entity's `@display` lists in written order, empty ones too.
@@ -65,5 +66,23 @@ impl Displays {
     /// Gives a fault in a predicate or a format. Other entities can still be asked for.
     pub fn of(&mut self, entity: &Entity) -> Result<Vec<DisplayList>, Halt> {
         self.world.as_mut().map_or(Ok(vec![]), |world| world.display_lists(entity))
+    }
+
+    /// As [`History::summary`].
+    ///
+    /// # Errors
+    ///
+    /// Gives a fault in it. Other entities can still be asked for.
+    pub fn summary(&mut self, entity: &Entity) -> Result<Option<Blurb>, Halt> {
+        self.world.as_mut().map_or(Ok(None), |world| world.summary(entity))
+    }
+
+    /// As [`History::title`].
+    ///
+    /// # Errors
+    ///
+    /// Gives a fault in it.
+    pub fn title(&mut self) -> Result<Option<Blurb>, Halt> {
+        self.world.as_mut().map_or(Ok(None), History::title)
     }
 }

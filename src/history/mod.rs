@@ -1,6 +1,7 @@
 //! Reading a world: its entities, records and past, with their lives, families and causes.
 
 mod bearers;
+mod blurbs;
 mod calls;
 mod catalogue;
 mod census;
@@ -33,6 +34,7 @@ mod tree;
 mod why;
 mod wording;
 
+pub use blurbs::Blurb;
 pub use calls::Call;
 pub use census::Census;
 pub use changes::{Change, Edit};

@@ -132,6 +132,10 @@ impl Roster {
         numbers.of_rows.get((row as usize).checked_sub(1)?).copied().filter(|&number| number != 0)
     }
 
+    pub(super) fn knows_all(&self, ty: TypeId) -> bool {
+        self.types.get(ty.index()).is_none_or(|numbers| numbers.rows.len() == numbers.of_rows.len())
+    }
+
     /// The rows of a type that are known, in the order of their numbers, unless that is all of them as they are.
     pub(crate) fn rows(&self, ty: TypeId) -> Option<&[Row]> {
         self.types.get(ty.index()).map(|numbers| &*numbers.rows)
@@ -168,9 +172,13 @@ impl Roster {
 
     /// A record's text for players, with its links.
     pub(crate) fn retell(&self, record: &Record) -> (String, Vec<Link>) {
-        let (mut bytes, mut links) = (vec![], record.links());
+        let mut bytes = vec![];
         record.write_text(&mut bytes);
-        let mut text = String::from_utf8(bytes).expect("a record is UTF-8");
+        self.renumbered(String::from_utf8(bytes).expect("a record is UTF-8"), record.links())
+    }
+
+    /// With the players' numbers in the default names that it links.
+    pub(super) fn renumbered(&self, mut text: String, mut links: Vec<Link>) -> (String, Vec<Link>) {
         for at in 0..if self.types.is_empty() { 0 } else { links.len() } {
             let Link { range, entity } = links[at].clone();
             let is_repeat = at > 0 && links[at - 1] == links[at];

@@ -277,7 +277,7 @@ impl Analysis {
             }
             ("@display", 0) => self.entity_types().collect(),
             ("@display", 1) => vec![Completion::new("each", Kind::Keyword)],
-            ("@display", _) => return None,
+            ("@display" | "@summary" | "@title" | "@date", _) => return None,
             ("@period", 0) => {
                 // The checker looks at none of the arguments until there are two.
                 let ty = &self.definition_after(cursor.word.start)?.name.text;

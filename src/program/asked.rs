@@ -1,4 +1,4 @@
-//! What a host asks of a story from outside it: queries, calls, draws, and the lists of `@display`.
+//! What a host asks of a story from outside it: queries, calls, draws, and what attributes give to readers.
 
 use std::sync::Arc;
 
@@ -58,4 +58,15 @@ pub(crate) struct Display {
     /// Whether the list, and whether the format, may read a secret type or property.
     pub secret_list: bool,
     pub secret_format: bool,
+}
+
+/// A `@summary`, or the `@title`. Its probe takes the entity.
+pub(crate) struct Blurb {
+    pub owner: TypeId,
+    pub is_title: bool,
+    pub text: Arc<Probe>,
+    /// Whether it may read a secret.
+    pub secret: bool,
+    /// The types that it searches, and so where it may come upon an entity that players do not know.
+    pub queried: Vec<TypeId>,
 }

@@ -416,6 +416,19 @@ impl Effects {
         Some(reads)
     }
 
+    /// The types that an expression searches, through any depth of calls.
+    pub(crate) fn queried(&self, schema: &Schema, e: &Expr) -> Vec<TypeId> {
+        let Summary { mut types, runs, .. } = Summary::of(schema, [e]);
+        let (mut called, mut followed) = (Set::from_iter(runs.iter().map(|&(callee, _)| callee)), 0);
+        while let Some(&callee) = called.get_index(followed) {
+            types.extend(&self.summary(callee).types);
+            called.extend(self.run_by(callee));
+            followed += 1;
+        }
+        dedup(&mut types);
+        types
+    }
+
     /// A shortest way from an expression to one of these deeds: each call on it, and then what does the deed.
     pub(crate) fn trace<'a>(&self, code: Bodies<'a>, from: &'a Expr, deeds: Deeds) -> Vec<&'a Expr> {
         // Each body that leads to the deed, with the call and the place of its caller here. The first stands for `from`.

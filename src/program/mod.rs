@@ -76,6 +76,7 @@ pub(crate) struct Program {
     /// One for each pool of the grammar.
     pub tables: Vec<Table>,
     pub displays: Vec<Display>,
+    pub blurbs: Vec<Blurb>,
     pub data: Data,
     /// By year, and then in written order.
     pub dates: Vec<Date>,

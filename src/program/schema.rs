@@ -125,6 +125,8 @@ pub(crate) struct EntityType {
     /// Whether row 1 is there before anything is created: it is a singleton, or was one.
     pub has_first: bool,
     pub secret: bool,
+    /// Whether readers are spared it.
+    pub internal: bool,
     /// The built-in `name`.
     pub name_prop: PropId,
     /// All of its properties, `name` among them. `id` is the row, and no property.
@@ -168,6 +170,7 @@ pub(crate) struct Prop {
     pub ty: Type,
     pub is_set: bool,
     pub secret: bool,
+    pub internal: bool,
     pub doc: Option<String>,
 }
 

@@ -7,11 +7,12 @@ use super::coverage::Coverage;
 use super::fault::{Attempts, NO_UNIT};
 use super::pick::Pick;
 use super::search::Finder;
+use super::wording::marked;
 use super::{Halt, Host, Machine, drawer};
 use crate::compile::Loaded;
 use crate::maps::Map;
 use crate::program::{Gives, Local, Probe, RuleId, Type};
-use crate::words::Rng;
+use crate::words::{Rng, Text};
 use crate::world::table::Row;
 use crate::world::texts::UNKNOWN;
 
@@ -86,6 +87,19 @@ impl Machine {
         host: &mut dyn Host,
     ) -> Result<Seen, Halt> {
         self.look_with(story, probe, (given, &[]), host)
+    }
+
+    /// The same for a probe that gives text, which keeps its links. For `null` it is empty.
+    pub(crate) fn look_at_prose(
+        &mut self,
+        story: &Loaded,
+        probe: &Arc<Probe>,
+        given: &[(Local, Row)],
+    ) -> Result<Text, Halt> {
+        self.look(story, probe, given, &mut ())?;
+        let mut text = Text::default();
+        text.push_marked(marked(&self.store, &self.texts, self.registers[0]));
+        Ok(text)
     }
 
     /// The same for a probe with variables.

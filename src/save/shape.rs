@@ -30,6 +30,7 @@ pub(super) struct TypeShape {
     /// Whether its first entity is older than the log, as a singleton's is.
     pub has_first: bool,
     pub secret: bool,
+    pub internal: bool,
     pub name: u32,
     pub parents: Vec<u32>,
     /// Its partner, birth, death, being alive, being dead, and the two ends of a period.
@@ -45,6 +46,7 @@ pub(super) struct PropShape {
     pub kind: Kind,
     pub is_set: bool,
     pub secret: bool,
+    pub internal: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -153,6 +155,7 @@ impl Shape {
             singleton: ty.singleton,
             has_first: ty.has_first,
             secret: ty.secret,
+            internal: ty.internal,
             name: number(ty.name_prop),
             parents: ty.parents.iter().copied().map(number).collect(),
             roles: {
@@ -167,6 +170,7 @@ impl Shape {
             kind: numbers.kind(prop.ty),
             is_set: prop.is_set,
             secret: prop.secret,
+            internal: prop.internal,
         });
         let enums = ids.enums.iter().map(|id| &schema.enums[id.index()]).zip(&ids.values).map(|(it, values)| {
             let value = |&value: &u32| (it.values[value as usize - 1].clone(), value as usize <= it.written());

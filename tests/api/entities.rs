@@ -120,3 +120,30 @@ fn entities_are_counted_as_of_a_year() {
     assert_eq!(client.read("counts", json!({ "year": 101 }))["entities"]["Person"], 3);
     assert_eq!(client.read("counts", json!({}))["entities"]["Person"], 5);
 }
+
+#[test]
+fn a_summary_reads_the_year_in_view_and_what_is_internal_is_not_found() {
+    let story = HOUSE.replace("entity Person {", "@summary('{$self} has {coin}, and {partner}')\nentity Person {")
+        + "@title('{realm} in {year}') singleton Time {}
+        @internal entity Tally {}
+        @start event tally { create Tally $t: 'Ada' }";
+    let mut client = Client::of(&story, 3);
+    assert_eq!(client.read("run", json!({ "years": 3 }))["title"], "Mercia in 103");
+    let summary = &client.read("entity", json!({ "entity": "Person:1", "year": 101 }))["summary"]["text"];
+    assert_eq!(each(summary, "/text"), json!(["Ada", " has 10, and ", "Bram"]));
+    assert_eq!(each(summary, "/entity"), json!(["Person:1", null, "Person:2"]));
+    let found = &client.read("entities", json!({ "search": "Ada", "summaries": true }))["rows"]["items"];
+    assert_eq!((each(found, "/entity/id"), each(found, "/summary/text/2/text")), (json!(["Person:1"]), json!(["Dov"])));
+    assert_eq!(client.read("entities", json!({ "search": "Ada", "typeName": "Tally" }))["rows"]["total"], 1);
+}
+
+#[test]
+fn a_fault_in_a_summary_or_the_title_takes_nothing_else_with_it() {
+    let fault = "('{1 / (#Time.year - 101)}')";
+    let story = HOUSE.replace("entity Person {", &format!("@summary{fault}\nentity Person {{"));
+    let mut client = Client::of(&format!("{story}@title{fault} singleton Time {{}}"), 1);
+    let ada = client.read("entity", json!({ "entity": "Person:1" }));
+    assert!(ada["summary"].is_null() && ada["fault"].is_object() && ada["displays"][0]["total"] == 1, "{ada}");
+    assert!(client.read("run", json!({ "years": 1 }))["titleFault"].is_object());
+    assert_eq!(client.read("run", json!({ "years": 2 }))["title"], "1");
+}

@@ -6,6 +6,7 @@
 mod awkward;
 mod dates;
 mod dot;
+mod gazetteer;
 mod gedcom;
 mod html;
 mod json;
@@ -13,6 +14,7 @@ mod maps;
 mod markdown;
 mod notes;
 mod output;
+mod pages;
 mod pairs;
 mod secrets;
 mod sqlite;
@@ -25,7 +27,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const FORMATS: [&str; 7] = ["json", "sqlite", "gedcom", "dot", "markdown", "vault", "html"];
+const FORMATS: [&str; 8] = ["json", "sqlite", "gedcom", "dot", "markdown", "gazetteer", "vault", "html"];
 
 const CAUSES: &str = include_str!("stories/causes.moi");
 const CLASHES: &str = include_str!("stories/clashes.moi");
@@ -130,6 +132,13 @@ impl Tale {
             }
         }
         files
+    }
+
+    /// The names and the texts of all the files of an export.
+    #[track_caller]
+    fn whole(&self, format: &str, arguments: &str) -> String {
+        let files = self.export(format, arguments).files("out");
+        files.iter().map(|(path, bytes)| format!("{path}\n{}", String::from_utf8_lossy(bytes))).collect()
     }
 
     /// The output of a reader, which must be installed and have no complaint.

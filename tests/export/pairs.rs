@@ -19,9 +19,12 @@ const ROUTINES: u64 = 5;
 const WORLD: &str = "
 param world = 0
 @secret entity Cult { prop leader: Person }
-entity Lair { prop keeper: Person }
+@title('Of {count Cult $c} cults') singleton Time {}
+@summary('{$self} is kept by {keeper}') entity Lair { prop keeper: Person }
+@summary('{$self} has {count Lair $l} lairs')
 entity Town { prop size: number, @secret prop unrest: number }
 @display(Lair, 'Lairs', $other.keeper = $self)
+@summary('{$self} is a {$self.calling()}')
 @display(Person, 'Admirers', $other.lover = $self)
 @display(Person, 'Neighbours', $other != $self, '{$other} {$other.plot}')
 entity Person {
@@ -210,10 +213,11 @@ fn world(text: &str, world: u32) -> World {
 
 fn for_players(world: &World) -> BTreeMap<String, String> {
     let (export, mut files) = (Export::new(world, ExportOptions::default(), |_| true), Files::default());
-    let mut texts: [Vec<u8>; 4] = Default::default();
+    let mut texts: [Vec<u8>; 5] = Default::default();
     export.json(&mut texts[0]).and(export.markdown(&mut texts[1])).and(export.dot(&mut texts[2])).unwrap();
     export.gedcom(&mut texts[3]).and(export.vault(&mut files)).and(export.html(&mut files)).unwrap();
-    let names = ["a.json", "a.md", "a.dot", "a.ged"].map(String::from);
+    export.gazetteer(&mut texts[4]).unwrap();
+    let names = ["a.json", "a.md", "a.dot", "a.ged", "b.md"].map(String::from);
     files.0.into_iter().chain(names.into_iter().zip(texts.map(|text| String::from_utf8(text).unwrap()))).collect()
 }
 

@@ -30,6 +30,13 @@ fn a_fate_is_completed_as_a_condition() {
 }
 
 #[test]
+fn a_summary_is_completed_with_its_entity() {
+    is("@summary('{$self.‸}')\nentity Port { prop quays: number }", "quays name id");
+    is("@summary($self.‸)\nentity Port { prop quays: number }", "quays name id");
+    assert!(labels("@‸\nentity Port {}").iter().any(|it| it.ends_with("summary")));
+}
+
+#[test]
 fn members_follow_a_dot_however_little_is_written() {
     for rest in [
         "$p.‸",

@@ -15,6 +15,9 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     expect(await main.locator('img, .prose b').count()).toBe(0);
     await textOf(page.getByRole('figure', { name: 'Population' })).toMatch(/In 1100 .* 9$/);
     await link('Read all 52 records').click();
+    await expect.poll(() => records.count()).toBe(52);
+    await link('Filter').click();
+    await expect.poll(() => records.count()).toBe(50);
     await textOf(records).toContain('Ada goes to market');
     await page.getByRole('button', { name: 'Next' }).click();
     await expect.poll(() => records.count()).toBe(2);

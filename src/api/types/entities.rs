@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::{EntityRef, Page, Problem, ValueView};
+use super::{EntityRef, Page, Problem, Segment, ValueView};
 
 incoming! {
     pub struct EntitiesRequest {
         pub world: u32,
-        /// Without it, entities of every type are listed, with no columns.
+        /// Without it, entities of every type that is not `@internal` are listed, with no columns.
         pub type_name: Option<String>,
         /// Words of a name, of a former one, or of a link in a record. With no `sort`, the closest come first.
         pub search: Option<String>,
+        /// `true` gives each row its `@summary`.
+        pub summaries: Option<bool>,
         pub year: Option<i64>,
         pub sort: Option<Sort>,
         pub offset: Option<u32>,
@@ -80,6 +82,8 @@ outgoing! {
         pub life: Life,
         /// What else it has been called, if a search found it by that.
         pub alias: Option<String>,
+        /// Its `@summary`, if the request asked for those and it has one that does not fault.
+        pub summary: Option<Summary>,
     }
 
     pub struct Counts {
@@ -94,10 +98,17 @@ outgoing! {
         pub exists: bool,
         /// As the whole history knows it, whatever the year.
         pub life: Life,
+        pub summary: Option<Summary>,
         pub properties: Vec<PropertyValue>,
         pub displays: Vec<DisplayList>,
-        /// What kept the `@display` lists from being made.
+        /// What kept the summary or the `@display` lists from being made.
         pub fault: Option<Problem>,
+    }
+
+    /// What `@summary` says.
+    pub struct Summary {
+        pub text: Vec<Segment>,
+        pub secret: bool,
     }
 
     pub struct Life {

@@ -4,8 +4,10 @@ incoming! {
     pub struct ExportRequest {
         pub world: u32,
         pub format: ExportFormat,
-        /// What the world is called.
-        pub title: String,
+        /// What the world is called, in place of the story's `@title`.
+        pub title: Option<String>,
+        /// What it is called if neither says.
+        pub default_title: Option<String>,
         /// `true` takes in what is secret.
         pub secrets: Option<bool>,
         /// Tells the history only up to the end of this one.
@@ -19,6 +21,7 @@ incoming! {
         Html,
         Vault,
         Markdown,
+        Gazetteer,
         Json,
         Gedcom,
         Dot,

@@ -170,6 +170,9 @@ outgoing! {
         pub millis: f64,
         /// What ended the run. All that happened before it can still be read.
         pub fault: Option<Problem>,
+        /// What the story's `@title` calls the world now, or else the fault that it met.
+        pub title: Option<String>,
+        pub title_fault: Option<Problem>,
     }
 
     pub struct TypeInfo {
@@ -177,8 +180,11 @@ outgoing! {
         pub doc: Option<String>,
         pub singleton: bool,
         pub secret: bool,
+        pub internal: bool,
         /// Whether it has parents or a partner.
         pub has_family: bool,
+        /// Whether it has a `@summary`.
+        pub has_summary: bool,
         /// Whether it has a place, or holds the `@territory`.
         pub on_map: bool,
         /// A predicate that holds if `$it` lives, if it can be alive.
@@ -195,6 +201,7 @@ outgoing! {
         pub type_name: String,
         pub set: bool,
         pub secret: bool,
+        pub internal: bool,
         /// For an enum, its values as they print.
         pub values: Vec<String>,
     }

@@ -14,7 +14,7 @@ use std::path::{Component, Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use moirai::export::{Export, ExportOptions, Folder, Withheld, check_map};
-use moirai::{Story, World, WorldOptions};
+use moirai::{Diagnostic, Story, World, WorldOptions};
 
 use super::chronicler::Chronicler;
 use super::entities;
@@ -49,6 +49,8 @@ enum Format {
     Dot,
     /// The chronicle, to read or print
     Markdown,
+    /// The powers, places and people of the present, in Markdown
+    Gazetteer,
     /// A folder of linked notes, for Obsidian
     Vault,
     /// A static site with a search, which opens from disk
@@ -76,7 +78,7 @@ pub(super) struct ExportCommand {
     /// Replace an earlier export. Your files in a folder stay, as does what you added to a vault's notes
     #[arg(long)]
     force: bool,
-    /// What to call the world [default: the name of the story's file]
+    /// What to call the world [default: the story's @title, or the name of its file]
     #[arg(long)]
     title: Option<String>,
     /// What to colour maps by, such as biome, owner.faith or Town.size [default: the story's @territory]
@@ -180,33 +182,34 @@ impl ExportCommand {
         }
     }
 
-    fn title(&self, world: &World) -> String {
+    fn default_title(world: &World) -> String {
         // A save holds the name of its story.
         let name = world.story().source().name();
         let stem = Path::new(name).file_stem().filter(|_| name != files::STDIN);
         let words = stem.map_or("chronicle".into(), |stem| stem.to_string_lossy().replace(['-', '_'], " "));
         let mut letters = words.chars();
-        let from_file = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters);
-        self.title.clone().unwrap_or_else(|| from_file.collect())
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 
     fn export(&self, world: &World) -> Outcome {
         let focus: Vec<_> = self.filter.entity.iter().map(|it| entities::find(world, it)).collect::<Outcome<_>>()?;
         let ids: Vec<_> = focus.iter().map(ToString::to_string).collect();
         let mut filter = Filter::new(&self.filter, &ids);
-        let options = ExportOptions { title: self.title(world), seed: world.seed(), secrets: self.secrets, focus };
-        let export = Export::new(world, options, |record| filter.passes(record));
+        let title = self.title.clone().unwrap_or_default();
+        let options = ExportOptions { title, seed: world.seed(), secrets: self.secrets, focus };
+        let export = Export::new(world, options, |record| filter.passes(record)).or_titled(Self::default_title(world));
         let export = match &self.colour {
             Some(property) => export.coloured_by(property).map_err(Failure::WrongCall)?,
             None => export,
         };
         match self.format {
-            Format::Map => self.write_text(world, |out| export.map(out)),
-            Format::Geojson => self.write_text(world, |out| export.geojson(out)),
-            Format::Json => self.write_text(world, |out| export.json(out)),
-            Format::Dot => self.write_text(world, |out| export.dot(out)),
-            Format::Markdown => self.write_text(world, |out| export.markdown(out)),
-            Format::Gedcom => self.write_text(world, |out| {
+            Format::Map => self.write_text(world, &export, |out| export.map(out)),
+            Format::Geojson => self.write_text(world, &export, |out| export.geojson(out)),
+            Format::Json => self.write_text(world, &export, |out| export.json(out)),
+            Format::Dot => self.write_text(world, &export, |out| export.dot(out)),
+            Format::Markdown => self.write_text(world, &export, |out| export.markdown(out)),
+            Format::Gazetteer => self.write_text(world, &export, |out| export.gazetteer(out)),
+            Format::Gedcom => self.write_text(world, &export, |out| {
                 if export.gedcom(out)? == 0 {
                     console::warning(
                         "there are no people to export: they are of a type with parents, a partner or `alive`",
@@ -214,14 +217,14 @@ impl ExportCommand {
                 }
                 Ok(())
             }),
-            Format::Sqlite => self.write(world, |target| file::database(target, &export)),
+            Format::Sqlite => self.write_file(world, &export, |target| file::database(target, &export)),
             Format::Vault => self.write_folder(world, &export, |folder| export.vault(folder)),
             Format::Html => self.write_folder(world, &export, |folder| export.html(folder)),
         }?;
         self.filter.warn_of_slips(world);
         notice(&export.withheld());
         let Some(fault) = export.display_fault() else { return Ok(()) };
-        console::warning("pages on which a `@display` failed were written without those lists");
+        console::warning("where a `@display`, a `@summary` or the `@title` failed, the export was written without it");
         Err(Failure::fault(world.story(), fault))
     }
 
@@ -236,12 +239,35 @@ impl ExportCommand {
         checked.and_then(|()| write(target)).map_err(|error| self.failure(error))
     }
 
-    fn write_text(&self, world: &World, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    /// The fault that keeps an earlier export from being replaced.
+    fn obstacle<'e>(&self, export: &'e Export) -> Option<&'e Diagnostic> {
+        export.display_fault().filter(|_| self.would_replace())
+    }
+
+    fn write_file(&self, world: &World, export: &Export, write: impl FnOnce(Target) -> io::Result<()>) -> Outcome {
+        match self.obstacle(export) {
+            Some(fault) => Err(self.withheld_for(Failure::fault(world.story(), fault))),
+            None => self.write(world, write),
+        }
+    }
+
+    fn write_text(
+        &self,
+        world: &World,
+        export: &Export,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Outcome {
         if files::is_stdin(&self.out) {
             let mut out = BufWriter::new(io::stdout().lock());
             return write(&mut out).and_then(|()| out.flush()).map_err(Failure::output);
         }
-        self.write(world, |target| file::text(target, write))
+        if !matches!(self.format, Format::Markdown | Format::Gazetteer) {
+            return self.write_file(world, export, |target| file::text(target, write));
+        }
+        // These meet the faults of summaries as they go.
+        let mut text = vec![];
+        write(&mut text).map_err(|error| self.failure(error))?;
+        self.write_file(world, export, |target| file::text(target, |out| out.write_all(&text)))
     }
 
     fn write_folder(

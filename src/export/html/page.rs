@@ -74,22 +74,23 @@ impl<'a> View<'a> {
                 body {
                     (self.header)
                     section #results aria-live="polite" hidden {}
-                    main {
+                    main.home[page.address.subject == Subject::Home] {
                         header {
                             @if let Some(above) = &page.above { p.above { (self.text(above)) } }
                             h1 { (page.title) }
                             @if !page.subtitle.is_empty() { p.subtitle { (page.subtitle) } }
                         }
+                        @for item in &page.lead { p.lead { (self.text(&item.text)) (note(item)) } }
                         @if wiki.shows_map(&page.address) {
                             @let path = [self.root, &map_path(&page.address.subject)].concat();
                             a.map href=(path) { img src=(path) alt={ "Map: " (page.title) }; }
                         }
-                        @if !facts.is_empty() {
-                            dl { @for (label, value) in &facts { div { dt { (label) } dd { (self.text(value)) } } } }
-                        }
                         div.columns {
                             @if !matter.is_empty() { article { @for section in matter { (self.section(section)) } } }
                             @if !side.is_empty() { aside { @for section in side { (self.section(section)) } } }
+                        }
+                        @if !facts.is_empty() {
+                            dl { @for (label, value) in &facts { div { dt { (label) } dd { (self.text(value)) } } } }
                         }
                         @if page.neighbours.iter().any(Option::is_some) {
                             nav.neighbours aria-label="Chapters" {
@@ -131,7 +132,12 @@ impl<'a> View<'a> {
                 h2 { (section.heading) }
                 @if matches!(section.style, Style::Annals | Style::Timeline) {
                     ol.years {
-                        @for items in section.items.chunk_by(is_same_date) { (self.year(section, items)) }
+                        @for items in section.items.chunk_by(is_same_date) { (self.year(section, items, true)) }
+                    }
+                    @if !section.rest.is_empty() {
+                        ol.years.rest {
+                            @for items in section.rest.chunk_by(is_same_date) { (self.year(section, items, false)) }
+                        }
                     }
                 } @else {
                     ul { @for item in &section.items { li { span { (self.text(&item.text)) } (note(item)) } } }
@@ -148,7 +154,7 @@ impl<'a> View<'a> {
     }
 
     /// The records of one date. Away from the chronicle, the date leads there.
-    fn year(&self, section: &Section, items: &[Item]) -> Markup {
+    fn year(&self, section: &Section, items: &[Item], has_anchors: bool) -> Markup {
         let moments = || items.iter().filter_map(|item| Some((item, item.moment.as_ref()?)));
         let is_home = section.style == Style::Annals;
         html! {
@@ -158,7 +164,7 @@ impl<'a> View<'a> {
                 }
                 div {
                     @for (item, moment) in moments() {
-                        @let id = moment.home.anchor.filter(|_| is_home).map(|id| format!("r{id}"));
+                        @let id = moment.home.anchor.filter(|_| is_home && has_anchors).map(|id| format!("r{id}"));
                         @let class = moment.is_turning_point.then_some("turning").or(moment.is_noise.then_some("noise"));
                         p id=[id] class=[class] { (self.text(&item.text)) (note(item)) }
                     }

@@ -8,52 +8,65 @@ pub(super) use escape::{at_line_start, escape};
 
 use super::Export;
 use super::annals::Annals;
-use super::text::full_stop;
-use crate::history::Record;
+use super::text::{capitalised, full_stop};
+use crate::history::Entity;
 
 /// In bytes of Markdown. A busy year goes on in a new paragraph after this much.
 const PARAGRAPH: usize = 600;
-/// How many records tell why someone is remembered.
-const DEEDS: usize = 3;
 
 impl Export<'_> {
     /// Writes the chronicle as Markdown: its turning points, its chapters year by year, and its notable figures.
     pub fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
         let annals = Annals::new(self);
         let chapters = annals.chapters();
-        let sentence = |record: &Record, text: &str| {
-            [&*escape(text.trim()), full_stop(text), if self.reveals(record) { " (secret)" } else { "" }].concat()
-        };
-        let dated = |out: &mut dyn Write, place| {
-            let record = annals.record(place);
-            writeln!(out, "- **{}** {}", escape(&self.dateline(record)), sentence(record, &annals.excerpt(place).text))
-        };
         writeln!(out, "# {}\n\n*{}*", escape(&self.options.title), annals.summary())?;
         for (at, &place) in chapters.iter().flat_map(|chapter| &chapter.turning_points).enumerate() {
             write!(out, "{}", if at == 0 { "\n## Turning points\n\n" } else { "" })?;
-            dated(out, place)?;
+            annals.write_dated(out, place)?;
         }
         for chapter in &chapters {
             writeln!(out, "\n## {}", escape(&chapter.title))?;
             chapter.years.iter().try_for_each(|years| writeln!(out, "\n*{years}*"))?;
             let sentences = chapter.passages.iter().map(|place| {
                 let (record, strong) = (annals.record(*place), chapter.turning_points.contains(place));
-                Sentence { date: self.dateline(record), markdown: sentence(record, &self.text(record)), strong }
+                Sentence {
+                    date: self.dateline(record),
+                    markdown: sentence(&self.text(record), self.reveals(record)),
+                    strong,
+                }
             });
             paragraphs(sentences, |paragraph| writeln!(out, "\n{paragraph}"))?;
         }
         for (at, figure) in annals.notables().iter().enumerate() {
             let heading = if at == 0 { "\n## Notable figures\n" } else { "" };
-            let dates = Some(self.dates(figure)).filter(|dates| !dates.is_empty()).map(|dates| format!(" ({dates})"));
-            writeln!(out, "{heading}\n### {}{}\n", escape(&self.label(figure)), dates.unwrap_or_default())?;
-            let mut deeds = annals.life(figure).to_vec();
-            deeds.sort_by(|&a, &b| annals.record(b).weight().total_cmp(&annals.record(a).weight()));
-            deeds.truncate(DEEDS);
-            deeds.sort_unstable();
-            deeds.into_iter().try_for_each(|place| dated(out, place))?;
+            write!(out, "{heading}")?;
+            self.write_entry_heading(out, figure)?;
+            if let Some(summary) = self.summary(figure) {
+                writeln!(out, "\n{}", at_line_start(&sentence(&summary.text.text, summary.secret)))?;
+            }
+            writeln!(out)?;
+            annals.deeds(figure, |it| it.weight()).into_iter().try_for_each(|place| annals.write_dated(out, place))?;
         }
         Ok(())
     }
+
+    pub(super) fn write_entry_heading(&self, out: &mut dyn Write, entity: &Entity) -> io::Result<()> {
+        let dates = Some(self.dates(entity)).filter(|dates| !dates.is_empty()).map(|dates| format!(" ({dates})"));
+        writeln!(out, "\n### {}{}", escape(&capitalised(&self.label(entity))), dates.unwrap_or_default())
+    }
+}
+
+impl Annals<'_, '_> {
+    /// A record as an item of a list.
+    pub(super) fn write_dated(&self, out: &mut dyn Write, place: u32) -> io::Result<()> {
+        let (export, record) = (self.export, self.record(place));
+        let text = sentence(&self.excerpt(place).text, export.reveals(record));
+        writeln!(out, "- **{}** {text}", escape(&export.dateline(record)))
+    }
+}
+
+pub(super) fn sentence(text: &str, secret: bool) -> String {
+    [&*escape(text.trim()), full_stop(text), if secret { " (secret)" } else { "" }].concat()
 }
 
 pub(super) struct Sentence {

@@ -83,7 +83,7 @@ impl<'a> Vault<'a> {
                 free(&mut notes, &within, &name, &export.id(&entity))
             };
             let notes = export.entities(kind).map(note).collect();
-            let keys = kind.fields.iter().map(|field| yaml::key(&keys.claim(text::head(field.name(), LONGEST_KEY))));
+            let keys = kind.rows().map(|field| yaml::key(&keys.claim(text::head(field.name(), LONGEST_KEY))));
             shelves[kind.ty.index()] = Shelf { folder, index, notes, keys: keys.collect() };
         }
         let home = free(&mut top, "", &file_name(&export.options.title).unwrap_or("Home".into()), &"home");
@@ -151,6 +151,9 @@ impl<'a> Vault<'a> {
             out.extend([if page.above.is_some() { " · *" } else { "*" }, &escape(page.subtitle.trim()), "*"]);
         }
         out.push('\n');
+        for item in &page.lead {
+            out.extend(["\n", &at_line_start(&self.item(page, item)), "\n"]);
+        }
         if self.wiki.shows_map(&page.address) {
             *out += "\n![[";
             self.path(out, &page.address);
@@ -241,8 +244,8 @@ impl<'a> Vault<'a> {
         if !aliases.is_empty() {
             entry("aliases", Value::Set(aliases));
         }
-        let fields = export.kind(entity.ty).into_iter().flat_map(|kind| &kind.fields);
-        for (&field, key) in fields.zip(&self.shelves[entity.ty.index()].keys) {
+        let fields = export.kind(entity.ty).into_iter().flat_map(|kind| kind.rows());
+        for (field, key) in fields.zip(&self.shelves[entity.ty.index()].keys) {
             entry(key, export.value(entity, field));
         }
     }

@@ -24,8 +24,10 @@ pub(in crate::export) struct Relations<'w> {
 impl<'w> Relations<'w> {
     pub(super) fn new(export: &Export<'w>) -> Self {
         let mut referrers = vec![vec![]; export.kinds.len()];
-        for kind in export.kinds() {
-            for &field in kind.fields.iter().filter(|field| matches!(field.value_type(), ValueType::Entity(_))) {
+        for kind in export.kinds().filter(|kind| kind.is_read()) {
+            // Siblings are found by their parents, be those properties internal or not.
+            let fields = kind.fields.iter().filter(|field| !field.is_internal() || kind.parents.contains(field));
+            for &field in fields.filter(|field| matches!(field.value_type(), ValueType::Entity(_))) {
                 for entity in export.entities(kind) {
                     for target in export.targets(&entity, field) {
                         referrers[target.ty.index()].push((target.row, field.id, entity.row));
@@ -71,9 +73,9 @@ impl Export<'_> {
                 .flatten(),
         );
         told.extend([roles.alive, roles.dead].into_iter().flatten().filter(|_| life.died.is_some()));
-        let fields = kind.fields.iter().filter(|field| !field.is_set() && !told.contains(field));
+        let fields = kind.rows().filter(|field| !field.is_set() && !told.contains(field));
         fields
-            .filter_map(|&field| Some((caption(field.name()), self.in_words(self.values(entity, field).pop()?))))
+            .filter_map(|field| Some((caption(field.name()), self.in_words(self.values(entity, field).pop()?))))
             .collect()
     }
 
@@ -90,13 +92,14 @@ impl Wiki<'_, '_> {
     pub(super) fn article(&self, kind: &Kind, entity: Entity, lists: Vec<DisplayList>) -> Page {
         let export = self.export;
         let to_page = |text: Linked<Entity>| text.retarget(|entity| self.address(entity));
-        let mut sections = self.family(kind, &entity);
+        let mut sections = vec![Section::new("Remembered for", Style::Timeline, self.remembered_for(&entity))];
+        sections.extend(self.family(kind, &entity));
         let life = self.excerpts(self.annals.life(&entity), Some(&entity));
-        sections.push(Section::new(if kind.ty.can_be_alive() { "Life" } else { "History" }, Style::Timeline, life));
+        sections.push(Section::new(if export.is_born(kind) { "Life" } else { "History" }, Style::Timeline, life));
         let names =
             self.relations.former_names(&entity).iter().map(|&name| Item::listed(Linked::plain(name), String::new()));
         sections.push(Section::new("Formerly", Style::Aside, names.collect()));
-        for &set in kind.fields.iter().filter(|field| field.is_set()) {
+        for set in kind.rows().filter(|field| field.is_set()) {
             let members = export.values(&entity, set).into_iter().map(|member| match member {
                 Value::Entity(member) => self.dated_mention(&member),
                 member => Item::listed(to_page(export.in_words(member)), String::new()),
@@ -114,6 +117,7 @@ impl Wiki<'_, '_> {
         Page {
             above: Some(Self::index_link(kind)),
             subtitle: self.dates(&entity).into(),
+            lead: self.lead(&entity),
             sections,
             ..Page::new(Subject::Entity(entity.clone()), export.heading(&entity))
         }
@@ -150,8 +154,18 @@ impl Wiki<'_, '_> {
         ]
     }
 
-    /// A list for each property, other than those of family, by which others refer to the entity.
     fn backlinks(&self, entity: &Entity) -> impl Iterator<Item = Section> {
+        self.referrers(entity).map(|(field, referrers)| {
+            let heading = match field.is_set() {
+                true => format!("Among the {} of", field.name().replace('_', " ")),
+                false => format!("{} of", caption(field.name())),
+            };
+            Section::new(heading, Style::Aside, referrers.iter().map(|it| self.dated_mention(it)).collect())
+        })
+    }
+
+    /// Each property, other than those of family, by which others that have pages refer to the entity, with those others.
+    pub(in crate::export) fn referrers(&self, entity: &Entity) -> impl Iterator<Item = (Property<'_>, Vec<Entity>)> {
         let story = &*self.export.world.story.0;
         let all = self.relations.referrers(entity, PropId(0)..=PropId(u32::MAX));
         all.chunk_by(|a, b| a.1 == b.1).filter_map(move |referrers| {
@@ -160,13 +174,8 @@ impl Wiki<'_, '_> {
             if roles.parents.contains(&field) || roles.partner == Some(field) {
                 return None;
             }
-            let heading = match field.is_set() {
-                true => format!("Among the {} of", field.name().replace('_', " ")),
-                false => format!("{} of", caption(field.name())),
-            };
             let referrers = referrers.iter().map(|&(.., row)| Entity::new(story, owner.id, row));
-            let items = referrers.filter(|it| !self.is_bare_cell(it)).map(|it| self.dated_mention(&it));
-            Some(Section::new(heading, Style::Aside, items.collect()))
+            Some((field, referrers.filter(|it| !self.is_bare_cell(it)).collect()))
         })
     }
 }

@@ -1,6 +1,7 @@
 //! A world as linked pages. The vault and the site are two renderings of the same ones.
 
 mod article;
+mod lead;
 mod paging;
 
 use std::io;
@@ -51,7 +52,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
     /// The types whose entities have pages.
     pub(super) fn kinds(&self) -> impl Iterator<Item = &'e Kind<'w>> + use<'_, 'e, 'w> {
         let export = self.export;
-        export.kinds().filter(move |kind| !kind.is_clock() && self.entities(kind).next().is_some())
+        export.kinds().filter(move |kind| kind.is_read() && self.entities(kind).next().is_some())
     }
 
     /// Those of a type that have pages.
@@ -90,11 +91,10 @@ impl<'e, 'w> Wiki<'e, 'w> {
         let mut write = |page: Page| page.split().try_for_each(|page| write(&page));
         write(self.home())?;
         (0..self.chapters.len()).try_for_each(|number| write(self.chapter(number)))?;
-        let mut displays = self.export.world.displays();
         for kind in self.kinds() {
             write(self.index(kind))?;
             for entity in self.entities(kind) {
-                let lists = self.export.lists(&mut displays, &entity);
+                let lists = self.export.lists(&entity);
                 write(self.article(kind, entity, lists))?;
             }
         }
@@ -111,7 +111,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
     pub(super) fn address(&self, entity: Entity) -> Option<Address> {
         self.export
             .kind(entity.ty)
-            .filter(|kind| !kind.is_clock() && !self.is_bare_cell(&entity))
+            .filter(|kind| kind.is_read() && !self.is_bare_cell(&entity))
             .map(|_| Subject::Entity(entity).into())
     }
 
@@ -170,6 +170,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
         let notables = self.annals.notables();
         Page {
             subtitle: self.annals.summary(),
+            lead: self.opening().into_iter().collect(),
             sections: vec![
                 Section::new("Chronicle", Style::Aside, chapters.collect()),
                 Section::new("Turning points", Style::Timeline, turning_points),

@@ -10,6 +10,8 @@ use crate::program::TypeId;
 pub(super) const PAGE: usize = 500;
 /// The most items of a side list on its subject's first page.
 const GLIMPSE: usize = 30;
+/// The most records of a chapter whose first page prints all of it. They are some 400 sheets.
+const MOST_PRINTED: usize = 20_000;
 
 #[derive(Clone, PartialEq)]
 pub(in crate::export) enum Subject {
@@ -42,6 +44,7 @@ impl From<Subject> for Address {
     }
 }
 
+#[derive(Clone)]
 pub(in crate::export) struct Item {
     pub text: Linked<Address>,
     /// Set small beside it. It may be empty.
@@ -56,6 +59,7 @@ impl Item {
 }
 
 /// What an item has if it is a record.
+#[derive(Clone)]
 pub(in crate::export) struct Moment {
     pub date: String,
     /// Its place in the chronicle.
@@ -82,11 +86,13 @@ pub(in crate::export) struct Section {
     pub items: Vec<Item>,
     /// If the list is split: some of its pages by number, each a link but for this one.
     pub pager: Vec<Linked<Address>>,
+    /// On a chapter's first page, what its other pages hold, for printing.
+    pub rest: Vec<Item>,
 }
 
 impl Section {
     pub(super) fn new(heading: impl Into<Cow<'static, str>>, style: Style, items: Vec<Item>) -> Section {
-        Section { heading: heading.into(), style, items, pager: vec![] }
+        Section { heading: heading.into(), style, items, pager: vec![], rest: vec![] }
     }
 
     pub(super) fn targets(&self) -> impl Iterator<Item = &Address> {
@@ -100,6 +106,8 @@ pub(in crate::export) struct Page {
     pub above: Option<Linked<Address>>,
     pub title: String,
     pub subtitle: String,
+    /// The sentences that it opens with.
+    pub lead: Vec<Item>,
     pub sections: Vec<Section>,
     /// The chapters before and after.
     pub neighbours: [Option<Linked<Address>>; 2],
@@ -107,8 +115,8 @@ pub(in crate::export) struct Page {
 
 impl Page {
     pub(super) fn new(subject: Subject, title: String) -> Page {
-        let (above, subtitle, sections, neighbours) = Default::default();
-        Page { address: subject.into(), above, title, subtitle, sections, neighbours }
+        let (above, subtitle, lead, sections, neighbours) = Default::default();
+        Page { address: subject.into(), above, title, subtitle, lead, sections, neighbours }
     }
 
     /// This page without its empty lists and with the start of each long one, and then pages for the rest.
@@ -117,6 +125,9 @@ impl Page {
         let (subject, mut pages) = (&self.address.subject, vec![]);
         for section in &mut self.sections {
             let kept = if section.style == Style::Aside { GLIMPSE } else { PAGE }.min(section.items.len());
+            if section.style == Style::Annals && section.items.len() <= MOST_PRINTED {
+                section.rest = section.items[kept..].to_vec();
+            }
             let mut rest = section.items.split_off(kept).into_iter();
             let (before, count) = (pages.len(), 1 + rest.len().div_ceil(PAGE));
             let address = |at| Address { part: if at == 0 { 0 } else { before + at }, ..subject.clone().into() };
@@ -127,7 +138,7 @@ impl Page {
                     address: address(at),
                     above: self.above.clone(),
                     subtitle: format!("{heading}, page {} of {count}", at + 1),
-                    sections: vec![Section { heading, style, items, pager: pager(at, count, address) }],
+                    sections: vec![Section { pager: pager(at, count, address), ..Section::new(heading, style, items) }],
                     neighbours: self.neighbours.clone(),
                     ..Page::new(subject.clone(), self.title.clone())
                 });

@@ -154,7 +154,20 @@ impl Program {
         }
         self.effects = Effects::default();
         self.effects.extend(Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts });
+        self.judge_blurbs();
         Ok(())
+    }
+
+    /// A summary that searches a type whose entities may be created in secret is kept from players in every world, so
+    /// that its absence from one tells them nothing.
+    fn judge_blurbs(&mut self) {
+        for routine in &self.routines {
+            routine.body.walk(&mut |e| {
+                if let super::ExprKind::Create(ty, .., Stance::Secret) = e.kind {
+                    self.blurbs.iter_mut().for_each(|blurb| blurb.secret |= blurb.queried.contains(&ty));
+                }
+            });
+        }
     }
 }
 

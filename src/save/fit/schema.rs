@@ -151,6 +151,7 @@ impl Fitting {
                 singleton: then.singleton,
                 has_first: then.has_first,
                 secret: then.secret,
+                internal: then.internal,
                 name_prop: prop(then.name),
                 props: vec![],
                 parents,
@@ -172,6 +173,7 @@ impl Fitting {
                 ty: ids.ty(then.kind).expect("the shape has been verified"),
                 is_set: then.is_set,
                 secret: then.secret,
+                internal: then.internal,
                 doc: None,
             };
             ty.props.push(id);

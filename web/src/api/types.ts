@@ -211,13 +211,17 @@ export type Effect = { "kind": "created", entity: EntityRef, } | { "kind": "chan
 
 export type EntitiesRequest = { world: number,
 /**
- * Without it, entities of every type are listed, with no columns.
+ * Without it, entities of every type that is not `@internal` are listed, with no columns.
  */
 typeName?: string,
 /**
  * Words of a name, of a former one, or of a link in a record. With no `sort`, the closest come first.
  */
-search?: string, year?: number, sort?: Sort, offset?: number, limit?: number, };
+search?: string,
+/**
+ * `true` gives each row its `@summary`.
+ */
+summaries?: boolean, year?: number, sort?: Sort, offset?: number, limit?: number, };
 
 export type EntityRef = {
 /**
@@ -239,21 +243,25 @@ exists: boolean,
 /**
  * As the whole history knows it, whatever the year.
  */
-life: Life, properties: Array<PropertyValue>, displays: Array<DisplayList>,
+life: Life, summary: Summary | null, properties: Array<PropertyValue>, displays: Array<DisplayList>,
 /**
- * What kept the `@display` lists from being made.
+ * What kept the summary or the `@display` lists from being made.
  */
 fault: Problem | null, };
 
 export type EventInfo = { name: string, doc: string | null, parameters: Array<ParameterInfo>, };
 
-export type ExportFormat = "html" | "vault" | "markdown" | "json" | "gedcom" | "dot" | "map" | "geojson";
+export type ExportFormat = "html" | "vault" | "markdown" | "gazetteer" | "json" | "gedcom" | "dot" | "map" | "geojson";
 
 export type ExportRequest = { world: number, format: ExportFormat,
 /**
- * What the world is called.
+ * What the world is called, in place of the story's `@title`.
  */
-title: string,
+title?: string,
+/**
+ * What it is called if neither says.
+ */
+defaultTitle?: string,
 /**
  * `true` takes in what is secret.
  */
@@ -668,7 +676,7 @@ kind: ValueKind,
 /**
  * The same, as the story writes it: `number`, `Person`.
  */
-typeName: string, set: boolean, secret: boolean,
+typeName: string, set: boolean, secret: boolean, internal: boolean,
 /**
  * For an enum, its values as they print.
  */
@@ -722,7 +730,11 @@ life: Life,
 /**
  * What else it has been called, if a search found it by that.
  */
-alias: string | null, };
+alias: string | null,
+/**
+ * Its `@summary`, if the request asked for those and it has one that does not fault.
+ */
+summary: Summary | null, };
 
 export type Rule = { name: string, kind: RuleKind, place: Place, firings: number, completed: number,
 /**
@@ -871,7 +883,16 @@ millis: number,
 /**
  * What ended the run. All that happened before it can still be read.
  */
-fault: Problem | null, };
+fault: Problem | null,
+/**
+ * What the story's `@title` calls the world now, or else the fault that it met.
+ */
+title: string | null, titleFault: Problem | null, };
+
+/**
+ * What `@summary` says.
+ */
+export type Summary = { text: Array<Segment>, secret: boolean, };
 
 export type Table = {
 /**
@@ -914,11 +935,15 @@ relief: Array<[number, [number, number], number]>,
  */
 colourings: Array<string>, };
 
-export type TypeInfo = { name: string, doc: string | null, singleton: boolean, secret: boolean,
+export type TypeInfo = { name: string, doc: string | null, singleton: boolean, secret: boolean, internal: boolean,
 /**
  * Whether it has parents or a partner.
  */
 hasFamily: boolean,
+/**
+ * Whether it has a `@summary`.
+ */
+hasSummary: boolean,
 /**
  * Whether it has a place, or holds the `@territory`.
  */

@@ -5,6 +5,7 @@
   import Answered from '../parts/Answered.svelte';
   import EntitySearch from '../parts/EntitySearch.svelte';
   import Field from '../parts/Field.svelte';
+  import SummaryOf from '../parts/SummaryOf.svelte';
   import Surface, { type View } from '../parts/Surface.svelte';
   import { entityLink } from '../state/links';
   import { route } from '../state/route.svelte';
@@ -133,7 +134,7 @@
         {/if}
       </Surface>
       {#if terrain.value && map.value && view}
-        <Cartouche title={current().recipe.title} year={map.value.year} terrain={terrain.value} scale={view.scale} />
+        <Cartouche title={current().title} year={map.value.year} terrain={terrain.value} scale={view.scale} />
       {/if}
     </div>
     <Player behind={map.stale} />
@@ -155,6 +156,7 @@
               {/if}
               <a class="why" href={route.with({ entity: null })}>clear</a>
             </p>
+            <SummaryOf {entity} small />
           {/if}
           <Legend {map} onpoint={(area) => (picked = area)} />
           <Happenings

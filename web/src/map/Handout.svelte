@@ -3,7 +3,6 @@
   import { download } from '../lib/files';
   import Menu from '../parts/Menu.svelte';
   import Notice from '../parts/Notice.svelte';
-  import { exportTitle } from '../shell/transfer';
   import { Attempts } from '../state/attempts.svelte';
   import { asOf } from '../state/read.svelte';
   import { current, session } from '../state/session.svelte';
@@ -28,7 +27,7 @@
   async function save(ending: 'png' | 'svg' | 'geojson') {
     const [world, year] = [current(), asOf()];
     const format = ending === 'geojson' ? ending : 'map';
-    const [{ text }] = await world.ask('export', { format, title: exportTitle(world), secrets, year, colour });
+    const [{ text }] = await world.ask('export', { format, defaultTitle: world.defaultTitle, secrets, year, colour });
     const name = `${world.recipe.title} ${year ?? world.status.year}.${ending}`;
     download(name, ending === 'png' ? await rasterised(text) : text);
     open = false;

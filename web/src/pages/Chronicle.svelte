@@ -1,13 +1,14 @@
 <script lang="ts">
-  import type { Chapter, Years } from '../api/types';
   import Chart from '../chart/Chart.svelte';
-  import { counted, figure, span } from '../lib/format';
+  import { chapterYears, counted, figure } from '../lib/format';
   import Answered from '../parts/Answered.svelte';
   import Empty from '../parts/Empty.svelte';
   import Name from '../parts/Name.svelte';
   import Pager from '../parts/Pager.svelte';
+  import Problems from '../parts/Problems.svelte';
   import RecordList from '../parts/RecordList.svelte';
   import Secret from '../parts/Secret.svelte';
+  import SummaryOf from '../parts/SummaryOf.svelte';
   import { paging, read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
@@ -17,19 +18,14 @@
   const { status, story, mainType, recipe } = $derived(current());
   const chronicle = read('chronicle', () => paging(CHAPTERS));
   const population = read('series', () => mainType && { measures: [{ typeName: mainType.name }], points: 120 });
-
-  /** A period's own years, and the chapter's if it lacks more of them than those shared with its neighbours. */
-  function years(period: Years, { from, to }: Chapter) {
-    const whole = from <= period.from + 1 && to >= (period.to ?? status.year) - 1;
-    const own = period.to === null ? `since ${period.from}` : span(period.from, period.to);
-    return whole ? own : `${own}, here ${span(from, to)}`;
-  }
+  const counts = $derived(Object.entries(status.entities).filter(([type]) => !current().type(type)?.internal));
 </script>
 
 <div class="page">
   <header>
     <p class="label">The chronicle of</p>
-    <h1>{recipe.title}</h1>
+    <h1 class={{ untitled: !status.title }}>{current().title}</h1>
+    <SummaryOf entity="Time:1" />
     <p class="prose soft">
       {counted(status.years, 'year')} from {status.firstYear} to {status.year}, told in {counted(
         status.records,
@@ -38,25 +34,26 @@
       {recipe.request.seed}.
     </p>
   </header>
+  {#if status.titleFault}<div class="card"><Problems problems={[status.titleFault]} /></div>{/if}
 
   <div class="columns">
     <div class="stack chapters">
       <Answered answer={chronicle}>
         {#snippet children(chapters)}
-          {#each chapters.items as chapter (chapter.from)}
-            {const { title, period, periodYears, from, to, turningPoints } = $derived(chapter)}
+          {#each chapters.items as chapter, at (chapter.from)}
+            {const { title, period, periodYears, from, turningPoints } = $derived(chapter)}
             <section class="stack">
               <div class="row apart heading">
                 <h2>
                   {#if period}<Name id={period} name={title} />{:else}{title}{/if}
                   {#if periodYears}
-                    <small class="soft">{years(periodYears, chapter)}</small>
+                    <small class="soft">{chapterYears(chapter, status.year)}</small>
                   {/if}
                   <Secret is={current().type(period)?.secret} />
                   {#if recipe.kept && from > recipe.kept.year}<span class="chip">not kept</span>{/if}
                 </h2>
                 {#if chapter.records}
-                  <a href={route.to('records', { from, to })}>
+                  <a href={route.to(`chapter/${chapters.offset + at + 1}`)}>
                     Read {chapter.records > 1 ? 'all' : ''}
                     {counted(chapter.records, 'record')}
                   </a>
@@ -97,7 +94,7 @@
         <section class="card">
           <h2 class="label">All that ever were</h2>
           <ul>
-            {#each Object.entries(status.entities) as [type, count] (type)}
+            {#each counts as [type, count] (type)}
               <li class="row apart">
                 <span>
                   <a href={route.to('entities', { type })}>{type}</a>
@@ -117,6 +114,8 @@
   h1 {
     margin-bottom: 0.3rem;
     font-size: clamp(2.2rem, 6vw, 3.2rem);
+  }
+  .untitled {
     text-transform: capitalize;
   }
   .columns {
@@ -137,7 +136,7 @@
     padding-bottom: 0.4rem;
     border-bottom: 1px solid var(--line);
   }
-  h2::first-letter {
+  :is(h1, h2)::first-letter {
     text-transform: uppercase;
   }
   small {

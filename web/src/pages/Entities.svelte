@@ -1,6 +1,7 @@
 <script lang="ts">
   import { counted, figure } from '../lib/format';
   import Answered from '../parts/Answered.svelte';
+  import Bookkeeping, { listed } from '../parts/Bookkeeping.svelte';
   import Empty from '../parts/Empty.svelte';
   import EntityTable, { ROWS } from '../parts/EntityTable.svelte';
   import Field from '../parts/Field.svelte';
@@ -13,6 +14,9 @@
 
   const { story, status, mainType } = $derived(current());
   const type = $derived(current().type(route.get('type')) ?? mainType);
+  const types = $derived(
+    story.types.filter((it) => listed(it) || it === type).sort((a, b) => +a.singleton - +b.singleton),
+  );
   const search = $derived(route.get('name'));
   const table = read(
     'entities',
@@ -32,8 +36,11 @@
   </Heading>
   {#if type}
     <nav class="tabs" aria-label="Types">
-      {#each story.types.toSorted((a, b) => +a.singleton - +b.singleton) as { name, singleton } (name)}
-        <a href={route.to('entities', { type: name, year: asOf() })} aria-current={name === type.name}>
+      {#each types as { name, singleton } (name)}
+        <a
+          href={route.to('entities', { type: name, year: asOf(), internal: route.get('internal') })}
+          aria-current={name === type.name}
+        >
           {name}
           {#if !singleton && counts}<small>{figure(counts[name] ?? 0)}</small>{/if}
         </a>
@@ -42,6 +49,7 @@
     <search class="card row fields">
       <Field label="Name" name="name" hint="Now or formerly" />
       <div class="slider"><YearSlider /></div>
+      <Bookkeeping among={[...story.types, ...type.properties]} />
     </search>
     <Answered answer={table}>
       {#snippet children(table)}

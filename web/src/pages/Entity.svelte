@@ -3,11 +3,13 @@
   import { dates, figure } from '../lib/format';
   import Locator from '../map/Locator.svelte';
   import Answered from '../parts/Answered.svelte';
+  import Bookkeeping, { listed } from '../parts/Bookkeeping.svelte';
   import EntityHistory from '../parts/EntityHistory.svelte';
   import Kindred from '../parts/Kindred.svelte';
   import Name from '../parts/Name.svelte';
   import Problems from '../parts/Problems.svelte';
   import Secret from '../parts/Secret.svelte';
+  import Summary from '../parts/Summary.svelte';
   import Value from '../parts/Value.svelte';
   import YearSlider from '../parts/YearSlider.svelte';
   import { familyLink } from '../state/links';
@@ -24,16 +26,23 @@
 
 <div class="page">
   <Answered answer={view}>
-    {#snippet children({ entity, typeName, exists, life, properties, displays, fault })}
+    {#snippet children({ entity, typeName, exists, life, summary, properties, displays, fault })}
       {const type = $derived(current().type(typeName))}
+      {const isBorn = $derived(current().isBorn(typeName))}
       <header class="row apart">
         <div>
           <p class="label">
             <a href={route.to('entities', { type: typeName, year: asOf() })}>{typeName}</a>
             {entity.id.split(':')[1]}
           </p>
-          <h1>{entity.name} <Secret is={type?.secret} /></h1>
-          <p class="prose soft dates">{dates(life)}{life.alive && asOf() === undefined ? ', living' : ''}</p>
+          <h1>
+            {entity.name}
+            <Secret is={type?.secret} />{#if type?.internal}<span class="chip">internal</span>{/if}
+          </h1>
+          <p class="prose soft dates">
+            {dates(life, isBorn)}{isBorn && life.alive && asOf() === undefined ? ', living' : ''}
+          </p>
+          {#if summary}<Summary {summary} entity={entity.id} />{/if}
           {#if type?.hasFamily}<Kindred entity={entity.id} />{/if}
         </div>
         <div class="row">
@@ -54,7 +63,7 @@
           onclose={() => (renaming = false)}
         />
       {/if}
-      <div class="card"><YearSlider from={life.created} /></div>
+      <div class="card unprinted"><YearSlider from={life.created} /></div>
 
       <div class="columns">
         <EntityHistory entity={entity.id} period={life.period} />
@@ -74,7 +83,7 @@
             <h2 class="label">Properties{asOf() === undefined ? '' : ` in ${asOf()}`}</h2>
             {#if !exists}<p class="soft">It does not exist until {life.created}.</p>{/if}
             <dl>
-              {#each properties as { name, value } (name)}
+              {#each properties.filter( ({ name }) => listed(current().property(typeName, name)) ) as { name, value } (name)}
                 {const property = $derived(current().property(typeName, name))}
                 <div>
                   <dt title={property?.doc}><code class="soft">{name}</code></dt>
@@ -86,6 +95,7 @@
                 </div>
               {/each}
             </dl>
+            <Bookkeeping among={type?.properties ?? []} />
           </section>
         </div>
       </div>

@@ -4,6 +4,7 @@
   import Empty from '../parts/Empty.svelte';
   import EntitySearch from '../parts/EntitySearch.svelte';
   import Field from '../parts/Field.svelte';
+  import SummaryOf from '../parts/SummaryOf.svelte';
   import { entityLink } from '../state/links';
   import { read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
@@ -35,6 +36,7 @@
         <h1>
           {#if focus}<a href={entityLink(focus.id)}>{focus.name}</a>{:else}…{/if}
         </h1>
+        <SummaryOf {entity} small />
       </div>
       <div class="row fields">
         <EntitySearch

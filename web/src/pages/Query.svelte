@@ -69,7 +69,7 @@
           <output class="card" aria-label="Answer"><Value value={result.value} /></output>
         {:else if result.table.rows.total}
           <p class="soft">{counted(result.table.rows.total, 'match', 'matches')}</p>
-          <EntityTable table={result.table} />
+          <EntityTable table={result.table} all />
         {:else}
           <Empty title="Nothing matches">Try fewer clauses, or another year.</Empty>
         {/if}

@@ -1,7 +1,8 @@
 <!-- Finds an entity by what it is or was called. -->
 <script lang="ts">
-  import { dates, figure } from '../lib/format';
+  import { dates, figure, plain } from '../lib/format';
   import { read } from '../state/read.svelte';
+  import { current } from '../state/session.svelte';
 
   interface Props {
     label: string;
@@ -17,7 +18,9 @@
   let input: HTMLInputElement;
   let text = $state('');
   let active = $state(0);
-  const found = read('entities', () => (text.trim() ? { search: text.trim(), typeName, year, limit: 8 } : undefined));
+  const found = read('entities', () =>
+    text.trim() ? { search: text.trim(), typeName, year, limit: 8, summaries: true } : undefined,
+  );
   const rows = $derived(text.trim() ? found.value?.rows : undefined);
 
   export const focus = () => input.focus();
@@ -66,7 +69,8 @@
   {#if rows}
     <div class="card">
       <ul {id} role="listbox" aria-label={label}>
-        {#each rows.items as { entity, life, alias }, at (entity.id)}
+        {#each rows.items as { entity, life, alias, summary }, at (entity.id)}
+          {const years = $derived(dates(life, current().isBorn(entity.id)))}
           <li
             id="{id}-{at}"
             role="option"
@@ -74,8 +78,9 @@
             onmousedown={(event) => (event.preventDefault(), pick(at))}
           >
             {entity.name}
-            <small class="soft">{[entity.id.split(':')[0], dates(life)].filter(Boolean).join(', ')}</small>
+            <small class="soft">{[entity.id.split(':')[0], years].filter(Boolean).join(', ')}</small>
             {#if alias}<small class="soft">also {alias}</small>{/if}
+            {#if summary && at === active}<small class="summary">{plain(summary.text)}</small>{/if}
           </li>
         {/each}
       </ul>
@@ -111,6 +116,13 @@
   small {
     display: block;
     line-height: 1.1;
+  }
+  .summary {
+    max-height: 5.2em;
+    margin-top: 0.25rem;
+    overflow: hidden;
+    font-family: var(--serif);
+    line-height: 1.3;
   }
   li:hover,
   [aria-selected='true'] {

@@ -8,13 +8,16 @@
   import { sorting } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
+  import { listed } from './Bookkeeping.svelte';
   import Name from './Name.svelte';
   import Pager from './Pager.svelte';
   import Secret from './Secret.svelte';
   import Value from './Value.svelte';
 
-  let { table }: { table: Table } = $props();
+  /** An author's query gets `all` the columns. */
+  let { table, all = false }: { table: Table; all?: boolean } = $props();
   const property = (column: string) => current().property(table.typeName, column);
+  const shown = (column: string) => all || listed(property(column));
   const numeric = (column: string) =>
     column === 'id' || ['number', 'float', 'percentage'].includes(property(column)?.kind ?? '');
 </script>
@@ -23,7 +26,7 @@
   <table>
     <thead>
       <tr>
-        {#each ['id', 'name', ...table.columns] as column, at (at)}
+        {#each ['id', 'name', ...table.columns.filter(shown)] as column, at (at)}
           {const order = $derived(
             sorting()?.column === column ? (sorting()?.descending ? 'descending' : 'ascending') : undefined,
           )}
@@ -41,9 +44,9 @@
           <td>
             <Name {...entity} />{#if alias}<small class="soft">also {alias}</small>{/if}
           </td>
-          {#each cells as value, at (at)}<td class={{ number: numeric(table.columns[at]) }}>
-              <Value {value} />
-            </td>{/each}
+          {#each table.columns as column, at (at)}
+            {#if shown(column)}<td class={{ number: numeric(column) }}><Value value={cells[at]} /></td>{/if}
+          {/each}
         </tr>
       {/each}
     </tbody>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RecordView } from '../api/types';
   import Amend from '../canon/Amend.svelte';
+  import { plain } from '../lib/format';
   import { route } from '../state/route.svelte';
   import { session } from '../state/session.svelte';
   import Prose from './Prose.svelte';
@@ -27,7 +28,7 @@
 {#if amending && kept}
   <Amend
     label="The record's text"
-    initial={record.text.map(({ text }) => text).join('')}
+    initial={plain(record.text)}
     verb="Reword"
     amendment={(text) => ({ kind: 'reword', record: id, text })}
     other={record.secret ? ['Reveal', { kind: 'reveal', record: id }] : ['Hide', { kind: 'hide', record: id }]}

@@ -3,6 +3,7 @@
   import type { Component } from 'svelte';
   import Canon from '../pages/Canon.svelte';
   import Changesets from '../pages/Changesets.svelte';
+  import Chapter from '../pages/Chapter.svelte';
   import Chronicle from '../pages/Chronicle.svelte';
   import Entities from '../pages/Entities.svelte';
   import Entity from '../pages/Entity.svelte';
@@ -26,6 +27,7 @@
   /** The two pages with an editor are fetched when first wanted, since it is most of the code. */
   const PAGES: Record<string, () => Page | Promise<Page>> = {
     '': () => Chronicle,
+    chapter: () => Chapter,
     map: () => MapPage,
     records: () => Records,
     why: () => Why,

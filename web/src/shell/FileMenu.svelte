@@ -14,11 +14,17 @@
   const FORMATS: [ExportFormat, string][] = [
     ['html', 'Website'],
     ['markdown', 'Markdown'],
+    ['gazetteer', 'Gazetteer'],
     ['vault', 'Linked notes'],
     ['json', 'JSON'],
     ['gedcom', 'GEDCOM'],
     ['dot', 'Graphviz'],
   ];
+  const MAPS: typeof FORMATS = [
+    ['map', 'Map (SVG)'],
+    ['geojson', 'GeoJSON'],
+  ];
+  const hasMap = $derived(session.world?.story.types.some(({ onMap }) => onMap));
   const { workspace } = host;
   const { library } = workspace;
   const entry = $derived(library?.stories.find(({ id }) => id === workspace.story));
@@ -65,7 +71,7 @@
   </fieldset>
   <fieldset class="buttons" disabled={!session.world || !!session.progress || attempts.busy}>
     <legend class="label">Export the history</legend>
-    {#each FORMATS as [format, label] (format)}
+    {#each hasMap ? [...FORMATS, ...MAPS] : FORMATS as [format, label] (format)}
       <button onclick={() => act(() => downloadExport(current(), format, secrets))}>{label}</button>
     {/each}
     <label class="row wide"><input type="checkbox" bind:checked={secrets} />With secrets</label>

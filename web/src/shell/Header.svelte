@@ -26,14 +26,14 @@
   const TABS: Record<string, string> = { ...GROUPS.Read, ...GROUPS.Write };
   /** These show any year, and keep it between them. */
   const DATED = ['map', 'entities', 'query'];
-  const UNDER: Record<string, string> = { entity: 'entities', why: 'records' };
+  const UNDER: Record<string, string> = { chapter: '', entity: 'entities', why: 'records' };
 
   const { workspace } = host;
   const open = $derived(UNDER[route.page] ?? route.page);
   const edited = $derived(
     workspace.library?.stories.find(({ id }) => id === workspace.story)?.edited ?? workspace.anyEdited,
   );
-  const names = $derived([title.subject, TABS[open], workspace.title || 'Moirai']);
+  const names = $derived([title.subject, TABS[open], session.world?.status.title ?? (workspace.title || 'Moirai')]);
   let search = $state<EntitySearch>();
 
   function press(event: KeyboardEvent) {
@@ -191,6 +191,11 @@
   }
   nav a[aria-current] {
     box-shadow: inset 0 -2px var(--thread);
+  }
+  @media print {
+    header {
+      display: none;
+    }
   }
   @media (width < 56rem) {
     .bottom {

@@ -37,11 +37,9 @@ export function downloadStory() {
   return downloadAll(workspace.title, fromSharedFolder(workspace.files));
 }
 
-export const exportTitle = ({ recipe }: World) => recipe.title.replace(/^./u, (it) => it.toUpperCase());
-
 export async function downloadExport(world: World, format: ExportFormat, secrets: boolean) {
   const { title } = world.recipe;
-  const files = await world.ask('export', { format, title: exportTitle(world), secrets });
+  const files = await world.ask('export', { format, defaultTitle: world.defaultTitle, secrets });
   await downloadAll(
     `${title} ${format}`,
     files.map(({ path, text }) => ({ name: path, text })),

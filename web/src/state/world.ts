@@ -45,6 +45,21 @@ export class World {
     return this.story === other?.story;
   }
 
+  /** What it is called if the story has no `@title`. */
+  get defaultTitle() {
+    return this.recipe.title.replace(/^./u, (it) => it.toUpperCase());
+  }
+
+  get title() {
+    return this.status.title ?? this.defaultTitle;
+  }
+
+  /** Whether those of a type are born and live, where a town is founded and stands. */
+  isBorn(id: string) {
+    const type = this.type(id);
+    return !!type && (type.hasFamily || type.name === this.story.population);
+  }
+
   /** The type of that name, or of an entity such as `Person:12`. */
   type(id?: string | null) {
     return this.story.types.find(({ name }) => name === id?.split(':')[0]);
@@ -62,6 +77,7 @@ export class World {
   /** The type to show when none is asked for. */
   get mainType() {
     const types = this.story.types.filter(({ singleton }) => !singleton);
-    return this.type(this.story.population) ?? types.at(0);
+    const all = [this.type(this.story.population), ...types].filter((type) => !!type);
+    return all.find(({ internal }) => !internal) ?? all.at(0);
   }
 }

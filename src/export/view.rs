@@ -312,7 +312,9 @@ impl<'w> Export<'w> {
 
     /// Whether its entities are born and live, where a town is founded and stands.
     pub(super) fn is_born(&self, kind: &Kind) -> bool {
-        kind.has_kin() || self.population().is_some_and(|population| population.ty == kind.ty)
+        // A story of realms has them as its population.
+        let is_on_map = || crate::chart::is_on_map(&self.world.story.0.program.schema, kind.ty.id);
+        kind.has_kin() || self.population().is_some_and(|it| it.ty == kind.ty) && !is_on_map()
     }
 
     /// Its years in a few characters, such as `1600–1652` or `b. 1640`. It may be empty.
@@ -326,11 +328,14 @@ impl<'w> Export<'w> {
             };
         }
         let life = self.life(entity);
-        match (life.born, life.died) {
+        // What was made before the start had set the clock, as a sheet's rows are, has no year of the story's.
+        let is_ageless = (life.born, life.created) == (Some(0), Some(0)) && self.world.first_year() != 0;
+        match (life.born.filter(|_| !is_ageless || self.is_born(kind)), life.died) {
             (Some(born), Some(died)) => years(born, died),
             (Some(born), None) if self.is_born(kind) => format!("b. {born}"),
             (Some(born), None) => format!("from {born}"),
-            (None, Some(died)) => format!("d. {died}"),
+            (None, Some(died)) if self.is_born(kind) => format!("d. {died}"),
+            (None, Some(died)) => format!("until {died}"),
             (None, None) => String::new(),
         }
     }

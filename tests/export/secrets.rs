@@ -181,7 +181,7 @@ fn players_get_no_rule_no_seed_and_no_tag_of_a_cover_story() {
         let files = tale.export(format, arguments).files("out");
         let has = |word| files.values().any(|bytes| String::from_utf8_lossy(bytes).contains(word));
         assert!(!tells(&tale) && !has("987654321") && !has("crowning"), "{format}");
-        assert!(has("dies of a cold") || format == "dot", "{format}");
+        assert!(has("dies of a cold") || ["dot", "gazetteer"].contains(&format), "{format}");
     }
     let world = tale.json(arguments);
     assert_eq!(world.get("seed"), Some(&json!(null)));

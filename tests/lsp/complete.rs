@@ -110,7 +110,7 @@ fn marks_narrow_the_list() {
     is("event e { debug(#‸", "#Realm #Time");
     is("@‸\nevent e {}", "@start @frequency @at @during @tag @was");
     is("@st‸\ntable T {}", "@was @avoid @distinct @deck @invent @recursive");
-    is("entity E { @‸", "@secret @was");
+    is("entity E { @‸", "@secret @internal @was");
 }
 
 #[test]

@@ -39,7 +39,8 @@ fn entry(out: &mut dyn Write, wiki: &Wiki, kind: &Kind, entity: &Entity) -> io::
     if !kind.ty.is_singleton() {
         export.write_entry_heading(out, entity)?;
     }
-    let ties = || wiki.in_sentences([wiki.offices(entity), references(wiki, kind, entity), wiki.kin(entity)].concat());
+    let offices = || wiki.offices(entity, |of| standing::stands(export, of) != Some(false));
+    let ties = || wiki.in_sentences([offices(), references(wiki, kind, entity), wiki.kin(entity)].concat());
     paragraph(out, wiki.summary(entity).or_else(ties))?;
     let mut deeds = annals.deeds(entity, |record| standing::worth(export, record));
     deeds.retain(|&place| annals.record(place).weight() > 0.0);

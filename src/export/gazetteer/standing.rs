@@ -1,6 +1,6 @@
 //! Which entities are part of the present, and how much each matters in it.
 
-use crate::chart::{self, Chart};
+use crate::chart::Chart;
 use crate::export::Export;
 use crate::export::view::Kind;
 use crate::export::wiki::Wiki;
@@ -37,14 +37,9 @@ pub(super) fn shelves<'e, 'w>(wiki: &Wiki<'e, 'w>) -> Vec<Shelf<'e, 'w>> {
         (present > 0).then_some((usual, Shelf { kind, entries, present }))
     };
     let mut shelves: Vec<_> = wiki.kinds().filter_map(shelf).collect();
-    let group = |Shelf { kind, .. }: &Shelf| (!kind.ty.is_singleton(), export.is_born(kind) && !is_power(export, kind));
+    let group = |Shelf { kind, .. }: &Shelf| (!kind.ty.is_singleton(), export.is_born(kind));
     shelves.sort_by(|a, b| group(&a.1).cmp(&group(&b.1)).then(b.0.total_cmp(&a.0)));
     shelves.into_iter().map(|(_, shelf)| shelf).collect()
-}
-
-/// A story of realms has them as its population.
-fn is_power(export: &Export, kind: &Kind) -> bool {
-    !kind.has_kin() && chart::is_on_map(&export.world.story.0.program.schema, kind.ty.id)
 }
 
 /// What a record counts for today. Weights are squared, so that one great deed outweighs many small ones.
@@ -54,7 +49,7 @@ pub(super) fn worth(export: &Export, record: &Record) -> f64 {
 }
 
 /// Whether it stands today, if its type can tell.
-fn stands(export: &Export, entity: &Entity) -> Option<bool> {
+pub(super) fn stands(export: &Export, entity: &Entity) -> Option<bool> {
     let ty = export.kind(entity.ty)?.ty;
     let period = ty.roles().period.filter(|&(from, to)| export.shows(from) && export.shows(to));
     let years = period.and_then(|_| export.world.years_of(entity));

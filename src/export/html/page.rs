@@ -80,7 +80,7 @@ impl<'a> View<'a> {
                             h1 { (page.title) }
                             @if !page.subtitle.is_empty() { p.subtitle { (page.subtitle) } }
                         }
-                        @for item in &page.lead { p.lead { (self.text(&item.text)) (note(item)) } }
+                        @for item in page.summary.iter().chain(&wiki.ties(page)) { p.lead { (self.text(&item.text)) (note(item)) } }
                         @if wiki.shows_map(&page.address) {
                             @let path = [self.root, &map_path(&page.address.subject)].concat();
                             a.map href=(path) { img src=(path) alt={ "Map: " (page.title) }; }

@@ -151,7 +151,7 @@ impl<'a> Vault<'a> {
             out.extend([if page.above.is_some() { " · *" } else { "*" }, &escape(page.subtitle.trim()), "*"]);
         }
         out.push('\n');
-        for item in &page.lead {
+        if let Some(item) = &page.summary {
             out.extend(["\n", &at_line_start(&self.item(page, item)), "\n"]);
         }
         if self.wiki.shows_map(&page.address) {

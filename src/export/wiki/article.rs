@@ -117,7 +117,7 @@ impl Wiki<'_, '_> {
         Page {
             above: Some(Self::index_link(kind)),
             subtitle: self.dates(&entity).into(),
-            lead: self.lead(&entity),
+            summary: self.summary(&entity),
             sections,
             ..Page::new(Subject::Entity(entity.clone()), export.heading(&entity))
         }

@@ -1,6 +1,6 @@
 //! How an entity is introduced: who it was, and what it did.
 
-use super::{Address, Item, Wiki};
+use super::{Address, Item, Page, Wiki};
 use crate::export::annals::{DEEDS, Linked};
 use crate::export::text::{caption, full_stop};
 use crate::history::Entity;
@@ -12,10 +12,11 @@ const MOST_NAMED: usize = 4;
 const MOST_OFFICES: usize = 3;
 
 impl Wiki<'_, '_> {
-    /// Its `@summary` or else its offices, and then its nearest kin.
-    pub(super) fn lead(&self, entity: &Entity) -> Vec<Item> {
-        let summary = self.summary(entity).or_else(|| self.in_sentences(self.offices(entity)));
-        summary.into_iter().chain(self.in_sentences(self.kin(entity))).collect()
+    /// For a page whose lists come after its records: the subject's offices unless it has a summary, and its nearest kin.
+    pub(in crate::export) fn ties(&self, page: &Page) -> Option<Item> {
+        let entity = page.address.entity()?;
+        let offices = if page.summary.is_none() { self.offices(entity, |_| true) } else { vec![] };
+        self.in_sentences([offices, self.kin(entity)].concat())
     }
 
     /// The `@summary` of `Time`, which introduces the world.
@@ -31,9 +32,14 @@ impl Wiki<'_, '_> {
     }
 
     /// Such as `Ruler of`, with the realms whose `ruler` it is.
-    pub(in crate::export) fn offices(&self, entity: &Entity) -> Vec<(String, Vec<Entity>)> {
-        let offices =
-            self.referrers(entity).filter(|(field, of)| !field.is_set() && (1..=MOST_NAMED).contains(&of.len()));
+    pub(in crate::export) fn offices(
+        &self,
+        entity: &Entity,
+        keep: impl Fn(&Entity) -> bool,
+    ) -> Vec<(String, Vec<Entity>)> {
+        let kept = |(field, of): (_, Vec<_>)| (field, Vec::from_iter(of.into_iter().filter(&keep)));
+        let held = self.referrers(entity).filter(|(field, _)| !field.is_set()).map(kept);
+        let offices = held.filter(|(_, of)| (1..=MOST_NAMED).contains(&of.len()));
         offices.take(MOST_OFFICES).map(|(field, of)| (format!("{} of", caption(field.name())), of)).collect()
     }
 

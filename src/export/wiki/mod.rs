@@ -170,7 +170,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
         let notables = self.annals.notables();
         Page {
             subtitle: self.annals.summary(),
-            lead: self.opening().into_iter().collect(),
+            summary: self.opening(),
             sections: vec![
                 Section::new("Chronicle", Style::Aside, chapters.collect()),
                 Section::new("Turning points", Style::Timeline, turning_points),

@@ -106,8 +106,8 @@ pub(in crate::export) struct Page {
     pub above: Option<Linked<Address>>,
     pub title: String,
     pub subtitle: String,
-    /// The sentences that it opens with.
-    pub lead: Vec<Item>,
+    /// What `@summary` says of its subject.
+    pub summary: Option<Item>,
     pub sections: Vec<Section>,
     /// The chapters before and after.
     pub neighbours: [Option<Linked<Address>>; 2],
@@ -115,8 +115,8 @@ pub(in crate::export) struct Page {
 
 impl Page {
     pub(super) fn new(subject: Subject, title: String) -> Page {
-        let (above, subtitle, lead, sections, neighbours) = Default::default();
-        Page { address: subject.into(), above, title, subtitle, lead, sections, neighbours }
+        let (above, subtitle, summary, sections, neighbours) = Default::default();
+        Page { address: subject.into(), above, title, subtitle, summary, sections, neighbours }
     }
 
     /// This page without its empty lists and with the start of each long one, and then pages for the rest.

@@ -30,7 +30,7 @@ export async function swap(home: string, expected: string | undefined, kept: Kep
     same = old?.id === expected;
     return same ? kept : old;
   };
-  await update(home, replace, store);
+  await update<Kept | undefined>(home, replace, store);
   tabs.postMessage(home);
   return same;
 }

@@ -1,5 +1,5 @@
 // Numbers as a reader wants them.
-import type { Chapter, Life, Segment } from '../api/types';
+import type { Chapter, Segment } from '../api/types';
 
 const digits = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 
@@ -9,13 +9,6 @@ export const counted = (count: number, one: string, many = `${one}s`) => `${figu
 
 /** A span of years, which may be open at its end. */
 export const span = (from: number, to?: number | null) => (from === to ? `${from}` : `${from}–${to ?? ''}`);
-
-/** The years of a period, or of a life. */
-export function dates({ period, born, died, created }: Life, isBorn: boolean) {
-  if (period) return period.to === null ? `since ${period.from}` : span(period.from, period.to);
-  if (born === null) return created === null ? '' : `since ${created}`;
-  return died !== null ? span(born, died) : `${isBorn ? 'born' : 'since'} ${born}`;
-}
 
 /** A period's own years, and the chapter's if it lacks more of them than those shared with its neighbours. */
 export function chapterYears({ periodYears: period, from, to }: Chapter, now: number) {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Amend from '../canon/Amend.svelte';
-  import { dates, figure } from '../lib/format';
+  import { figure } from '../lib/format';
   import Locator from '../map/Locator.svelte';
   import Answered from '../parts/Answered.svelte';
   import Bookkeeping, { listed } from '../parts/Bookkeeping.svelte';
@@ -40,7 +40,7 @@
             <Secret is={type?.secret} />{#if type?.internal}<span class="chip">internal</span>{/if}
           </h1>
           <p class="prose soft dates">
-            {dates(life, isBorn)}{isBorn && life.alive && asOf() === undefined ? ', living' : ''}
+            {current().dates(typeName, life)}{isBorn && life.alive && asOf() === undefined ? ', living' : ''}
           </p>
           {#if summary}<Summary {summary} entity={entity.id} />{/if}
           {#if type?.hasFamily}<Kindred entity={entity.id} />{/if}

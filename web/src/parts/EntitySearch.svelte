@@ -1,6 +1,6 @@
 <!-- Finds an entity by what it is or was called. -->
 <script lang="ts">
-  import { dates, figure, plain } from '../lib/format';
+  import { figure, plain } from '../lib/format';
   import { read } from '../state/read.svelte';
   import { current } from '../state/session.svelte';
 
@@ -70,7 +70,7 @@
     <div class="card">
       <ul {id} role="listbox" aria-label={label}>
         {#each rows.items as { entity, life, alias, summary }, at (entity.id)}
-          {const years = $derived(dates(life, current().isBorn(entity.id)))}
+          {const years = $derived(current().dates(entity.id, life))}
           <li
             id="{id}-{at}"
             role="option"

@@ -1,7 +1,8 @@
 // A world in an engine, as it stood when a run ended.
-import type { Api, FiringView, Method, Opened, OpenRequest, Status } from '../api/types';
+import type { Api, FiringView, Life, Method, Opened, OpenRequest, Status } from '../api/types';
 import { ask, type Channel } from '../backend/host';
 import type { Kept } from '../backend/saves';
+import { span } from '../lib/format';
 
 export type Reading = { [M in Method]: Api[M]['params'] extends { world: number } ? M : never }[Method];
 export type Question<M extends Reading> = Omit<Api[M]['params'], 'world'>;
@@ -57,7 +58,15 @@ export class World {
   /** Whether those of a type are born and live, where a town is founded and stands. */
   isBorn(id: string) {
     const type = this.type(id);
-    return !!type && (type.hasFamily || type.name === this.story.population);
+    return !!type && (type.hasFamily || (type.name === this.story.population && !type.onMap));
+  }
+
+  /** The years of a period, or of a life. What was made before the start had set the clock has no first year. */
+  dates(id: string, { period, born, died, created }: Life) {
+    if (period) return period.to === null ? `since ${period.from}` : span(period.from, period.to);
+    const isAgeless = born === 0 && created === 0 && this.status.firstYear !== 0 && !this.isBorn(id);
+    if (born === null || isAgeless) return died === null ? '' : `until ${died}`;
+    return died !== null ? span(born, died) : `${this.isBorn(id) ? 'born' : 'since'} ${born}`;
   }
 
   /** The type of that name, or of an entity such as `Person:12`. */

@@ -16,8 +16,9 @@ fn header(version: u64, body: &[u8]) -> String {
     format!("moirai-save {version} {} {:016x}\n", body.len(), XxHash64::oneshot(0, body))
 }
 
-pub(super) fn seal(body: &[u8]) -> Vec<u8> {
-    [header(Save::VERSION.into(), body).as_bytes(), body].concat()
+pub(super) fn seal(mut body: Vec<u8>) -> Vec<u8> {
+    body.splice(..0, header(Save::VERSION.into(), &body).into_bytes());
+    body
 }
 
 fn truncated(detail: &str) -> SaveError {

@@ -70,7 +70,7 @@ impl Epoch {
 
 /// Bytes as an LZ4 block, after their length as four bytes with the lowest first.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Packed(Arc<[u8]>);
+pub(crate) struct Packed(Arc<Vec<u8>>);
 
 impl Packed {
     pub(super) fn new(bytes: &[u8]) -> Packed {
@@ -112,7 +112,7 @@ impl Serialize for Packed {
 
 impl<'de> Deserialize<'de> for Packed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Packed, D::Error> {
-        <&[u8]>::deserialize(deserializer).map(|bytes| Packed(bytes.into()))
+        <&[u8]>::deserialize(deserializer).map(|bytes| Packed(bytes.to_vec().into()))
     }
 }
 

@@ -111,7 +111,7 @@ impl Save {
     pub fn to_bytes(&self) -> Vec<u8> {
         match &self.0 {
             Stored::First(_, bytes) => bytes.to_vec(),
-            Stored::Whole(contents) => envelope::seal(&contents.encode()),
+            Stored::Whole(contents) => envelope::seal(contents.encode()),
         }
     }
 

@@ -174,7 +174,7 @@ pub(crate) struct Bygones {
 impl State {
     /// `entry` gives the number in the log of the firing at an offset.
     pub(super) fn new(
-        (story, texts, world): (&Loaded, &Texts, Lasting),
+        (story, texts, mut world): (&Loaded, &Texts, Lasting),
         (ids, numbers): (&Ids, &Numbers),
         (bygones, draws): (&Bygones, &BTreeMap<String, u64>),
         entry: impl Fn(Offset) -> u32,
@@ -183,8 +183,9 @@ impl State {
         let (mut spelling, blocks) = (Spelling::new(texts), Blocks::new(story));
         let types = ids.types.iter().map(|ty| world.types[ty.index()]);
         let props = ids.props.iter().map(|prop| {
-            let (declared, held, mut members) = (&schema.props[prop.index()], &world.props[prop.index()], 0);
-            let value = |&word: &u64| match declared.is_set && members == 0 {
+            let (declared, held) = (&schema.props[prop.index()], std::mem::take(&mut world.props[prop.index()]));
+            let mut members = 0;
+            let value = |word: u64| match declared.is_set && members == 0 {
                 true => {
                     members = word;
                     word as i64
@@ -194,7 +195,7 @@ impl State {
                     spelling.saved(declared.ty, word, numbers)
                 }
             };
-            Column { writes: held.writes, values: held.words.iter().map(value).collect() }
+            Column { writes: held.writes, values: held.words.into_iter().map(value).collect() }
         });
         let props = props.collect();
         let waiting = |block: &Pending| {

@@ -58,9 +58,24 @@ impl Entries<'_> {
 struct Stream(Vec<u8>);
 
 impl Stream {
-    #[inline(always)]
     fn put(&mut self, value: impl Serialize) {
         self.0 = postcard::to_extend(&value, std::mem::take(&mut self.0)).expect("every length is known");
+    }
+
+    /// As `put`, which copies each number from a buffer, and would take most of the time of a save.
+    #[inline(always)]
+    fn unsigned(&mut self, value: impl Into<u64>) {
+        let mut value = value.into();
+        while value >= 0x80 {
+            self.0.push(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.0.push(value as u8);
+    }
+
+    #[inline(always)]
+    fn signed(&mut self, value: i64) {
+        self.unsigned((value << 1 ^ value >> 63) as u64);
     }
 }
 
@@ -117,8 +132,8 @@ pub(in crate::save) fn write<'a>(
             continue;
         }
         if let Some(now) = new_year.take() {
-            writer.ops.put(op::YEAR);
-            writer.values.put(now);
+            writer.ops.unsigned(op::YEAR);
+            writer.values.signed(now);
             year = now;
         }
         writer.entry(entry, store, |cause| entries.next - entries.number(cause));
@@ -133,7 +148,7 @@ pub(in crate::save) fn write<'a>(
 impl Writer<'_> {
     #[inline(always)]
     fn op(&mut self, op: u32, subject: u32) {
-        self.ops.put(subject << 3 | op);
+        self.ops.unsigned(subject << 3 | op);
     }
 
     #[inline(always)]
@@ -146,16 +161,16 @@ impl Writer<'_> {
                     || self.rules.insert_full(SavedRule::new(self.story, rule, block, self.numbers)).0 as u32;
                 let place = *self.rule_places.entry((rule, block)).or_insert_with(describe);
                 self.op(op::FIRING, place << 3 | u32::from(secret) << 2 | origin as u32);
-                self.rows.put(if origin == Origin::Calendar { cause } else { distance(cause) });
+                self.rows.unsigned(if origin == Origin::Calendar { cause } else { distance(cause) });
                 if !arguments.values.is_empty() {
-                    self.values.put(arguments.secret);
+                    self.values.unsigned(arguments.secret);
                     let all = self.story.code.heads[rule.index()].parameters.iter().zip(arguments.values);
                     all.for_each(|(&(_, ty), &bits)| self.value(ty, bits));
                 }
             }
             Raw::Resume(firing) => {
                 self.op(op::RESUME, 0);
-                self.rows.put(distance(firing));
+                self.rows.unsigned(distance(firing));
             }
             Raw::Created(ty, row, secret) => {
                 self.op(op::CREATED, self.numbers.types[ty.index()] << 1 | u32::from(secret));
@@ -184,7 +199,7 @@ impl Writer<'_> {
     fn entity(&mut self, ty: TypeId, row: Row) {
         let last = &mut self.named[ty.index()];
         let distance = i64::from(row) - i64::from(*last);
-        self.rows.put(if row == 0 { 0 } else { distance + i64::from(distance >= 0) });
+        self.rows.signed(if row == 0 { 0 } else { distance + i64::from(distance >= 0) });
         *last = if row == 0 { *last } else { row };
     }
 
@@ -202,8 +217,8 @@ impl Writer<'_> {
         let known = self.spelling.met.len();
         let saved = self.spelling.saved(ty, bits, self.numbers);
         match self.spelling.met.get(known) {
-            Some(text) => (self.values.put(NEW_TEXT), self.text.put(text)).0,
-            None => self.values.put(saved),
+            Some(text) => (self.values.signed(NEW_TEXT), self.text.put(text)).0,
+            None => self.values.signed(saved),
         }
     }
 
@@ -225,7 +240,7 @@ impl Writer<'_> {
                 text.clear();
                 values = print_inline(value, values, text);
                 marked.hold(text, self.numbers);
-                self.values.put(OWN_TEXT);
+                self.values.signed(OWN_TEXT);
                 self.text.put(&*marked);
                 continue;
             }

@@ -150,13 +150,16 @@ pub(crate) struct PlannedQuery {
 /// The last answer of a count or a fold, which holds until something that it reads changes.
 pub(crate) struct Memo {
     pub reads: Reads,
-    /// Where its words start: a version, the answer, then the value of each variable.
+    /// The registers of all that it takes from outside.
+    pub keys: Vec<super::op::Reg>,
+    /// Where its words start: a version, the answer, the version of its last dear answer, the steps that were left when
+    /// it was last asked in vain, and the keys.
     pub at: usize,
 }
 
 impl Memo {
     pub(crate) fn end(&self) -> usize {
-        self.at + 2 + self.reads.locals.len()
+        self.at + 4 + self.keys.len()
     }
 }
 

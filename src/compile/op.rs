@@ -175,6 +175,8 @@ pub(crate) enum Op {
 
     /// Lists the rows that pass a plan's filter.
     Gather { ask: Ask, list: Reg, oldest_first: bool },
+    /// Lists at least so many of the best of them, and leaves how many to ask for next, or 0 if it listed all.
+    GatherBest { ask: Ask, list: Reg, count: Reg, column: Column, aim: crate::plan::Aim },
     Next { list: Reg, to: Reg, then: Pc },
     Keep { list: Reg, row: Reg },
     /// Keeps a row whose value is the highest so far, which `best` holds.

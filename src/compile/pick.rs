@@ -59,7 +59,7 @@ impl Compiler<'_> {
 
     fn best(&mut self, ready: &Ready, by: &Expr) {
         let (query, row, best) = (ready.query, ready.query.var.0, self.temp());
-        if let (Goal::Extreme(prop, _), true) = (ready.goal, self.extreme_row(ready)) {
+        if let (Goal::Best(prop, ..), true) = (ready.goal, self.extreme_row(ready)) {
             return self.tied(query, by, prop);
         }
         let list = self.temps(list::REGISTERS);

@@ -4,8 +4,9 @@ use super::Compiler;
 use super::code::{Memo, PlannedQuery};
 use super::op::{Ask, Op, Pc, Reg, list};
 use super::value::register;
-use crate::plan::{Goal, Operand, Planned};
-use crate::program::{Binary, Comparison, Deeds, Expr, ExprKind, Fold, Query, Type};
+use crate::plan::inline::is_path;
+use crate::plan::{Aim, Goal, Operand, Planned};
+use crate::program::{Binary, Comparison, Deeds, Expr, ExprKind, Fold, Local, Query, Type};
 
 /// A query whose inputs are in their registers.
 #[derive(Clone, Copy)]
@@ -13,7 +14,9 @@ pub(super) struct Ready<'q> {
     pub query: &'q Query,
     pub ask: Ask,
     pub rest: &'q [Expr],
-    pub goal: Goal,
+    pub goal: Goal<'q>,
+    /// The register that says how many of the best matches are wanted, if that is not one.
+    pub wanted: Option<Reg>,
 }
 
 impl Compiler<'_> {
@@ -73,13 +76,47 @@ impl Compiler<'_> {
         }
         answer(
             self,
-            &Ready { query, ask: Ask { plan: planned.plan, inputs }, rest: &planned.rest, goal: planned.goal },
+            &Ready {
+                query,
+                ask: Ask { plan: planned.plan, inputs },
+                rest: &planned.rest,
+                goal: planned.goal,
+                wanted: None,
+            },
         );
     }
 
-    /// Lists the candidates, and compiles `matched` for each that passes the rest of the predicate.
+    /// Lists the candidates, and compiles `matched` for each that passes the rest of the predicate. If only the best
+    /// are wanted it takes a few of those, and starts over with more until enough have matched.
     pub(super) fn sift(&mut self, ready: &Ready, list: Reg, oldest_first: bool, matched: impl FnOnce(&mut Self)) {
-        self.emit(ready.query.span, Op::Gather { ask: ready.ask, list, oldest_first });
+        let span = ready.query.span;
+        let Goal::Best(prop, aim, _) = ready.goal else {
+            self.emit(span, Op::Gather { ask: ready.ask, list, oldest_first });
+            return self.for_matches(ready, list, matched);
+        };
+        let ([count, missing], done) = ([(); 2].map(|()| self.temp()), self.label());
+        let wanted = |to| ready.wanted.map_or(Op::Const { to, value: 1 }, |from| Op::Move { to, from });
+        self.emit(span, wanted(count));
+        let again = self.here();
+        self.emit(span, wanted(missing));
+        self.emit(span, Op::GatherBest { ask: ready.ask, list, count, column: self.planner.layout.column(prop), aim });
+        let zero = Expr { kind: ExprKind::Const(0), ty: Type::Number, span };
+        self.for_matches(ready, list, |this| {
+            matched(this);
+            let enough = this.label();
+            this.compare(Comparison::Le, &register(&zero, Type::Number, missing), &zero, enough);
+            this.emit(span, Op::AddConst { to: missing, a: missing, b: -1 });
+            this.bind(enough);
+        });
+        for reg in [missing, count] {
+            self.compare(Comparison::Le, &register(&zero, Type::Number, reg), &zero, done);
+        }
+        self.emit(span, Op::Release { list });
+        self.emit(span, Op::Jump { then: again });
+        self.bind(done);
+    }
+
+    fn for_matches(&mut self, ready: &Ready, list: Reg, matched: impl FnOnce(&mut Self)) {
         self.over(ready.query, list, |this, next| {
             ready.rest.iter().for_each(|clause| this.branch(clause, false, next));
             matched(this);
@@ -124,8 +161,10 @@ impl Compiler<'_> {
         let all = query.by.as_ref().map(|by| by.with(Type::Number, ExprKind::Const(i64::MAX as u64)));
         let limit = query.limit.as_ref().or(all.as_ref()).map(|limit| self.copy(limit));
         let list = self.temps(list::REGISTERS);
-        self.query(query, Goal::Rows, &|this, ready| match &query.by {
-            Some(by) => this.valued(ready, list, false, by),
+        let by = query.by.as_ref().filter(|_| query.limit.is_some());
+        let goal = by.map_or(Goal::Rows, |by| Goal::extreme(by, query.var, true));
+        self.query(query, goal, &|this, ready| match &query.by {
+            Some(by) => this.valued(&Ready { wanted: limit, ..*ready }, list, false, by),
             None => this.matches(ready, list),
         });
         if let Some(limit) = limit {
@@ -146,7 +185,9 @@ impl Compiler<'_> {
         let reads = if self.options.plain { None } else { self.program.effects.reads(&self.program.schema, e) };
         let remembers = reads.is_some();
         if let Some(reads) = reads {
-            self.code.memos.push(Memo { reads, at: self.code.memos.last().map_or(0, Memo::end) });
+            let keys = reads.locals.iter().flat_map(|&local| taken_from(e, local)).map(|key| self.operand(&key));
+            let keys = keys.collect();
+            self.code.memos.push(Memo { reads, keys, at: self.code.memos.last().map_or(0, Memo::end) });
             self.emit(e.span, Op::Recall { memo, to, then: past });
         }
         match &e.kind {
@@ -245,9 +286,29 @@ impl Compiler<'_> {
 
     /// Puts a row with the best value in the query's variable, if the plan can.
     pub(super) fn extreme_row(&mut self, ready: &Ready) -> bool {
-        let Goal::Extreme(prop, highest) = ready.goal else { return false };
-        let column = self.planner.layout.column(prop);
+        let (Goal::Best(prop, aim, None), []) = (ready.goal, ready.rest) else { return false };
+        let (column, highest) = (self.planner.layout.column(prop), aim == Aim::Highest);
         self.emit(ready.query.span, Op::Extreme { ask: ready.ask, to: ready.query.var.0, column, highest });
         true
     }
+}
+
+/// What an expression takes from a variable: the values that it reads through it, such as `$p.home.realm`, or if it
+/// takes more, the variable itself.
+fn taken_from(e: &Expr, local: Local) -> Vec<Expr> {
+    const MOST: usize = 4;
+    fn collect<'e>(e: &'e Expr, local: Local, found: &mut Vec<&'e Expr>) {
+        // A register's text is not known by its bits.
+        if !is_path(e) || e.ty == Type::Text {
+            e.for_children(&mut |child| collect(child, local, found));
+        } else if e.mentions(local) && !found.contains(&e) {
+            found.push(e);
+        }
+    }
+    let mut found = vec![];
+    collect(e, local, &mut found);
+    if found.len() <= MOST && found.iter().all(|it| matches!(it.kind, ExprKind::Get(..))) {
+        return found.into_iter().cloned().collect();
+    }
+    vec![register(e, Type::Number, local.0)]
 }

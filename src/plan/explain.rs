@@ -1,6 +1,6 @@
 //! Plans in an author's words.
 
-use super::{Plan, Source};
+use super::{Plan, Source, Way};
 use crate::diagnostic::Span;
 use crate::program::{PropId, Schema};
 use crate::world::Blueprint;
@@ -31,8 +31,8 @@ struct Words<'a> {
 
 impl QueryPlan {
     pub(crate) fn new(span: Span, plan: &Plan, evaluated: &[Span], all: (&Schema, &Blueprint, &[Plan])) -> QueryPlan {
-        let (words, way) = (Words { schema: all.0, blueprint: all.1, plans: all.2 }, plan.best());
-        let scans = matches!(way.source, Source::Scan) && !(way.filter.near.is_empty() && evaluated.is_empty());
+        let words = Words { schema: all.0, blueprint: all.1, plans: all.2 };
+        let scans = words.scans(plan, !evaluated.is_empty());
         QueryPlan { span, source: words.plan(plan), scans, evaluated: evaluated.to_vec() }
     }
 }
@@ -48,15 +48,26 @@ impl fmt::Display for QueryPlan {
     }
 }
 
-impl Plan {
-    fn best(&self) -> &super::Way {
-        &self.ways[if self.ways[0].indexes.is_empty() { 0 } else { self.rivals }]
-    }
-}
-
 impl Words<'_> {
+    /// The way that a large world takes.
+    fn best<'p>(&self, plan: &'p Plan) -> &'p Way {
+        let is_sharp = |way: &&Way| match &way.source {
+            Source::Joined(join) => !matches!(self.best(&self.plans[join.inner as usize]).source, Source::Scan),
+            Source::Through(_, inner) => self.plans[*inner as usize].outruns_filter,
+            Source::Union(_) => plan.outruns_filter,
+            Source::Kin(_) => true,
+            _ => way.indexes.is_empty(),
+        };
+        plan.ways[..plan.rivals].iter().find(is_sharp).unwrap_or(&plan.ways[plan.rivals])
+    }
+
+    fn scans(&self, plan: &Plan, evaluates: bool) -> bool {
+        let way = self.best(plan);
+        matches!(way.source, Source::Scan) && (evaluates || !way.filter.near.is_empty())
+    }
+
     fn plan(&self, plan: &Plan) -> String {
-        self.source(&plan.best().source, &self.schema.types[plan.ty.index()].name)
+        self.source(&self.best(plan).source, &self.schema.types[plan.ty.index()].name)
     }
 
     fn source(&self, source: &Source, ty: &str) -> String {
@@ -73,6 +84,11 @@ impl Words<'_> {
                     self.plan(&self.plans[*inner as usize])
                 )
             }
+            Source::Joined(join) => {
+                let inner = self.plan(&self.plans[join.inner as usize]);
+                format!("{}, for each match among {inner}", self.source(&join.source, ty))
+            }
+            Source::Kin(_) => format!("the kin of one {ty}"),
             Source::One(_) => format!("the one {ty} that is named"),
             Source::Set(set, _) => format!("the members of one `{}` set", prop(set)),
             Source::Holders(set, _) => format!("each {ty} whose `{}` holds the value", prop(set)),

@@ -2,7 +2,7 @@
 
 use super::facts::constant;
 use super::nearness::Within;
-use super::terms::{Atom, Choice, Term};
+use super::terms::{Atom, Choice, MOST_HOPS, Term};
 use super::{Check, Filter, Goal, Operand, Plan, PlanId, Planner, Source, Way};
 use crate::order::Order;
 use crate::order::dedup;
@@ -24,9 +24,11 @@ pub(super) struct Wanted {
     within: Option<Within>,
     /// Choices whose terms could each give their own rows.
     leads: Vec<Choice>,
+    /// Whether any of those is left to the evaluator.
+    pub outruns_filter: bool,
 }
 
-/// The most terms in an `or` that is answered term by term, and the most references followed backward.
+/// The most terms in an `or` that is answered term by term.
 const MOST_LEADS: usize = 8;
 const MOST_KEYS: usize = 3;
 /// The most approaches that are planned besides the best.
@@ -34,14 +36,6 @@ const MOST_RIVALS: usize = 2;
 
 fn is_key(atom: &Atom) -> bool {
     atom.is_near() && atom.comparison == Comparison::Eq && !atom.is_constant()
-}
-
-fn can_lead(atom: &Atom) -> bool {
-    atom.path.len() <= MOST_LEADS && (atom.comparison == Comparison::Eq || atom.is_constant())
-}
-
-fn needs_no_index(term: &Term) -> bool {
-    matches!(term, Term::Is(_) | Term::In(..) | Term::Holds(..))
 }
 
 impl Wanted {
@@ -76,8 +70,8 @@ impl Wanted {
             }
             _ => false,
         };
-        let leads = |term: &Term| needs_no_index(term) || matches!(term, Term::Atom(atom) if can_lead(atom));
-        if choice.len() <= MOST_LEADS && (choice.len() > 1 || !filtered) && choice.iter().all(leads) {
+        if choice.len() <= MOST_LEADS && (choice.len() > 1 || !filtered) && choice.iter().all(Term::can_lead) {
+            self.outruns_filter |= !filtered;
             self.leads.push(choice);
         }
         filtered
@@ -94,11 +88,17 @@ impl Wanted {
 }
 
 /// A query, split by which of its constant clauses an index holds to.
-struct Rung<'a> {
+pub(super) struct Rung<'a> {
     ty: TypeId,
     wanted: &'a Wanted,
     held: Vec<Clause>,
     left: Vec<Clause>,
+}
+
+impl Rung<'_> {
+    pub(super) fn whole(ty: TypeId, wanted: &Wanted) -> Rung<'_> {
+        Rung { ty, wanted, held: vec![], left: vec![] }
+    }
 }
 
 /// A kind of index that could narrow a query.
@@ -128,9 +128,11 @@ impl Planner<'_> {
         let shared = shared.rev().max_by_key(|&(reads, _)| reads).map(|(_, at)| at);
         let (full, base, none) = (rung(&|_| true), rung(&|at| Some(at) == shared), rung(&|_| false));
 
-        let direct = wanted.leads.iter().filter(|choice| choice.iter().all(needs_no_index));
+        let direct = wanted.leads.iter().filter(|choice| choice.iter().all(Term::needs_no_index));
         let direct = direct.min_by_key(|choice| !matches!(choice[..], [Term::Is(_)]));
         let mut ways = Vec::from_iter(direct.map(|choice| self.union(&none, choice)));
+        let roaming = wanted.leads.iter().filter(|choice| choice.iter().any(Term::roams));
+        ways.extend(roaming.take(MOST_RIVALS).map(|choice| self.union(&full, choice)));
         let approaches = self.approaches(wanted, goal);
         for rival in approaches.iter().skip(1).filter(|rival| !matches!(rival, Approach::Extreme(_))).take(MOST_RIVALS)
         {
@@ -155,7 +157,8 @@ impl Planner<'_> {
             ways.push(self.members(&base, None));
         }
         ways.push(self.way(&none, Source::Scan, &[]));
-        self.plans.push(Plan { ty, gate, rivals, ways });
+        let target = if let Goal::Best(_, _, Some(target)) = goal { Some(self.operand(target)) } else { None };
+        self.plans.push(Plan { ty, gate, target, outruns_filter: wanted.outruns_filter, rivals, ways });
         self.plans.len() as PlanId - 1
     }
 
@@ -178,11 +181,12 @@ impl Planner<'_> {
         }
         let is_loose = |atom: &Atom| atom.comparison != Comparison::Eq || atom.is_constant();
         if let Some(atom) =
-            wanted.far.iter().filter(|atom| atom.path.len() <= MOST_LEADS).min_by_key(|atom| is_loose(atom))
+            wanted.far.iter().filter(|atom| atom.path.len() <= MOST_HOPS).min_by_key(|atom| is_loose(atom))
         {
             all.push((if is_loose(atom) { 7 } else { 3 }, Approach::Hop(atom.path[0])));
         }
-        for choice in wanted.leads.iter().filter(|choice| !choice.iter().all(needs_no_index)) {
+        let is_indexed = |choice: &&Choice| !choice.iter().all(Term::needs_no_index) && !choice.iter().any(Term::roams);
+        for choice in wanted.leads.iter().filter(is_indexed) {
             let loose = choice.iter().any(|term| matches!(term, Term::Atom(atom) if is_loose(atom)));
             all.push((if loose { 8 } else { 2 }, Approach::Union(choice)));
         }
@@ -190,7 +194,7 @@ impl Planner<'_> {
             all.push((3, within.path.first().map_or(Approach::Near(within), |&hop| Approach::Hop(hop))));
         }
         let mut ordered = vec![];
-        if let Goal::Extreme(prop, _) = goal {
+        if let Goal::Best(prop, ..) = goal {
             all.push((5, Approach::Extreme(prop)));
             ordered.push(prop);
         }
@@ -260,7 +264,7 @@ impl Planner<'_> {
         self.indexes.insert_full(IndexSpec { ty: rung.ty, filter, shape, tally, props, for_host }).0 as IndexId
     }
 
-    fn group_index(&mut self, rung: &Rung, props: Vec<PropId>, tally: Option<(PropId, Tally)>) -> IndexId {
+    pub(super) fn group_index(&mut self, rung: &Rung, props: Vec<PropId>, tally: Option<(PropId, Tally)>) -> IndexId {
         let columns: Vec<_> = props.iter().map(|&prop| self.layout.column(prop)).collect();
         let shape = match (&columns[..], self.prop_type(props[0])) {
             (&[column], Type::Entity(_) | Type::Enum(_) | Type::Bool) => Shape::Dense(column),
@@ -297,8 +301,12 @@ impl Planner<'_> {
         }
         let within = wanted.within.as_ref().filter(|within| within.path.first() == Some(&hop));
         inner.within = within.map(|within| Within { path: within.path[1..].to_vec(), ..within.clone() });
+        self.ladder(self.target_of(hop), &inner, Goal::Rows, None)
+    }
+
+    fn target_of(&self, hop: PropId) -> TypeId {
         let Type::Entity(ty) = self.prop_type(hop) else { unreachable!("a path goes on only from a reference") };
-        self.ladder(ty, &inner, Goal::Rows, None)
+        ty
     }
 
     fn through(&mut self, rung: &Rung, hop: PropId, inner: PlanId, exact: bool) -> Way {
@@ -309,13 +317,17 @@ impl Planner<'_> {
     }
 
     fn union(&mut self, rung: &Rung, choice: &Choice) -> Way {
-        let mut sources: Vec<_> = choice.iter().map(|term| self.lead(rung, term)).collect();
-        let source = if sources.len() == 1 { sources.remove(0) } else { Source::Union(sources) };
+        let source = self.leads(rung, choice);
         let mut way = self.way(rung, source, &[]);
-        if choice.iter().any(needs_no_index) {
+        if choice.iter().any(|term| !matches!(term, Term::Atom(_))) {
             way.filter.near.extend(self.checks(&rung.held));
         }
         way
+    }
+
+    pub(super) fn leads(&mut self, rung: &Rung, choice: &Choice) -> Source {
+        let mut sources: Vec<_> = choice.iter().map(|term| self.lead(rung, term)).collect();
+        if sources.len() == 1 { sources.remove(0) } else { Source::Union(sources) }
     }
 
     fn lead(&mut self, rung: &Rung, term: &Term) -> Source {
@@ -335,6 +347,14 @@ impl Planner<'_> {
                 let inner = self.inner_plan(&Wanted { far: vec![atom.clone()], ..Wanted::default() }, atom.path[0]);
                 self.through(rung, atom.path[0], inner, false).source
             }
+            Term::Via(hop, term) => {
+                let mut wanted = Wanted::default();
+                wanted.add(vec![(**term).clone()]);
+                let inner = self.ladder(self.target_of(*hop), &wanted, Goal::Rows, None);
+                Source::Through(self.group_index(rung, vec![*hop], None), inner)
+            }
+            Term::Kin(of, reach) => self.kinship(rung.ty, of, reach),
+            Term::Join(join) => self.joined(rung, join),
             Term::IsNot(_) | Term::Within(_) | Term::Invariant(_) | Term::Opaque => {
                 unreachable!("no lead has such a term")
             }
@@ -385,6 +405,8 @@ impl Source {
             | Source::Near(id, _)
             | Source::Through(id, _) => out.push(*id),
             Source::Union(sources) => sources.iter().for_each(|source| source.add_indexes(out)),
+            Source::Joined(join) => join.source.add_indexes(out),
+            Source::Kin(kinship) => out.extend(kinship.parents.iter().map(|&(_, index)| index)),
             Source::Scan | Source::One(_) | Source::Set(..) | Source::Holders(..) => {}
         }
     }

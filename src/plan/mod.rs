@@ -7,11 +7,13 @@
 mod explain;
 pub(crate) mod facts;
 pub(crate) mod inline;
+mod joins;
 mod ladder;
 mod nearness;
 mod terms;
 
 pub use explain::QueryPlan;
+pub(crate) use joins::{Joined, Kinship};
 pub(crate) use nearness::{Circle, measured_from};
 
 use crate::maps::Set;
@@ -94,6 +96,8 @@ pub(crate) enum Source {
     /// The entities whose set holds a value.
     Holders(PropId, Operand),
     Union(Vec<Source>),
+    Joined(Box<Joined>),
+    Kin(Box<Kinship>),
 }
 
 pub(crate) struct Way {
@@ -109,6 +113,10 @@ pub(crate) struct Plan {
     pub ty: TypeId,
     /// If this is false, nothing matches, and the other inputs were not evaluated.
     pub gate: Option<Operand>,
+    /// What [`Aim::Closest`] is to.
+    pub target: Option<Operand>,
+    /// Whether some way rules out rows that the filter passes. The others then waste all that they list.
+    pub outruns_filter: bool,
     /// How many of the ways, at their start, are taken only when they give the fewest rows.
     pub rivals: usize,
     /// After the rivals, best first. The last is a scan, whose filter is the whole one.
@@ -123,39 +131,53 @@ impl Plan {
 }
 
 /// What a query wants of its matches.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Goal {
+#[derive(Clone, Copy)]
+pub(crate) enum Goal<'e> {
     Rows,
     Sum(PropId),
     /// A row in proportion to a property.
     Weight(PropId),
-    /// The row with the highest value of a property, or with `false` the lowest.
-    Extreme(PropId, bool),
+    /// The rows with the best value of a property, and for [`Aim::Closest`] what that is to.
+    Best(PropId, Aim, Option<&'e Expr>),
 }
 
-impl Goal {
-    pub(crate) fn sum(value: &Expr, var: Local) -> Goal {
-        terms::path(value, var).filter(|path| path.len() == 1).map_or(Goal::Rows, |path| Goal::Sum(path[0]))
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    Highest,
+    Lowest,
+    Closest { float: bool },
+}
+
+impl<'e> Goal<'e> {
+    pub(crate) fn sum(value: &Expr, var: Local) -> Goal<'e> {
+        terms::own(value, var).map_or(Goal::Rows, Goal::Sum)
     }
 
-    pub(crate) fn weight(value: &Expr, var: Local) -> Goal {
-        if let Goal::Sum(prop) = Goal::sum(value, var) { Goal::Weight(prop) } else { Goal::Rows }
+    pub(crate) fn weight(value: &Expr, var: Local) -> Goal<'e> {
+        terms::own(value, var).map_or(Goal::Rows, Goal::Weight)
     }
 
-    pub(crate) fn extreme(value: &Expr, var: Local, highest: bool) -> Goal {
-        terms::monotone(value, var).map_or(Goal::Rows, |(prop, rises)| Goal::Extreme(prop, rises == highest))
+    pub(crate) fn extreme(value: &'e Expr, var: Local, highest: bool) -> Goal<'e> {
+        let (core, rises) = terms::monotone(value, var);
+        match (terms::own(core, var), terms::gap(core, var)) {
+            (Some(prop), _) => Goal::Best(prop, if rises == highest { Aim::Highest } else { Aim::Lowest }, None),
+            (_, Some((prop, target))) if rises != highest => {
+                Goal::Best(prop, Aim::Closest { float: core.ty.is_float() }, Some(target))
+            }
+            _ => Goal::Rows,
+        }
     }
 }
 
 /// A plan, with what the evaluator must do for it.
-pub(crate) struct Planned {
+pub(crate) struct Planned<'e> {
     pub plan: PlanId,
     /// Evaluated once, before any candidate. Text is needed as a stored string. A gate comes first.
     pub inputs: Vec<Expr>,
     /// Tested for each candidate that passes the filter, in written order.
     pub rest: Vec<Expr>,
     /// The goal that was asked for, if the plan can serve it.
-    pub goal: Goal,
+    pub goal: Goal<'e>,
 }
 
 pub(crate) struct Planner<'a> {
@@ -171,6 +193,8 @@ pub(crate) struct Planner<'a> {
     pub reversed: Vec<PropId>,
     /// Those of the query being planned.
     inputs: Vec<Expr>,
+    /// Those of the joins being planned, the innermost last.
+    bindings: Vec<joins::Binding>,
 }
 
 impl<'a> Planner<'a> {
@@ -181,11 +205,11 @@ impl<'a> Planner<'a> {
         (texts, indexes): (&'a mut Texts, &'a mut Set<IndexSpec>),
         for_host: bool,
     ) -> Self {
-        let (plans, reversed, inputs) = Default::default();
-        Planner { program, layout, read_counts, texts, indexes, for_host, plans, reversed, inputs }
+        let (plans, reversed, inputs, bindings) = Default::default();
+        Planner { program, layout, read_counts, texts, indexes, for_host, plans, reversed, inputs, bindings }
     }
 
-    pub(crate) fn plan(&mut self, query: &Query, goal: Goal) -> Planned {
+    pub(crate) fn plan<'e>(&mut self, query: &Query, goal: Goal<'e>) -> Planned<'e> {
         let (mut wanted, mut gates, mut rest) = (Wanted::default(), vec![], vec![]);
         for conjunct in conjuncts(&query.clauses) {
             let mut exact = true;
@@ -197,7 +221,9 @@ impl<'a> Planner<'a> {
             }
             rest.extend((!exact).then(|| conjunct.to_expr()));
         }
-        let goal = if rest.is_empty() { goal } else { Goal::Rows };
+        // Going from the best row down could pass by most of a type, where a lead would give the few that match.
+        let serves = rest.is_empty() || matches!(goal, Goal::Best(..)) && !wanted.outruns_filter;
+        let goal = if serves { goal } else { Goal::Rows };
         let gate = (!gates.is_empty()).then_some(Expr { kind: ExprKind::And(gates), ty: Type::Bool, span: query.span });
         let gate = gate.map(|gate| self.operand(&gate));
         let plan = self.ladder(query.ty, &wanted, goal, gate);
@@ -205,7 +231,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The plain scan, which leaves every clause to the evaluator.
-    pub(crate) fn scan(&mut self, query: &Query) -> Planned {
+    pub(crate) fn scan(&mut self, query: &Query) -> Planned<'static> {
         let plan = self.ladder(query.ty, &Wanted::default(), Goal::Rows, None);
         Planned { plan, inputs: vec![], rest: query.clauses.clone(), goal: Goal::Rows }
     }
@@ -227,6 +253,9 @@ impl<'a> Planner<'a> {
     fn operand(&mut self, value: &Expr) -> Operand {
         if let Some(value) = self.fixed(value) {
             return Operand::Const(value);
+        }
+        if let Some(input) = self.bound(value) {
+            return input;
         }
         let known = self.inputs.iter().position(|input| input == value);
         Operand::Input(known.unwrap_or_else(|| {

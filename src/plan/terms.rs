@@ -1,6 +1,7 @@
 //! Reading a predicate as terms that an index or a filter can answer.
 
 use super::facts::unconverted;
+use super::joins::Join;
 use super::nearness::Within;
 use crate::program::value::compare_mixed;
 use crate::program::{Binary, Comparison, Expr, ExprKind, Local, PropId, SetRef, Type, Unary};
@@ -35,9 +36,36 @@ pub(super) enum Term {
     /// The candidate's set holds this value.
     Holds(PropId, Expr),
     Within(Within),
+    /// The candidate is related to this entity, within that many steps.
+    Kin(Expr, Expr),
+    /// A term about what a reference of the candidate holds, which `null` never meets.
+    Via(PropId, Box<Term>),
+    Join(Box<Join>),
     /// It does not depend on the candidate.
     Invariant(Expr),
     Opaque,
+}
+
+/// The most references that are followed backward.
+pub(super) const MOST_HOPS: usize = 8;
+
+impl Term {
+    pub(super) fn needs_no_index(&self) -> bool {
+        matches!(self, Term::Is(_) | Term::In(..) | Term::Holds(..))
+    }
+
+    /// Whether it may give any number of rows, which is only known by trying.
+    pub(super) fn roams(&self) -> bool {
+        matches!(self, Term::Kin(..) | Term::Via(..) | Term::Join(_))
+    }
+
+    /// Whether it can give its own rows.
+    pub(super) fn can_lead(&self) -> bool {
+        match self {
+            Term::Atom(it) => it.path.len() <= MOST_HOPS && (it.comparison == Comparison::Eq || it.is_constant()),
+            _ => self.needs_no_index() || self.roams(),
+        }
+    }
 }
 
 /// Terms of which one must hold.
@@ -124,17 +152,25 @@ fn term(e: &Expr, holds: bool, var: Local) -> Option<Term> {
         ExprKind::Compare(comparison, a, b) if !a.mentions(var) => {
             compare(b, signed(comparison.mirrored()), (**a).clone(), var)
         }
-        ExprKind::Contains(SetRef::Prop(owner, prop), member) if holds => {
-            let is_var = |e: &Expr| matches!(e.kind, ExprKind::Local(local) if local == var);
-            if is_var(member) && !owner.mentions(var) {
-                Some(Term::In((**owner).clone(), *prop))
-            } else {
-                let small = matches!(member.ty, Type::Entity(_) | Type::Enum(_) | Type::Text);
-                (small && is_var(owner) && !member.mentions(var)).then(|| Term::Holds(*prop, (**member).clone()))
-            }
+        ExprKind::Contains(SetRef::Prop(owner, prop), member) if holds && !owner.mentions(var) => {
+            via(member, Term::In((**owner).clone(), *prop), var)
+        }
+        ExprKind::Contains(SetRef::Prop(owner, prop), member) if holds && !member.mentions(var) => {
+            let small = matches!(member.ty, Type::Entity(_) | Type::Enum(_) | Type::Text);
+            via(owner, Term::Holds(*prop, (**member).clone()), var).filter(|_| small)
+        }
+        ExprKind::Related(a, b, reach) if holds && !reach.mentions(var) => {
+            let (moving, fixed) = if b.mentions(var) { (b, a) } else { (a, b) };
+            via(moving, Term::Kin((**fixed).clone(), (**reach).clone()), var).filter(|_| !fixed.mentions(var))
         }
         _ => None,
     }
+}
+
+/// A term about the candidate, from one about an entity that its references lead to.
+fn via(entity: &Expr, term: Term, var: Local) -> Option<Term> {
+    let hops = path(entity, var).filter(|hops| hops.len() <= MOST_HOPS && matches!(entity.ty, Type::Entity(_)))?;
+    Some(hops.into_iter().rfold(term, |term, hop| Term::Via(hop, Box::new(term))))
 }
 
 /// One step from a value toward the one property that it rises or falls with.
@@ -161,14 +197,24 @@ fn peel(e: &Expr, var: Local) -> Option<(&Expr, Shell<'_>)> {
     }
 }
 
-/// The candidate's own property that a value depends on alone, and whether the value rises with it.
-pub(super) fn monotone(e: &Expr, var: Local) -> Option<(PropId, bool)> {
-    match peel(e, var) {
-        Some((inner, shell)) => {
-            monotone(inner, var).map(|(prop, rises)| (prop, rises == matches!(shell, Shell::Plus(_) | Shell::Minus(_))))
-        }
-        None => path(e, var).filter(|path| path.len() == 1).map(|path| (path[0], true)),
-    }
+/// The part of a value that it depends on alone, and whether it rises with that.
+pub(super) fn monotone(e: &Expr, var: Local) -> (&Expr, bool) {
+    let Some((inner, shell)) = peel(e, var) else { return (unconverted(e), true) };
+    let (core, rises) = monotone(inner, var);
+    (core, rises == matches!(shell, Shell::Plus(_) | Shell::Minus(_)))
+}
+
+/// The candidate's own property, if that is all that a value is.
+pub(super) fn own(e: &Expr, var: Local) -> Option<PropId> {
+    path(e, var).filter(|path| path.len() == 1).map(|path| path[0])
+}
+
+/// For how far the candidate's own property is from a value that does not depend on it: those two.
+pub(super) fn gap(e: &Expr, var: Local) -> Option<(PropId, &Expr)> {
+    let ExprKind::Unary(Unary::Abs, difference) = &e.kind else { return None };
+    let ExprKind::Binary(Binary::Sub, a, b) = &unconverted(difference).kind else { return None };
+    let (moving, fixed) = if b.mentions(var) { (b, a) } else { (a, b) };
+    own(moving, var).filter(|_| !fixed.mentions(var)).map(|prop| (prop, &**fixed))
 }
 
 /// Solves `subject comparison value` for the candidate's property: `year - birthdate > 18` is `birthdate < year - 18`.
@@ -176,6 +222,9 @@ fn compare(mut subject: &Expr, mut comparison: Comparison, value: Expr, var: Loc
     if let ExprKind::Distance(..) = unconverted(subject).kind {
         let is_bound = matches!(comparison, Comparison::Lt | Comparison::Le);
         return Within::new(subject, &value, var).filter(|_| is_bound).map(Term::Within);
+    }
+    if let Some(join) = Join::new(subject, comparison, &value, var) {
+        return Some(Term::Join(Box::new(join)));
     }
     let mut value = same_kind(subject.ty, comparison, value)?;
     while let Some((inner, shell)) = peel(subject, var) {

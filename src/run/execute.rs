@@ -315,6 +315,12 @@ impl Machine {
                     (r!(list + list::START), r!(list + list::AT), r!(list + list::KEPT)) = (start, start, start);
                     r!(list + list::END) = self.finder.rows.len() as u64;
                 }
+                Op::GatherBest { ask, list, count, column, aim } => {
+                    let start = self.finder.rows.len() as u64;
+                    r!(count) = inputs!(ask).best(ask.plan, column, aim, r!(count) as i64);
+                    (r!(list + list::START), r!(list + list::AT), r!(list + list::KEPT)) = (start, start, start);
+                    r!(list + list::END) = self.finder.rows.len() as u64;
+                }
                 Op::Next { list, to, then } => {
                     let at = r!(list + list::AT);
                     if at < r!(list + list::END) {

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod arithmetic;
+mod best;
 mod calendar;
 mod cascade;
 mod changes;
@@ -14,6 +15,7 @@ mod execute;
 mod fates;
 mod fault;
 mod import;
+mod joins;
 mod keys;
 mod kin;
 mod land;
@@ -203,7 +205,7 @@ pub(crate) struct Machine {
     pick: pick::Pick,
     ways: travel::Ways,
     reaches: nearest::Reaches,
-    memos: Vec<u64>,
+    memos: memo::Memos,
     chunks: probes::Chunks,
     texts: temps::Temps<Text>,
     old_sets: temps::Temps<Vec<u64>>,
@@ -281,7 +283,7 @@ impl Machine {
             pick: pick::Pick::default(),
             ways: travel::Ways::default(),
             reaches: nearest::Reaches::default(),
-            memos: vec![0; code.memos.last().map_or(0, |memo| memo.end())],
+            memos: memo::Memos::new(&code.memos),
             chunks: probes::Chunks::default(),
             texts: temps::Temps::default(),
             old_sets: temps::Temps::default(),

@@ -74,7 +74,7 @@ struct Chunk {
     attempts: Attempts,
     finder: Finder,
     pick: Pick,
-    memos: Vec<u64>,
+    memos: super::memo::Memos,
 }
 
 impl Machine {
@@ -201,7 +201,7 @@ impl Machine {
             attempts: Attempts::new(code.tries),
             finder: Finder::new(code.plans.len()),
             pick: Pick::default(),
-            memos: vec![0; code.memos.last().map_or(0, |memo| memo.end())],
+            memos: super::memo::Memos::new(&code.memos),
             loaded,
         }))
     }

@@ -13,7 +13,7 @@ use crate::world::index::{Index, IndexId, key_of};
 use crate::world::table::{Column, Row, Table};
 
 /// This many rows tested without the evaluator are a step.
-const TESTS_IN_A_STEP: usize = 8;
+pub(super) const TESTS_IN_A_STEP: usize = 8;
 /// Wasted work is reported to the indexes in lots of this size.
 const LOT: u64 = 128;
 /// A way that gives this many rows is not worth bettering.
@@ -28,7 +28,7 @@ struct PlanState {
     epoch: u32,
     uses: u64,
     wasted: u64,
-    /// For the inner plan of a [`Source::Through`]: about how many rows that last gave.
+    /// For a plan inside a source: about how many rows that last gave.
     yielded: usize,
 }
 
@@ -44,18 +44,25 @@ pub(super) struct Finder {
     pub ranked: Vec<(i64, Row)>,
     /// The near checks of the filter last bound.
     tests: Vec<Test>,
+    pub joins: super::joins::Scratch,
 }
 
 impl Finder {
     pub(super) fn new(plans: usize) -> Finder {
-        let (rows, values, ranked, tests) = Default::default();
-        Finder { states: vec![PlanState::default(); plans], epoch: 1, rows, values, ranked, tests }
+        let (rows, values, ranked, tests, joins) = Default::default();
+        Finder { states: vec![PlanState::default(); plans], epoch: 1, rows, values, ranked, tests, joins }
     }
 
     /// For a store in which other code may have put indexes to sleep.
     pub(super) fn start_over(&mut self) {
         self.epoch = self.epoch.wrapping_add(1);
         self.rows.clear();
+    }
+
+    pub(super) fn sort_unique(&mut self, from: usize) {
+        self.rows[from..].sort_unstable();
+        let mut last = 0;
+        retain(&mut self.rows, from, |row| std::mem::replace(&mut last, row) != row);
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -69,7 +76,7 @@ pub(super) struct Search<'a> {
     pub inputs: &'a [u64],
     pub store: &'a mut Store,
     pub finder: &'a mut Finder,
-    meter: &'a mut Meter,
+    pub meter: &'a mut Meter,
 }
 
 impl Machine {
@@ -81,6 +88,10 @@ impl Machine {
 }
 
 impl<'a> Search<'a> {
+    pub(super) fn with_inputs<'b>(&'b mut self, inputs: &'b [u64]) -> Search<'b> {
+        Search { plans: self.plans, inputs, store: self.store, finder: self.finder, meter: self.meter }
+    }
+
     /// A plan, unless its gate is shut.
     #[inline(always)]
     pub(super) fn open(&self, id: PlanId) -> Option<&'a Plan> {
@@ -170,7 +181,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn bounds(&self, bounds: &[(Comparison, Operand)]) -> (i64, i64) {
+    pub(super) fn bounds(&self, bounds: &[(Comparison, Operand)]) -> (i64, i64) {
         bounds.iter().fold((i64::MIN, i64::MAX), |(low, high), (comparison, operand)| {
             let (from, to) = comparison.bounds(operand.value(self.inputs) as i64).unwrap_or((i64::MAX, i64::MIN));
             (low.max(from), high.min(to))
@@ -199,22 +210,35 @@ impl<'a> Search<'a> {
                 let ordered = &self.index(*index).ordered;
                 circle.squares(self.store, self.inputs).map(|(low, high)| ordered.count(low, high, enough)).sum()
             }
-            Source::Through(_, inner) => {
-                let way = self.way(*inner);
-                let candidates = self.size(self.plans[*inner as usize].ty, &way.source, enough);
-                // If this puts the way out of use, the inner plan must still learn to climb, and the figure must fade.
-                let state = &mut self.finder.states[*inner as usize];
-                state.yielded -= state.yielded / 256;
-                let size = candidates + state.yielded;
-                self.account(*inner, 0, candidates / 8);
-                size
-            }
+            Source::Through(_, inner) => self.guess(*inner, enough),
+            Source::Joined(join) => self.guess(join.inner, enough),
+            Source::Kin(kinship) => self.last_yield(kinship.tally),
             Source::One(_) => 1,
             Source::Set(prop, owner) => self.store.sets(*prop).len(owner.value(self.inputs) as Row),
             Source::Holders(prop, member) => self.store.holders(*prop).len(member.value(self.inputs) as Row),
             Source::Union(sources) => sources.iter().map(|source| self.size(ty, source, enough)).sum(),
             Source::Scan | Source::Members(_) | Source::Group(..) => self.size(ty, source, enough),
         }
+    }
+
+    /// The size of a source that goes through the matches of a plan.
+    fn guess(&mut self, inner: PlanId, enough: usize) -> usize {
+        let way = self.way(inner);
+        let candidates = self.size(self.plans[inner as usize].ty, &way.source, enough);
+        // If this puts the way out of use, the inner plan must still learn to climb.
+        self.account(inner, 0, candidates / 8);
+        candidates + self.last_yield(inner)
+    }
+
+    /// The figure fades, so that a way which it has put out of use is tried again.
+    fn last_yield(&mut self, inner: PlanId) -> usize {
+        let state = &mut self.finder.states[inner as usize];
+        state.yielded -= state.yielded / 256;
+        state.yielded
+    }
+
+    pub(super) fn note_yield(&mut self, inner: PlanId, rows: usize) {
+        self.finder.states[inner as usize].yielded = rows;
     }
 
     /// Adds a source's rows to the stack, each once. Tells whether they are oldest first, which `sorted` asks for.
@@ -267,11 +291,14 @@ impl<'a> Search<'a> {
             Source::Through(index, inner) => self.through(*index, *inner),
             Source::Union(sources) => {
                 sources.iter().for_each(|source| _ = self.candidates(ty, source, false));
-                self.finder.rows[from..].sort_unstable();
-                let mut last = 0;
-                retain(&mut self.finder.rows, from, |row| std::mem::replace(&mut last, row) != row);
+                self.finder.sort_unique(from);
                 return true;
             }
+            Source::Joined(join) => {
+                self.joined(ty, join);
+                return true;
+            }
+            Source::Kin(kinship) => self.kin(kinship),
             Source::Scan | Source::Members(_) | Source::Group(..) => return self.candidates(ty, source, false),
         }
         false
@@ -282,7 +309,7 @@ impl<'a> Search<'a> {
         self.list(inner, false, false);
         // Reading through `null` gives unset values, which may match.
         self.bind(plan.whole_filter());
-        if self.passes(plan.ty, plan.whole_filter(), 0) {
+        if !plan.outruns_filter && self.passes(plan.ty, plan.whole_filter(), 0) {
             self.finder.rows.push(0);
         }
         let (rows, groups) = (&mut self.finder.rows, &self.store.indexes[index as usize].groups);
@@ -350,7 +377,7 @@ impl<'a> Search<'a> {
         if oldest_first && !sorted {
             matches.sort_unstable();
         }
-        let useful = if summary { 0 } else { matches.len() };
+        let useful = if summary || plan.outruns_filter { 0 } else { matches.len() };
         self.account(id, seen, seen - useful);
     }
 
@@ -367,7 +394,9 @@ impl<'a> Search<'a> {
     pub(super) fn count(&mut self, id: PlanId) -> usize {
         let Some(plan) = self.open(id) else { return 0 };
         let way = self.way(id);
-        if way.filter.is_empty() && !matches!(way.source, Source::Through(..) | Source::Union(_) | Source::One(_)) {
+        if way.filter.is_empty()
+            && matches!(way.source, Source::Scan | Source::Members(_) | Source::Group(..) | Source::Range(..))
+        {
             self.account(id, 0, 0);
             return self.size(plan.ty, &way.source, usize::MAX);
         }

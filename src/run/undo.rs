@@ -101,7 +101,7 @@ impl Machine {
         if !self.store.newcomers().is_empty() {
             self.keys.forget_newcomers(story, &self.store);
             // Their versions count entities, and that count goes back.
-            self.memos.fill(0);
+            self.memos.forget();
             self.ways = Default::default();
         }
         self.store.roll_back(&story.blueprint.layout);

@@ -6,7 +6,7 @@ use super::legend::{Saved, SavedRule, SavedTemplate};
 use super::{Log, NEW_TEXT, OWN_TEXT, op};
 use crate::compile::Loaded;
 use crate::maps::{Map, Set};
-use crate::program::{PropId, RuleId, Type, TypeId};
+use crate::program::{PropId, Type, TypeId};
 use crate::save::format::Packed;
 use crate::save::shape::Numbers;
 use crate::save::values::{Marked, Spelling};
@@ -90,8 +90,8 @@ struct Writer<'a> {
     /// By type: the entity that was named last.
     named: Vec<Row>,
     rules: Set<SavedRule>,
-    /// The places in `rules` of the rules, and of the blocks under each.
-    rule_places: Map<(RuleId, Option<u32>), u32>,
+    /// By rule: the places in `rules` of it, and of the blocks under it.
+    rule_places: Vec<Vec<(Option<u32>, u32)>>,
     templates: Set<SavedTemplate>,
     /// By template: its place in `templates`, if it has one.
     template_places: Vec<Option<u32>>,
@@ -105,7 +105,8 @@ pub(in crate::save) fn write<'a>(
     numbers: &Numbers,
     opening: &'a Opening,
 ) -> (Log, Entries<'a>) {
-    let (ops, rows, values, text, rules, rule_places, templates, page) = Default::default();
+    let (ops, rows, values, text, rules, templates, page) = Default::default();
+    let rule_places = vec![vec![]; story.code.heads.len()];
     let (named, template_places) = (vec![0; store.tables.len()], vec![None; story.code.templates.len()]);
     let spelling = Spelling::new(&store.texts);
     let mut writer = Writer {
@@ -157,9 +158,12 @@ impl Writer<'_> {
         match entry {
             Raw::Year(_) => {}
             Raw::Firing { rule, block, secret, origin, cause, arguments } => {
-                let describe =
-                    || self.rules.insert_full(SavedRule::new(self.story, rule, block, self.numbers)).0 as u32;
-                let place = *self.rule_places.entry((rule, block)).or_insert_with(describe);
+                let places = &mut self.rule_places[rule.index()];
+                let place = places.iter().find(|it| it.0 == block).map(|it| it.1).unwrap_or_else(|| {
+                    let place = self.rules.insert_full(SavedRule::new(self.story, rule, block, self.numbers)).0 as u32;
+                    places.push((block, place));
+                    place
+                });
                 self.op(op::FIRING, place << 3 | u32::from(secret) << 2 | origin as u32);
                 self.rows.unsigned(if origin == Origin::Calendar { cause } else { distance(cause) });
                 if !arguments.values.is_empty() {

@@ -37,11 +37,13 @@ struct Writer {
 pub(super) fn story(seed: u64) -> String {
     let mut writer = Writer { grammar: Grammar::new(seed), text: include_str!("world.moi").to_owned() };
     match seed % 8 {
+        0 if seed % 32 == 0 => writer.groups(),
         0 => writer.memos(),
         1 => writer.triggers(),
         2 if seed % 16 == 2 => writer.calls(),
         3 if seed % 128 == 3 => writer.more_indexes_than_bits(),
         4 if seed % 16 == 4 => writer.weights(),
+        5 => writer.joins(),
         _ => writer.indexes(),
     }
     writer.text
@@ -126,6 +128,22 @@ impl Writer {
                 _ => self.question(at, "Town", ["<Town.predicate>", "<fold>", "<Town.value>"]),
             }
         }
+        self.upheaval();
+    }
+
+    /// A plain scan of a join takes the square of the people, or more.
+    fn joins(&mut self) {
+        let (people, towns) = self.grammar.one_of(&[(12, 2), (24, 3), (24, 12)]);
+        self.world(people, towns);
+        (0..4).for_each(|at| self.question(at, "Person", ["<Person.joined>", "<fold>", "<Person.value>"]));
+        self.upheaval();
+    }
+
+    /// Asks for one person after another, of enough people that answers are dear, and are kept for each key.
+    fn groups(&mut self) {
+        self.world(70, 3);
+        let asks = "; set #Lore.answer = <grouped>".repeat(3);
+        self.event("again", 1, &format!("repeat(4) {{ each Person $e: (id < 8) {{ set $o = $e{asks} }}; stir() }}"));
         self.upheaval();
     }
 

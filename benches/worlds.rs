@@ -7,7 +7,7 @@ mod printer;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use long_story::long_story;
-use moirai::{LoadOptions, Loader, Source, Story, World, WorldOptions};
+use moirai::{LoadOptions, Source, Story, World, WorldOptions};
 use printer::Printer;
 
 macro_rules! worlds {
@@ -64,46 +64,9 @@ fn loading(criterion: &mut Criterion) {
     group.finish();
 }
 
-/// The text of any import.
-struct Sheet(String);
-
-impl Loader for Sheet {
-    fn read(&self, _: &str, path: &str) -> Result<(String, Vec<u8>), String> {
-        Ok((path.into(), self.0.clone().into()))
-    }
-}
-
-/// An element is a row that is read and created, or a weighted pick with a write by key.
-fn data(criterion: &mut Criterion) {
-    const STORY: &str = "import 'towns.csv' as Town
-        entity Town { prop size: number, prop tax: float, prop port: bool, prop liege: Town }
-        @key(of) entity Toll { prop of: Town, prop coin: number }
-        @frequency(100000, EveryXYear, 1) event trade {
-            pick Town $t: (port) weighted size
-            set Toll[$t].coin = Toll[$t].coin + 1
-        }";
-    let mut group = criterion.benchmark_group("data");
-    group.sample_size(10);
-    for rows in [1000, 100_000_u64] {
-        let row =
-            |at| format!("Town {},{},0.{},{},Town {}\n", at * 7919 % rows, at % 977, at % 89, at % 3 == 0, at / 9);
-        let sheet = Sheet(["name,size,tax,port,liege\n".into()].into_iter().chain((0..rows).map(row)).collect());
-        let options = LoadOptions { loader: Some(&sheet), ..LoadOptions::default() };
-        let load = || Story::load(Source::new("bench.moi", STORY), &options).unwrap_or_else(|error| panic!("{error}"));
-        group.throughput(Throughput::Elements(rows));
-        group.bench_function(BenchmarkId::new("import", rows), |bencher| bencher.iter(|| run(&load(), 0)));
-        let mut world = World::new(&load(), 42, WorldOptions::default());
-        group.throughput(Throughput::Elements(100_000));
-        group
-            .bench_function(BenchmarkId::new("trade", rows), |bencher| bencher.iter(|| world.run(1, &mut ()).unwrap()));
-    }
-    group.finish();
-}
-
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     running(&mut criterion);
     loading(&mut criterion);
-    data(&mut criterion);
     criterion.final_summary();
 }

@@ -5,7 +5,7 @@ use super::code::{Memo, PlannedQuery};
 use super::op::{Ask, Op, Pc, Reg, list};
 use super::value::register;
 use crate::plan::inline::is_path;
-use crate::plan::{Aim, Goal, Operand, Planned};
+use crate::plan::{Aim, Goal, Operand, Planned, complement};
 use crate::program::{Binary, Comparison, Deeds, Expr, ExprKind, Fold, Local, Query, Type};
 
 /// A query whose inputs are in their registers.
@@ -181,6 +181,14 @@ impl Compiler<'_> {
 
     /// A count or a fold, which keeps its last answer.
     pub(super) fn aggregate(&mut self, e: &Expr, to: Reg) {
+        // A query within it would be compiled twice.
+        if let (ExprKind::Count(query), false) = (&e.kind, self.options.plain)
+            && e.queries() <= 2
+            && let Some(parts) = complement(query)
+        {
+            let [all, few] = parts.map(|query| Box::new(e.with(e.ty, ExprKind::Count(Box::new(query)))));
+            return self.value(&e.with(e.ty, ExprKind::Binary(Binary::Sub, all, few)), to);
+        }
         let (memo, past) = (self.code.memos.len() as u32, self.label());
         let reads = if self.options.plain { None } else { self.program.effects.reads(&self.program.schema, e) };
         let remembers = reads.is_some();

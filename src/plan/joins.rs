@@ -53,9 +53,7 @@ impl Join {
     pub(super) fn new(subject: &Expr, comparison: Comparison, value: &Expr, candidate: Local) -> Option<Join> {
         let (ExprKind::Count(query) | ExprKind::Fold(_, query, _)) = &unconverted(subject).kind else { return None };
         let sign = (constant(value)? as i64).signum();
-        let mut queries = 0;
-        subject.walk(&mut |e| queries += usize::from(matches!(e.kind, ExprKind::Count(_) | ExprKind::Fold(..))));
-        if queries > MOST_QUERIES || Range::of(comparison, sign).is_none_or(|range| range.holds(0)) {
+        if subject.queries() > MOST_QUERIES || Range::of(comparison, sign).is_none_or(|range| range.holds(0)) {
             return None;
         }
         let (var, mut inner, mut links) = (query.var, vec![], vec![]);

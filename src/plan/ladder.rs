@@ -134,8 +134,10 @@ impl Planner<'_> {
         let roaming = wanted.leads.iter().filter(|choice| choice.iter().any(Term::roams));
         ways.extend(roaming.take(MOST_RIVALS).map(|choice| self.union(&full, choice)));
         let approaches = self.approaches(wanted, goal);
-        for rival in approaches.iter().skip(1).filter(|rival| !matches!(rival, Approach::Extreme(_))).take(MOST_RIVALS)
-        {
+        // One reference leaves so few rows that no order of the whole type would help.
+        let narrow = matches!(approaches.first(), Some(Approach::Keys(keys)) if self.coarseness(keys[0].1) == 0);
+        let is_rival = |rival: &&Approach| !narrow || !matches!(rival, Approach::Extreme(_));
+        for rival in approaches.iter().skip(1).filter(is_rival).take(MOST_RIVALS) {
             self.add_ways(rival, &[&full], Goal::Rows, &mut ways);
         }
         let rivals = ways.len();
@@ -143,13 +145,12 @@ impl Planner<'_> {
             (Some(best), _) => {
                 self.add_ways(best, &[&full, &base][..if base.left.is_empty() { 1 } else { 2 }], goal, &mut ways)
             }
-            (None, _) if wanted.variables.is_empty() => {
+            (None, _) if wanted.variables.is_empty() && wanted.far.is_empty() => {
                 ways.extend(self.tally(wanted, goal).map(|tally| self.members(&full, Some(tally))));
             }
             _ => {}
         }
-        // A reference leaves so few rows that its index of the shared clause is the better middle rung.
-        let narrow = matches!(approaches.first(), Some(Approach::Keys(keys)) if self.coarseness(keys[0].1) == 0);
+        // For one reference, its index of the shared clause is the better middle rung.
         if !narrow && !base.left.is_empty() {
             ways.push(self.members(&full, None));
         }
@@ -215,7 +216,7 @@ impl Planner<'_> {
         let (full, wanted) = (rungs[0], rungs[0].wanted);
         match *approach {
             Approach::Keys(ref keys) => {
-                if wanted.variables.len() == 1 {
+                if wanted.variables.len() == 1 && wanted.far.is_empty() {
                     ways.extend(self.tally(wanted, goal).map(|tally| self.group(full, keys, Some(tally))));
                 }
                 if keys.len() > 1 {
@@ -226,7 +227,11 @@ impl Planner<'_> {
             Approach::Union(choice) => rungs.iter().for_each(|rung| ways.push(self.union(rung, choice))),
             Approach::Hop(hop) => {
                 let inner = self.inner_plan(wanted, hop);
-                rungs.iter().for_each(|rung| ways.push(self.through(rung, hop, inner, true)));
+                let is_all = wanted.variables.is_empty() && wanted.far.iter().all(|atom| atom.path[0] == hop);
+                if let Some(tally) = self.tally(wanted, goal).filter(|_| is_all && matches!(goal, Goal::Sum(_))) {
+                    ways.push(Way { serves_goal: true, ..self.through(full, hop, inner, Some(tally), true) });
+                }
+                rungs.iter().for_each(|rung| ways.push(self.through(rung, hop, inner, None, true)));
             }
             Approach::Extreme(prop) => ways.push(Way { serves_goal: true, ..self.range(full, prop) }),
             Approach::Range(prop) => ways.push(self.range(full, prop)),
@@ -248,7 +253,7 @@ impl Planner<'_> {
         let (Goal::Sum(prop) | Goal::Weight(prop)) = goal else { return None };
         let (column, float) = (self.layout.column(prop), self.prop_type(prop).is_float());
         match goal {
-            _ if !wanted.far.is_empty() || wanted.within.is_some() => None,
+            _ if wanted.within.is_some() => None,
             Goal::Weight(_) => Some((prop, Tally::Weights { column, float })),
             _ => (!float && wanted.except.is_none()).then_some((prop, Tally::Sum(column))),
         }
@@ -309,8 +314,8 @@ impl Planner<'_> {
         ty
     }
 
-    fn through(&mut self, rung: &Rung, hop: PropId, inner: PlanId, exact: bool) -> Way {
-        let index = self.group_index(rung, vec![hop], None);
+    fn through(&mut self, rung: &Rung, hop: PropId, inner: PlanId, tally: Option<(PropId, Tally)>, exact: bool) -> Way {
+        let index = self.group_index(rung, vec![hop], tally);
         let mut way = self.way(rung, Source::Through(index, inner), &[]);
         way.filter.far.retain(|(hops, _)| !exact || hops[0] != self.layout.column(hop));
         way
@@ -345,7 +350,7 @@ impl Planner<'_> {
             }
             Term::Atom(atom) => {
                 let inner = self.inner_plan(&Wanted { far: vec![atom.clone()], ..Wanted::default() }, atom.path[0]);
-                self.through(rung, atom.path[0], inner, false).source
+                self.through(rung, atom.path[0], inner, None, false).source
             }
             Term::Via(hop, term) => {
                 let mut wanted = Wanted::default();

@@ -17,7 +17,7 @@ pub(crate) use joins::{Joined, Kinship};
 pub(crate) use nearness::{Circle, measured_from};
 
 use crate::maps::Set;
-use crate::program::{Comparison, Expr, ExprKind, Local, Program, PropId, Query, Type, TypeId};
+use crate::program::{Comparison, Deeds, Expr, ExprKind, Local, Program, PropId, Query, Type, TypeId};
 use crate::world::filter::Test;
 use crate::world::index::{IndexId, IndexSpec};
 use crate::world::table::{Column, Layout};
@@ -271,6 +271,29 @@ impl<'a> Planner<'a> {
             _ => facts::constant(value),
         }
     }
+}
+
+/// For a query that leaves out a few rows, such as one entity or its friends: the query without that clause, and the
+/// one that gives just those rows. Its count is the difference of theirs.
+pub(crate) fn complement(query: &Query) -> Option<[Query; 2]> {
+    const MOST: usize = 2;
+    let mut all = conjuncts(&query.clauses);
+    let leaves_out_few = |&Signed(e, holds): &Signed| match &Signed(e, !holds).choices(query.var)[..] {
+        [only] => matches!(&only[..], [term] if term.needs_no_index() || term.roams()),
+        _ => false,
+    };
+    let at = all.iter().rposition(leaves_out_few)?;
+    // The clauses after it will be tested on the rows that it kept from them.
+    if all[at + 1..].iter().any(|it| it.0.may(Deeds::FAULT))
+        || all.iter().filter(|it| leaves_out_few(it)).count() > MOST
+    {
+        return None;
+    }
+    let of = |all: &[Signed]| Query { clauses: all.iter().map(|it| it.to_expr()).collect(), ..query.clone() };
+    all[at].1 ^= true;
+    let few = of(&all);
+    all.remove(at);
+    Some([of(&all), few])
 }
 
 fn conjuncts(clauses: &[Expr]) -> Vec<Signed<'_>> {

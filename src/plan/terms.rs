@@ -125,7 +125,11 @@ impl<'a> Signed<'a> {
                 }
                 spread
             }
-            _ => vec![vec![term(e, holds, var).unwrap_or(Term::Opaque)]],
+            _ => [term(e, holds, var).unwrap_or(Term::Opaque)]
+                .into_iter()
+                .chain(band(e, holds, var).into_iter().flatten())
+                .map(|term| vec![term])
+                .collect(),
         }
     }
 }
@@ -165,6 +169,16 @@ fn term(e: &Expr, holds: bool, var: Local) -> Option<Term> {
         }
         _ => None,
     }
+}
+
+/// The two bounds that follow from `abs(coin - $n) < $r`, on numbers.
+fn band(e: &Expr, holds: bool, var: Local) -> Option<[Term; 2]> {
+    let ExprKind::Compare(Comparison::Lt | Comparison::Le, distance, radius) = &e.kind else { return None };
+    let is_plain = holds && [distance.ty, radius.ty] == [Type::Number; 2] && !radius.mentions(var);
+    let (prop, centre) = gap(unconverted(distance), var).filter(|_| is_plain)?;
+    Some([(Comparison::Ge, Binary::Sub), (Comparison::Le, Binary::Add)].map(|(comparison, op)| {
+        Term::Atom(Atom { path: vec![prop], comparison, value: arithmetic(op, centre.clone(), (**radius).clone()) })
+    }))
 }
 
 /// A term about the candidate, from one about an entity that its references lead to.

@@ -126,6 +126,13 @@ impl Expr {
         self.any(&|e| matches!(e.kind, ExprKind::Local(read) if read == local))
     }
 
+    /// How many counts and folds it is or holds.
+    pub(crate) fn queries(&self) -> usize {
+        let mut queries = 0;
+        self.walk(&mut |e| queries += usize::from(matches!(e.kind, ExprKind::Count(_) | ExprKind::Fold(..))));
+        queries
+    }
+
     /// Another expression at the same place.
     pub(crate) fn with(&self, ty: Type, kind: ExprKind) -> Expr {
         Expr { kind, ty, span: self.span }

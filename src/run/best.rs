@@ -50,6 +50,7 @@ impl Search<'_> {
         };
         drop((below, above));
         self.finder.rows = rows;
+        self.note_yield(id, seen);
         self.account(id, seen, seen);
         next
     }

@@ -28,7 +28,8 @@ struct PlanState {
     epoch: u32,
     uses: u64,
     wasted: u64,
-    /// For a plan inside a source: about how many rows that last gave.
+    /// For a plan inside a source: about how many rows that last gave. For one that goes from the best row down: how
+    /// many it last passed.
     yielded: usize,
 }
 
@@ -134,16 +135,19 @@ impl<'a> Search<'a> {
             self.climb(id);
         }
         let way = &plan.ways[self.finder.states[id as usize].way as usize];
-        if plan.rivals == 0 { self.refreshed(way) } else { self.fewest(plan, way) }
+        if plan.rivals == 0 { self.refreshed(way) } else { self.fewest(id, way) }
     }
 
     /// The way or the rival that gives the fewest rows.
-    fn fewest(&mut self, plan: &'a Plan, way: &'a Way) -> &'a Way {
-        let mut best = (way, usize::MAX);
+    fn fewest(&mut self, id: PlanId, way: &'a Way) -> &'a Way {
+        let (plan, mut best) = (&self.plans[id as usize], (way, usize::MAX));
         for way in plan.ways[..plan.rivals].iter().chain([way]) {
             if best.1 > FEW && self.is_awake(way) {
-                let source = &self.refreshed(way).source;
-                let size = if way.serves_goal { 0 } else { self.size(plan.ty, source, best.1.min(MANY)) };
+                let size = match (&self.refreshed(way).source, way.serves_goal) {
+                    (Source::Range(..), true) => self.last_yield(id),
+                    (_, true) => 0,
+                    (source, false) => self.size(plan.ty, source, best.1.min(MANY)),
+                };
                 best = if size <= best.1 { (way, size) } else { best };
             }
         }
@@ -304,14 +308,32 @@ impl<'a> Search<'a> {
         false
     }
 
-    fn through(&mut self, index: IndexId, inner: PlanId) {
-        let (from, plan) = (self.finder.rows.len(), &self.plans[inner as usize]);
+    /// Adds the entities, and perhaps `null`, that the reference of a [`Source::Through`] may hold.
+    fn ends(&mut self, inner: PlanId) {
+        let plan = &self.plans[inner as usize];
         self.list(inner, false, false);
         // Reading through `null` gives unset values, which may match.
         self.bind(plan.whole_filter());
         if !plan.outruns_filter && self.passes(plan.ty, plan.whole_filter(), 0) {
             self.finder.rows.push(0);
         }
+    }
+
+    /// The sum and the size of all the groups that a [`Source::Through`] gives, without listing their rows.
+    fn total(&mut self, id: PlanId, index: IndexId, inner: PlanId) -> (i128, usize) {
+        let from = self.finder.rows.len();
+        self.ends(inner);
+        let (index, ends) = (&self.store.indexes[index as usize], self.finder.rows.drain(from..));
+        let (work, group) = (ends.len(), |end: Row| (index.sum(Some(end.into())), index.groups.rows(end.into()).len()));
+        let total = ends.map(group).fold((0, 0), |total, group| (total.0 + group.0, total.1 + group.1));
+        self.note_yield(inner, 0);
+        self.account(id, work, 0);
+        total
+    }
+
+    fn through(&mut self, index: IndexId, inner: PlanId) {
+        let from = self.finder.rows.len();
+        self.ends(inner);
         let (rows, groups) = (&mut self.finder.rows, &self.store.indexes[index as usize].groups);
         let end = rows.len();
         (from..end).for_each(|at| rows.extend_from_slice(groups.rows(rows[at].into())));
@@ -394,13 +416,14 @@ impl<'a> Search<'a> {
     pub(super) fn count(&mut self, id: PlanId) -> usize {
         let Some(plan) = self.open(id) else { return 0 };
         let way = self.way(id);
-        if way.filter.is_empty()
-            && matches!(way.source, Source::Scan | Source::Members(_) | Source::Group(..) | Source::Range(..))
-        {
-            self.account(id, 0, 0);
-            return self.size(plan.ty, &way.source, usize::MAX);
+        match way.source {
+            Source::Scan | Source::Members(_) | Source::Group(..) | Source::Range(..) if way.filter.is_empty() => {
+                self.account(id, 0, 0);
+                self.size(plan.ty, &way.source, usize::MAX)
+            }
+            Source::Through(index, inner) if way.filter.is_empty() => self.total(id, index, inner).1,
+            _ => self.summarise(id, false, |_, rows| rows.len()),
         }
-        self.summarise(id, false, |_, rows| rows.len())
     }
 
     /// Gives the count too.
@@ -419,12 +442,13 @@ impl<'a> Search<'a> {
             Source::Group(index, key) if way.serves_goal => Some(self.index(*index).sum(Some(self.key(key)))),
             _ => None,
         };
-        let (sum, count) = match tally {
-            Some(sum) => {
+        let (sum, count) = match (tally, &way.source) {
+            (_, &Source::Through(index, inner)) if way.serves_goal => self.total(id, index, inner),
+            (Some(sum), _) => {
                 self.account(id, 0, 0);
                 (sum, self.size(plan.ty, &way.source, usize::MAX))
             }
-            None => self.summarise(id, false, |table, rows| {
+            _ => self.summarise(id, false, |table, rows| {
                 (rows.iter().map(|&row| i128::from(table.get(row, column) as i64)).sum(), rows.len())
             }),
         };
@@ -443,6 +467,7 @@ impl<'a> Search<'a> {
             let passes = |&row: &Row| self.passes(plan.ty, &way.filter, row);
             let found = if highest { rows.rfind(passes) } else { rows.find(passes) };
             drop(rows);
+            self.note_yield(id, seen);
             self.account(id, seen, seen);
             return found.unwrap_or(0);
         }

@@ -35,9 +35,9 @@ fn every_story_is_tidy_and_sound_and_completes_every_rule() {
 
 #[test]
 fn why_traces_a_usurper_back_to_a_death() {
-    let history = moirai("run stories/realm.moi").clean();
+    let history = moirai("run tests/stories/ilmarch.moi").clean();
     let id = history.lines().position(|line| line.contains("The victor is crowned")).unwrap() + 1;
-    let chain = moirai(&format!("why stories/realm.moi {id}")).clean();
+    let chain = moirai(&format!("why tests/stories/ilmarch.moi {id}")).clean();
     let steps = ["`usurpation`", "`campaign`", "`dispute`", "`succession`", "`lifespan`"];
     assert!(steps.map(|rule| chain.find(rule).expect(rule)).is_sorted(), "{chain}");
 }

@@ -69,11 +69,11 @@ async function tally(backEnd: (typeof BACK_ENDS)[number], options?: BrowserConte
 }
 
 describe.each(BACK_ENDS)('%s', (backEnd) => {
-  test('the flagship keeps its past through five edits', async () => {
-    const explorer = await explore(backEnd, 'canon?years=200', {}, 'realm.moi');
+  test('a long story in parts keeps its past through five edits', async () => {
+    const explorer = await explore(backEnd, 'canon?years=200', {}, 'ilmarch.moi');
     const { page, story, main, records, link, button, write } = explorer;
     const [canon, save] = [canonOf(page), join(story, '../downloaded.moisave')];
-    const [first, part] = [story, join(story, '../realm/faiths.moi')];
+    const [first, part] = [story, join(story, '../ilmarch/faiths.moi')];
     const texts = Object.fromEntries([first, part].map((file) => [file, readFileSync(file, 'utf8')]));
     const fever = "@frequency(1, EveryXYear, 5)\nevent fever { record('A fever, and {random(1000)} dead') }\n";
     const walls = "@start\nevent walls {\n    set #Realm.walled = true\n    record('The realm is walled')\n}\n";
@@ -137,7 +137,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await page.getByLabel('Text').fill('swear realm');
     await textOf(records.first()).toContain('swear to be one');
     await link('why?').click();
-    await textOf(main.locator('.quoted').first()).toMatch(/^realm.moi \(until 750\):\d+ /);
+    await textOf(main.locator('.quoted').first()).toMatch(/^ilmarch.moi \(until 750\):\d+ /);
     expect(await main.locator('.quoted a').count()).toBe(0);
   });
 

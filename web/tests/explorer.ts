@@ -1,5 +1,5 @@
 // Opens the explorer on one of the tests' own stories, with either back end.
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Locator } from 'playwright-core';
@@ -10,7 +10,7 @@ import { hostSite, launch, serve } from './hosts';
 export const BACK_ENDS = ['server', 'wasm'] as const;
 
 const stories = join(import.meta.dirname, 'stories');
-const read = (name: string) => ({ name, text: readFileSync(join(stories, name), 'utf8') });
+const read = (name: string, folder = stories) => ({ name, text: readFileSync(join(folder, name), 'utf8') });
 export const dynasty = read('dynasty.moi').text;
 
 let browser: Browser;
@@ -26,7 +26,7 @@ export const textsOf = (locator: Locator) => expect.poll(() => locator.allInnerT
 
 /**
  * The test fails if the page throws, opens an alert, or asks anything of another host.
- * `name` is one of the tests' stories, or else of the examples.
+ * `name` is one of the stories of these tests or of the engine's, or else of the examples.
  */
 export async function explore(
   backEnd: (typeof BACK_ENDS)[number],
@@ -36,6 +36,7 @@ export async function explore(
 ) {
   const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
   cpSync(stories, folder, { recursive: true });
+  cpSync(join(import.meta.dirname, '../../tests/stories'), folder, { recursive: true });
   const story = join(folder, name);
   const isExample = !existsSync(story);
   if (isExample) cpSync(join(import.meta.dirname, '../../stories'), folder, { recursive: true });
@@ -64,7 +65,10 @@ export async function explore(
   });
 
   const page = await context.newPage();
-  const packed = backEnd === 'wasm' ? `story=${isExample ? name : await pack([name, 'words.moi'].map(read))}` : '';
+  const stem = name.replace(/\.moi$/, '');
+  const parts = existsSync(join(folder, stem)) ? readdirSync(join(folder, stem)).map((it) => `${stem}/${it}`) : null;
+  const files = () => [name, ...(parts ?? ['words.moi'])].map((it) => read(it, folder));
+  const packed = backEnd === 'wasm' ? `story=${isExample ? name : await pack(files())}` : '';
   const go = (view: string) =>
     page.goto(`${host.address}#/${view}${packed && (view.includes('?') ? '&' : '?')}${packed}`);
   await go(view);

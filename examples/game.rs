@@ -1,4 +1,4 @@
-//! A small game round a live world. Each line of its input is a frame: `found NAME`, `wall NAME`, `visit NAME` or `wait`.
+//! A small game round a live world. Each line of its input is a turn: `found NAME`, `wall NAME`, `visit NAME` or `wait`.
 //!
 //! `cargo run --example game -- [SAVE]` goes on from the save if there is one, and writes it when the input ends.
 #![allow(clippy::disallowed_methods, reason = "a host reads files")]
@@ -8,9 +8,17 @@ use std::io::{self, BufRead, ErrorKind, Write};
 use std::process::ExitCode;
 use std::{env, fs};
 
-use moirai::{Batch, LoadOptions, Save, Source, Story, Value, World, WorldOptions};
+use moirai::{Batch, Host, LoadOptions, Save, Source, Story, Value, World, WorldOptions};
 
 const STORY: &str = include_str!("game.moi");
+
+struct Difficulty(i64);
+
+impl Host for Difficulty {
+    fn answer<'a>(&'a mut self, function: &str, _: &[Value<'a>]) -> Option<Value<'a>> {
+        (function == "cruelty").then_some(Value::Number(self.0))
+    }
+}
 
 /// Gives the save to go on from.
 fn play(text: &str, save: Option<&[u8]>, input: impl BufRead, out: &mut impl Write) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -21,6 +29,8 @@ fn play(text: &str, save: Option<&[u8]>, input: impl BufRead, out: &mut impl Wri
     };
     let seed = story.saved().map_or(7, Save::seed);
     let (mut world, mut batch) = (World::savable(&story, seed, WorldOptions::default()), Batch::new(&story));
+    world.survive_faults(true);
+    world.keep_years(Some(200))?;
     story.adjustments().iter().try_for_each(|change| writeln!(out, "Since you last played, {change}"))?;
 
     let (found, wall) = (story.prepare_call("found")?, story.prepare_call("wall")?);
@@ -32,7 +42,7 @@ fn play(text: &str, save: Option<&[u8]>, input: impl BufRead, out: &mut impl Wri
         let line = line?;
         let (verb, name) = line.split_once(' ').unwrap_or((&line, ""));
         match (verb, world.entities_named(name).pop().map(Value::Entity)) {
-            ("wait", _) => world.run(10, &mut batch)?,
+            ("wait", _) => world.queue_years(10),
             ("found", None) if !name.is_empty() => {
                 let called = world.call_with(&found, &[Value::Text(name)], &mut batch)?;
                 writeln!(out, "You now hold {}", called.created[0])?;
@@ -49,6 +59,9 @@ fn play(text: &str, save: Option<&[u8]>, input: impl BufRead, out: &mut impl Wri
             }
             _ => writeln!(out, "You can wait, found a new town, or wall or visit one")?,
         }
+        // With a screen, each slice would be a frame, and the player's deeds would wait until this is over.
+        while !world.run_slice(2000, &mut (&mut batch, &mut Difficulty(25)))? {}
+        batch.warnings().iter().try_for_each(|it| writeln!(out, "Please report this: {}", it.message))?;
         batch.records().filter(|record| !record.is_secret()).try_for_each(|record| writeln!(out, "{record}"))?;
         batch.clear();
     }
@@ -97,5 +110,11 @@ fn a_game_goes_on_from_its_save_and_takes_a_patch() {
     assert_eq!(
         patched,
         format!("Since you last played, the event `wall` is edited\n{}", second.replace("Masons", "Builders"))
+    );
+
+    let (faulty, _) = session(&STORY.replace("/ 100", "/ (cruelty() - 25)"), None, "wait\nwait\nwait\nfound Ely\n");
+    assert!(
+        faulty.contains("Please report this: division by zero") && faulty.ends_with("30: Ely is founded\n"),
+        "{faulty}"
     );
 }

@@ -51,8 +51,8 @@ mod tracery;
 pub mod words;
 mod world;
 
-pub use diagnostic::{DIAGNOSTIC_CODES, Diagnostic, Fix, LoadError, Located, Place, Related, Severity, Span};
-pub use format::{format, format_nested};
+pub use diagnostic::{Diagnostic, Fix, LoadError, Located, Place, Related, Severity, Span};
+pub use format::format;
 pub use handles::{Entity, EntityType, EnumType, Link, Property, Record, Roles, Value, ValueType};
 pub use history::{Act, Deed, Explanation, Gap, Step, Subject};
 pub use history::{Answer, Blurb, ByYear, Call, DisplayList, Displays, Gauge};
@@ -60,7 +60,7 @@ pub use history::{Cause, Cost, Entry, FailingPick, History, Report, Roster, Rule
 pub use history::{Census, Changesets, Effect, FamilyTree, FateReport, FiringSearch, RecordSearch, Undone};
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling, Today};
 pub use limits::Limits;
-pub use lines::{excerpt, line_starts, one_line, suspects};
+pub use lines::one_line;
 pub use live::{Amendment, DrawOptions, Draws, World, WorldOptions};
 pub use live::{Batch, Cancel, Gathered, GatheredLink, News, Watcher, quote, seed};
 pub use live::{Called, PreparedCall, PreparedDraw, PreparedQuery};
@@ -70,4 +70,12 @@ pub use run::{Halt, Host};
 pub use save::{Adjustment, Save, SaveError};
 pub use source::Source;
 pub use story::{LoadOptions, Param, Query, Story};
-pub use tracery::{ImportError, ImportProblem, Imported, import_tracery};
+
+/// What the `moirai` command shares with the library. It is no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::diagnostic::DIAGNOSTIC_CODES;
+    pub use crate::format::format_nested;
+    pub use crate::lines::{excerpt, line_starts, suspects};
+    pub use crate::tracery::{ImportError, ImportProblem, Imported, import_tracery};
+}

@@ -20,6 +20,7 @@ enum Target {
     Property(PropId),
     Table(usize),
     Enum,
+    Function,
     Other,
 }
 
@@ -32,6 +33,7 @@ impl Target {
             Target::Property(_) => "a property",
             Target::Table(_) => "a table",
             Target::Enum => "an enum",
+            Target::Function => "a function",
             Target::Other => "",
         }
     }
@@ -116,6 +118,8 @@ attributes! {
         ["a type"], 1..=MANY, false;
     "was" "@was('old_name', …)" "Its earlier names, oldest first, by which a save knows it. It keeps their luck."
         ["a type", "an enum", "a property", "a table", "an event", "a trigger"], 1..=MANY, true;
+    "host" "@host" "Lets the game give the function's result. Its body serves where none does."
+        ["a function"], 0..=0, false;
     "avoid" "@avoid('text', …)" "Results that the table never gives, ignoring case."
         ["a table"], 1..=MANY, true;
     "distinct" "@distinct[(Table, …)]" "No result comes twice in a world, nor one of those tables within it."
@@ -138,6 +142,7 @@ impl<'a> Checker<'a> {
             let target = match (signature.rule, &signature.definition.kind) {
                 (Some(rule), DefinitionKind::Trigger(_)) => Target::Trigger(rule),
                 (Some(rule), _) => Target::Event(rule),
+                (None, DefinitionKind::Function(_)) => Target::Function,
                 _ => Target::Other,
             };
             self.attributes(&signature.definition.attributes, target);

@@ -20,13 +20,15 @@ pub(super) const GUARD: &str = "a guard";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Deed {
     Effect,
+    /// A call of a `@host` function.
+    Ask,
     /// A random choice, `pick` included.
     Draw,
     /// A stop that no loop of the same routine catches.
     Stop,
 }
 
-const DEEDS: [Deed; 3] = [Deed::Effect, Deed::Draw, Deed::Stop];
+const DEEDS: [Deed; 4] = [Deed::Effect, Deed::Ask, Deed::Draw, Deed::Stop];
 
 /// A place where some deeds are refused.
 #[derive(Clone, Copy)]
@@ -65,6 +67,11 @@ impl Restriction {
     fn error(self, deed: Deed, span: Span) -> Diagnostic {
         let is_request = [QUERY, ARGUMENT].contains(&self.place);
         let (forbidden, help) = match (deed, self.pure) {
+            (Deed::Ask, _) if is_request => ("call a `@host` function", "pass the game's value to it instead"),
+            (Deed::Ask, _) => (
+                "call a `@host` function",
+                "the game is asked afresh each time. Keep its answer in a variable or a property, and use that here",
+            ),
             (Deed::Draw, _) if is_request => ("draw or pick", "it has no luck of its own; leave chance to an event"),
             (Deed::Effect, _) if is_request => ("change the world", "write an event that does, and call it"),
             (Deed::Draw, _) if self.place == TRIGGER_PREDICATE => {
@@ -98,6 +105,7 @@ impl Deed {
     fn deeds(self) -> Deeds {
         match self {
             Deed::Effect => Deeds::EFFECT,
+            Deed::Ask => Deeds::ASK,
             Deed::Draw => Deeds::DRAW,
             Deed::Stop => Deeds::STOP,
         }
@@ -117,6 +125,7 @@ impl Deed {
             (ExprKind::Draw(_), Deed::Effect) => "uses up a value of a table",
             (ExprKind::Draw(_), _) => "draws from a table",
             (_, Deed::Effect) => "has an effect",
+            (_, Deed::Ask) => "asks the game",
             (_, Deed::Draw) => "draws at random",
             (_, Deed::Stop) => "stops the rule if a `pick` finds nothing",
         }

@@ -6,8 +6,17 @@ use super::expressions::Want;
 use super::scope::{Frame, Role};
 use super::types::{Ty, Typed, node, nothing, statement};
 use crate::diagnostic::Span;
-use crate::program::{Expr, ExprKind, Local, Routine, RoutineId, RuleKind, Trigger, Type};
+use crate::program::{Expr, ExprKind, Hosted, Local, Routine, RoutineId, RuleKind, Trigger, Type};
 use crate::syntax::ast::{self, DefinitionKind};
+
+/// The body of a `@host` function, which runs only if the game does not answer.
+fn asking_first(hosted: Hosted, parameters: &[Type], body: Expr, span: Span) -> Expr {
+    let (ty, whole) = (hosted.result, body.span);
+    let arguments = (0..).map(Local).zip(parameters).map(|(local, &ty)| node(ExprKind::Local(local), ty, span));
+    let ask = node(ExprKind::Ask(hosted.into(), arguments.collect()), Type::Bool, span);
+    let answer = if ty == Type::Void { nothing(span) } else { node(ExprKind::Answer, ty, span) };
+    node(ExprKind::If(vec![(ask, answer)], Some(body.into())), ty, whole)
+}
 
 impl<'a> Checker<'a> {
     /// Makes room for a routine whose body comes later.
@@ -34,6 +43,8 @@ impl<'a> Checker<'a> {
         let signature = &self.signatures[id.index()];
         let (name, result, receiver) = (&signature.definition.name, signature.result, signature.receiver);
         let parameters = signature.parameters.clone();
+        let host = signature.definition.attributes.iter().find(|it| it.name.text == "host").map(|it| it.span);
+        let host = host.filter(|_| signature.rule.is_none());
         self.frame.result = (result != Ty::VOID).then_some(result);
         if let Some(ty) = receiver {
             let span = Span { end: name.span.start, ..name.span };
@@ -41,6 +52,7 @@ impl<'a> Checker<'a> {
         }
         for (name, ty) in parameters {
             self.declare_variable(&name.text, name.span, ty, Role::Declared);
+            self.scope.use_last(host.is_some());
         }
         let params = self.frame.locals.len() as u32;
         let mut body = if result == Ty::VOID {
@@ -51,6 +63,11 @@ impl<'a> Checker<'a> {
             self.coerce(body, result, format_args!("`{}` gives", name.text))
         };
         let locals = self.end().finish(&[], [&mut body]);
+        if let Some(span) = host {
+            let owner = receiver.map_or(String::new(), |ty| format!("{}.", self.type_name(ty)));
+            let hosted = Hosted { name: owner + &name.text, result: result.lowered() };
+            body = asking_first(hosted, &locals[..params as usize], body, span);
+        }
         Routine { name: name.text.clone(), params, locals, body, result: result.lowered() }
     }
 

@@ -56,6 +56,11 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    /// Says whether something outside the story reads the newest variable.
+    pub(super) fn use_last(&mut self, is_used: bool) {
+        self.variables.last_mut().into_iter().for_each(|variable| variable.used |= is_used);
+    }
+
     pub(super) fn len(&self) -> usize {
         self.variables.len()
     }

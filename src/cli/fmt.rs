@@ -31,7 +31,8 @@ pub(super) struct Fmt {
 /// A file keeps the line ends of Windows, or it could never pass `--check` there.
 pub(crate) fn formatted(source: &moirai::Source, nesting: usize) -> Result<String, Vec<moirai::Diagnostic>> {
     let is_windows = source.text().split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
-    moirai::format_nested(source, nesting).map(|text| if is_windows { text.replace('\n', "\r\n") } else { text })
+    moirai::internal::format_nested(source, nesting)
+        .map(|text| if is_windows { text.replace('\n', "\r\n") } else { text })
 }
 
 impl Fmt {

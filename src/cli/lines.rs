@@ -1,7 +1,7 @@
 //! A story's text on standard output: one line for each result, whatever it holds, and nothing that steers a terminal.
 
+use moirai::internal::suspects;
 pub(super) use moirai::one_line;
-use moirai::suspects;
 
 use super::console;
 use super::failure::Outcome;

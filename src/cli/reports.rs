@@ -146,7 +146,7 @@ pub(super) fn place(span: Span, source: &Source) -> String {
 /// The text at a place, on one short line.
 fn quoted(span: Span, source: &Source) -> String {
     let text = source.text().get(span.start as usize..span.end as usize).unwrap_or_default();
-    moirai::excerpt(text, QUOTED)
+    moirai::internal::excerpt(text, QUOTED)
 }
 
 pub(super) fn quoted_at(span: Span, source: &Source) -> String {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use moirai::ImportError;
+use moirai::internal::ImportError;
 
 use super::failure::{Failure, Outcome};
 use super::options::SourceSize;
@@ -28,7 +28,7 @@ impl ImportTracery {
     pub(super) fn execute(&self) -> Outcome {
         let json = load::source(&self.file, self.limit.get())?;
         let name = json.name();
-        match moirai::import_tracery(json.text()) {
+        match moirai::internal::import_tracery(json.text()) {
             Ok(imported) => {
                 imported.warnings.iter().for_each(|warning| console::warning(&format!("{name}: {warning}")));
                 console::print(imported.story)

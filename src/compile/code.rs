@@ -23,10 +23,13 @@ pub(crate) struct Code {
     /// The most registers in one frame.
     pub frame_size: usize,
     pub units: Vec<Unit>,
-    /// What a rule in the ledger is: one of the story's, or after those one of an earlier story's.
+    /// What a rule in the ledger is: one of the story's, then the host's edits and forgotten years, then an earlier story's.
     pub heads: Vec<Head>,
     /// By type.
     pub watchers: Vec<Watchers>,
+    /// By property.
+    pub watches: Vec<Watch>,
+    pub hosted: Vec<HostedCode>,
     pub fates: Vec<FateCode>,
     /// By unit, if there are fates: whether its cascade could change the verdict of one.
     pub tempts_fate: Vec<bool>,
@@ -68,7 +71,7 @@ pub(crate) enum Scope {
 }
 
 /// What a history tells of a rule.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Head {
     pub name: String,
     pub doc: Option<String>,
@@ -130,6 +133,13 @@ pub(crate) struct Old {
     /// None for a set.
     pub column: Option<Column>,
     pub watch: Watch,
+}
+
+/// One place at which a `@host` function is asked for.
+pub(crate) struct HostedCode {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub result: Type,
 }
 
 pub(crate) struct FateCode {

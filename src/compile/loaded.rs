@@ -8,7 +8,7 @@ use super::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use crate::load::Tree;
-use crate::program::Program;
+use crate::program::{Program, RuleId};
 use crate::source::Source;
 use crate::world::Blueprint;
 
@@ -29,6 +29,17 @@ pub(crate) struct Common {
     pub survey: Survey,
     /// By type, for entities to share.
     pub type_names: Vec<Arc<str>>,
+}
+
+impl Loaded {
+    /// These two have a head, and no code.
+    pub(crate) fn host_rule(&self) -> RuleId {
+        RuleId(self.program.rules.len() as u32)
+    }
+
+    pub(crate) fn past_rule(&self) -> RuleId {
+        RuleId(self.host_rule().0 + 1)
+    }
 }
 
 impl Deref for Loaded {

@@ -25,7 +25,8 @@ use crate::plan::Planner;
 use crate::plan::facts::read_counts;
 use crate::plan::inline::Inliner;
 use crate::program::{
-    Context, ContextId, Expr, ExprKind, Local, Program, PropId, RoutineId, Rule, RuleId, RuleKind, Type, TypeId,
+    Context, ContextId, Expr, ExprKind, HOST_RULE, Local, PAST_RULE, Program, PropId, RoutineId, Rule, RuleId,
+    RuleKind, Type, TypeId,
 };
 use crate::words::{PoolId, Rng};
 use crate::world::Blueprint;
@@ -117,6 +118,8 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
         let kind = if is_trigger { "trigger" } else { "event" };
         compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.luck)).key());
     }
+    compiler.code.heads.extend([HOST_RULE, PAST_RULE].map(|name| Head { name: name.into(), ..Head::default() }));
+    compiler.code.watches.clone_from(&compiler.watches);
     if options.resumes {
         compiler.every_block();
     }

@@ -228,6 +228,9 @@ pub(crate) enum Op {
     NameOr { to: Reg, name: Reg, ty: TypeId, entity: Reg },
     Record { template: u32 },
     Debug { text: Reg },
+    /// Tells whether the host answers for a function in [`Code::hosted`](super::code::Code::hosted).
+    Ask { to: Reg, function: u32, args: Reg },
+    Answer { to: Reg },
 
     /// From a table of literals, whose values start at `values` in [`Code::values`](super::Code::values).
     DrawPlain { to: Reg, pool: PoolId, counter: u32, values: u32 },

@@ -1,6 +1,7 @@
 //! Expressions that give a value.
 
 use super::Compiler;
+use super::code::HostedCode;
 use super::op::{Op, Reg, Watch};
 use crate::edition::Edition;
 use crate::plan::facts::{constant, unconverted};
@@ -100,6 +101,13 @@ impl Compiler<'_> {
             Named(ty, name) => Op::Named { to, ty: *ty, name: self.planner.texts.intern(name).into() },
             SinceLast(entity) => Op::SinceLast { to, ty: entity.entity_type(), entity: self.operand(entity) },
             Exhausted(draw) => self.exhausted(draw, e.span, to),
+            Ask(hosted, args) => {
+                let (name, parameters) = (hosted.name.clone(), args.iter().map(|it| it.ty).collect());
+                let args = self.row(args);
+                self.code.hosted.push(HostedCode { name, parameters, result: hosted.result });
+                Op::Ask { to, function: self.code.hosted.len() as u32 - 1, args }
+            }
+            Answer => Op::Answer { to },
             Loan(loan) => Op::DrawLoan { to, loan: *loan },
             Wording(op, args) => return self.wording(*op, args, e.span, to),
             Text(parts) => return self.text(parts, e.span, to),

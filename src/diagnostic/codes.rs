@@ -185,12 +185,15 @@ const SAVES: &[(&str, &str)] = &[
 
 const REQUESTS: &[(&str, &str)] = &[
     ("ambiguous-name", "Several entities of the type have or had the name."),
+    ("bad-answer", "What the game gives for a `@host` function does not fit its type."),
     ("bad-call", "A call names no event, or a year that the history lacks."),
+    ("bad-edit", "A host creates or sets what the story lacks, or what no rule could: the clock, or a key."),
     ("bad-value", "A value that a host passes does not fit what was prepared, or a variable is wrongly declared."),
     ("bad-query", "A query is put to a world of another story."),
-    ("bad-watch", "A host watches a type or a property that the story lacks, or a world that keeps no history."),
+    ("bad-watch", "A host watches a type or a property that the story lacks."),
     ("bad-year", "The past is asked for a year that the history lacks, or has not kept."),
     ("cancelled", "The host cancels a call, a query or a draw."),
     ("impure-query", "A query or an argument of a call draws, has an effect, or uses `since_last` or `exhausted`."),
     ("no-entity", "An id or a name fits no entity of the type."),
+    ("paused", "A host changes, saves or begins to watch a world that has queued time left to run."),
 ];

@@ -163,7 +163,7 @@ impl<'w> Export<'w> {
     }
 
     pub(super) fn standing(&self, record: &Record) -> Standing {
-        self.standings[record.id() as usize - 1]
+        self.standings[(record.id() - u64::from(self.world.forgotten())) as usize - 1]
     }
 
     /// Whether a record that is shown is one to keep from players.

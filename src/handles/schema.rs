@@ -109,6 +109,11 @@ pub struct Roles<'a> {
 }
 
 impl<'a> EntityType<'a> {
+    /// Its entity of that number, from 1, which a world may or may not hold.
+    pub fn entity(self, id: u32) -> super::Entity {
+        super::Entity::new(self.story, self.id, id)
+    }
+
     /// Whether it has exactly one entity.
     pub fn is_singleton(self) -> bool {
         self.declared().singleton

@@ -6,7 +6,8 @@ use super::History;
 use crate::story::CALL_FILE;
 
 /// A call that has been made. It prints as `YEAR: event(arguments)`, which is how
-/// [`LoadOptions::calls`](crate::LoadOptions::calls) takes it to make the same history again.
+/// [`LoadOptions::calls`](crate::LoadOptions::calls) takes it to make the same history again. A host's
+/// [edit](crate::World::create) counts as a call, whose text only sums it up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
     /// The year at whose end it ran.

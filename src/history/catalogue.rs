@@ -59,7 +59,7 @@ pub(super) struct Kind {
     secret_firing: bool,
 }
 
-/// The records. A record's place is its id less 1.
+/// The records. A record's place counts from the first that is held.
 pub(super) struct Catalogue {
     pub roll: Roll,
     pub kinds: Vec<Kind>,
@@ -122,7 +122,7 @@ impl Catalogue {
             given = arguments.values;
         }
         Record {
-            id: place as u64 + 1,
+            id: u64::from(world.forgotten()) + place as u64 + 1,
             year,
             given,
             ..world.bare_record(template, values, (kind.rule, kind.secret_firing))

@@ -47,6 +47,7 @@ impl History {
     pub(super) fn last_day_of(&self, year: i64) -> u32 {
         match self.calls.first() {
             _ if year == self.year() => self.machine.today().max(1),
+            _ if self.has_forgotten() => YEAR_END,
             first if year == self.first_year() && first.is_none_or(|call| call.year != year) => 1,
             _ => YEAR_END,
         }

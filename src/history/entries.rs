@@ -61,7 +61,7 @@ impl History {
     /// All that has happened, in order and each with its id, if the history is kept.
     pub fn history(&self) -> impl Iterator<Item = (u32, Entry<'_>)> {
         let (story, store) = (&*self.story.0, &self.machine.store);
-        let (mut year, mut records) = (0, 0);
+        let (mut year, mut records) = (0, store.ledger.forgotten);
         // The last is the running one. Below it are those that may still be resumed.
         let mut firings: Vec<(Offset, RuleId, bool, &[u64])> = vec![];
         let change = move |entry: fn(_, _, _) -> _, prop: PropId, row: Row, value: u64| {

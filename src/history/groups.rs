@@ -63,7 +63,7 @@ impl Groups {
         let mut items = vec![];
         if self.searches.load(Ordering::Relaxed) < SEARCHES {
             self.searches.fetch_add(1, Ordering::Relaxed);
-            P::for_each(world, Mark::default(), |of, at, item| {
+            P::for_each(world, world.first_mark(), |of, at, item| {
                 if at == row && of == ty {
                     items.push(item);
                 }
@@ -84,13 +84,13 @@ fn gather<P: Pairs>(world: &History) -> Vec<Lists> {
     let tables = world.machine.store.tables.iter();
     let mut all: Vec<_> =
         tables.map(|table| Lists { ends: vec![0; table.count() as usize + 1], items: vec![] }).collect();
-    P::for_each(world, Mark::default(), |ty, row, _| all[ty.index()].ends[row as usize] += 1);
+    P::for_each(world, world.first_mark(), |ty, row, _| all[ty.index()].ends[row as usize] += 1);
     for lists in &mut all {
         // Each end is a start for now, and moves up as its list is filled.
         let total = lists.ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
         lists.items = vec![0; total];
     }
-    P::for_each(world, Mark::default(), |ty, row, item| {
+    P::for_each(world, world.first_mark(), |ty, row, item| {
         let Lists { ends, items } = &mut all[ty.index()];
         items[ends[row as usize]] = item;
         ends[row as usize] += 1;

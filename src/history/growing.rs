@@ -3,7 +3,8 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::History;
-use crate::world::ledger::Offset;
+use crate::program::PAST_RULE;
+use crate::world::ledger::{Offset, Raw};
 
 /// It catches up when it is next wanted, so a run pays nothing for it.
 #[derive(Default)]
@@ -38,6 +39,21 @@ impl History {
     /// The end of what can no longer be written over.
     pub(super) fn mark(&self) -> Mark {
         let ledger = self.ledger();
-        Mark { offset: ledger.open_year().unwrap_or(ledger.end()), records: self.machine.records as u32 }
+        Mark { offset: ledger.before_year(ledger.firm_end()), records: self.machine.records as u32 }
+    }
+
+    /// How many records came before the first that it holds.
+    pub(crate) fn forgotten(&self) -> u32 {
+        self.ledger().forgotten as u32
+    }
+
+    pub(super) fn has_forgotten(&self) -> bool {
+        let heads = &self.story.0.code.heads;
+        let first = self.ledger().entries().find(|(_, entry)| !matches!(entry, Raw::Year(_)));
+        matches!(first, Some((_, Raw::Firing { rule, .. })) if heads[rule.index()].name == PAST_RULE)
+    }
+
+    pub(super) fn first_mark(&self) -> Mark {
+        Mark { offset: 0, records: self.forgotten() }
     }
 }

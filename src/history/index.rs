@@ -118,9 +118,12 @@ impl Outline {
         for (dates, table) in entities.iter_mut().zip(&store.tables).filter(|_| store.ledger.is_kept()) {
             dates.resize(table.count() as usize + 1, Dates::default());
         }
-        landmarks.extend(landmarks.is_empty().then(Position::default));
-        let mut due = landmarks[landmarks.len() - 1].offset + STRIDE;
-        for (offset, entry) in store.ledger.entries_from(position.offset) {
+        if landmarks.is_empty() {
+            position.records = world.forgotten();
+            landmarks.push(position);
+        }
+        let (mut due, firm_end) = (landmarks[landmarks.len() - 1].offset + STRIDE, store.ledger.firm_end());
+        for (offset, entry) in store.ledger.entries_from(position.offset).take_while(|it| it.0 != firm_end) {
             if offset >= due {
                 landmarks.push(Position { offset, ..position });
                 due = offset + STRIDE;
@@ -190,7 +193,7 @@ impl History {
     }
 
     /// Where the first year after this one begins, or else the end of the ledger. The year is not before the first.
-    pub(super) fn end_of_year(&self, year: i64) -> Offset {
+    pub(crate) fn end_of_year(&self, year: i64) -> Offset {
         // The start may set the clock back and forth, and the first year may have written over its last entry. From
         // there on, the years are in order.
         let ordered = self.start.map_or(Offset::MAX, |(_, end)| end.saturating_sub(YEAR_WORDS));

@@ -22,7 +22,7 @@ pub(crate) fn check_year(year: i64, first: i64, last: i64) -> Result<(), Box<Dia
 }
 
 impl History {
-    /// The year on the clock when the start had run. It is the first of which there is a state.
+    /// The year on the clock when the start had run, or the last that is forgotten. It is the first of which there is a state.
     pub fn first_year(&self) -> i64 {
         self.start.map_or(self.year(), |(year, _)| year)
     }
@@ -54,7 +54,7 @@ impl History {
         let (mut then, end) = (self.as_of(year)?, self.end_of_year(year));
         let store = &mut then.machine.store;
         store.ledger = self.ledger().until(end);
-        let (mut writes, mut records) = (vec![0; self.story.0.program.schema.props.len()], 0);
+        let (mut writes, mut records) = (vec![0; self.story.0.program.schema.props.len()], store.ledger.forgotten);
         for (_, entry) in store.ledger.entries() {
             records += u64::from(matches!(entry, Raw::Record { .. }));
             written(&entry).into_iter().for_each(|(prop, ..)| writes[prop.index()] += 1);

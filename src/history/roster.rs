@@ -5,7 +5,7 @@ use crate::compile::op::Op;
 use crate::maps::Map;
 use crate::program::{PropId, Schema, Stance, Type, TypeId};
 use crate::story::Story;
-use crate::world::ledger::Raw;
+use crate::world::ledger::{Offset, Raw};
 use crate::world::table::Row;
 
 /// The entities that players know of.
@@ -97,6 +97,10 @@ impl Story {
 impl History {
     /// The entities that players know of, if the history is kept.
     pub fn roster(&self) -> Roster {
+        self.roster_before(self.ledger().end())
+    }
+
+    pub(crate) fn roster_before(&self, end: Offset) -> Roster {
         let schema = &self.story.0.program.schema;
         let is_hidden = |raw: Raw| matches!(raw, Raw::Created(ty, _, true) if !schema.types[ty.index()].secret);
         if !self.ledger().entries().any(|(_, raw)| is_hidden(raw)) {
@@ -104,7 +108,7 @@ impl History {
         }
         let mut reader = Reader { schema, types: vec![Numbers::default(); schema.types.len()], held: Map::default() };
         (0..).map(TypeId).zip(&schema.types).filter(|it| it.1.has_first).for_each(|it| reader.create((it.0, 1), false));
-        for ((_, entry), (_, raw)) in self.history().zip(self.ledger().entries()) {
+        for ((_, entry), (_, raw)) in self.history().zip(self.ledger().entries().take_while(|it| it.0 < end)) {
             match (entry, raw) {
                 (_, Raw::Created(ty, row, secret)) => reader.create((ty, row), secret),
                 (_, Raw::Changed(prop, row, value) | Raw::Added(prop, row, value)) => {

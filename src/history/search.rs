@@ -90,13 +90,13 @@ impl History {
                     search.admits_weight(&record) && needles.iter_mut().all(|it| it.is_in(|page| record.print(page)))
                 });
                 if fits {
-                    found.push(place as u32 + 1);
+                    found.push(self.forgotten() + place as u32 + 1);
                 }
             }
         };
         match &search.entity {
             Some(entity) => {
-                let places = self.record_ids(entity).into_iter().map(|id| id as usize - 1);
+                let places = self.record_ids(entity).into_iter().map(|id| (id - self.forgotten()) as usize - 1);
                 places.for_each(|place| test(catalogue.roll.year_of(place), place..place + 1));
             }
             None => catalogue.roll.years().for_each(|(year, places)| test(year, places)),
@@ -117,7 +117,10 @@ impl History {
             return found;
         };
         let created = self.holds(entity).then(|| self.dates(entity.ty, entity.row).created).filter(|&at| at != 0);
-        let records = self.record_ids(entity).into_iter().map(|id| self.catalogue().roll.offsets[id as usize - 1]);
+        let records = self
+            .record_ids(entity)
+            .into_iter()
+            .map(|id| self.catalogue().roll.offsets[(id - self.forgotten()) as usize - 1]);
         let lists = [Vec::from_iter(created), self.change_offsets(entity), records.collect()];
         let entries = lists.into_iter().flat_map(|offsets| self.entries_at(offsets));
         let positions = entries.map(|(at, _)| at).filter(|at| years.contains(&at.year));

@@ -164,6 +164,7 @@ impl Analysis {
             "event" => Some("an event"),
             "trigger" => Some("a trigger"),
             "table" => Some("a table"),
+            "function" => Some("a function"),
             _ => None,
         }
     }

@@ -69,10 +69,11 @@ impl Save {
 
 impl World {
     fn amended(&self, amendment: &Amendment) -> Result<Amended, Box<Diagnostic>> {
+        let first = u64::from(self.forgotten()) + 1;
         let record = |&id: &u64| match self.machine.records {
-            last if (1..=last).contains(&id) => Ok(id),
+            last if (first..=last).contains(&id) => Ok(id),
             0 => Err(refusal(format!("there is no record {id}: this history has none"))),
-            last => Err(refusal(format!("there is no record {id}: the ids run from 1 to {last}"))),
+            last => Err(refusal(format!("there is no record {id}: the ids run from {first} to {last}"))),
         };
         let text = |text: &String, what: &str| match self.story.limits().text_bytes {
             _ if text.trim().is_empty() => Err(refusal(format!("{what} cannot be blank"))),

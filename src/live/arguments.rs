@@ -8,8 +8,8 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::handles::{EntityType, EnumType, Value, ValueType};
 use crate::history::History;
 use crate::program::Type;
-use crate::program::value::{from_float, to_float};
-use crate::run::Loose;
+use crate::program::value::to_float;
+use crate::run::{Loose, Unfit, loose};
 use crate::story::Story;
 use crate::syntax::push_escaped;
 
@@ -61,7 +61,7 @@ impl Signature {
             return Err(error.into());
         }
         let bind = |((name, ty), value): (&(String, Type), &Value)| {
-            loose(world, *ty, value).map_err(|(given, help)| {
+            loose(&story.0, &world.machine.store, *ty, value).map_err(|Unfit { given, help }| {
                 let wanted = story.0.program.schema.type_name(*ty);
                 let error = refusal(format!("`${name}: {wanted}` of {title} cannot be {given}"));
                 Box::new(if help.is_empty() { error } else { error.help(help) })
@@ -76,60 +76,6 @@ impl Signature {
             text.push_str(if at > 0 { ", " } else { "" });
             write_value(&self.story.0, value, ty, text);
         }
-    }
-}
-
-/// Gives what the value is instead, with any help.
-fn loose(world: &History, ty: Type, value: &Value) -> Result<Loose, (String, String)> {
-    let (schema, longest) = (&world.story.0.program.schema, world.story.0.limits.text_bytes);
-    let real = |real: f64| match ty {
-        Type::Percentage if !(0.0..=100.0).contains(&real) => Err((real.to_string(), "it lies from 0 to 100".into())),
-        _ if !real.is_finite() => Err((real.to_string(), String::new())),
-        _ => Ok(from_float(real)),
-    };
-    Ok(Loose::Bits(match (ty, value) {
-        (Type::Text | Type::Enum(_) | Type::Entity(_), Value::Null) => 0,
-        (Type::Bool, &Value::Bool(truth)) => truth.into(),
-        (Type::Number, &Value::Number(number)) => number as u64,
-        (Type::Float | Type::Percentage, &Value::Number(number)) => real(number as f64)?,
-        (Type::Float | Type::Percentage, &(Value::Float(number) | Value::Percentage(number))) => real(number)?,
-        (Type::Text, Value::Text(text)) if text.len() > longest => {
-            return Err((format!("longer than the limit of {longest} bytes"), String::new()));
-        }
-        (Type::Text, Value::Text(text)) if text.contains('\0') => {
-            return Err(("a text with a NUL".into(), String::new()));
-        }
-        (Type::Text, &Value::Text(text)) => return Ok(Loose::Text(text.into())),
-        (Type::Enum(id), Value::Enum(name) | Value::Text(name)) => {
-            let declared = &schema.enums[id.index()];
-            let values = &declared.values[..declared.values.len() - declared.gone_values];
-            let spelt = || name.bytes().map(|byte| if byte == b'_' { b' ' } else { byte });
-            let place = values.iter().position(|value| value.bytes().eq(spelt()));
-            1 + place.ok_or_else(|| (format!("`{name}`"), format!("its values are {}", values.join(", "))))? as u64
-        }
-        (Type::Entity(id), Value::Entity(entity)) if entity.type_name() == &*world.story.0.type_names[id.index()] => {
-            if !(1..=world.machine.store.tables[id.index()].count()).contains(&entity.row) {
-                return Err((format!("{entity}, which this world does not hold"), String::new()));
-            }
-            entity.row.into()
-        }
-        (Type::Entity(_), Value::Text(_)) => {
-            return Err(("text".into(), "text is never taken for an entity: find the entity, and pass that".into()));
-        }
-        (_, given) => return Err((described(given), String::new())),
-    }))
-}
-
-fn described(value: &Value) -> String {
-    match value {
-        Value::Null => "`null`".into(),
-        Value::Bool(truth) => format!("`{truth}`"),
-        Value::Number(number) => format!("the number {number}"),
-        Value::Float(number) | Value::Percentage(number) => format!("the float {number:?}"),
-        Value::Text(_) => "text".into(),
-        Value::Enum(name) => format!("the enum value `{name}`"),
-        Value::Entity(entity) => entity.to_string(),
-        Value::Set(_) => "a list".into(),
     }
 }
 

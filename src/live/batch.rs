@@ -5,10 +5,12 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::diagnostic::Diagnostic;
 use crate::history::{Record, Value};
 use crate::lines::{one_line, suspects};
 use crate::program::{RuleId, Type};
 use crate::run::Host;
+use crate::source::Source;
 use crate::story::Story;
 use crate::words::Text;
 use crate::world::prose::{Amends, Page, Tag};
@@ -19,7 +21,12 @@ use crate::world::texts::{TextId, Texts};
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// Ends the run within a few thousand steps. It stays set.
+    /// Lets runs go on again, as that of a world whose slice it has ended.
+    pub fn reset(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    /// Ends the run within a few thousand steps. It stays set until it is reset.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -56,6 +63,7 @@ pub struct Batch {
     /// The arguments of all the records, and the strings among them.
     given: (Vec<u64>, Texts),
     logs: Vec<String>,
+    warnings: Vec<Diagnostic>,
     log_bytes: usize,
     cancel: Cancel,
 }
@@ -148,6 +156,7 @@ impl Batch {
             dates: Dates::default(),
             given: Default::default(),
             logs: vec![],
+            warnings: vec![],
             log_bytes: 0,
             cancel: Cancel::default(),
         }
@@ -170,6 +179,7 @@ impl Batch {
             self.given.1 = Texts::default();
         }
         self.logs.clear();
+        self.warnings.clear();
         self.log_bytes = 0;
     }
 
@@ -188,6 +198,12 @@ impl Batch {
     /// What the story has given to `debug`.
     pub fn logs(&self) -> &[String] {
         &self.logs
+    }
+
+    /// The warnings of its runs, and as errors the faults that were [survived](crate::World::survive_faults). Each is among
+    /// the [`logs`](Batch::logs) too, as text.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     /// The records, in order.
@@ -243,6 +259,11 @@ impl Host for Batch {
             self.log_bytes += size_of::<String>() + text.len();
             self.logs.push(text.to_owned());
         }
+    }
+
+    fn warning(&mut self, warning: &Diagnostic, source: &Source) {
+        self.warnings.extend((!self.is_full()).then(|| warning.clone()));
+        self.debug(warning.render(source, false).trim_end());
     }
 
     fn poll(&mut self, years_done: u64) -> ControlFlow<()> {

@@ -1,13 +1,14 @@
 //! Events that a host calls at the end of a year: how what the players did enters a history.
 
-use super::World;
+use super::{Called, World};
 use crate::check::Asked;
+use crate::compile::Loaded;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
-use crate::history::{Call, History, check_year};
+use crate::history::{Call, Entity, History, check_year};
 use crate::maps::Map;
 use crate::program::value::from_float;
-use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId, YEAR_END};
-use crate::run::{Halt, Host, Loose, Seen};
+use crate::program::{ExprKind, Local, PlannedCall, Probe, RuleId, TypeId, YEAR_END};
+use crate::run::{Halt, Host, Loose, Machine, Seen};
 use crate::save::Deed;
 use crate::story::Story;
 use crate::syntax::ast::RequestKind;
@@ -23,22 +24,29 @@ impl World {
     pub fn call(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Box<LoadError>> {
         let (story, asked) = self.story.with_requests([(RequestKind::Call, Call::FILE, text)])?;
         let [Asked::Call(call)] = &asked[..] else { unreachable!("it was read as one call") };
-        let made = self.run(0, host).and_then(|()| {
+        let made = self.be_at_rest("take a call", host).and_then(|()| {
             let arguments = self.arguments(call, host)?;
-            self.fire_for_host(written(&story, call), call.rule, &arguments, host)
+            self.called(|world| world.fire(written(&story, call), call.rule, &arguments, host))
         });
-        made.map_err(|halt| story.failure(halt))
+        made.map(drop).map_err(|halt| story.failure(halt))
     }
 
-    pub(super) fn fire_for_host(
-        &mut self,
-        text: &str,
-        rule: RuleId,
-        arguments: &[Loose],
-        host: &mut dyn Host,
-    ) -> Result<(), Halt> {
-        self.fire(text, rule, arguments, host)
-            .inspect_err(|halt| self.halt = (*halt == Halt::Cancelled).then_some(Halt::Cancelled))
+    /// Runs the start if it has not run yet. `what` is what a paused world cannot do.
+    pub(super) fn be_at_rest(&mut self, what: &str, host: &mut dyn Host) -> Result<(), Halt> {
+        self.refuse_if_paused(what).map_err(Halt::Fault)?;
+        self.run(0, host)
+    }
+
+    /// Makes a call or an edit that the host has just asked for, and tells what it did.
+    pub(super) fn called(&mut self, work: impl FnOnce(&mut World) -> Result<(), Halt>) -> Result<Called, Halt> {
+        let before = Vec::from_iter(self.machine.store.tables.iter().map(|table| table.count()));
+        self.machine.coverage.root_stopped = false;
+        work(self).inspect_err(|halt| self.halt = (*halt == Halt::Cancelled).then_some(Halt::Cancelled))?;
+        let mut created = vec![];
+        for ((ty, table), before) in (0..).map(TypeId).zip(&self.machine.store.tables).zip(before) {
+            created.extend((before..table.count()).map(|row| Entity::new(&self.story.0, ty, row + 1)));
+        }
+        Ok(Called { completed: !self.machine.coverage.root_stopped, created })
     }
 
     /// Like [`run`](World::run), for a history that ends there.
@@ -136,16 +144,29 @@ impl World {
         arguments: &[Loose],
         host: &mut dyn Host,
     ) -> Result<(), Halt> {
+        let deed = Deed::call(&self.story.0, self.now(), text, rule, arguments);
+        let event = self.story.0.program.rules[rule.index()].name.clone();
+        self.act(deed, text.into(), (rule, event), |machine, story, counts| {
+            machine.call_for_host(story, (rule, arguments), counts, host)
+        })
+    }
+
+    /// Enters a call or an edit in the journal, unless it is undone. `work` is given its number, and how many of its
+    /// rule the year has had.
+    pub(super) fn act(
+        &mut self,
+        deed: Deed,
+        text: String,
+        (rule, event): (RuleId, String),
+        work: impl FnOnce(&mut Machine, &Loaded, (u32, u64)) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
         let (year, History { story, machine, calls, index, .. }) = (self.year(), &mut self.history);
-        let event = &story.0.program.rules[rule.index()].name;
-        let repeat = self.repeats.count(calls, year, (rule, event));
+        let counts = (calls.len() as u32 + 1, self.repeats.count(calls, year, (rule, &event)) as u64);
         index.age();
-        self.journal.deeds.push(Deed::call(&story.0, (year, machine.day_reached()), text, rule, arguments));
-        calls.push(Call { year, text: text.to_owned(), event: event.clone() });
-        let made = machine.call_for_host(&story.0, (rule, arguments), (calls.len() as u32, repeat as u64), host);
-        if let Err(Halt::Fault(_)) = made {
-            self.journal.deeds.pop();
-            calls.pop();
+        let made = machine.act(&story.0, |machine| work(machine, &story.0, counts));
+        if !matches!(made, Err(Halt::Fault(_))) {
+            self.journal.deeds.push(deed);
+            calls.push(Call { year, text, event });
         }
         made
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::History;
 use crate::maps::Map;
 use crate::program::{Probe, Type};
-use crate::run::{Halt, Host, Loose};
+use crate::run::{Halt, Host, Loose, Machine};
 use crate::save::{Deed, Variable};
 use crate::words::Rng;
 
@@ -28,7 +28,7 @@ impl World {
     ///
     /// Gives what is wrong with the draw, or its fault, after which the world can still run.
     pub fn draw(&mut self, table: &str, with: &[(&str, &str)], host: &mut dyn Host) -> Result<String, Box<LoadError>> {
-        self.run(0, host).map_err(|halt| self.story.failure(halt))?;
+        self.start_up(host).map_err(|halt| self.story.failure(halt))?;
         let variable = |&(name, value): &(&str, &str)| {
             let entity = draws::entity(self, value).map_err(|error| self.story.failure(Halt::Fault(error)))?;
             let value = entity.map_or_else(|| Variable::Text(value.into()), |it| Variable::Entity(it.to_string()));
@@ -62,18 +62,29 @@ impl World {
         host: &mut dyn Host,
     ) -> Result<String, Box<LoadError>> {
         let key = Rng::new(self.journal.seed).fork(DRAW).fork(Rng::label(table)).fork(number);
-        let History { story, machine, .. } = &mut self.history;
-        let (grammar, used_up) = (&story.0.program.grammar, machine.used_up());
-        let text = match grammar.find(table).filter(|&pool| !grammar.has_context(pool)) {
-            Some(pool) => machine.draw_alone(&story.0, pool, key),
-            None => {
-                let (probe, arguments) = checked.expect("the draw has been checked");
-                machine.draw_for_host(&story.0, probe, ((key, false), arguments), host)
-            }
+        let (is_paused, History { story, machine, .. }) = (self.is_paused(), &mut self.history);
+        let (grammar, asked) = (&story.0.program.grammar, machine.asking.bookmark());
+        let mut draw = |machine: &mut Machine| {
+            let used_up = machine.used_up();
+            let text = match grammar.find(table).filter(|&pool| !grammar.has_context(pool)) {
+                Some(pool) => machine.draw_alone(&story.0, pool, key),
+                None => {
+                    let (probe, arguments) = checked.expect("the draw has been checked");
+                    machine.draw_for_host(&story.0, probe, ((key, false), arguments), host)
+                }
+            };
+            text.map(|text| (text, machine.used_up() != used_up))
         };
-        let text = text.map_err(|halt| story.failure(halt))?;
-        if self.machine.used_up() != used_up {
-            let (year, day) = (self.year(), self.machine.day_reached());
+        // A paused firing may be in the middle of a draw of its own.
+        let drawn = if is_paused { machine.aside(&story.0, draw) } else { draw(machine) };
+        if !matches!(drawn, Ok((_, true))) {
+            machine.asking.go_back(asked);
+        }
+        let (text, uses_up) = drawn.map_err(|halt| story.failure(halt))?;
+        if uses_up {
+            let refusal = self.refuse_if_paused("draw from a `@distinct` table or a `@deck`");
+            refusal.map_err(|error| self.story.failure(Halt::Fault(error)))?;
+            let (year, day) = self.now();
             self.journal.deeds.push(Deed::Draw { year, day, table: table.into(), number, with: with() });
         }
         match self.journal.draws.get_mut(table) {

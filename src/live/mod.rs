@@ -7,10 +7,13 @@ mod calls;
 mod digest;
 mod draw;
 mod draws;
+mod edits;
+mod forget;
 mod prepared;
 mod replay;
 mod resume;
 mod saving;
+mod slices;
 mod watch;
 mod world;
 

@@ -8,7 +8,7 @@ use crate::check::HostDraw;
 use crate::diagnostic::LoadError;
 use crate::handles::{Entity, Value, ValueType};
 use crate::history::{Answer, History};
-use crate::program::{Probe, RuleId, TypeId};
+use crate::program::{Probe, RuleId};
 use crate::run::{Halt, Host, Loose};
 use crate::save::Variable;
 use crate::story::{Query, Story};
@@ -49,7 +49,7 @@ pub struct PreparedDraw {
     probe: Arc<Probe>,
 }
 
-/// What a call did.
+/// What a call or an edit did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Called {
@@ -156,19 +156,13 @@ impl World {
         values: &[Value],
         host: &mut dyn Host,
     ) -> Result<Called, Box<LoadError>> {
+        self.refuse_if_paused("take a call").map_err(|error| self.story.failure(Halt::Fault(error)))?;
         let arguments = self.bind(signature, values, host)?;
         let mut text = String::with_capacity(64);
         text.extend([&self.story.0.program.rules[rule.index()].name, "("]);
         signature.write(&arguments, &mut text);
         text.push(')');
-        let before = Vec::from_iter(self.machine.store.tables.iter().map(|table| table.count()));
-        self.machine.coverage.root_stopped = false;
-        self.fire_for_host(&text, *rule, &arguments, host).map_err(|halt| self.story.failure(halt))?;
-        let mut created = vec![];
-        for ((ty, table), before) in (0..).map(TypeId).zip(&self.machine.store.tables).zip(before) {
-            created.extend((before..table.count()).map(|row| Entity::new(&self.story.0, ty, row + 1)));
-        }
-        Ok(Called { completed: !self.machine.coverage.root_stopped, created })
+        self.called(|world| world.fire(&text, *rule, &arguments, host)).map_err(|halt| self.story.failure(halt))
     }
 
     /// Makes a prepared draw, just as [`draw`](World::draw) would. The values are as for [`call_with`](World::call_with).
@@ -200,7 +194,7 @@ impl World {
         values: &[Value],
         host: &mut dyn Host,
     ) -> Result<Vec<Loose>, Box<LoadError>> {
-        let bound = self.run(0, host).and_then(|()| signature.bind(self, values).map_err(Halt::Fault));
+        let bound = self.start_up(host).and_then(|()| signature.bind(self, values).map_err(Halt::Fault));
         bound.map_err(|halt| self.story.failure(halt))
     }
 }

@@ -66,11 +66,16 @@ impl Save {
                 Diagnostic::error("bad-year", Span::NOWHERE, format!("the year {year} is not over in this save"));
             return Err(refuse(error.help("a rewind goes to the end of a year: give an earlier one").into()));
         }
-        check_year(year, whole.start.map_or(0, |start| start.year), last.0).map_err(refuse)?;
+        check_year(year, whole.first_year().unwrap_or(0), last.0).map_err(refuse)?;
         let at = whole.epochs.iter().position(|epoch| epoch.end() >= end).unwrap_or(whole.epochs.len() - 1);
         let until = |end: usize| Contents { planned: vec![], epochs: whole.epochs[..end].to_vec(), ..(*whole).clone() };
         let mut then = match &whole.epochs[at] {
             epoch if epoch.end() == end && (epoch.state.is_some() || whole.start.is_none()) => until(at + 1),
+            _ if at == 0 && whole.forgotten.is_some() => {
+                let message = format!("{year} cannot be run again, since this world has forgotten its earlier years");
+                let error = Diagnostic::error("bad-year", Span::NOWHERE, message);
+                return Err(refuse(error.help("go on from a save that was made by then").into()));
+            }
             epoch => {
                 let before = at.checked_sub(1).map(|_| Arc::new(until(at)));
                 if before.as_ref().is_some_and(|before| before.last().state.is_none()) {
@@ -113,6 +118,7 @@ impl World {
         let mut relive = |survives_faults| {
             let mut world = World::savable(story, epoch.seed, WorldOptions::default());
             world.survive_faults(survives_faults);
+            world.machine.asking.follow(Some(&epoch.answers));
             world.run(0, host)?;
             world.relive(deeds, (year, YEAR_END), release, host).map(|()| world)
         };
@@ -155,6 +161,10 @@ impl World {
                 let call = save::resolve(&self.story.0, &self.machine.store, event, arguments);
                 let (rule, arguments) = call.ok_or_else(|| differs(release, "one of its calls cannot be made"))?;
                 self.fire(text, rule, &arguments, host)
+            }
+            Deed::Edit { cells, .. } => {
+                let cells = cells.cells(&self.history.story.0, &mut self.history.machine.store);
+                self.apply(&cells.ok_or_else(|| differs(release, "one of its edits cannot be made"))?, host)
             }
             Deed::Draw { table, number, with, .. } => {
                 self.draw_number(table, *number, with, host).map(drop).map_err(|error| {

@@ -55,11 +55,12 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the history passes the limit on memory, or the host cancels. The world is then as it was, and can go on.
+    /// If it is paused, the history passes the limit on memory, or the host cancels. The world is then as it was, and can go on.
     pub fn recall(&mut self, options: WorldOptions, host: &mut dyn Host) -> Result<(), Halt> {
         if self.machine.store.ledger.is_kept() || self.is_halted() {
             return Ok(());
         }
+        self.refuse_if_paused("be saved").map_err(Halt::Fault)?;
         let mut again = World::savable(&self.story, self.seed(), options);
         if self.has_started() {
             let (host, release) = (&mut Deaf(host), env!("CARGO_PKG_VERSION"));
@@ -68,15 +69,18 @@ impl World {
             again.planned = self.story.1.calls.len();
             // The host may have chosen that for some of the years, and it changes none that has no fault.
             again.survive_faults(true);
+            again.machine.asking.follow(Some(&self.machine.asking.answers));
             again.run(0, host)?;
             again.relive(deeds, (self.year(), self.machine.day_reached()), release, host)?;
             if again.machine.records != self.machine.records || Digest::of_state(&again) != Digest::of_state(self) {
                 return Err(differs(release, "its entities differ"));
             }
             again.planned = self.planned;
+            again.machine.asking.follow(None);
             again.journal.draws.clone_from(&self.journal.draws);
         }
         again.survive_faults(self.machine.survives_faults());
+        again.machine.store.take_taps(&mut self.history.machine.store, &self.history.story.0.program.schema);
         *self = again;
         Ok(())
     }

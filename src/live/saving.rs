@@ -97,10 +97,11 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If a fault or the host has stopped the world, which leaves it in the middle of a year, or it keeps no history.
+    /// If a fault or the host has stopped the world, which leaves it in the middle of a year, or it is paused, or keeps no history.
     pub fn keep(&self) -> Result<Save, SaveError> {
         let refuse =
             |why: &str, help| Err(SaveError::new("cannot-save", format!("this world cannot be saved: {why}"), help));
+        self.refuse_if_paused("be saved").map_err(SaveError)?;
         if self.is_halted() {
             refuse("it has stopped, and cannot go on", "restore its last save")
         } else if !self.machine.store.ledger.is_kept() {

@@ -1,12 +1,13 @@
-//! Following what happens to chosen types and properties, by reading on in the history.
+//! Following what happens to chosen types and properties, with or without a kept history.
 
 use super::World;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::history::{Change, Entity, Position};
-use crate::program::{PropId, Schema};
+use crate::program::Schema;
 use crate::story::Story;
 use crate::world::ledger::{Packing, Raw};
-use std::sync::Arc;
+use crate::world::taps::{Seen, Tap, lock};
+use std::sync::{Arc, Mutex};
 
 /// Something that a [`Watcher`] has seen.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,28 +27,23 @@ pub enum News<'a> {
 pub struct Watcher {
     story: Story,
     seed: u64,
-    position: Position,
-    /// By type.
-    creations: Vec<bool>,
-    /// By property, if it is watched: each row's packed value as of `position`.
-    values: Vec<Option<Vec<u64>>>,
+    tap: Arc<Mutex<Tap>>,
 }
 
 impl World {
     /// Watches from now on. `Person` means that type's creations and all its properties, `Person.alive` one property.
+    /// News gathers until it is taken or the watcher is dropped, and counts towards the limit on memory.
     ///
     /// # Errors
     ///
-    /// If the world does not keep its history, or the story has no such type or property.
+    /// If the story has no such type or property, or the world is paused.
     pub fn watch(&self, what: &[&str]) -> Result<Watcher, Box<LoadError>> {
         let (story, store) = (self.story(), &self.machine.store);
         let refuse = |message: String, help: String| {
             let diagnostics = vec![Diagnostic::error("bad-watch", Span::NOWHERE, message).help(help)];
             Box::new(LoadError { source: story.source().clone(), diagnostics })
         };
-        if !store.ledger.is_kept() {
-            return Err(refuse("this world keeps no history to watch".into(), "make it with its history kept".into()));
-        }
+        self.refuse_if_paused("begin to be watched").map_err(|error| LoadError::new(story.source(), vec![*error]))?;
         let (mut creations, mut values) =
             (vec![false; story.types().len()], vec![None; story.0.program.schema.props.len()]);
         for text in what {
@@ -70,46 +66,26 @@ impl World {
                 values[property.index()] = Some(std::iter::once(0).chain((1..=count).map(value)).collect());
             }
         }
-        let position = Position { offset: store.ledger.end(), year: self.year(), ..Position::default() };
-        let position = Position { offset: store.ledger.open_year().unwrap_or(position.offset), ..position };
-        Ok(Watcher { story: story.clone(), seed: self.journal.seed, position, creations, values })
+        Ok(Watcher { story: story.clone(), seed: self.journal.seed, tap: store.tap(creations, values) })
     }
 }
 
 impl Watcher {
-    /// What has happened since the last look, in order. It takes time by all that has happened, watched or not.
+    /// What has happened since the last look, in order, but for a paused cascade that may yet be undone. It takes
+    /// time by all that has happened, watched or not.
     ///
     /// # Panics
     ///
     /// May panic for another world than the one that made the watcher.
     pub fn news<'w>(&mut self, world: &'w World) -> Vec<News<'w>> {
-        let (ledger, mut news) = (&world.machine.store.ledger, vec![]);
         let is_its_own = Arc::ptr_eq(&self.story.0, &world.story.0) && self.seed == world.journal.seed;
         assert!(is_its_own, "a watcher follows one world");
-        for (position, entry) in self.position.read(ledger) {
-            self.position = position;
-            match entry {
-                Raw::Created(ty, row, _) if self.creations[ty.index()] => {
-                    news.push(News::Created { year: position.year, entity: Entity::new(&world.story.0, ty, row) });
-                }
-                Raw::Changed(prop, row, value) => {
-                    let old = self.replace(prop, row as usize, value);
-                    news.extend(old.and_then(|old| world.change_at(position, &entry, old)).map(News::Changed));
-                }
-                Raw::Added(prop, ..) | Raw::Removed(prop, ..) if self.values[prop.index()].is_some() => {
-                    news.extend(world.change_at(position, &entry, 0).map(News::Changed));
-                }
-                _ => {}
-            }
-        }
-        self.position.offset = ledger.open_year().unwrap_or(ledger.end());
-        news
-    }
-
-    /// Gives the value before, if the property is watched.
-    fn replace(&mut self, prop: PropId, row: usize, value: u64) -> Option<u64> {
-        let values = self.values[prop.index()].as_mut()?;
-        values.resize(values.len().max(row + 1), 0);
-        Some(std::mem::replace(&mut values[row], value))
+        let mut tap = lock(&self.tap);
+        tap.catch_up(&world.machine.store);
+        let news = tap.seen.drain(..).filter_map(|Seen { offset, year, firing, entry, old }| match entry {
+            Raw::Created(ty, row, _) => Some(News::Created { year, entity: Entity::new(&world.story.0, ty, row) }),
+            _ => world.change_at(Position { offset, year, firing, records: 0 }, &entry, old).map(News::Changed),
+        });
+        news.collect()
     }
 }

@@ -4,9 +4,9 @@ use std::ops::{Deref, DerefMut};
 
 use super::calls::Repeats;
 use super::draw::Checked;
-use crate::diagnostic::{Diagnostic, Span};
+use super::slices::Goal;
 use crate::history::{Call, History};
-use crate::program::YEAR_END;
+use crate::program::{HOST_RULE, YEAR_END};
 use crate::run::{Halt, Host, Machine};
 use crate::save::fit::Fit;
 use crate::save::{Deed, Journal};
@@ -31,6 +31,9 @@ pub struct World {
     pub(super) journal: Journal,
     pub(super) draws: Checked,
     pub(super) repeats: Repeats,
+    /// Where the queued time ends.
+    pub(super) goal: Option<Goal>,
+    pub(super) kept_years: Option<u64>,
 }
 
 impl Deref for World {
@@ -60,6 +63,8 @@ impl World {
                 journal: Journal::new(seed),
                 draws: Checked::default(),
                 repeats: Repeats::default(),
+                goal: None,
+                kept_years: None,
             }
         };
         let mut world = blank(options.keep_history || story.1.has_names);
@@ -72,23 +77,25 @@ impl World {
     fn resume(&mut self, fit: &Fit) -> Result<(), Halt> {
         let History { story, machine, start, calls, .. } = &mut self.history;
         let end = self.journal.resume(&story.0, fit, machine).map_err(Halt::Fault)?;
-        *start = fit.contents.start.map(|start| (start.year, end));
+        *start = fit.contents.first_year().map(|year| (year, end));
         calls.extend(fit.contents.epochs.iter().flat_map(|epoch| &epoch.deeds).filter_map(|deed| match deed.clone() {
             Deed::Call { year, text, event, .. } => Some(Call { year, text, event }),
+            Deed::Edit { year, text, .. } => Some(Call { year, text, event: HOST_RULE.into() }),
             Deed::Draw { .. } => None,
         }));
         Ok(())
     }
 
-    /// Runs the start if it has not run yet, and then that many years. From the middle of a year, it comes to the same day.
+    /// Runs the start if it has not run yet, any [queued](World::queue_years) time, and then that many years. From the
+    /// middle of a year, it comes to the same day.
     ///
     /// # Errors
     ///
     /// After a fault, or if the host cancels, the world holds all that happened until then. It can still be read, and
     /// running it again gives the same error.
     pub fn run(&mut self, years: u64, host: &mut dyn Host) -> Result<(), Halt> {
-        let day = if years > 0 && self.days_in_year().is_none() { YEAR_END } else { self.machine.day_reached() };
-        self.run_to((years, day), host)
+        self.queue_years(years);
+        self.run_queue(host)
     }
 
     /// Runs the start if it has not run yet, and then that many days. The history is the same wherever a host stops.
@@ -109,41 +116,62 @@ impl World {
     ///
     /// As [`run`](World::run), and if the story has no `@calendar`, which leaves the world as it is.
     pub fn run_days(&mut self, days: u64, host: &mut dyn Host) -> Result<(), Halt> {
-        let Some(goal) = self.machine.days_on(days) else {
-            let error = Diagnostic::error("no-calendar", Span::NOWHERE, "the story has no calendar, and so no days");
-            return Err(Halt::Fault(
-                error.help("run it by years, or put `@calendar(…)` before an enum of months").into(),
-            ));
-        };
-        self.run_to(goal, host)
+        self.queue_days(days)?;
+        self.run_queue(host)
     }
 
     /// Runs to the end of a day of the year that is so many after this one.
-    pub(super) fn run_to(&mut self, goal: (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
-        if self.halt.is_none() {
-            let end = self.machine.store.ledger.end();
+    pub(super) fn run_to(&mut self, (years, day): (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
+        self.goal = Some((self.machine.years_begun().saturating_add(years), day));
+        self.run_queue(host)
+    }
+
+    fn run_queue(&mut self, host: &mut dyn Host) -> Result<(), Halt> {
+        if let Some(goal) = self.goal.take().filter(|_| self.halt.is_none()) {
             self.halt = self.advance(goal, host).err();
-            if goal.0 > 0 || end != self.machine.store.ledger.end() {
-                self.history.index.age();
-            }
         }
         self.halt.clone().map_or(Ok(()), Err)
     }
 
-    fn advance(&mut self, (mut years, day): (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
+    pub(super) fn advance(&mut self, goal: Goal, host: &mut dyn Host) -> Result<(), Halt> {
+        let reach = |world: &World| (world.year(), world.machine.store.ledger.end(), world.machine.store.ledger.idle);
+        let (before, ran) = (reach(self), self.reach(goal, host));
+        if self.machine.took_back() {
+            self.history.index = Default::default();
+        } else if before != reach(self) || before.2.is_some() {
+            self.history.index.age();
+        }
+        ran
+    }
+
+    fn reach(&mut self, (begun, day): Goal, host: &mut dyn Host) -> Result<(), Halt> {
         self.machine.begin_run();
         self.pass((0, 0), host)?;
         if self.start.is_none() {
             self.start = Some((self.year(), self.machine.store.ledger.end()));
         }
+        if self.machine.store.ledger.has_backlog() {
+            self.machine.store.feed_taps();
+        }
         loop {
-            let stretch = (years, day).min((self.make_planned_calls(host)?, YEAR_END));
-            if stretch <= (0, self.machine.day_reached()) {
+            let (years, reached) = (begun.saturating_sub(self.machine.years_begun()), self.machine.day_reached());
+            let mut stretch = (years, day).min((self.make_planned_calls(host)?, YEAR_END));
+            if stretch <= (0, reached) {
                 return Ok(());
             }
+            if self.kept_years.is_some() {
+                stretch = stretch.min((u64::from(reached == YEAR_END), YEAR_END));
+                if reached == YEAR_END {
+                    self.forget_if_due();
+                }
+            }
             self.pass(stretch, host)?;
-            years -= stretch.0;
         }
+    }
+
+    /// The year, and the day of it that has last run.
+    pub(super) fn now(&self) -> (i64, u32) {
+        (self.year(), self.machine.day_reached())
     }
 
     fn pass(&mut self, stretch: (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {

@@ -21,7 +21,7 @@ pub(super) fn utf16_length(text: &str) -> u32 {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str, base: u32) -> Self {
-        Lines { text, base, starts: moirai::line_starts(text), last: Cell::default() }
+        Lines { text, base, starts: moirai::internal::line_starts(text), last: Cell::default() }
     }
 
     /// A line without its end.

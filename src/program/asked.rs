@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Context, Local, PropId, Routine, RuleId, TypeId};
+use super::{Context, ExprKind, Local, Program, PropId, Routine, RuleId, Type, TypeId};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Identity;
 
@@ -69,4 +69,26 @@ pub(crate) struct Blurb {
     pub secret: bool,
     /// The types that it searches, and so where it may come upon an entity that players do not know.
     pub queried: Vec<TypeId>,
+}
+
+/// What stands as the rule of a host's edit, and of the firing that takes the place of forgotten years.
+pub(crate) const HOST_RULE: &str = "host edit";
+pub(crate) const PAST_RULE: &str = "forgotten years";
+
+/// A `@host` function.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Hosted {
+    /// For a method, `Type.name`.
+    pub name: String,
+    pub result: Type,
+}
+
+impl Program {
+    /// The `@host` functions, and their twins.
+    pub(crate) fn hosted(&self) -> impl Iterator<Item = &Hosted> {
+        self.routines.iter().filter_map(|routine| {
+            let ExprKind::If(arms, _) = &routine.body.kind else { return None };
+            if let ExprKind::Ask(hosted, _) = &arms.first()?.0.kind { Some(&**hosted) } else { None }
+        })
+    }
 }

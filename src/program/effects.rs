@@ -37,6 +37,8 @@ impl Deeds {
     pub(crate) const READ_SECRET: Deeds = Deeds(1 << 12);
     /// Sets a variable. It is the one deed that a caller never sees.
     pub(crate) const ASSIGN: Deeds = Deeds(1 << 13);
+    /// Calls a `@host` function.
+    pub(crate) const ASK: Deeds = Deeds(1 << 14);
 
     /// All that can change what a path of properties gives.
     pub(crate) const CHANGE: Deeds = Deeds(Self::WRITE.0 | Self::CREATE.0 | Self::FIRE.0 | Self::ASSIGN.0);
@@ -222,18 +224,20 @@ impl Expr {
             Taken(_) => does(Deeds::NONE),
             Import => does(Deeds::CREATE | Deeds::WRITE),
             SinceLast(_) => Own { deeds: Deeds::READ_MARKS, ..safe },
-            // What its holes draw is taken back.
+            // What its holes draw is taken back, and they ask no host.
             Exhausted(draw) => Own {
                 runs: draw
                     .context
                     .as_ref()
-                    .map(|(id, _)| (Body::Context(*id), Deeds(Deeds::PASSED.0 & !Deeds::DRAW.0))),
+                    .map(|(id, _)| (Body::Context(*id), Deeds(Deeds::PASSED.0 & !Deeds::DRAW.0 & !Deeds::ASK.0))),
                 ..does(Deeds::READ_TABLES)
             },
             Loan(_) => does(Deeds::TEXT),
             Wording(..) => does(Deeds::TEXT.when(self.ty == Type::Text)),
             Text(parts) => Own { reading: Reading::Printed(parts), ..does(Deeds::TEXT) },
             Debug(_) => does(Deeds::TEXT),
+            // The host may answer anything, as chance may.
+            Ask(..) | Answer => does(Deeds::ASK | Deeds::DRAW),
             Weighted(..) | Random(..) | Chance(_) => does(Deeds::DRAW),
             Draw(draw) => Own {
                 runs: draw.context.as_ref().map(|(id, _)| (Body::Context(*id), Deeds::PASSED)),

@@ -2,7 +2,7 @@
 //!
 //! Every conversion is explicit, operands are evaluated from left to right, and a condition is a `bool`.
 
-use super::{ContextId, Journey, Local, PropId, RoutineId, RuleId, Stance, Type, TypeId};
+use super::{ContextId, Hosted, Journey, Local, PropId, RoutineId, RuleId, Stance, Type, TypeId};
 use crate::diagnostic::Span;
 use crate::words::{Fix, Modifier, PoolId};
 
@@ -127,6 +127,10 @@ pub(crate) enum ExprKind {
     Fail(Option<Box<Expr>>),
     /// Writes text to the host's log.
     Debug(Box<Expr>),
+    /// Puts these arguments to the host, and tells whether it has answered.
+    Ask(Box<Hosted>, Vec<Expr>),
+    /// What it has just answered.
+    Answer,
 }
 
 /// The same computation, wherever it was written.

@@ -12,14 +12,14 @@ macro_rules! children {
             pub(crate) fn $name<'a>(&'a $($mut)? self, visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
                 use ExprKind::*;
                 match & $($mut)? self.kind {
-                    Const(_) | Literal(_) | Local(_) | Named(..) | Import | Stop | Loan(_) | MakeLand => {}
+                    Const(_) | Literal(_) | Local(_) | Named(..) | Import | Stop | Loan(_) | MakeLand | Answer => {}
                     Let(_, a) | Assign(_, a) | Get(a, _) | Convert(a) | Not(a) | Unary(_, a) | Chance(a) | Mark(a)
                     | SinceLast(a) | Taken(a) | Debug(a) => visit(a),
                     Set(a, _, b) | OrElse(a, b) | Compare(_, a, b) | Binary(_, a, b) | Repeat(a, b) | Random(a, b)
                     | Add(a, _, b) | Remove(a, _, b) | Distance(a, b) => [a, b].into_iter().for_each(|e| visit(e)),
                     Related(a, b, c) => [a, b, c].into_iter().for_each(|e| visit(e)),
                     Return(a) | Create(_, _, a, _) | Fail(a) => a.into_iter().for_each(|e| visit(e)),
-                    And(all) | Or(all) | Block(all) | Call { args: all, .. } | Wording(_, all) | Fire(_, all, _) | Keyed(_, all) => {
+                    And(all) | Or(all) | Block(all) | Ask(_, all) | Call { args: all, .. } | Wording(_, all) | Fire(_, all, _) | Keyed(_, all) => {
                         all.into_iter().for_each(visit)
                     }
                     If(arms, rest) => {

@@ -25,12 +25,24 @@ const FROM_START: u64 = 1 << 63;
 /// The years between two looks at whether the indexes pay and the stored strings are in use.
 const TIDY_EVERY: u64 = 16;
 
+/// What is left of a year that has no days.
+pub(super) struct Rest {
+    blocks: Option<Queue>,
+    /// How many of its `@at` events have begun.
+    dated: usize,
+    /// The first event with a frequency that may still run, and how often it has.
+    from: usize,
+    runs: u64,
+}
+
 impl Machine {
     /// Runs to the end of a day of the year that is so many after this one.
     pub(crate) fn run(&mut self, story: &Loaded, (years, day): (u64, u32), host: &mut dyn Host) -> Result<(), Halt> {
         self.replan(story, host)?;
         if !self.started || !self.starts.is_empty() {
             self.start(story, host)?;
+        } else if self.slice.is_paused() {
+            self.go_on_from_pause(story, host)?;
         }
         self.review_fates(story, host, true)?;
         let until = |years_left| if years_left == 0 { day } else { YEAR_END };
@@ -44,14 +56,13 @@ impl Machine {
     }
 
     fn start(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
-        for rule in std::mem::take(&mut self.starts) {
-            self.run_event(
-                story,
-                host,
-                rule,
-                self.seed.fork(story.code.labels[rule.index()]).fork(START),
-                Occasion::Start,
-            )?;
+        while let Some(&rule) = self.starts.first() {
+            let key = self.seed.fork(story.code.labels[rule.index()]).fork(START);
+            match self.slice.is_paused() {
+                true => self.unpark(story, host)?,
+                false => self.run_event(story, host, rule, key, Occasion::Start)?,
+            }
+            self.starts.remove(0);
             self.warn_if_start_stopped(story, rule, host);
         }
         if !std::mem::replace(&mut self.started, true) {
@@ -69,44 +80,56 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn begin_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<i64, Halt> {
+        if self.slice.is_over {
+            return Err(Halt::Cancelled);
+        }
         let year = self.year().checked_add(1).ok_or_else(|| self.halt_between(story, Trap::EndOfTime))?;
         self.store.set_year(story.blueprint.layout.column(Schema::YEAR), year);
         self.meter.spend(1 + self.timetable.timings.len() / 64);
         self.meter.new_year(story.limits.steps);
-        if self.meter.fuel < 0 {
-            self.checkpoint(story, host, &[]).map_err(|trap| self.halt_between(story, trap))?;
-        }
+        self.check_between(story, host)?;
         Ok(year)
     }
 
     fn pass_year(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
         let year = self.begin_year(story, host)?;
-        if let Some(mut queue) = self.agenda.take(year) {
-            while !queue.is_empty() {
-                self.run_block(story, host, &mut queue)?;
-            }
+        let blocks = self.agenda.take(year);
+        self.finish_year(story, host, Rest { blocks, dated: 0, from: 0, runs: 0 })
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_year(&mut self, story: &Loaded, host: &mut dyn Host, mut rest: Rest) -> Result<(), Halt> {
+        if let Err(halt) = self.run_rest(story, host, &mut rest) {
+            self.slice.year = Some(rest);
+            return Err(halt);
         }
-        for &Date { rule, .. } in story.program.dates_in(year) {
-            self.run_event(
-                story,
-                host,
-                rule,
-                self.seed.fork(story.code.labels[rule.index()]).fork(AT).fork(year as u64),
-                Occasion::Date,
-            )?;
+        self.end_year(story, host)
+    }
+
+    /// A firing is taken off the rest before it runs, since it may be paused.
+    #[inline(always)]
+    fn run_rest(&mut self, story: &Loaded, host: &mut dyn Host, rest: &mut Rest) -> Result<(), Halt> {
+        let (year, now) = (self.year(), self.years);
+        while let Some(queue) = rest.blocks.as_mut().filter(|queue| !queue.is_empty()) {
+            self.run_block(story, host, queue)?;
         }
-        let (now, mut from) = (self.years, 0);
-        while let Some(at) = self.timetable.first_due(from, now) {
+        for &Date { rule, .. } in &story.program.dates_in(year)[rest.dated..] {
+            rest.dated += 1;
+            let key = self.seed.fork(story.code.labels[rule.index()]).fork(AT).fork(year as u64);
+            self.run_event(story, host, rule, key, Occasion::Date)?;
+        }
+        while let Some(at) = self.timetable.first_due(rest.from, now) {
             let (rule, key) = (self.timetable.timings[at].rule, self.timetable.timings[at].key.fork(year as u64));
-            for run in 0.. {
+            loop {
+                let (run, is_last) = (rest.runs, self.timetable.advance(at, now) != now);
+                (rest.from, rest.runs) = if is_last { (at + 1, 0) } else { (at, run + 1) };
                 self.run_event(story, host, rule, key.fork(run), Occasion::Frequency)?;
-                if self.timetable.advance(at, now) != now {
+                if is_last {
                     break;
                 }
             }
-            from = at + 1;
         }
-        self.end_year(story, host)
+        Ok(())
     }
 
     #[inline(always)]
@@ -232,8 +255,6 @@ impl Machine {
     ) -> Result<(), Halt> {
         let unit = &story.code.units[rule.index()];
         self.meter.new_year(story.limits.steps);
-        let today = self.today();
-        self.set_day(story, self.day_reached().max(1));
         self.new_cascade(rule.0, rule, unit.secret);
         for (register, argument) in self.registers.iter_mut().zip(arguments) {
             *register = match argument {
@@ -242,7 +263,25 @@ impl Machine {
             };
         }
         let key = self.seed.fork(story.code.labels[rule.index()]).fork(CALL).fork(self.year() as u64).fork(repeat);
-        self.launch(story, host, key, Occasion::Call(number)).inspect_err(|_| self.set_day(story, today.max(1)))
+        self.launch(story, host, key, Occasion::Call(number))
+    }
+
+    /// Makes a host's call or edit, at the end of the day. One that is undone leaves no trace in the clock or the answers.
+    pub(crate) fn act(
+        &mut self,
+        story: &Loaded,
+        work: impl FnOnce(&mut Machine) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let (today, asked) = (self.today(), self.asking.bookmark());
+        self.set_day(story, self.day_reached().max(1));
+        self.slice.is_held = true;
+        let made = work(self);
+        self.slice.is_held = false;
+        if made.is_err() {
+            self.set_day(story, today.max(1));
+            self.asking.go_back(asked);
+        }
+        made
     }
 
     /// From here on, [`Host::poll`] counts the years done from 0.
@@ -252,14 +291,22 @@ impl Machine {
 
     fn tidy(&mut self, story: &Loaded) {
         self.search(story, &[]).review();
-        // A kept history may name any string.
-        if !self.store.ledger.is_kept() && self.store.texts.bytes() > self.sweep_at {
+        // A kept history names nearly every string.
+        if self.store.ledger.is_kept() {
+            return;
+        }
+        self.store.feed_taps();
+        if self.store.texts.bytes() > self.sweep_at {
             let roots = self.store.entity_bytes() + size_of_val(self.agenda.words());
             if self.sweep_at > 0 {
-                self.chunks.clear();
-                self.store.sweep_texts(&story.program.schema, &story.blueprint, self.agenda.words().iter().copied());
+                self.sweep_texts(story);
             }
             self.sweep_at = 2 * self.store.texts.bytes() + roots / 4 + (1 << 18);
         }
+    }
+
+    pub(super) fn sweep_texts(&mut self, story: &Loaded) {
+        self.chunks.clear();
+        self.store.sweep_texts(&story.program.schema, &story.blueprint, self.agenda.words().iter().copied());
     }
 }

@@ -164,7 +164,7 @@ impl Machine {
 
     /// Finds the next trigger whose predicate needs testing, and puts its arguments in the registers.
     #[inline(never)]
-    fn next_trigger(&mut self, code: &Code, registers: &mut [u64]) -> Option<Pc> {
+    pub(super) fn next_trigger(&mut self, code: &Code, registers: &mut [u64]) -> Option<Pc> {
         while let Some((touched, trigger)) =
             self.changes.next_offer(&code.watchers, &self.store.tables, &mut self.meter)
         {

@@ -208,14 +208,6 @@ impl Machine {
         if self.days.is_open { self.days.today } else { YEAR_END }
     }
 
-    /// What [`run`](Machine::run) takes to go so many days on, if the story has days.
-    pub(crate) fn days_on(&self, days: u64) -> Option<(u64, u32)> {
-        (self.days.length > 0).then(|| {
-            let (years, day) = if days == 0 { (0, self.day_reached()) } else { self.days.after(days) };
-            (years, if day < self.days.length { day } else { YEAR_END })
-        })
-    }
-
     /// Moves the clock to a day of its year, or to the last.
     #[inline]
     pub(crate) fn set_day(&mut self, story: &Loaded, day: u32) {
@@ -308,9 +300,7 @@ impl Machine {
                 };
                 self.days.unsorted.push(Slot { day: day as u16, kind: Kind::Frequent, key, rule: rule.0 });
                 self.meter.spend(1);
-                if self.meter.fuel < 0 {
-                    self.checkpoint(story, host, &[]).map_err(|trap| self.halt_between(story, trap))?;
-                }
+                self.check_between(story, host)?;
                 if self.timetable.advance(at, now) != now {
                     break;
                 }

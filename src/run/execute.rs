@@ -17,20 +17,43 @@ impl Machine {
     /// Runs the firing that has just begun, and all that it sets off.
     #[inline(always)]
     pub(super) fn execute(&mut self, story: &Loaded, host: &mut dyn Host, entry: Pc) -> Result<(), Halt> {
+        self.execute_from(story, host, Frame { pc: entry, base: 0 })
+    }
+
+    #[inline(always)]
+    pub(super) fn execute_from(&mut self, story: &Loaded, host: &mut dyn Host, from: Frame) -> Result<(), Halt> {
         let mut registers = std::mem::take(&mut self.registers);
-        let mut from = Frame { pc: entry, base: 0 };
-        let result = loop {
-            let Some((trap, at)) = self.interpret(story, host, &mut registers, from) else { break Ok(()) };
-            match self.recover(trap) {
-                Some(resume) => from = resume,
-                None => break Err(self.halt(story, trap, at, &registers)),
-            }
-        };
+        let trapped = self.interpret(story, host, &mut registers, from);
         self.registers = registers;
+        let result = trapped.map_or(Ok(()), |trapped| self.meet_trap(story, host, trapped));
         if let Some(profile) = &mut self.profile {
             profile.switch(&self.store, None);
         }
         result
+    }
+
+    #[cold]
+    fn meet_trap(
+        &mut self,
+        story: &Loaded,
+        host: &mut dyn Host,
+        (mut trap, mut at): (Trap, Frame),
+    ) -> Result<(), Halt> {
+        loop {
+            let from = match matches!(trap, Trap::Paused).then(|| self.after_pause(story, at)) {
+                Some((next, true)) => {
+                    self.park(next);
+                    return Err(Halt::Cancelled);
+                }
+                Some((next, false)) => next,
+                None => self.recover(trap).ok_or_else(|| self.halt(story, trap, at, &self.registers))?,
+            };
+            let mut registers = std::mem::take(&mut self.registers);
+            let trapped = self.interpret(story, host, &mut registers, from);
+            self.registers = registers;
+            let Some(next) = trapped else { return Ok(()) };
+            (trap, at) = next;
+        }
     }
 
     /// Gives the fault that ended it, if any, and the place just past the instruction at fault.
@@ -96,7 +119,8 @@ impl Machine {
                 }
             };
         }
-        // Spends a step. Only here are limits checked, the host polled and temporary values freed.
+        // Spends a step. Only here are limits checked, the host polled and temporary values freed. An instruction that
+        // does more before this must tell `after_pause` where to go on.
         macro_rules! step {
             () => {{
                 self.meter.fuel -= 1;
@@ -424,6 +448,10 @@ impl Machine {
                 }
                 Op::Record { template } => sure!(self.record(story, host, template, frame)),
                 Op::Debug { text } => self.debug(host, r!(text)),
+                Op::Ask { to, function, args } => {
+                    r!(to) = sure!(self.ask(story, host, function, &frame[args as usize..])).into();
+                }
+                Op::Answer { to } => r!(to) = self.asking.value,
 
                 Op::DrawPlain { to, pool, counter, values } => r!(to) = self.draw_plain(story, pool, counter, values),
                 Op::DrawBegin { pool, counter, fix } => self.begin_draw(story, pool, counter, fix),

@@ -11,7 +11,7 @@ use crate::program::{RuleKind, Type, TypeId};
 use crate::words::{self, DrawError, PoolId};
 use crate::world::table::{Row, Table};
 
-/// The unit of a draw that the host asks for.
+/// The unit of what is no rule: a probe, the test of a fate, or a host's edit.
 pub(super) const NO_UNIT: UnitId = UnitId::MAX;
 /// The most links of a chain, and the most entities, that a report shows.
 const SHOWN: usize = 8;
@@ -31,7 +31,11 @@ pub(crate) enum Trap {
     /// A host's text is no value of this type.
     Unreadable(Type),
     Limit(Limit),
+    /// What the host gave for a function does not fit.
+    Answer,
     Cancelled,
+    /// The slice is over.
+    Paused,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +114,11 @@ impl Trap {
                 let (message, help) = limit.describe(story);
                 error("limit", &message).help(help)
             }
-            Trap::Cancelled => error("cancelled", "the run was cancelled"),
+            Trap::Answer => Diagnostic {
+                label: shown.map(str::to_owned),
+                ..error("bad-answer", "the game's answer does not fit this function").help("mend the game, or the type")
+            },
+            Trap::Cancelled | Trap::Paused => error("cancelled", "the run was cancelled"),
         }
     }
 }
@@ -234,6 +242,7 @@ impl Machine {
     pub(super) fn halt(&self, story: &Loaded, trap: Trap, at: Frame, registers: &[u64]) -> Halt {
         let shown = match (trap, story.code.ops[at.pc as usize - 1]) {
             (Trap::Cancelled, _) => return Halt::Cancelled,
+            (Trap::Answer, _) => Some(&*self.asking.complaint),
             (_, Op::Fail { shown: Some(text) }) => Some(self.str(registers[(at.base + text) as usize])),
             _ => None,
         };
@@ -293,6 +302,7 @@ impl Machine {
         match rules.get(unit as usize) {
             Some(rule) if matches!(rule.kind, RuleKind::Trigger(_)) => format!("trigger `{}`", rule.name),
             Some(rule) => format!("event `{}`", rule.name),
+            None if unit == NO_UNIT => "the host's edit".into(),
             None => {
                 let root = self.callers.first().map_or(&self.firing, |caller| &caller.firing);
                 let written_in = &story.program.routines[story.code.units[unit as usize].routine.index()].name;

@@ -3,7 +3,7 @@
 use super::Machine;
 use super::fault::Trap;
 use crate::compile::Loaded;
-use crate::program::{DataRow, PropId, Stance, Type};
+use crate::program::{DataRow, PropId, Stance, Type, TypeId};
 use crate::world::table::Row;
 
 impl Machine {
@@ -33,7 +33,7 @@ impl Machine {
                 self.import_value(story, prop, row, other.into());
             }
         }
-        new.into_iter().try_for_each(|at| self.check_key(story, &data.rows[at], self.imported[at]))
+        new.into_iter().try_for_each(|at| self.check_key(story, data.rows[at].ty, self.imported[at]))
     }
 
     /// All but the references.
@@ -65,10 +65,10 @@ impl Machine {
         }
     }
 
-    /// A resumed world may have given a new row's key to another entity.
-    fn check_key(&mut self, story: &Loaded, from: &DataRow, row: Row) -> Result<(), Trap> {
-        let props = story.program.schema.types[from.ty.index()].key.iter();
+    /// Sees that no older entity has the key of a new one.
+    pub(super) fn check_key(&mut self, story: &Loaded, ty: TypeId, row: Row) -> Result<(), Trap> {
+        let props = story.program.schema.types[ty.index()].key.iter();
         let key = Vec::from_iter(props.map(|&prop| self.store.get(row, story.blueprint.layout.column(prop))));
-        if key.is_empty() || self.keyed(story, from.ty, &key) == row { Ok(()) } else { Err(Trap::Taken(from.ty)) }
+        if key.is_empty() || self.keyed(story, ty, &key) == row { Ok(()) } else { Err(Trap::Taken(ty)) }
     }
 }

@@ -7,6 +7,7 @@ use crate::compile::Loaded;
 use crate::compile::code::{Capture, UnitId};
 use crate::program::{PropId, RuleId, TypeId};
 use crate::words::{Kept, Rng, Text};
+use crate::world::forget::Cut;
 use crate::world::ledger::Offset;
 use crate::world::prose::{INLINE, hold_inline, print_inline, words_after};
 use crate::world::table::Row;
@@ -158,6 +159,24 @@ impl Machine {
             let key = if has_new_luck { self.seed.fork(block.key).key() } else { block.key };
             self.enqueue(block, cause(block.cause), self.days.resumed_key(key, block.day));
         }
+    }
+
+    /// Drops the start of the history, between two years. Gives the end of what takes its place.
+    pub(crate) fn forget(&mut self, story: &Loaded, cut: &Cut) -> Offset {
+        let shift = self.store.forget(&story.program.schema, &story.blueprint, cut);
+        for (year, words) in std::mem::take(&mut self.agenda).waiting() {
+            let mut rest = &words[..];
+            while !rest.is_empty() {
+                let block = read_pending(story, year, &mut rest);
+                self.enqueue(&block, shift.moved(block.cause), block.key);
+            }
+        }
+        let tolls = self.fates.iter_mut().flat_map(|fate| fate.standing.tolls.values_mut());
+        tolls.for_each(|toll| toll.years.retain(|&(year, _)| year > cut.year));
+        // Nothing can be replayed any more.
+        self.asking.answers = Default::default();
+        self.sweep_texts(story);
+        shift.start
     }
 
     /// Puts a block on the agenda, with this cause and this luck.

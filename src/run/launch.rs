@@ -27,6 +27,18 @@ pub(super) enum Occasion {
     Call(u32),
 }
 
+/// The tries at a firing whose cascade may be undone.
+pub(super) struct Trial {
+    pub root: Firing,
+    pub key: Rng,
+    pub why: Occasion,
+    /// How many have been undone.
+    pub tries: u64,
+    /// For a `@start` event, the entities of data files before it.
+    pub imported: Option<Vec<Row>>,
+    pub was_paused: bool,
+}
+
 impl Machine {
     /// From here on a cascade that faults is undone and reported, or ends the run.
     pub(crate) fn survive_faults(&mut self, survives: bool) {
@@ -69,14 +81,32 @@ impl Machine {
         let root = self.firing;
         self.keep_arguments(story);
         let imported = (why == Occasion::Start).then(|| self.imported.clone());
-        let mut is_armed = !self.review_fates(story, host, why != Occasion::Start)?;
-        let (mut tries, mut luck) = (0, key);
-        let fate = loop {
-            if !std::mem::take(&mut is_armed) {
-                self.arm(&root);
+        if self.review_fates(story, host, why != Occasion::Start)? {
+            self.arm(&root);
+        }
+        self.begin_undoable();
+        let ran = self.set_off(story, host, key, why);
+        self.judge(story, host, Trial { root, key, why, tries: 0, imported, was_paused: false }, ran)
+    }
+
+    /// Lets the try that has run stand, or undoes it and makes the next.
+    #[inline]
+    pub(super) fn judge(
+        &mut self,
+        story: &Loaded,
+        host: &mut dyn Host,
+        mut trial: Trial,
+        mut ran: Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let why = trial.why;
+        let (fate, luck) = loop {
+            let verdict = ran.and_then(|()| self.broken_fate(story, host));
+            if self.slice.is_paused() {
+                self.slice.trial = Some(trial);
+                return Err(Halt::Cancelled);
             }
-            self.begin_undoable();
-            let broken = match self.set_off(story, host, luck, why).and_then(|()| self.broken_fate(story, host)) {
+            self.slice.took_back |= trial.was_paused && verdict != Ok(None);
+            let broken = match verdict {
                 Ok(None) => {
                     self.accept_fates(why != Occasion::Start);
                     return self.let_stand(story, host);
@@ -85,14 +115,18 @@ impl Machine {
                 Err(halt) => return self.meet_fault(story, host, halt, why),
             };
             self.undo(story, host);
-            imported.iter().for_each(|rows| self.imported.clone_from(rows));
-            self.count_undone(story, broken, root.rule, why);
-            tries += 1;
-            luck = key.fork(RETRY).fork(tries);
-            if tries == TRIES || matches!(why, Occasion::Call(_)) {
-                break broken;
+            trial.imported.iter().for_each(|rows| self.imported.clone_from(rows));
+            self.count_undone(story, broken, trial.root.rule, why);
+            trial.tries += 1;
+            let luck = trial.key.fork(RETRY).fork(trial.tries);
+            if trial.tries == TRIES || matches!(why, Occasion::Call(_)) {
+                break (broken, luck);
             }
+            self.arm(&trial.root);
+            self.begin_undoable();
+            ran = self.set_off(story, host, luck, why);
         };
+        let root = trial.root;
         match self.give_way(story, fate, root.rule, why) {
             Outcome::Nothing => {}
             Outcome::Warning(warning) => host.warning(&warning, &story.source),

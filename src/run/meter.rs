@@ -1,7 +1,7 @@
 //! Counting steps, and the checks that are made every few thousand of them.
 
 use super::fault::{Limit, Trap};
-use super::{Host, Machine};
+use super::{Halt, Host, Machine};
 use crate::compile::Loaded;
 use crate::world::ledger::Ledger;
 
@@ -26,17 +26,21 @@ pub(super) struct Meter {
     pub fuel: i64,
     /// The steps that the year has left besides `fuel`.
     reserve: i64,
+    /// Those two, with all the steps that have ever been spent.
+    granted: i64,
 }
 
 impl Meter {
     pub(super) fn new(steps: u64) -> Meter {
-        Meter { fuel: 0, reserve: steps.min(i64::MAX as u64 / 2) as i64 }
+        let reserve = steps.min(i64::MAX as u64 / 2) as i64;
+        Meter { fuel: 0, reserve, granted: reserve }
     }
 
     /// The fuel carries over, so that quiet years come to a checkpoint too.
     #[inline]
     pub(super) fn new_year(&mut self, steps: u64) {
         let all = Meter::new(steps).reserve;
+        self.granted = self.spent() + all;
         self.fuel = self.fuel.min(all);
         self.reserve = all - self.fuel;
     }
@@ -48,6 +52,17 @@ impl Meter {
 
     pub(super) fn left(&self) -> u64 {
         (self.reserve + self.fuel).max(0) as u64
+    }
+
+    #[inline]
+    pub(super) fn spent(&self) -> i64 {
+        self.granted - (self.reserve + self.fuel)
+    }
+
+    /// Makes a checkpoint due within so many steps.
+    pub(super) fn limit(&mut self, steps: i64) {
+        let spare = (self.fuel - steps).max(0);
+        (self.fuel, self.reserve) = (self.fuel - spare, self.reserve + spare);
     }
 
     /// Makes a checkpoint due.
@@ -77,6 +92,15 @@ impl Machine {
         if self.bytes(live.len()) > story.limits.memory_bytes.min(Ledger::MOST_BYTES) {
             return Err(Trap::Limit(Limit::Memory));
         }
-        if host.poll(self.years - self.years_before).is_break() { Err(Trap::Cancelled) } else { Ok(()) }
+        self.heed(host.poll(self.years - self.years_before).is_break())
+    }
+
+    /// Makes any checkpoint that is due, outside the evaluator. A pause waits.
+    #[inline(always)]
+    pub(super) fn check_between(&mut self, story: &Loaded, host: &mut dyn Host) -> Result<(), Halt> {
+        match (self.meter.fuel < 0).then(|| self.checkpoint(story, host, &[])) {
+            None | Some(Ok(()) | Err(Trap::Paused)) => Ok(()),
+            Some(Err(trap)) => Err(self.halt_between(story, trap)),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The evaluator: runs a compiled story on a store, year by year.
 
 mod agenda;
+mod answers;
 mod arithmetic;
 mod best;
 mod calendar;
@@ -11,9 +12,11 @@ mod counters;
 pub(crate) mod coverage;
 mod days;
 mod draws;
+mod edits;
 mod execute;
 mod fates;
 mod fault;
+mod given;
 mod import;
 mod joins;
 mod keys;
@@ -33,6 +36,7 @@ mod probes;
 pub(crate) mod profile;
 mod search;
 mod sightings;
+mod slices;
 mod temps;
 mod texts;
 mod timetable;
@@ -46,17 +50,20 @@ use crate::compile::Loaded;
 use crate::compile::code::UnitId;
 use crate::compile::op::{Pc, REGISTERS, Stream};
 use crate::diagnostic::Diagnostic;
-use crate::handles::Record;
+use crate::handles::{Record, Value};
 use crate::program::{RuleId, RuleKind};
 use crate::source::Source;
 use crate::words::{self, Drawer, Rng, Text};
 use crate::world::Store;
 use crate::world::ledger::Offset;
 use crate::world::table::Row;
+pub(crate) use answers::Answers;
 pub(crate) use days::Run;
 pub(crate) use draws::begin_request;
+pub(crate) use edits::Cells;
 pub(crate) use fates::Standing;
 pub(crate) use fault::{Limit, Trap};
+pub(crate) use given::{Unfit, is_value, loose};
 pub(crate) use lasting::{Captured, Lasting, Pending, Rows, Values};
 pub(crate) use meter::cost::TABLE_EXPANSION;
 pub(crate) use probes::{Loose, Seen};
@@ -83,11 +90,48 @@ pub trait Host {
     fn poll(&mut self, _years_done: u64) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
+
+    /// Gives the result of a `@host` function, or `None` to let its body serve. A method goes by `Type.name`, and `$self` is
+    /// its first argument. If the function has no result, any value stands for having done its work. One that does not fit
+    /// is a fault.
+    fn answer<'a>(&'a mut self, _function: &str, _arguments: &[Value<'a>]) -> Option<Value<'a>> {
+        None
+    }
 }
 
 impl Host for () {}
 
-/// Why a run ended early. The world can still be read, but runs no further.
+/// Two hosts as one, such as a [`Batch`](crate::Batch) and a game that answers. Both hear all, either may cancel, and the
+/// first is asked first.
+impl<A: Host + ?Sized, B: Host + ?Sized> Host for (&mut A, &mut B) {
+    fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
+        let first = self.0.record(record);
+        self.1.record(record)?;
+        first
+    }
+
+    fn debug(&mut self, text: &str) {
+        self.0.debug(text);
+        self.1.debug(text);
+    }
+
+    fn warning(&mut self, warning: &Diagnostic, source: &Source) {
+        self.0.warning(warning, source);
+        self.1.warning(warning, source);
+    }
+
+    fn poll(&mut self, years_done: u64) -> ControlFlow<()> {
+        self.0.poll(years_done)?;
+        self.1.poll(years_done)
+    }
+
+    fn answer<'a>(&'a mut self, function: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
+        self.0.answer(function, arguments).or_else(|| self.1.answer(function, arguments))
+    }
+}
+
+/// Why a run ended early. The world can still be read, but runs no further, unless only a [slice](crate::World::run_slice)
+/// was cancelled.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Halt {
     /// The story did something that has no meaning, or passed a limit.
@@ -184,6 +228,8 @@ pub(crate) struct Machine {
     pub imported: Vec<Row>,
     /// One for each of the story's.
     pub fates: Vec<fates::Fate>,
+    pub asking: answers::Asking,
+    slice: slices::Slice,
 
     /// Whether any cascade on the calendar may have to be undone.
     is_wary: bool,
@@ -254,6 +300,8 @@ impl Machine {
             named: named::Named::new(story),
             imported: vec![],
             fates: vec![fates::Fate::default(); code.fates.len()],
+            asking: answers::Asking::default(),
+            slice: slices::Slice::default(),
             is_wary: !code.fates.is_empty(),
             undo: undo::Undo::default(),
             arguments: vec![],
@@ -315,6 +363,7 @@ impl Machine {
                 + self.days.bytes()
                 + self.marks.bytes()
                 + self.undo.bytes()
+                + self.asking.bytes()
                 + self.finder.bytes()
                 + self.ways.bytes()
                 + self.keys.bytes()) as u64

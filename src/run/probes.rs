@@ -62,6 +62,10 @@ impl Chunks {
     pub(super) fn clear(&mut self) {
         self.all.clear();
     }
+
+    pub(super) fn forget_memos(&mut self) {
+        self.all.values_mut().for_each(|chunk| chunk.memos.forget());
+    }
 }
 
 /// A probe's code, with the parts of a machine that are laid out for one piece of code.
@@ -110,15 +114,23 @@ impl Machine {
         (given, arguments): (&[(Local, Row)], &[Loose]),
         host: &mut dyn Host,
     ) -> Result<Seen, Halt> {
-        let own = std::mem::replace(&mut self.drawer, drawer(story, self.first_seed));
-        let seen = self.probe(story, probe, host, |machine| {
+        let prepare = |machine: &mut Machine| {
             let key = machine.first_seed.fork(LOOK);
             machine.firing.key = given.iter().fold(key, |key, &(_, row)| key.fork(row.into()));
             given.iter().for_each(|&(local, row)| machine.registers[local.index()] = row.into());
             machine.pass_arguments(arguments);
-        });
+        };
+        self.aside(story, |machine| machine.probe(story, probe, host, prepare))
+    }
+
+    /// Does some work with tables from which nothing has been drawn, and logs none of the host's answers.
+    pub(crate) fn aside<T>(&mut self, story: &Loaded, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let (own, asked) =
+            (std::mem::replace(&mut self.drawer, drawer(story, self.first_seed)), self.asking.bookmark());
+        let done = work(self);
         self.drawer = own;
-        seen
+        self.asking.go_back(asked);
+        done
     }
 
     /// Runs the probe of a host's draw, from what the world's tables have left. `request` is as for

@@ -102,6 +102,7 @@ impl Machine {
             self.keys.forget_newcomers(story, &self.store);
             // Their versions count entities, and that count goes back.
             self.memos.forget();
+            self.chunks.forget_memos();
             self.ways = Default::default();
         }
         self.store.roll_back(&story.blueprint.layout);

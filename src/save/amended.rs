@@ -125,8 +125,8 @@ impl Contents {
             }
         }
         if last.amendments.is_empty() {
-            let (dropped, deeds, log) = Default::default();
-            self.epochs.push(Epoch { dropped, deeds, log, ..last.clone() });
+            let (dropped, deeds, answers, log) = Default::default();
+            self.epochs.push(Epoch { dropped, deeds, answers, log, ..last.clone() });
         }
         let last = self.epochs.last_mut().expect("a save has an epoch");
         last.amendments.extend(amendments);

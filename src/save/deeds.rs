@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::format::Packed;
 use crate::compile::Loaded;
 use crate::program::value::{from_float, to_float};
 use crate::program::{RuleId, RuleKind, Type, YEAR_END};
@@ -30,6 +31,8 @@ pub(crate) enum Deed<A = Argument> {
         number: u64,
         with: Vec<(String, Variable)>,
     },
+    /// The host created entities or set properties, which `text` sums up. `cells` are as in `save/cells.rs`.
+    Edit { year: i64, day: u32, text: String, cells: Packed },
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -93,7 +96,7 @@ impl Deed {
     }
 
     pub(crate) fn when(&self) -> (i64, u32) {
-        let (Deed::Call { year, day, .. } | Deed::Draw { year, day, .. }) = self;
+        let (Deed::Call { year, day, .. } | Deed::Draw { year, day, .. } | Deed::Edit { year, day, .. }) = self;
         (*year, *day)
     }
 }

@@ -80,6 +80,7 @@ impl First {
                 Deed::Call { year, day, text, event, arguments: arguments.into_iter().map(argument).collect() }
             }
             Deed::Draw { year, day, table, number, with } => Deed::Draw { year, day, table, number, with },
+            Deed::Edit { year, day, text, cells } => Deed::Edit { year, day, text, cells },
         };
         let story = Written { edition: Edition::First, params, files: files.into_iter().map(file).collect() };
         let deeds = deeds.into_iter().map(deed).collect();

@@ -16,6 +16,7 @@ use super::files::Written;
 use super::log::Log;
 use super::shape::Shape;
 use crate::program::YEAR_END;
+use crate::run::Answers;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Contents {
@@ -28,6 +29,8 @@ pub(crate) struct Contents {
     pub first_seed: u64,
     /// None if not even the start has run.
     pub start: Option<Start>,
+    /// If it holds only the last years. The start's entries are then the firing that stands for the others.
+    pub forgotten: Option<Forgotten>,
     /// At least one, oldest first.
     pub epochs: Vec<Epoch>,
 }
@@ -38,6 +41,13 @@ pub(crate) struct Start {
     pub year: i64,
     /// How many entries of the log it made.
     pub entries: u32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Forgotten {
+    /// The last year that is gone.
+    pub year: i64,
+    pub records: u64,
 }
 
 /// A stretch of history under one story, with one seed and one value for each param.
@@ -51,6 +61,7 @@ pub(crate) struct Epoch {
     pub amendments: Vec<Amended>,
     pub shape: Shape,
     pub deeds: Vec<Deed>,
+    pub answers: Answers,
     pub log: Log,
     /// At its end.
     pub year: i64,
@@ -155,6 +166,11 @@ impl Contents {
             ensure(year <= epoch.year, "its years run backwards")?;
         }
         ensure(contents.last().state.is_some() == contents.start.is_some(), "it holds no world")?;
+        let is_past = |gone: Forgotten| {
+            let (first, start) = (&contents.epochs[0], contents.start.map_or(i64::MAX, |start| start.year));
+            (start..=first.year).contains(&gone.year) && gone.records <= first.records.min(u32::MAX as u64 / 2)
+        };
+        ensure(contents.forgotten.is_none_or(is_past), "it has forgotten what it never had")?;
         Ok(contents)
     }
 
@@ -164,6 +180,11 @@ impl Contents {
             epoch.story.fold(&before.story);
         }
         postcard::to_allocvec(&folded).expect("every length is known")
+    }
+
+    /// That of which it holds the earliest state, if it has started.
+    pub(crate) fn first_year(&self) -> Option<i64> {
+        self.forgotten.map(|gone| gone.year).or(self.start.map(|start| start.year))
     }
 
     pub(crate) fn last(&self) -> &Epoch {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::fit::Fit;
-use super::format::{Contents, Epoch, Packed, Start};
+use super::format::{Contents, Epoch, Forgotten, Packed, Start};
 use super::log::{self, Opening};
 use super::shape::{Ids, Shape};
 use super::state::{Bygones, State};
@@ -23,6 +23,8 @@ pub(crate) struct Journal {
     opening: Opening,
     /// Whether that epoch is the last of the save that the world came from.
     continues: bool,
+    /// The year of the start, and what has been forgotten, if this world has dropped that save's epochs for its last years.
+    cut: Option<(i64, Forgotten)>,
 }
 
 impl Journal {
@@ -41,6 +43,7 @@ impl Journal {
         self.continues = fit.is_same && self.seed == last.seed && last.amendments.is_empty();
         self.deeds = if self.continues { last.deeds.clone() } else { vec![] };
         self.draws.clone_from(&fit.draws);
+        machine.asking.answers = if self.continues { last.answers.clone() } else { Default::default() };
         if !machine.store.ledger.is_kept() {
             machine.resume(story, &fit.world, |_| 0);
             return Ok(0);
@@ -53,6 +56,18 @@ impl Journal {
             offset
         });
         Ok(read.start)
+    }
+
+    /// Whether the ledger can lose all before an offset. What an earlier story told cannot be saved as this one's.
+    pub(crate) fn may_forget(&self, offset: Offset) -> bool {
+        offset >= self.opening.offset
+    }
+
+    /// Notes that the ledger, which began with the year `first`, has lost all up to the end of another.
+    pub(crate) fn forget(&mut self, first: i64, year: i64, records: u64) {
+        self.deeds.retain(|deed| deed.when().0 > year);
+        self.opening = Opening::default();
+        self.cut = Some((self.cut.map_or(first, |(began, _)| began), Forgotten { year, records }));
     }
 
     /// `start` is the year and the end of the ledger when the start had run, if it has.
@@ -72,6 +87,7 @@ impl Journal {
         });
         let mut epochs = fit.map_or(vec![], |fit| fit.contents.epochs.clone());
         let so_far = epochs.pop_if(|_| self.continues);
+        epochs.retain(|_| self.cut.is_none());
         epochs.push(Epoch {
             story: written.clone(),
             seed: self.seed,
@@ -79,19 +95,25 @@ impl Journal {
             amendments: vec![],
             shape: Shape::new(&story.program.schema, ids, &numbers),
             deeds: self.deeds.clone(),
+            answers: machine.asking.answers.clone(),
             log,
             year: machine.year(),
             day: machine.day_reached(),
             records: machine.records,
             state,
         });
-        let own_start = || start.map(|(year, end)| Start { year, entries: entries.number(end) });
+        let saved = fit.and_then(|fit| fit.contents.start);
+        let own_start = |(year, end)| {
+            let year = saved.map(|start| start.year).or(self.cut.map(|(began, _)| began)).unwrap_or(year);
+            Start { year, entries: entries.number(end) }
+        };
         let mut contents = Contents {
             release: env!("CARGO_PKG_VERSION").into(),
             limits: limits::changed(story.limits),
             planned,
             first_seed,
-            start: fit.map_or_else(own_start, |fit| fit.contents.start),
+            start: saved.filter(|_| self.cut.is_none()).or_else(|| start.map(own_start)),
+            forgotten: self.cut.map(|(_, gone)| gone).or(fit.and_then(|fit| fit.contents.forgotten)),
             epochs,
         };
         contents.prune();

@@ -3,6 +3,7 @@
 mod amended;
 mod archive;
 mod blocks;
+mod cells;
 mod deeds;
 mod envelope;
 mod files;
@@ -62,7 +63,7 @@ pub(crate) enum Stored {
     Whole(Arc<Contents>),
 }
 
-/// Why a world was not saved, or a save not read. The code is `cannot-save`, `not-a-save`, `save-truncated`,
+/// Why a world was not saved, or a save not read. The code is `cannot-save`, `paused`, `not-a-save`, `save-truncated`,
 /// `save-damaged` or `save-newer`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SaveError(pub Box<Diagnostic>);

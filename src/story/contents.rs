@@ -3,7 +3,7 @@
 use super::Story;
 use crate::diagnostic::Span;
 use crate::handles::{EntityType, EnumType};
-use crate::program::{EnumId, TypeId};
+use crate::program::{EnumId, HOST_RULE, PAST_RULE, TypeId};
 use crate::syntax::ast::DefinitionKind;
 use crate::syntax::slice;
 use std::collections::BTreeSet;
@@ -40,7 +40,13 @@ impl Story {
 
     /// The names of its events and triggers, and those in the past of its save.
     pub fn rule_names(&self) -> BTreeSet<&str> {
-        self.0.code.heads.iter().map(|rule| rule.name.as_str()).collect()
+        let names = self.0.code.heads.iter().map(|rule| rule.name.as_str());
+        names.filter(|name| ![HOST_RULE, PAST_RULE].contains(name)).collect()
+    }
+
+    /// The names of its `@host` functions, as [`Host::answer`](crate::Host::answer) is given them.
+    pub fn host_functions(&self) -> BTreeSet<&str> {
+        self.0.program.hosted().map(|function| &*function.name).collect()
     }
 }
 

@@ -58,10 +58,10 @@ pub enum ImportError {
 /// Converts a Tracery grammar, given as JSON.
 ///
 /// ```
-/// let imported = moirai::import_tracery(r##"{"origin": "#pet.a#!", "pet": ["owl", "cat"]}"##)?;
+/// let imported = moirai::internal::import_tracery(r##"{"origin": "#pet.a#!", "pet": ["owl", "cat"]}"##)?;
 /// assert_eq!(imported.story, "table origin { '{pet|a}!' }\n\ntable pet { 'owl', 'cat' }\n");
 /// assert!(imported.warnings.is_empty());
-/// # Ok::<(), moirai::ImportError>(())
+/// # Ok::<(), moirai::internal::ImportError>(())
 /// ```
 pub fn import_tracery(json: &str) -> Result<Imported, ImportError> {
     let mut report = Report::default();

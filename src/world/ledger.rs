@@ -8,6 +8,8 @@
 //! | 0 | a change: 10 bits of property, 24 of row, 29 of value |
 //! | 1 | 3 bits of kind, a field of 28 bits and one of 32; some kinds have more words after them |
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::pages;
 use super::table::Row;
 use crate::program::{PropId, RuleId, Type, TypeId};
@@ -115,7 +117,7 @@ fn header(kind: Kind, small: u32, large: u32) -> u64 {
 /// A place within a year that a ledger can go back to.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bookmark {
-    end: Offset,
+    pub end: Offset,
     chunks: usize,
 }
 
@@ -126,8 +128,13 @@ pub(crate) struct Ledger {
     full: Vec<Vec<u64>>,
     /// The offset of the first word of each of `full`.
     starts: Vec<Offset>,
-    /// If not, a full chunk is written over.
+    /// If neither holds, a full chunk is written over.
     keep: bool,
+    pub(super) is_tapped: AtomicBool,
+    /// While a cascade is paused: where the firings begin that have led to nothing so far, and may be taken back.
+    pub idle: Option<Offset>,
+    /// How many records came before its first.
+    pub forgotten: u64,
     /// Where the last year's entry ends.
     year_end: Option<Offset>,
 }
@@ -137,7 +144,9 @@ impl Ledger {
     pub(crate) const MOST_BYTES: u64 = 31 << 30;
 
     pub(super) fn new(keep: bool) -> Ledger {
-        Ledger { chunk: Vec::with_capacity(FIRST_CHUNK), base: 0, full: vec![], starts: vec![], keep, year_end: None }
+        let (full, starts, is_tapped, idle, year_end) = Default::default();
+        let chunk = Vec::with_capacity(FIRST_CHUNK);
+        Ledger { chunk, base: 0, full, starts, keep, is_tapped, idle, forgotten: 0, year_end }
     }
 
     pub(crate) fn is_kept(&self) -> bool {
@@ -162,9 +171,9 @@ impl Ledger {
     fn turn(&mut self, words: usize) {
         let end = self.end();
         let start = std::mem::replace(&mut self.base, end);
-        if self.keep {
+        if self.keep || self.is_tapped.load(Ordering::Relaxed) {
             self.starts.push(start);
-            let capacity = (self.chunk.capacity() * 16).min(LARGEST_CHUNK).max(words);
+            let capacity = (self.chunk.capacity() * if self.keep { 16 } else { 1 }).min(LARGEST_CHUNK).max(words);
             self.full.push(std::mem::replace(&mut self.chunk, Vec::with_capacity(capacity)));
             pages::prefer_huge(&self.chunk);
         } else {
@@ -190,9 +199,50 @@ impl Ledger {
         self.chunk.extend([header, value]);
     }
 
-    /// The offset of the last entry if it is a year, which the next year will write over.
-    pub(crate) fn open_year(&self) -> Option<Offset> {
-        self.year_end.filter(|&end| end == self.end()).map(|end| end - 2)
+    /// The end of the entries that stay unless their cascade is undone.
+    pub(crate) fn firm_end(&self) -> Offset {
+        self.idle.unwrap_or(self.end())
+    }
+
+    /// The offset of the last year's entry if it ends there, and so may be written over by the next. Or else `end`.
+    pub(crate) fn before_year(&self, end: Offset) -> Offset {
+        if self.year_end == Some(end) { end.wrapping_sub(2) } else { end }
+    }
+
+    /// Whether it keeps no history, and yet holds chunks for its taps.
+    #[inline]
+    pub(crate) fn has_backlog(&self) -> bool {
+        !self.keep && !self.full.is_empty()
+    }
+
+    /// Drops those, once they have been read.
+    pub(super) fn release(&mut self, is_tapped: bool) {
+        *self.is_tapped.get_mut() = is_tapped;
+        if !self.keep {
+            self.full.clear();
+            self.starts.clear();
+        }
+    }
+
+    /// Adds the entries of a kept history from one on. `relink` gives what takes the place of a cause.
+    pub(super) fn append(&mut self, other: &Ledger, from: Offset, relink: impl Fn(Origin, Offset) -> Offset) {
+        for (chunk, &start) in other.full.iter().zip(&other.starts).chain([(&other.chunk, &other.base)]) {
+            let mut rest = chunk.get(from.saturating_sub(start) as usize..).unwrap_or_default();
+            while !rest.is_empty() {
+                let (entry, len) = decode(rest);
+                let linked = |origin, cause| u64::from(rest[0] as u32) | u64::from(relink(origin, cause)) << 32;
+                let first = match entry {
+                    Raw::Firing { origin, cause, .. } => linked(origin, cause),
+                    Raw::Resume(firing) => linked(Origin::Call, firing),
+                    _ => rest[0],
+                };
+                self.reserve(len);
+                self.chunk.push(first);
+                self.chunk.extend_from_slice(&rest[1..len]);
+                rest = &rest[len..];
+            }
+        }
+        self.year_end = (from < other.end() && other.year_end == Some(other.end())).then(|| self.end());
     }
 
     /// Keeps the next year from writing over the last.
@@ -224,7 +274,7 @@ impl Ledger {
     /// A kept history up to an entry.
     pub(crate) fn until(&self, end: Offset) -> Ledger {
         let words = self.full.iter().chain([&self.chunk]).flatten().take(end as usize);
-        Ledger { chunk: words.copied().collect(), ..Ledger::new(true) }
+        Ledger { chunk: words.copied().collect(), forgotten: self.forgotten, ..Ledger::new(true) }
     }
 
     /// Sets the clock. A year in which nothing happened leaves no entry.
@@ -330,6 +380,17 @@ impl Ledger {
         Entries { chunks, rest, offset }
     }
 
+    /// Those that it still holds from one on, kept or not. Offsets wrap round in a history that is not.
+    pub(super) fn since(&self, offset: Offset) -> impl Iterator<Item = (Offset, Raw<'_>)> {
+        let is_reached = |start: &Offset| self.end().wrapping_sub(*start) >= self.end().wrapping_sub(offset);
+        let reached = self.starts.partition_point(is_reached) + usize::from(is_reached(&self.base));
+        let mut chunks = self.full[reached.saturating_sub(1)..].iter().chain([&self.chunk]);
+        let start = *self.starts.get(reached.saturating_sub(1)).unwrap_or(&self.base);
+        let offset = if reached == 0 { start } else { offset };
+        let rest = chunks.next().and_then(|chunk| chunk.get(offset.wrapping_sub(start) as usize..)).unwrap_or_default();
+        Entries { chunks, rest, offset }
+    }
+
     /// The entry that starts at an offset of a kept history.
     #[inline]
     pub(crate) fn at(&self, offset: Offset) -> Raw<'_> {
@@ -337,7 +398,7 @@ impl Ledger {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        8 * if self.keep { u64::from(self.end()) } else { self.chunk.capacity() as u64 }
+        8 * if self.keep { u64::from(self.end()) } else { (self.chunk.capacity() * (1 + self.full.len())) as u64 }
     }
 }
 
@@ -357,7 +418,7 @@ impl<'a, C: Iterator<Item = &'a Vec<u64>>> Iterator for Entries<'a, C> {
             self.rest = self.chunks.next()?;
         }
         let ((entry, words), at) = (decode(self.rest), self.offset);
-        (self.rest, self.offset) = (&self.rest[words..], at + words as Offset);
+        (self.rest, self.offset) = (&self.rest[words..], at.wrapping_add(words as Offset));
         Some((at, entry))
     }
 }

@@ -1,6 +1,7 @@
 //! The state of a world: entities, sets, stored strings, indexes and the ledger. It knows no syntax.
 
 pub(crate) mod filter;
+pub(crate) mod forget;
 pub(crate) mod index;
 pub(crate) mod ledger;
 mod lists;
@@ -9,6 +10,7 @@ pub(crate) mod prose;
 pub(crate) mod sets;
 pub(crate) mod spot;
 pub(crate) mod table;
+pub(crate) mod taps;
 pub(crate) mod texts;
 mod undo;
 mod upkeep;
@@ -73,6 +75,7 @@ pub(crate) struct Store {
     awake: Vec<Awake>,
     sets: Vec<Sets>,
     journal: Journal,
+    taps: taps::Taps,
 }
 
 impl Store {
@@ -102,6 +105,7 @@ impl Store {
             awake: blueprint.stale_columns.iter().copied().map(Awake::new).collect(),
             sets,
             journal: Journal::default(),
+            taps: taps::Taps::default(),
         }
     }
 
@@ -268,6 +272,9 @@ impl Store {
     /// Forgets the strings that nothing holds. `held` covers those outside the store, and may hold other values too.
     pub(crate) fn sweep_texts(&mut self, schema: &Schema, blueprint: &Blueprint, held: impl Iterator<Item = u64>) {
         let mut used = vec![false; self.texts.id_count()];
+        // Every store of a story gives these the same ids.
+        let firsts = schema.types.iter().filter(|ty| ty.has_first).filter_map(|ty| self.texts.find(&ty.name));
+        firsts.for_each(|id| used[id as usize] = true);
         used[..blueprint.texts.id_count()].fill(true);
         let mut mark = |id: u64| {
             if id < used.len() as u64 {
@@ -275,6 +282,8 @@ impl Store {
             }
         };
         held.for_each(&mut mark);
+        self.for_logged_texts(&mut mark);
+        self.taps.for_texts(schema, |id| mark(*id));
         for (id, prop) in (0..).map(PropId).zip(&schema.props).filter(|(_, prop)| prop.ty == Type::Text) {
             for row in 1..=self.tables[prop.owner.index()].count() {
                 if prop.is_set {
@@ -293,6 +302,7 @@ impl Store {
 
     pub(crate) fn bytes(&self) -> u64 {
         let indexes: usize = self.indexes.iter().map(Index::bytes).sum();
-        (self.entity_bytes() + indexes + self.texts.bytes() + self.journal.bytes()) as u64 + self.ledger.bytes()
+        (self.entity_bytes() + indexes + self.texts.bytes() + self.journal.bytes() + self.taps.bytes()) as u64
+            + self.ledger.bytes()
     }
 }

@@ -4,7 +4,7 @@
 //! no count of writes ever stands for two states.
 
 use super::Store;
-use super::ledger::Bookmark;
+use super::ledger::{Bookmark, Offset};
 use super::sets::Sets;
 use super::table::{Layout, Row};
 use crate::program::{PropId, TypeId};
@@ -58,6 +58,11 @@ impl Store {
         while let Some(Membership { prop, row, .. }) = self.journal.memberships.pop() {
             self.sets[self.props[prop.index()].set as usize].compact(row);
         }
+    }
+
+    /// The first entry of the ledger that can be taken back.
+    pub(super) fn undoable_from(&self) -> Option<Offset> {
+        self.has_checkpoint().then_some(self.journal.ledger.end)
     }
 
     /// The entities that have been created since the checkpoint.

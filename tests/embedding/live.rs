@@ -87,10 +87,9 @@ fn a_watcher_tells_each_change_once_with_its_year_and_old_value() {
 
 #[test]
 fn a_watch_that_cannot_be_kept_is_refused() {
-    let refusal = |options, what| World::new(&port(), 0, options).watch(&[what]).err().unwrap().to_string();
-    assert!(refusal(UNKEPT, "Ship").contains("keeps no history"));
-    assert!(refusal(KEPT, "Boat").contains("its types are Time, Ship"));
-    assert!(refusal(KEPT, "Ship.sunk").contains("it has name, afloat"));
+    let refusal = |what| World::new(&port(), 0, KEPT).watch(&[what]).err().unwrap().to_string();
+    assert!(refusal("Boat").contains("its types are Time, Ship"));
+    assert!(refusal("Ship.sunk").contains("it has name, afloat"));
 }
 
 #[test]

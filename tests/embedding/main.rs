@@ -5,14 +5,17 @@ mod arguments;
 mod campaigns;
 mod days;
 mod edits;
+mod endless;
 mod first_edition;
 mod growing;
 mod hostile;
 mod live;
+mod own_data;
 mod prepared;
 mod recall;
 mod refusals;
 mod saves;
+mod slices;
 
 use moirai::{Batch, LoadOptions, Loader, Save, Source, Story, World, WorldOptions};
 

@@ -14,12 +14,12 @@ pub(super) struct Author<'a> {
 }
 
 impl<'a> Author<'a> {
-    /// There is none for a story that this release cannot load.
+    /// There is none for a host's edit, for forgotten years, or for a story that this release cannot load.
     pub(super) fn of(world: &'a History, firing: &Firing) -> Option<Author<'a>> {
         let story = &world.story;
         let Some(epoch) = story.0.code.heads[firing.rule_id.index()].epoch else {
             let program = &story.0.program;
-            return Some(Author { program, rule: &program.rules[firing.rule_id.index()], earlier: None });
+            return Some(Author { program, rule: program.rules.get(firing.rule_id.index())?, earlier: None });
         };
         let (earlier, span) = (story.earlier(epoch)?, story.0.code.heads[firing.rule_id.index()].span);
         let rule = earlier.program().rules.iter().find(|rule| earlier.span(rule.span) == span)?;

@@ -22,6 +22,8 @@ const MEMBERS_NAMED: usize = 20;
 fn doer(firing: &Firing) -> String {
     match firing.kind {
         RuleKind::Event if firing.rule == program::IMPORT_RULE => "the import of data files".into(),
+        RuleKind::Event if firing.rule == program::HOST_RULE => "the game".into(),
+        RuleKind::Event if firing.rule == program::PAST_RULE => "or before it, something".into(),
         RuleKind::Event => format!("the event `{}`", firing.rule),
         RuleKind::Trigger => format!("the trigger `{}`", firing.rule),
         RuleKind::Block => format!("a scheduled part of `{}`", firing.rule),
@@ -271,8 +273,14 @@ impl Teller<'_> {
     /// The end of a chain.
     fn root(&mut self, firing: &Firing) {
         let world = self.explanation.world;
+        if firing.rule == program::PAST_RULE {
+            return self.paragraph(format_args!("The history up to {} has been forgotten.", firing.year));
+        }
         if let Cause::Host(call) = firing.cause {
-            self.paragraph(format_args!("`{}` ran because it was called from outside the story.", firing.rule));
+            self.paragraph(match firing.rule {
+                program::HOST_RULE => "That was an edit from outside the story.".into(),
+                rule => format!("`{rule}` ran because it was called from outside the story."),
+            });
             return self.say(1, &world.calls()[call as usize]);
         }
         if firing.rule == program::IMPORT_RULE {

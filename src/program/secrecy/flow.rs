@@ -176,7 +176,7 @@ impl<'j, 'p> Flow<'j, 'p> {
             }
             Const(_) | Literal(_) | Convert(_) | Not(_) | Compare(..) | Binary(..) | Unary(..) | Random(..)
             | Chance(_) | Wording(..) | Contains(..) | Size(_) | Related(..) | Distance(..) | MakeLand | Fail(_)
-            | Debug(_) => {
+            | Debug(_) | Ask(..) | Answer => {
                 return (read | self.operands(e)).into();
             }
 

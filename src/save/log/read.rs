@@ -110,7 +110,9 @@ pub(in crate::save) fn read(reading: &Reading, store: &mut Store) -> Result<Read
     let Reading { contents, story, ids, .. } = *reading;
     let meaning = Meaning { ids, texts: vec![], counts: vec![0; ids.types.len()] };
     let read = Read { offsets: vec![], start: 0, opening: Opening::default(), counts: vec![] };
-    let (year, records, calls, firings, members, words) = Default::default();
+    let (year, calls, firings, members, words) = Default::default();
+    let records = contents.forgotten.map_or(0, |gone| gone.records);
+    store.ledger.forgotten = records;
     let mut reader = Reader { story, store, meaning, read, year, records, calls, firings, members, words };
     for (at, legend) in reading.legends.iter().enumerate() {
         reader.open();
@@ -146,7 +148,7 @@ impl Reader<'_> {
             *count = (*count).max(1);
         }
         self.meaning.texts = vec![0];
-        self.calls += deeds.iter().filter(|deed| matches!(deed, Deed::Call { .. })).count();
+        self.calls += deeds.iter().filter(|deed| !matches!(deed, Deed::Draw { .. })).count();
         self.read.offsets.reserve(ops.len().min(log.entries as usize));
         let (start, mut ops) = (contents.start.ok_or_else(|| SaveError::damaged("it has no start"))?, &ops[..]);
         let most_words = self.story.limits.memory_bytes.min(Ledger::MOST_BYTES) / 8;
@@ -154,8 +156,11 @@ impl Reader<'_> {
             let op: u32 = take(&mut ops)?;
             if op == op::YEAR {
                 let (now, is_started) = (take(&mut part.values)?, self.read.offsets.len() >= start.entries as usize);
-                let floor =
-                    self.year.filter(|_| self.read.offsets.len() > start.entries as usize).unwrap_or(start.year);
+                let floor = self
+                    .year
+                    .filter(|_| self.read.offsets.len() > start.entries as usize)
+                    .or(contents.first_year())
+                    .unwrap_or(start.year);
                 ensure(!is_started || (floor..=*year).contains(&now), "its years run backwards")?;
                 self.set_year(now);
                 continue;

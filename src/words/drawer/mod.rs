@@ -339,6 +339,10 @@ impl Drawer {
         }
     }
 
+    pub(crate) fn is_looking(&self) -> bool {
+        self.frames.iter().any(|frame| frame.role == Role::Look)
+    }
+
     /// Ends a look that is done, and tells whether it found nothing.
     pub(crate) fn end_look(&mut self) -> bool {
         let is_empty = self.top().phase == Phase::Empty;

@@ -61,6 +61,26 @@ fn the_planner_gives_the_history_of_a_plain_scan() {
     assert!(whole * 4 >= count * 3, "too many stories fault, and so test little");
 }
 
+/// So a pause may fall within any kind of query, and a host may ask its own there.
+#[test]
+fn slices_give_the_history_of_one_run() {
+    let (first, count) = (setting("ORACLE_FIRST", 0), setting("ORACLE_STORIES", 400) / 10);
+    for seed in first..first + count {
+        let options = LoadOptions { examine_picks: seed.is_multiple_of(5), ..LoadOptions::default() };
+        let (story, (whole, fault)) =
+            (load_with(&stories::story(seed), &options), history(&stories::story(seed), seed, &options));
+        let (mut world, query) =
+            (World::new(&story, seed, KEEP), story.query("count Person $p: (id % 3 = 1)").unwrap());
+        world.queue_years(stories::YEARS);
+        let mut slices = (0..).map(|at: u64| {
+            _ = at.is_multiple_of(16).then(|| world.ask(&query, &mut ()).unwrap());
+            world.run_slice(at * (seed + 1) % 61, &mut ())
+        });
+        let sliced_fault = slices.find(|it| *it != Ok(false)).unwrap().err().map(|halt| explain(&story, &halt));
+        assert_eq!((difference(&whole, &ledger(&world)), sliced_fault), (None, fault), "seed {seed}");
+    }
+}
+
 /// A cascade that asks every question and makes many changes is undone, by a fate or for a fault.
 #[test]
 fn what_is_undone_leaves_no_trace() {

@@ -6,12 +6,12 @@
  *
  * Text is UTF-8.
  *
- * Ownership. You own each MoiraiStory, MoiraiWorld, MoiraiSave and MoiraiCancel, and free them in any order with their
- * own functions. Nothing else is yours to free. What you pass in is not used once the call has returned. What a
- * moirai_world_ function gives out belongs to that world, and lasts until the same function is called on it again or
- * the world is freed.
+ * Ownership. You own each MoiraiStory, MoiraiWorld, MoiraiPrepared, MoiraiSave and MoiraiCancel, and free them in any
+ * order with their own functions. Nothing else is yours to free. What you pass in is not used once the call has
+ * returned. What a moirai_world_ function gives out belongs to that world, and lasts until the same function is called
+ * on it again or the world is freed.
  *
- * Threads. A story and a cancel switch may be shared. A world serves one call at a time, on any thread.
+ * Threads. All but a world may be shared. A world serves one call at a time, on any thread.
  */
 
 #ifndef MOIRAI_H
@@ -30,7 +30,7 @@ typedef enum MoiraiStatus {
     MOIRAI_STATUS_REFUSED,
     // A fault of the story has stopped the world for good. It can still be read.
     MOIRAI_STATUS_FAULT,
-    // The world was cancelled, and has stopped for good. It can still be read.
+    // The world was cancelled. It can still be read, but has stopped for good unless that was in a slice.
     MOIRAI_STATUS_CANCELLED,
     // A bug in Moirai. The world that it happened in can only be freed.
     MOIRAI_STATUS_PANIC,
@@ -89,6 +89,9 @@ typedef struct MoiraiCancel MoiraiCancel;
 
 // The answer to an `import`.
 typedef struct MoiraiFile MoiraiFile;
+
+// A call, a query or a draw that is ready for any world of its story. Threads may share it.
+typedef struct MoiraiPrepared MoiraiPrepared;
 
 // A story that is ready to run.
 typedef struct MoiraiStory MoiraiStory;
@@ -158,6 +161,14 @@ typedef struct MoiraiValue {
     size_t count;
 } MoiraiValue;
 
+// Gives the result of a `@host` function in `answer`, which starts as null, or returns false to let its body serve. The
+// `arguments` last until it returns, but the `text` of an entity as long as the world. Any text in the answer must last until just after. It is called on the thread
+// that runs the world, cannot use that world, and must return normally.
+typedef bool (*MoiraiFunction)(void *context,
+                               const struct MoiraiValue *arguments,
+                               size_t count,
+                               struct MoiraiValue *answer);
+
 // An entity, such as `Person:12`.
 typedef struct MoiraiEntity {
     struct MoiraiText type_name;
@@ -165,15 +176,14 @@ typedef struct MoiraiEntity {
     uint32_t id;
 } MoiraiEntity;
 
-// Something that has happened to a watched type or property.
-typedef struct MoiraiChange {
-    enum MoiraiEdit edit;
-    int64_t year;
-    struct MoiraiEntity entity;
-    struct MoiraiText property;
-    struct MoiraiValue before;
-    struct MoiraiValue after;
-} MoiraiChange;
+// What a call or an edit did.
+typedef struct MoiraiCalled {
+    // False if the event stopped, at a `pick` with no match and no `else` or at a write through `null`.
+    bool completed;
+    // With all that it set off: by type, and oldest first within one. Each `type_name` lasts as long as the world.
+    const struct MoiraiEntity *created;
+    size_t created_count;
+} MoiraiCalled;
 
 // What the records from one place in the story share. It lasts as long as the world.
 typedef struct MoiraiOrigin {
@@ -217,6 +227,41 @@ typedef struct MoiraiBatch {
     const struct MoiraiText *logs;
     size_t log_count;
 } MoiraiBatch;
+
+// One firing in a chain of causes.
+typedef struct MoiraiCause {
+    int64_t year;
+    // Its event or trigger, or for a schedule block the one that scheduled it.
+    struct MoiraiText rule;
+} MoiraiCause;
+
+// Why a record was made. It tells secrets too.
+typedef struct MoiraiWhy {
+    // As `moirai why` prints it.
+    struct MoiraiText text;
+    // The firing that made it, then the one that led to that, and so on.
+    const struct MoiraiCause *causes;
+    size_t count;
+} MoiraiWhy;
+
+// Something that has happened to a watched type or property.
+typedef struct MoiraiChange {
+    enum MoiraiEdit edit;
+    int64_t year;
+    struct MoiraiEntity entity;
+    struct MoiraiText property;
+    struct MoiraiValue before;
+    struct MoiraiValue after;
+} MoiraiChange;
+
+// One argument of the event that wrote a record. It may be secret even where the record is not.
+typedef struct MoiraiArgument {
+    // The record's place in its batch.
+    size_t record;
+    // The parameter's, without `$`. It lasts as long as the world, as does the `text` of an entity.
+    struct MoiraiText name;
+    struct MoiraiValue value;
+} MoiraiArgument;
 
 // Finds what `import 'path'` means in the file named `importer`, and gives it to `moirai_file_provide`, or else gives
 // the reason to `moirai_file_refuse`. It is called during the load, on the same thread, and must return normally.
@@ -312,6 +357,92 @@ enum MoiraiStatus moirai_world_dates(struct MoiraiWorld *world, const struct Moi
 // next one fails.
 const struct MoiraiReport *moirai_last_error(void);
 
+// Supplies the `@host` function of that name from now on, or with NULL no longer. A method goes by `Type.name`, and
+// `$self` is its first argument. `context` must last as long as the function is supplied.
+enum MoiraiStatus moirai_world_supply(struct MoiraiWorld *world,
+                                      const char *name,
+                                      MoiraiFunction function,
+                                      void *context);
+
+// Creates `count` entities of a type. `values` has one for each of `properties` for the first entity, then for the
+// second, and so on. They are as for `moirai_world_call_with`, and a set takes a list. It is one firing in the history,
+// after which the triggers run. One that faults or breaks a fate is undone, and refused.
+enum MoiraiStatus moirai_world_create(struct MoiraiWorld *world,
+                                      const char *type_name,
+                                      size_t count,
+                                      const char *const *properties,
+                                      size_t property_count,
+                                      const struct MoiraiValue *values,
+                                      struct MoiraiCalled *called);
+
+// Sets properties of `count` entities of one type, as `moirai_world_create` does. A set gets just the members given.
+enum MoiraiStatus moirai_world_set(struct MoiraiWorld *world,
+                                   const char *type_name,
+                                   const uint32_t *ids,
+                                   size_t count,
+                                   const char *const *properties,
+                                   size_t property_count,
+                                   const struct MoiraiValue *values,
+                                   struct MoiraiCalled *called);
+
+// The records in which an entity takes part, if the history is kept. They take the place of those that were last taken,
+// and the unread ones go on gathering.
+enum MoiraiStatus moirai_world_records_of(struct MoiraiWorld *world,
+                                          const char *type_name,
+                                          uint32_t id,
+                                          struct MoiraiBatch *batch);
+
+// Why the record with this id was made, if the history holds it. A chain of more than `most_steps` loses its middle.
+enum MoiraiStatus moirai_world_why(struct MoiraiWorld *world,
+                                   uint64_t record,
+                                   size_t most_steps,
+                                   struct MoiraiWhy *why);
+
+// Prepares calls of an event, for `moirai_world_call_with`.
+enum MoiraiStatus moirai_story_prepare_call(const struct MoiraiStory *story,
+                                            const char *event,
+                                            struct MoiraiPrepared **prepared);
+
+// Prepares a query, for `moirai_world_ask_with`. Each of `variables` is a name and a type, as in `home=Town`.
+enum MoiraiStatus moirai_story_prepare_query(const struct MoiraiStory *story,
+                                             const char *query,
+                                             const char *const *variables,
+                                             size_t variable_count,
+                                             struct MoiraiPrepared **prepared);
+
+// Prepares draws from a table, for `moirai_world_draw_with`. The `variables` are as for a query.
+enum MoiraiStatus moirai_story_prepare_draw(const struct MoiraiStory *story,
+                                            const char *table,
+                                            const char *const *variables,
+                                            size_t variable_count,
+                                            struct MoiraiPrepared **prepared);
+
+// Frees what was prepared. It may be NULL.
+void moirai_prepared_free(struct MoiraiPrepared *prepared);
+
+// Runs a prepared event now. A value's text needs no NUL after it. Text stays text, whatever it holds, but that it
+// may name the value of an enum. A number serves for a float or a percentage.
+enum MoiraiStatus moirai_world_call_with(struct MoiraiWorld *world,
+                                         const struct MoiraiPrepared *prepared,
+                                         const struct MoiraiValue *values,
+                                         size_t count,
+                                         struct MoiraiCalled *called);
+
+// Answers a prepared query. The `values` are as for a call, and `value` may not be one of them. If the answer is an
+// entity, its `text` lasts as long as the world.
+enum MoiraiStatus moirai_world_ask_with(struct MoiraiWorld *world,
+                                        const struct MoiraiPrepared *prepared,
+                                        const struct MoiraiValue *values,
+                                        size_t count,
+                                        struct MoiraiValue *value);
+
+// Makes a prepared draw. The `values` are as for a call.
+enum MoiraiStatus moirai_world_draw_with(struct MoiraiWorld *world,
+                                         const struct MoiraiPrepared *prepared,
+                                         const struct MoiraiValue *values,
+                                         size_t count,
+                                         struct MoiraiText *text);
+
 // The year on the story's clock.
 enum MoiraiStatus moirai_world_year(struct MoiraiWorld *world, int64_t *year);
 
@@ -336,7 +467,7 @@ enum MoiraiStatus moirai_world_get(struct MoiraiWorld *world,
 enum MoiraiStatus moirai_world_query(struct MoiraiWorld *world, const char *query, struct MoiraiValue *value);
 
 // Watches these from now on, in place of what was watched. `Person` means that type's creations and all its
-// properties, and `Person.alive` one property. The world must keep its history.
+// properties, and `Person.alive` one property. Changes gather until they are taken.
 enum MoiraiStatus moirai_world_watch(struct MoiraiWorld *world, const char *const *what, size_t count);
 
 // Takes what has happened to the watched since the last time, in order.
@@ -344,6 +475,12 @@ enum MoiraiStatus moirai_world_changes(struct MoiraiWorld *world, const struct M
 
 // Takes the records that have been made since the last time. They gather until they are taken.
 enum MoiraiStatus moirai_world_records(struct MoiraiWorld *world, struct MoiraiBatch *batch);
+
+// The arguments of all the records that were last taken, in order, which last as long as they do. A record from a
+// trigger or a schedule block has none. Keep them from players.
+enum MoiraiStatus moirai_world_arguments(struct MoiraiWorld *world,
+                                         const struct MoiraiArgument **arguments,
+                                         size_t *count);
 
 // The world as a self-contained save. One that a fault or a cancel has stopped cannot be saved. One that has kept no
 // history first runs its years again, and keeps it from then on. If that fails, the world is as it was.
@@ -405,6 +542,37 @@ enum MoiraiStatus moirai_save_amend(const void *bytes,
 // Frees what `moirai_save_rewind` or `moirai_save_amend` gave, and zeroes it. It may be NULL, or zeroed.
 void moirai_save_free(struct MoiraiSave *save);
 
+// Adds years to the time that `moirai_world_run_slice` is to run, after the start if that has not run yet. Until all
+// of it has, the world is paused.
+enum MoiraiStatus moirai_world_queue_years(struct MoiraiWorld *world, uint64_t years);
+
+// The same with days. It is refused if the story has no `@calendar`.
+enum MoiraiStatus moirai_world_queue_days(struct MoiraiWorld *world, uint64_t days);
+
+// Drops the queued time, but for the rest of the day that is under way, or with no calendar of the year.
+enum MoiraiStatus moirai_world_clear_queue(struct MoiraiWorld *world);
+
+// Runs the queued time for about so many steps, and tells whether all of it has run. The history does not depend on
+// the slicing. A cancel ends only this slice, and so do unread records that pass the limit on memory.
+enum MoiraiStatus moirai_world_run_slice(struct MoiraiWorld *world, uint64_t steps, bool *done);
+
+// Whether queued time is left to run. Such a world can be read and queried, and drawn from if that uses nothing up.
+// Calls, edits, watching anew and saving are refused, with the code `paused`.
+enum MoiraiStatus moirai_world_is_paused(struct MoiraiWorld *world, bool *paused);
+
+// Chooses whether a firing that faults is undone with all that it set off, and the year goes on. A fault in the start,
+// and the limits on steps and memory, still stop the world. A save does not hold this choice.
+enum MoiraiStatus moirai_world_survive_faults(struct MoiraiWorld *world, bool survives);
+
+// The warnings that came with the records that were last taken, and as errors the faults that the world survived.
+// Their texts are among that batch's logs too.
+enum MoiraiStatus moirai_world_warnings(struct MoiraiWorld *world, struct MoiraiReport *warnings);
+
+// From now on it keeps at least so many years of its history, and forgets older ones from time to time. `UINT64_MAX`
+// forgets no more. One that has kept no history first runs its years again. A save does not hold this choice, and
+// cannot be rewound once anything is forgotten.
+enum MoiraiStatus moirai_world_keep_years(struct MoiraiWorld *world, uint64_t years);
+
 // Checks and compiles a story, whose bytes are UTF-8, or UTF-16 with a byte order mark. Errors call it `name`.
 // `options` may be NULL.
 enum MoiraiStatus moirai_story_load(const char *name,
@@ -433,8 +601,8 @@ enum MoiraiStatus moirai_seed(const char *text, uint64_t *seed);
 // thread quotes again.
 enum MoiraiStatus moirai_quote(const char *text, struct MoiraiText *quoted);
 
-// A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it cannot
-// be watched, knows entities only by their present names, and is slow to save the first time. `cancel` may be NULL.
+// A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it knows
+// entities only by their present names, and is slow to save the first time. `cancel` may be NULL.
 enum MoiraiStatus moirai_world_new(const struct MoiraiStory *story,
                                    uint64_t seed,
                                    bool keep_history,
@@ -447,7 +615,7 @@ void moirai_world_free(struct MoiraiWorld *world);
 // Runs the start if it has not run yet, and then that many years. After a fault the records up to it can be read.
 enum MoiraiStatus moirai_world_run(struct MoiraiWorld *world, uint64_t years);
 
-// Runs an event now, given as `event(arguments)`: `slay(Person:12, 'a wolf')`.
+// Runs an event now, given as `event(arguments)`: `slay(Person:12, 'a wolf')`. One that faults is undone, and refused.
 enum MoiraiStatus moirai_world_call(struct MoiraiWorld *world, const char *call);
 
 // Draws from a table. Each of `variables` is `name=value` for its guards and holes, where a value is an entity if it
@@ -461,8 +629,11 @@ enum MoiraiStatus moirai_world_draw(struct MoiraiWorld *world,
 // A switch that is not yet set.
 enum MoiraiStatus moirai_cancel_new(struct MoiraiCancel **cancel);
 
-// Sets the switch for good. Its worlds stop within a few thousand steps, and do not run again.
+// Sets the switch. Its worlds stop within a few thousand steps, and do not run again unless that was in a slice.
 enum MoiraiStatus moirai_cancel_set(const struct MoiraiCancel *cancel);
+
+// Clears the switch, so that a world whose slice it has ended can go on.
+enum MoiraiStatus moirai_cancel_reset(const struct MoiraiCancel *cancel);
 
 // Frees a switch. It may be NULL.
 void moirai_cancel_free(struct MoiraiCancel *cancel);

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ffi::c_char;
 
-use moirai::{Diagnostic, Entity, Severity, Source, Value};
+use moirai::{Diagnostic, Entity, Severity, Source, Story, Value};
 
 /// Text with its length in bytes. A NUL follows it.
 #[repr(C)]
@@ -163,5 +163,31 @@ impl Arena {
         let (diagnostics, count) = self.array(converted);
         let text: String = all.iter().map(|it| it.render(source, false)).collect();
         MoiraiReport { text: self.text(&text), diagnostics, count }
+    }
+}
+
+/// The names of a story's types, which stay where they are.
+pub(crate) struct TypeNames {
+    pub all: Vec<MoiraiText>,
+    story: Story,
+    _held: Arena,
+}
+
+impl TypeNames {
+    pub(crate) fn new(story: &Story) -> TypeNames {
+        let mut held = Arena::default();
+        TypeNames { all: story.types().map(|ty| held.text(ty.name())).collect(), story: story.clone(), _held: held }
+    }
+
+    pub(crate) fn entity(&self, entity: &Entity) -> MoiraiEntity {
+        let ty = self.story.entity_type(entity.type_name()).expect("it is of this story");
+        MoiraiEntity { type_name: self.all[ty.index()], id: entity.id() }
+    }
+
+    /// All but an entity is held by the arena.
+    pub(crate) fn value(&self, value: &Value, arena: &mut Arena) -> MoiraiValue {
+        let Value::Entity(entity) = value else { return arena.value(value) };
+        let MoiraiEntity { type_name, id } = self.entity(entity);
+        MoiraiValue { kind: MoiraiKind::Entity, text: type_name, ..arena.value(&Value::Number(id.into())) }
     }
 }

@@ -18,7 +18,7 @@ pub enum MoiraiStatus {
     Refused,
     /// A fault of the story has stopped the world for good. It can still be read.
     Fault,
-    /// The world was cancelled, and has stopped for good. It can still be read.
+    /// The world was cancelled. It can still be read, but has stopped for good unless that was in a slice.
     Cancelled,
     /// A bug in Moirai. The world that it happened in can only be freed.
     Panic,
@@ -26,7 +26,7 @@ pub enum MoiraiStatus {
 
 pub(crate) struct Failure {
     pub status: MoiraiStatus,
-    error: Box<LoadError>,
+    pub error: Box<LoadError>,
 }
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;

@@ -1,14 +1,14 @@
 //! Calls, queries and draws that are checked once, and then given values.
 
-use std::ffi::{c_char, c_uint};
-use std::mem::MaybeUninit;
+use std::ffi::c_char;
 
-use moirai::{LoadError, PreparedCall, PreparedDraw, PreparedQuery, Story, Value, World};
+use moirai::{Called, LoadError, PreparedCall, PreparedDraw, PreparedQuery, Story};
 
-use crate::arguments::{array, free, handle, pairs, result, string};
-use crate::data::{MoiraiEntity, MoiraiKind, MoiraiText, MoiraiValue};
-use crate::guard::{Failure, MoiraiStatus, Outcome, guard};
+use crate::arguments::{free, handle, pairs, result, string};
+use crate::data::{Arena, MoiraiEntity, MoiraiText, MoiraiValue};
+use crate::guard::{Failure, MoiraiStatus, guard};
 use crate::story::MoiraiStory;
+use crate::values::list;
 use crate::world::{MoiraiWorld, State, lend, lock};
 
 /// A call, a query or a draw that is ready for any world of its story. Threads may share it.
@@ -18,7 +18,7 @@ pub enum MoiraiPrepared {
     Draw(PreparedDraw),
 }
 
-/// What a call did.
+/// What a call or an edit did.
 #[repr(C)]
 pub struct MoiraiCalled {
     /// False if the event stopped, at a `pick` with no match and no `else` or at a write through `null`.
@@ -26,6 +26,14 @@ pub struct MoiraiCalled {
     /// With all that it set off: by type, and oldest first within one. Each `type_name` lasts as long as the world.
     pub created: *const MoiraiEntity,
     pub created_count: usize,
+}
+
+impl MoiraiCalled {
+    pub(crate) fn new(done: &Called, state: &State, arena: &mut Arena) -> MoiraiCalled {
+        let created = done.created.iter().map(|it| state.records.type_names.entity(it)).collect();
+        let (created, created_count) = arena.array(created);
+        MoiraiCalled { completed: done.completed, created, created_count }
+    }
 }
 
 /// Each pointer is null or valid.
@@ -97,48 +105,6 @@ pub unsafe extern "C" fn moirai_prepared_free(prepared: *mut MoiraiPrepared) {
     unsafe { free(prepared) }
 }
 
-/// `given` is valid, but for its kind, which C may have set to any number.
-unsafe fn value<'a>(world: &World, given: &'a MaybeUninit<MoiraiValue>) -> Outcome<Value<'a>> {
-    // SAFETY: the kind is the first field, and is known to be one before anything refers to the whole.
-    unsafe {
-        let kind = given.as_ptr().cast::<c_uint>().read();
-        if kind > MoiraiKind::List as _ {
-            return Err(Failure::argument(format!("{kind} is no `MoiraiKind`")));
-        }
-        let &MoiraiValue { kind, number, real, text: MoiraiText { bytes, length }, .. } = given.assume_init_ref();
-        let text = || {
-            let bytes = array(bytes.cast::<u8>(), length, "text")?;
-            str::from_utf8(bytes).map_err(|_| Failure::argument("a value's `text` is not UTF-8".into()))
-        };
-        Ok(match kind {
-            MoiraiKind::Null => Value::Null,
-            MoiraiKind::Bool => Value::Bool(number != 0),
-            MoiraiKind::Number => Value::Number(number),
-            MoiraiKind::Float => Value::Float(real),
-            MoiraiKind::Percentage => Value::Percentage(real),
-            MoiraiKind::Text => Value::Text(text()?),
-            MoiraiKind::Enum => Value::Enum(text()?),
-            MoiraiKind::Entity => {
-                let ty = text()?;
-                let entity = number.try_into().ok().and_then(|id| world.entity_of(ty, id));
-                Value::Entity(entity.ok_or_else(|| Failure::argument(format!("there is no {ty}:{number}")))?)
-            }
-            MoiraiKind::List => Value::Set(vec![]),
-        })
-    }
-}
-
-/// `values` is null or valid.
-unsafe fn all<'a>(world: &World, values: *const MoiraiValue, count: usize) -> Outcome<Vec<Value<'a>>> {
-    // SAFETY: it is null or valid.
-    unsafe { array(values.cast(), count, "values")?.iter().map(|given| value(world, given)).collect() }
-}
-
-/// The start may create what a value names.
-fn start(state: &mut State) -> Outcome {
-    state.act(|world, host| world.run(0, host).map_err(|halt| crate::world::halted(world.story(), halt)))
-}
-
 fn other_kind(wanted: &str) -> Failure {
     Failure::argument(format!("`prepared` is no {wanted}"))
 }
@@ -158,12 +124,9 @@ pub unsafe extern "C" fn moirai_world_call_with(
         let called = result(called, "called")?;
         let MoiraiPrepared::Call(call) = handle(prepared, "prepared")? else { return Err(other_kind("call")) };
         *called = lend(&mut *lock(world)?, "call_with", |state, arena| {
-            start(state)?;
-            let values = all(&state.world, values, count)?;
+            let values = list(state.world.story(), (values, count), false)?;
             let done = state.act(|world, host| Ok(world.call_with(call, &values, host)?))?;
-            let created = done.created.iter().map(|it| state.records.entity(state.world.story(), it)).collect();
-            let (created, created_count) = arena.array(created);
-            Ok(MoiraiCalled { completed: done.completed, created, created_count })
+            Ok(MoiraiCalled::new(&done, state, arena))
         })?;
         Ok(())
     })
@@ -184,15 +147,9 @@ pub unsafe extern "C" fn moirai_world_ask_with(
         let value = result(value, "value")?;
         let MoiraiPrepared::Query(query) = handle(prepared, "prepared")? else { return Err(other_kind("query")) };
         *value = lend(&mut *lock(world)?, "ask_with", |state, arena| {
-            let values = all(&state.world, values, count)?;
+            let values = list(state.world.story(), (values, count), false)?;
             let answer = state.world.ask_with(query, &values, &mut state.records.unread)?;
-            Ok(match answer.value() {
-                Value::Entity(entity) => {
-                    let MoiraiEntity { type_name, id } = state.records.entity(state.world.story(), &entity);
-                    MoiraiValue { kind: MoiraiKind::Entity, text: type_name, ..arena.value(&Value::Number(id.into())) }
-                }
-                other => arena.value(&other),
-            })
+            Ok(state.records.type_names.value(&answer.value(), arena))
         })?;
         Ok(())
     })
@@ -212,8 +169,7 @@ pub unsafe extern "C" fn moirai_world_draw_with(
         let text = result(text, "text")?;
         let MoiraiPrepared::Draw(draw) = handle(prepared, "prepared")? else { return Err(other_kind("draw")) };
         *text = lend(&mut *lock(world)?, "draw_with", |state, arena| {
-            start(state)?;
-            let values = all(&state.world, values, count)?;
+            let values = list(state.world.story(), (values, count), false)?;
             Ok(arena.text(&state.act(|world, host| Ok(world.draw_with(draw, &values, host)?))?))
         })?;
         Ok(())

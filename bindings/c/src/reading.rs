@@ -2,11 +2,12 @@
 
 use std::ffi::c_char;
 
-use moirai::{Edit, EntityType, News, Value, World};
+use moirai::{Edit, News, Value};
 
 use crate::arguments::{result, string, strings};
 use crate::data::{Arena, MoiraiEntity, MoiraiText, MoiraiValue};
-use crate::guard::{Failure, MoiraiStatus, Outcome, guard};
+use crate::guard::{Failure, MoiraiStatus, guard};
+use crate::values::entity_type;
 use crate::world::{MoiraiWorld, halted, lend, lock};
 
 /// What a `MoiraiChange` did.
@@ -31,10 +32,6 @@ pub struct MoiraiChange {
     pub property: MoiraiText,
     pub before: MoiraiValue,
     pub after: MoiraiValue,
-}
-
-fn entity_type<'w>(world: &'w World, name: &str) -> Outcome<EntityType<'w>> {
-    world.story().entity_type(name).ok_or_else(|| Failure::argument(format!("the story has no type `{name}`")))
 }
 
 /// The year on the story's clock.
@@ -72,7 +69,7 @@ pub unsafe extern "C" fn moirai_world_properties(
     guard(|| unsafe {
         let (names, type_name) = (result(names, "names")?, string(type_name, "type_name")?);
         *names = lend(&mut *lock(world)?, "properties", |state, arena| {
-            let properties = entity_type(&state.world, type_name)?.properties();
+            let properties = entity_type(state.world.story(), type_name)?.properties();
             Ok(arena.value(&Value::Set(properties.map(|property| Value::Text(property.name())).collect())))
         })?;
         Ok(())
@@ -89,7 +86,7 @@ pub unsafe extern "C" fn moirai_world_count(
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe {
         let (count, world) = (result(count, "count")?, &lock(world)?.world);
-        *count = world.entities(entity_type(world, string(type_name, "type_name")?)?).len() as u32;
+        *count = world.entities(entity_type(world.story(), string(type_name, "type_name")?)?).len() as u32;
         Ok(())
     })
 }
@@ -109,7 +106,7 @@ pub unsafe extern "C" fn moirai_world_get(
             (result(value, "value")?, string(type_name, "type_name")?, string(property, "property")?);
         *value = lend(&mut *lock(world)?, "get", |state, arena| {
             let (world, lacks) = (&state.world, Failure::argument);
-            let property = entity_type(world, ty)?.property(name);
+            let property = entity_type(world.story(), ty)?.property(name);
             let property = property.ok_or_else(|| lacks(format!("`{ty}` has no property `{name}`")))?;
             let id = format!("{ty}:{id}");
             let entity = world.entity(&id).ok_or_else(|| lacks(format!("there is no {id}")))?;
@@ -147,7 +144,7 @@ pub unsafe extern "C" fn moirai_world_query(
 }
 
 /// Watches these from now on, in place of what was watched. `Person` means that type's creations and all its
-/// properties, and `Person.alive` one property. The world must keep its history.
+/// properties, and `Person.alive` one property. Changes gather until they are taken.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_world_watch(
     world: *mut MoiraiWorld,

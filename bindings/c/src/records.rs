@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use moirai::{Batch, Cancel, Entity, Story};
+use moirai::{Batch, Cancel, Host, Record, Story};
 
 use crate::arguments::result;
-use crate::data::{Arena, MoiraiEntity, MoiraiText};
+use crate::data::{Arena, MoiraiEntity, MoiraiText, MoiraiValue, TypeNames};
 use crate::days::MoiraiDate;
 use crate::guard::{Failure, MoiraiStatus, guard};
 use crate::world::{MoiraiWorld, lock};
@@ -48,6 +48,16 @@ pub struct MoiraiLink {
     pub entity: MoiraiEntity,
 }
 
+/// One argument of the event that wrote a record. It may be secret even where the record is not.
+#[repr(C)]
+pub struct MoiraiArgument {
+    /// The record's place in its batch.
+    pub record: usize,
+    /// The parameter's, without `$`. It lasts as long as the world, as does the `text` of an entity.
+    pub name: MoiraiText,
+    pub value: MoiraiValue,
+}
+
 /// What a world has told since it was last read.
 #[repr(C)]
 pub struct MoiraiBatch {
@@ -62,14 +72,15 @@ pub(crate) struct Records {
     pub unread: Batch,
     pub cancel: Cancel,
     /// The one that C is reading, which stays whole while the world runs on.
-    read: Batch,
+    pub read: Batch,
     records: Vec<MoiraiRecord>,
     links: Vec<MoiraiLink>,
     pub dates: Vec<MoiraiDate>,
+    arguments: Vec<MoiraiArgument>,
     passing: Arena,
-    type_names: Vec<MoiraiText>,
-    /// By kind of record, with whether its tags make it secret.
-    origins: BTreeMap<u64, (*const MoiraiOrigin, bool)>,
+    pub type_names: TypeNames,
+    /// By kind of record, with whether its tags make it secret, and the names of its arguments.
+    origins: BTreeMap<u64, (*const MoiraiOrigin, bool, Vec<MoiraiText>)>,
     lasting: Arena,
 }
 
@@ -80,15 +91,21 @@ impl Records {
             batch.cancel_with(cancel.clone());
             batch
         });
-        let (records, links, dates, passing, origins, mut lasting): (_, _, _, _, _, Arena) = Default::default();
-        let type_names = story.types().map(|ty| lasting.text(ty.name())).collect();
-        Records { unread, cancel: cancel.clone(), read, records, links, dates, passing, type_names, origins, lasting }
-    }
-
-    /// With a type's name that lasts as long as the world.
-    pub(crate) fn entity(&self, story: &Story, entity: &Entity) -> MoiraiEntity {
-        let ty = story.entity_type(entity.type_name()).expect("it is of this story");
-        MoiraiEntity { type_name: self.type_names[ty.index()], id: entity.id() }
+        let (records, links, dates, arguments, passing, origins, lasting) = Default::default();
+        let type_names = TypeNames::new(story);
+        Records {
+            unread,
+            cancel: cancel.clone(),
+            read,
+            records,
+            links,
+            dates,
+            arguments,
+            passing,
+            type_names,
+            origins,
+            lasting,
+        }
     }
 
     /// The error for a run that they have cancelled, if they have.
@@ -100,18 +117,38 @@ impl Records {
     fn take(&mut self) -> MoiraiBatch {
         std::mem::swap(&mut self.unread, &mut self.read);
         self.unread.clear();
+        self.lend()
+    }
+
+    /// Gives these in place of those that were last taken.
+    pub(crate) fn show<'a>(&mut self, records: impl Iterator<Item = Record<'a>>) -> MoiraiBatch {
+        self.read.clear();
+        records.for_each(|record| _ = self.read.record(&record));
+        self.lend()
+    }
+
+    fn lend(&mut self) -> MoiraiBatch {
+        let mut passing = std::mem::take(self.passing.clear());
+        self.arguments.clear();
         self.records.clear();
         self.links.clear();
-        let (logs, log_count) = self.passing.clear().texts(self.read.logs().iter().map(String::as_str));
+        let (logs, log_count) = passing.texts(self.read.logs().iter().map(String::as_str));
         for record in self.read.records() {
-            let &mut (origin, tagged_secret) = self.origins.entry(record.kind()).or_insert_with(|| {
+            let &mut (origin, tagged_secret, ref names) = self.origins.entry(record.kind()).or_insert_with(|| {
                 let (rule, (tags, tag_count)) = (self.lasting.text(record.rule()), self.lasting.texts(record.tags()));
-                (self.lasting.array(vec![MoiraiOrigin { rule, tags, tag_count }]).0, record.is_tagged_secret())
+                let names = record.arguments().map(|(name, _)| self.lasting.text(name)).collect();
+                (self.lasting.array(vec![MoiraiOrigin { rule, tags, tag_count }]).0, record.is_tagged_secret(), names)
             });
+            if !names.is_empty() {
+                for (&name, (_, value)) in self.origins[&record.kind()].2.iter().zip(record.arguments()) {
+                    let value = self.type_names.value(&value, &mut passing);
+                    self.arguments.push(MoiraiArgument { record: self.records.len(), name, value });
+                }
+            }
             self.links.extend(record.links().map(|link| MoiraiLink {
                 start: link.range.start,
                 end: link.range.end,
-                entity: MoiraiEntity { type_name: self.type_names[link.type_index], id: link.id },
+                entity: MoiraiEntity { type_name: self.type_names.all[link.type_index], id: link.id },
             }));
             let text = MoiraiText::lent(record.text_with_nul());
             self.records.push(MoiraiRecord {
@@ -119,7 +156,7 @@ impl Records {
                 year: record.year(),
                 weight: record.weight(),
                 text,
-                line: if let Cow::Owned(line) = record.line() { self.passing.text(&line) } else { text },
+                line: if let Cow::Owned(line) = record.line() { passing.text(&line) } else { text },
                 origin,
                 links: std::ptr::null(),
                 link_count: record.links().len(),
@@ -128,8 +165,9 @@ impl Records {
         }
         self.dates.clear();
         if self.read.has_dates() {
-            self.dates.extend(self.read.records().map(|record| MoiraiDate::of(&record, &mut self.passing)));
+            self.dates.extend(self.read.records().map(|record| MoiraiDate::of(&record, &mut passing)));
         }
+        self.passing = passing;
         // Only now do the links stay where they are.
         let mut links = self.links.as_ptr();
         for record in &mut self.records {
@@ -146,6 +184,23 @@ pub unsafe extern "C" fn moirai_world_records(world: *mut MoiraiWorld, batch: *m
     guard(|| unsafe {
         let batch = result(batch, "batch")?;
         *batch = lock(world)?.records.take();
+        Ok(())
+    })
+}
+
+/// The arguments of all the records that were last taken, in order, which last as long as they do. A record from a
+/// trigger or a schedule block has none. Keep them from players.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn moirai_world_arguments(
+    world: *mut MoiraiWorld,
+    arguments: *mut *const MoiraiArgument,
+    count: *mut usize,
+) -> MoiraiStatus {
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe {
+        let (arguments, count) = (result(arguments, "arguments")?, result(count, "count")?);
+        let all = &lock(world)?.records.arguments;
+        (*arguments, *count) = (all.as_ptr(), all.len());
         Ok(())
     })
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use moirai::{Adjustment, Amendment, Cancel, Halt, Limits, LoadError, LoadOptions, Save, World, WorldOptions};
+use moirai::{Adjustment, Amendment, Cancel, Limits, LoadError, LoadOptions, Save, World, WorldOptions};
 
 use crate::arguments::{array, handle, result, string, strings};
 use crate::data::{Arena, MoiraiText};
@@ -147,12 +147,7 @@ pub unsafe extern "C" fn moirai_world_save(
     guard(|| unsafe {
         let (bytes, length) = (result(bytes, "bytes")?, result(length, "length")?);
         (*bytes, *length) = lend(&mut *lock(world)?, "save", |state, arena| {
-            state.world.recall(WorldOptions::default(), &mut state.records.cancel).map_err(|halt| {
-                let status = if halt == Halt::Cancelled { MoiraiStatus::Cancelled } else { MoiraiStatus::Refused };
-                let mut failure = halted(state.world.story(), halt);
-                failure.status = status;
-                failure
-            })?;
+            state.recall()?;
             Ok(arena.array(state.world.save()?))
         })?;
         Ok(())

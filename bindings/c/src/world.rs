@@ -9,6 +9,7 @@ use moirai::{Cancel, Halt, Host, Query, Story, Watcher, World, WorldOptions};
 use crate::arguments::{free, handle, pairs, result, string};
 use crate::data::{Arena, MoiraiText};
 use crate::guard::{Failure, MoiraiStatus, Outcome, guard};
+use crate::own_data::Functions;
 use crate::records::Records;
 use crate::story::MoiraiStory;
 
@@ -22,6 +23,7 @@ pub(crate) struct State {
     pub world: World,
     pub queries: BTreeMap<String, Query>,
     pub records: Records,
+    pub functions: Functions,
     pub watcher: Option<Watcher>,
     /// By function: what it last gave out.
     lent: BTreeMap<&'static str, Arena>,
@@ -44,7 +46,9 @@ pub(crate) fn lend<T>(
 pub(crate) unsafe fn lock<'a>(world: *mut MoiraiWorld) -> Outcome<MutexGuard<'a, State>> {
     // SAFETY: it is null or valid.
     unsafe { handle(world, "world") }?.0.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => Failure::argument("`world` is in use on another thread".into()),
+        TryLockError::WouldBlock => {
+            Failure::argument("`world` is in use on another thread, or is calling a function of yours".into())
+        }
         TryLockError::Poisoned(_) => Failure::plain(MoiraiStatus::Panic, "panic", "this world has met a bug in Moirai"),
     })
 }
@@ -60,7 +64,7 @@ impl State {
     /// Does what may make records, and tells a failure that has stopped the world from one that has not.
     #[inline]
     pub(crate) fn act<T>(&mut self, work: impl FnOnce(&mut World, &mut dyn Host) -> Outcome<T>) -> Outcome<T> {
-        work(&mut self.world, &mut self.records.unread).map_err(|mut failure| {
+        work(&mut self.world, &mut (&mut self.records.unread, &mut self.functions)).map_err(|mut failure| {
             failure.status = match self.world.is_halted().then(|| self.world.run(0, &mut ())) {
                 Some(Err(Halt::Cancelled)) => match self.records.overflow() {
                     Some(overflow) => return overflow,
@@ -72,10 +76,19 @@ impl State {
             failure
         })
     }
+
+    /// Makes it keep its history, if it does not.
+    pub(crate) fn recall(&mut self) -> Outcome {
+        self.world.recall(WorldOptions::default(), &mut self.records.cancel).map_err(|halt| {
+            let status = if halt == Halt::Cancelled { MoiraiStatus::Cancelled } else { MoiraiStatus::Refused };
+            Failure { status, ..halted(self.world.story(), halt) }
+        })
+    }
 }
 
 pub(crate) fn boxed(world: World, story: &MoiraiStory, records: Records) -> *mut MoiraiWorld {
-    let state = State { world, queries: story.queries.clone(), records, watcher: None, lent: BTreeMap::new() };
+    let (queries, functions) = (story.queries.clone(), Functions::new(&story.story));
+    let state = State { world, queries, records, functions, watcher: None, lent: BTreeMap::new() };
     Box::into_raw(Box::new(MoiraiWorld(Mutex::new(state))))
 }
 
@@ -85,8 +98,8 @@ pub(crate) unsafe fn switch(cancel: *const MoiraiCancel) -> Cancel {
     unsafe { cancel.as_ref() }.map(|cancel| cancel.0.clone()).unwrap_or_default()
 }
 
-/// A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it cannot
-/// be watched, knows entities only by their present names, and is slow to save the first time. `cancel` may be NULL.
+/// A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it knows
+/// entities only by their present names, and is slow to save the first time. `cancel` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_world_new(
     story: *const MoiraiStory,
@@ -162,11 +175,18 @@ pub unsafe extern "C" fn moirai_cancel_new(cancel: *mut *mut MoiraiCancel) -> Mo
     })
 }
 
-/// Sets the switch for good. Its worlds stop within a few thousand steps, and do not run again.
+/// Sets the switch. Its worlds stop within a few thousand steps, and do not run again unless that was in a slice.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_cancel_set(cancel: *const MoiraiCancel) -> MoiraiStatus {
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe { handle(cancel, "cancel") }.map(|cancel| cancel.0.cancel()))
+}
+
+/// Clears the switch, so that a world whose slice it has ended can go on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn moirai_cancel_reset(cancel: *const MoiraiCancel) -> MoiraiStatus {
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe { handle(cancel, "cancel") }.map(|cancel| cancel.0.reset()))
 }
 
 /// Frees a switch. It may be NULL.

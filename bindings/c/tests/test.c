@@ -109,7 +109,6 @@ static void records_last_until_more_are_taken(void) {
     CHECK(is(origin->rule, "found") && origin->tag_count == 2 && is(origin->tags[0], "birth"));
     OK(moirai_world_records(world, &batch));
     CHECK(batch.count == 0 && batch.log_count == 0);
-    FAILS(moirai_world_watch(world, NULL, 0), REFUSED, "keeps no history");
     moirai_world_free(world);
 }
 
@@ -507,6 +506,110 @@ static void a_world_runs_by_days_and_dates_its_records(void) {
     moirai_story_free(story);
 }
 
+#define NUMBER(n) {.kind = MOIRAI_KIND_NUMBER, .number = (n)}
+#define TEXT(words) {.kind = MOIRAI_KIND_TEXT, .text = {words, sizeof words - 1}}
+#define TILE(id) {.kind = MOIRAI_KIND_ENTITY, .number = (id), .text = {"Tile", 4}}
+
+static MoiraiWorld *live(bool keep_history, const MoiraiCancel *cancel) {
+    char text[4096];
+    FILE *file = fopen("tests/embedding/live.moi", "rb");
+    CHECK(file != NULL);
+    size_t length = fread(text, 1, sizeof text, file);
+    fclose(file);
+    MoiraiStory *story;
+    MoiraiWorld *world;
+    OK(moirai_story_load("live.moi", text, length, NULL, &story));
+    OK(moirai_world_new(story, 1, keep_history, cancel, &world));
+    moirai_story_free(story);
+    return world;
+}
+
+// It answers 13, at which the story faults, then leaves one question to the story, and then gives back its text.
+static bool price(void *context, const MoiraiValue *arguments, size_t count, MoiraiValue *answer) {
+    static int asked;
+    CHECK(count == 2 && is(arguments[0].text, "grain") && arguments[1].number == 10 + (asked == 2));
+    FAILS(moirai_world_run(context, 1), BAD_ARGUMENT, "is calling a function of yours");
+    *answer = ++asked == 1 ? (MoiraiValue)NUMBER(13) : arguments[0];
+    return asked != 2;
+}
+
+static void a_world_runs_in_slices_asks_the_game_and_survives_faults(void) {
+    MoiraiCancel *cancel;
+    MoiraiValue value;
+    MoiraiBatch batch;
+    MoiraiReport warnings;
+    const MoiraiArgument *arguments;
+    size_t count, slices = 0;
+    bool done, paused;
+    OK(moirai_cancel_new(&cancel));
+    MoiraiWorld *world = live(false, cancel);
+    FAILS(moirai_world_supply(world, "prize", price, world), BAD_ARGUMENT, "no `@host` function `prize`");
+    FAILS(moirai_world_queue_days(world, 1), REFUSED, "no calendar");
+    OK(moirai_world_supply(world, "price", price, world));
+    OK(moirai_world_survive_faults(world, true));
+    OK(moirai_world_queue_years(world, 3));
+    OK(moirai_cancel_set(cancel));
+    FAILS(moirai_world_run_slice(world, 50, &done), CANCELLED, "cancelled");
+    OK(moirai_cancel_reset(cancel));
+    OK(moirai_world_is_paused(world, &paused));
+    FAILS(moirai_world_call(world, "trade()"), REFUSED, "has time queued");
+    for (; !done; slices++) {
+        OK(moirai_world_query(world, "#Market.price", &value));
+        OK(moirai_world_run_slice(world, 50, &done));
+    }
+    OK(moirai_world_records(world, &batch));
+    OK(moirai_world_warnings(world, &warnings));
+    OK(moirai_world_arguments(world, &arguments, &count));
+    CHECK(paused && slices > 10 && batch.count == 1 && is(batch.records->text, "grain sells at 11, or -500 a sack"));
+    CHECK(warnings.count == 2 && is(warnings.diagnostics[0].code, "division-by-zero"));
+    CHECK(is(warnings.diagnostics[1].code, "bad-answer") && !warnings.diagnostics[1].is_warning);
+    CHECK(count == 2 && arguments[1].record == 0 && is(arguments[1].name, "price") && arguments[1].value.number == 11);
+    CHECK(is(arguments[0].name, "good") && is(arguments[0].value.text, "grain"));
+
+    MoiraiWhy why;
+    OK(moirai_world_supply(world, "price", NULL, NULL));
+    OK(moirai_world_keep_years(world, 2));
+    OK(moirai_world_why(world, 1, 9, &why));
+    CHECK(why.count == 2 && why.causes[1].year == 2 && is(why.causes[1].rule, "trade") && strstr(why.text.bytes, "`sell`"));
+    OK(moirai_world_call(world, "sell('grain', 20)"));
+    OK(moirai_world_queue_years(world, UINT64_MAX));
+    OK(moirai_world_run_slice(world, 20000, &done));
+    OK(moirai_world_clear_queue(world));
+    OK(moirai_world_run_slice(world, 20000, &done));
+    FAILS(moirai_world_why(world, 1, 9, &why), BAD_ARGUMENT, "holds no record 1");
+    CHECK(done);
+    NULLS(moirai_world_run_slice(world, 1, NULL), "done");
+    NULLS(moirai_cancel_reset(NULL), "cancel");
+    moirai_world_free(world);
+    moirai_cancel_free(cancel);
+}
+
+static void a_game_creates_and_sets_entities(void) {
+    MoiraiWorld *world = live(true, NULL);
+    MoiraiCalled called;
+    MoiraiValue value;
+    MoiraiBatch batch;
+    const char *const keys[] = {"x", "y", "ground"}, *const more[] = {"height", "near"};
+    MoiraiValue cells[] = {NUMBER(0), NUMBER(0), TEXT("Grass"), NUMBER(1), NUMBER(0), TEXT("Deep Water")};
+    OK(moirai_world_create(world, "Tile", 2, keys, 3, cells, &called));
+    CHECK(called.created_count == 2 && called.created[1].id == 2 && is(called.created[1].type_name, "Tile"));
+    FAILS(moirai_world_create(world, "Tile", 2, keys, 3, cells, &called), REFUSED, "has this key already");
+    MoiraiValue near[] = {TILE(1), TILE(2)}, row[] = {NUMBER(-1), {.kind = MOIRAI_KIND_LIST, .items = near, .count = 2}};
+    OK(moirai_world_set(world, "Tile", (uint32_t[]){2}, 1, more, 2, row, &called));
+    FAILS(moirai_world_set(world, "Tile", (uint32_t[]){0}, 1, more, 2, row, &called), REFUSED, "does not hold Tile:0");
+    row[1].items = row;
+    FAILS(moirai_world_set(world, "Tile", (uint32_t[]){2}, 1, more, 2, row, &called), BAD_ARGUMENT, "cannot hold a list");
+    NULLS(moirai_world_set(world, "Tile", NULL, 1, more, 2, row, &called), "ids");
+    NULLS(moirai_world_create(world, "Tile", 2, keys, 3, NULL, &called), "values");
+    OK(moirai_world_get(world, "Tile", 2, "near", &value));
+    OK(moirai_world_records_of(world, "Tile", 2, &batch));
+    CHECK(value.count == 2 && batch.count == 2 && is(batch.records[1].text, "Tile 2 floods to 0.12"));
+    FAILS(moirai_world_records_of(world, "Tile", 3, &batch), BAD_ARGUMENT, "there is no Tile:3");
+    OK(moirai_world_records(world, &batch));
+    CHECK(batch.count == 2);
+    moirai_world_free(world);
+}
+
 int main(void) {
     errors_and_warnings_are_data();
     records_last_until_more_are_taken();
@@ -519,6 +622,8 @@ int main(void) {
     a_world_with_no_history_stays_small_and_survives_a_save_that_is_too_large();
     a_run_ends_at_a_limit_or_when_another_thread_cancels_it();
     a_world_runs_by_days_and_dates_its_records();
+    a_world_runs_in_slices_asks_the_game_and_survives_faults();
+    a_game_creates_and_sets_entities();
     null_and_wrong_arguments_are_errors();
     puts("C: all checks hold");
 }

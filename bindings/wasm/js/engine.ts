@@ -1,13 +1,15 @@
 // A WebAssembly module, and the passing of text to and from it. src/ is the other side.
 
 import { type Wasm, compile } from './loading.js';
-import { type Diagnostic, type Imports, MoiraiError } from './types.js';
+import { type Argument, type Diagnostic, type Imports, MoiraiError, type WorldOptions } from './types.js';
+import { pack } from './wire.js';
 
 /** A module has either `embed` or the functions of sessions. */
 interface Exports {
   memory: WebAssembly.Memory;
   buffer(length: number): number;
   embed(): number;
+  apply(world: number, prepared: number): number;
   attachment(length: number): number;
   new_session(): number;
   explore(session: number): number;
@@ -15,16 +17,27 @@ interface Exports {
 }
 
 /** What the engine may call during one request. */
-export interface Callbacks {
+export interface Callbacks extends Pick<WorldOptions, 'debug' | 'warning' | 'functions'> {
   imports?: Imports;
   cancel?: (yearsDone: number) => boolean;
-  debug?: (text: string) => void;
 }
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export const content = (text: string | Uint8Array) => (text instanceof Uint8Array ? { bytes: [...text] } : { text });
+
+function parse(text: string): unknown {
+  const revive = (_: string, value: { bigint?: string } | null) => (value?.bigint ? BigInt(value.bigint) : value);
+  // A reviver slows the parser several times over.
+  return JSON.parse(text, text.includes('{"bigint":') ? revive : undefined);
+}
+
+function unwrap<T>(text: string): T {
+  const response = parse(text) as { ok: T } | { error: { code: string; message: string; diagnostics: Diagnostic[] } };
+  if ('ok' in response) return response.ok;
+  throw new MoiraiError(response.error.code, response.error.message, response.error.diagnostics);
+}
 
 export class Engine {
   readonly #exports: Exports;
@@ -38,6 +51,10 @@ export class Engine {
       milliseconds: () => performance.now(),
       is_cancelled: (years: number) => !!this.#guard(() => this.#callbacks?.cancel?.(years)) || !!this.#thrown,
       debug: (length: number) => this.#guard(() => this.#callbacks?.debug?.(this.#read(length))),
+      warning: (length: number) =>
+        this.#guard(() => this.#callbacks?.warning?.(parse(this.#read(length)) as Diagnostic)),
+      answer: (length: number) =>
+        !!this.#guard(() => this.#answer(...(parse(this.#read(length)) as [string, Argument[]]))),
       read_import: (length: number) =>
         this.#write(this.#import(...(JSON.parse(this.#read(length)) as [string, string]))),
     };
@@ -52,6 +69,14 @@ export class Engine {
       this.#thrown ??= { error };
       return undefined;
     }
+  }
+
+  #answer(name: string, values: Argument[]): boolean {
+    const answer = this.#callbacks?.functions?.[name]?.(...(values as never[]));
+    if (answer === undefined) return false;
+    const bytes = pack([answer]);
+    this.#bytes(bytes.length).set(bytes);
+    return true;
   }
 
   #import(importer: string, path: string): string {
@@ -104,7 +129,7 @@ export class Engine {
     }, callbacks);
   }
 
-  /** Leaves a save for the next request, which as JSON would be several times its size. */
+  /** Leaves a save or packed values for the next request, which as JSON would be several times the size. */
   attach(save: Uint8Array): void {
     if (!ArrayBuffer.isView(save)) throw new MoiraiError('bad-argument', 'a save is a Uint8Array');
     this.enter(() => this.#bytes(save.length, 'attachment').set(save));
@@ -126,13 +151,18 @@ export class Engine {
 
   /** A request of the embedding API. */
   ask<T>(request: unknown, callbacks?: Callbacks): T {
-    type Response = { ok: T } | { error: { code: string; message: string; diagnostics: Diagnostic[] } };
-    const text = this.text(request, callbacks);
-    const revive = (_: string, value: { bigint?: string } | null) => (value?.bigint ? BigInt(value.bigint) : value);
-    // A reviver slows the parser several times over.
-    const response = JSON.parse(text, text.includes('{"bigint":') ? revive : undefined) as Response;
-    if ('ok' in response) return response.ok;
-    throw new MoiraiError(response.error.code, response.error.message, response.error.diagnostics);
+    return unwrap(this.text(request, callbacks));
+  }
+
+  /** Gives values to something prepared. There is no answer from a call that completed and created nothing. */
+  apply<T>(world: number, prepared: number, values: Argument[], callbacks: Callbacks): T | undefined {
+    const bytes = pack(values);
+    const text = this.enter((exports) => {
+      this.#bytes(bytes.length).set(bytes);
+      const length = exports.apply(world, prepared);
+      return length === 0 ? '' : this.#read(length);
+    }, callbacks);
+    return text === '' ? undefined : unwrap(text);
   }
 }
 

@@ -2,8 +2,9 @@ import { Binary, type Callbacks, type Engine, Owned, content } from './engine.js
 import type { Wasm } from './loading.js';
 import type { Adjustment, Amendment, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions } from './types.js';
 import type { Argument, Called, News, ResumeOptions, RunOptions, SaveOptions } from './types.js';
-import type { Today, Value, WorldOptions } from './types.js';
+import type { Cell, Edited, Explanation, Today, Value, WorldOptions } from './types.js';
 import { MoiraiError } from './types.js';
+import { pack } from './wire.js';
 
 export * from './types.js';
 
@@ -29,7 +30,7 @@ function loadOptions({ params = {}, queries = {}, limits = {}, imports, dropPend
   return { params: Object.fromEntries(texts), queries, limits, imports: !!imports, drop_pending: dropPending };
 }
 
-const idOf = (entity: Entity | string) => (typeof entity === 'string' ? entity : entity.id);
+const idOf = (entity: Pick<Entity, 'id'> | string) => (typeof entity === 'string' ? entity : entity.id);
 
 function rewrite(save: Uint8Array, request: unknown, { cancel }: RunOptions): Uint8Array {
   const own = binary.engine();
@@ -137,17 +138,17 @@ class Prepared<K extends Kind> extends Owned {
 
   /** @internal */
   handleIn(engine: Engine): number {
-    if (engine !== this.engine) throw new MoiraiError('lost', 'this is from before the engine failed: prepare it again');
+    if (engine !== this.engine)
+      throw new MoiraiError('lost', 'this is from before the engine failed: prepare it again');
     return this.#handle;
   }
 }
 
-/** JSON has no bigint, makes null of NaN and of undefined, and may be read one bit off for a fraction. */
-function encode(value: Argument | undefined): unknown {
-  if (typeof value === 'bigint') return { bigint: String(value) };
-  if (typeof value === 'number' && !Number.isSafeInteger(value)) return { float: String(value) };
-  return value === undefined ? {} : value;
-}
+/** A record as it comes, with its arguments as pairs. */
+type Sent = Omit<HistoryRecord, 'arguments'> & { arguments: [string, Argument][] };
+
+const received = (record: Sent): HistoryRecord =>
+  Object.assign(record, { arguments: Object.fromEntries(record.arguments) });
 
 /** Follows changes to a world. */
 export interface Watcher {
@@ -159,20 +160,35 @@ export interface Watcher {
 /** One history of a story. */
 class World extends Owned {
   readonly #handle: number;
-  readonly #options: WorldOptions;
+  readonly #records: boolean;
+  readonly #callbacks: Callbacks;
 
   /** @internal */
   constructor(own: Engine, story: number, seed: string | null, options: WorldOptions & RunOptions) {
-    const { keepHistory = false, records = true, retell = false, cancel, debug } = options;
-    const request = { newWorld: [story, seed, { keep_history: keepHistory, records, retell }] };
-    const handle = own.ask<number>(request, { cancel, debug });
+    const { keepHistory = false, records = true, retell = false, surviveFaults = false, keepYears } = options;
+    const { cancel, debug, warning, functions } = options;
+    const making = {
+      keep_history: keepHistory,
+      records,
+      retell,
+      survive_faults: surviveFaults,
+      keep_years: keepYears === undefined ? null : whole('years', keepYears),
+      functions: Object.keys(functions ?? {}),
+    };
+    const callbacks = { debug, warning, functions };
+    const handle = own.ask<number>({ newWorld: [story, seed, making] }, { ...callbacks, cancel });
     super(own, releaser(own, { freeWorld: handle }));
     this.#handle = handle;
-    this.#options = { ...options };
+    this.#records = records;
+    this.#callbacks = callbacks;
   }
 
-  #ask<T>(call: unknown, { cancel }: RunOptions = {}): T {
-    return this.engine.ask({ world: [this.#handle, call] }, { cancel, debug: this.#options.debug });
+  #with(options?: RunOptions): Callbacks {
+    return options ? { ...this.#callbacks, cancel: options.cancel } : this.#callbacks;
+  }
+
+  #ask<T>(call: unknown, options?: RunOptions): T {
+    return this.engine.ask({ world: [this.#handle, call] }, this.#with(options));
   }
 
   /** The year on the story's clock. */
@@ -190,6 +206,34 @@ class World extends Owned {
     this.#ask({ runDays: whole('days', days) }, options);
   }
 
+  /** Adds years to the time that `runSlice` is to run, after the start if that has not run yet. */
+  queueYears(years = 1): void {
+    this.#ask({ queueYears: whole('years', years) });
+  }
+
+  /** The same with the days of the story's `@calendar`. */
+  queueDays(days = 1): void {
+    this.#ask({ queueDays: whole('days', days) });
+  }
+
+  /** Drops the queued time, but for the rest of the day that is under way, or with no calendar of the year. */
+  clearQueue(): void {
+    this.#ask('clearQueue');
+  }
+
+  /** Runs the queued time for about so many steps, and tells whether all of it has run. The slicing changes no history. */
+  runSlice(steps: number, options?: RunOptions): boolean {
+    return this.#ask({ runSlice: whole('steps', steps) }, options);
+  }
+
+  /**
+   * Whether queued time is left to run. Such a world can be read and queried, and drawn from if that uses nothing up.
+   * Calls, edits, new watchers and saving are refused, with the code `paused`.
+   */
+  get paused(): boolean {
+    return this.#ask('paused');
+  }
+
   /** The day on the story's clock, or `null` if it has no `@calendar`. */
   get today(): Today | null {
     return this.#ask('today');
@@ -200,15 +244,36 @@ class World extends Owned {
     this.#ask({ event }, options);
   }
 
-  #apply<K extends Kind, T>(kind: K, prepared: Prepared<K>, values: Argument[], { cancel }: RunOptions = {}): T {
+  #edit(edit: unknown, bytes: Uint8Array, options?: RunOptions): Edited {
+    this.engine.attach(bytes);
+    const created = [];
+    for (const [type, first, count] of this.#ask<[string, number, number][]>({ edit }, options)) {
+      for (let id = first; id < first + count; id++) created.push({ id: `${type}:${id}` });
+    }
+    return { created };
+  }
+
+  /**
+   * Creates entities of a type, as one firing after which the triggers run. One that faults is undone. `values`, which
+   * may be a typed array, has one for each property of the first entity, then of the second, and so on.
+   */
+  create(type: string, count: number, properties: string[], values: ArrayLike<Cell>, options?: RunOptions): Edited {
+    return this.#edit([type, whole('entities', count), properties], pack(values), options);
+  }
+
+  /** Sets properties of entities that have one type, as `create` does. A set gets just the members given. */
+  set(entities: Pick<Entity, 'id'>[], properties: string[], values: ArrayLike<Cell>, options?: RunOptions): Edited {
+    return this.#edit([null, entities.length, properties], pack(entities, values), options);
+  }
+
+  #apply<K extends Kind, T>(kind: K, prepared: Prepared<K>, values: Argument[], options?: RunOptions): T {
     if (prepared.kind !== kind) throw new MoiraiError('bad-argument', `this is no prepared ${kind}`);
-    const apply = [this.#handle, prepared.handleIn(this.engine), Array.from(values, encode)];
-    return this.engine.ask({ apply }, { cancel, debug: this.#options.debug });
+    return this.engine.apply(this.#handle, prepared.handleIn(this.engine), values, this.#with(options)) as T;
   }
 
   /** Runs a prepared event now. One that faults is undone. */
   callWith(call: Prepared<'call'>, values: Argument[] = [], options?: RunOptions): Called {
-    return this.#apply('call', call, values, options);
+    return this.#apply<'call', Called | undefined>('call', call, values, options) ?? { completed: true, created: [] };
   }
 
   /** Answers a prepared query. */
@@ -223,12 +288,22 @@ class World extends Owned {
 
   /** The records made since the last take. */
   takeRecords(): HistoryRecord[] {
-    return this.#options.records === false ? [] : this.#ask('takeRecords');
+    return this.#records ? this.#ask<Sent[]>('takeRecords').map(received) : [];
   }
 
   /** The same records as `moirai run` prints them. It is much quicker. */
   takeText(): string {
-    return this.#options.records === false ? '' : this.engine.text({ world: [this.#handle, 'takeText'] });
+    return this.#records ? this.engine.text({ world: [this.#handle, 'takeText'] }) : '';
+  }
+
+  /** The records in which an entity takes part, if the history is kept. */
+  recordsOf(entity: Pick<Entity, 'id'> | string): HistoryRecord[] {
+    return this.#ask<Sent[]>({ recordsOf: idOf(entity) }).map(received);
+  }
+
+  /** Why the record with this id was made, if the history holds it. A longer chain loses its middle. */
+  why(record: number, mostSteps = 12): Explanation {
+    return this.#ask({ why: [whole('ids', record), whole('steps', mostSteps)] });
   }
 
   /** The entities of a type, oldest first. */
@@ -242,7 +317,7 @@ class World extends Owned {
   }
 
   /** All the properties of an entity, by name. */
-  properties(entity: Entity | string): Record<string, Value> {
+  properties(entity: Pick<Entity, 'id'> | string): Record<string, Value> {
     return Object.fromEntries(this.#ask<[string, Value][]>({ properties: idOf(entity) }));
   }
 
@@ -262,7 +337,7 @@ class World extends Owned {
     return this.#ask({ draw: [table, Object.fromEntries(texts)] });
   }
 
-  /** Watches types, as `Person`, and properties, as `Person.alive`, from now on. It needs `keepHistory`. */
+  /** Watches types, as `Person`, and properties, as `Person.alive`, from now on. */
   watch(...what: string[]): Watcher {
     let handle: number | undefined = this.#ask<number>({ watch: what });
     return {

@@ -13,6 +13,23 @@ export type Value = null | boolean | number | bigint | string | Entity | Value[]
  */
 export type Argument = null | boolean | number | bigint | string | Pick<Entity, 'id'>;
 
+/** A value for a property. A set takes an array. */
+export type Cell = Argument | Argument[];
+
+/** What an edit did. */
+export interface Edited {
+  /** With all that it set off: by type, and oldest first within one. */
+  created: Pick<Entity, 'id'>[];
+}
+
+/** Why a record was made. It tells secrets too. */
+export interface Explanation {
+  /** As `moirai why` prints it. */
+  text: string;
+  /** The firing that made it, then the one that led to that, and so on. */
+  causes: { year: number; rule: string }[];
+}
+
 /** What a call did. */
 export interface Called {
   /** False if the event stopped, at a `pick` with no match and no `else` or at a write through `null`. */
@@ -36,6 +53,8 @@ export interface HistoryRecord {
   secret: boolean;
   /** `text.slice(start, end)` stands for the entity with that id. One link may lie inside another. */
   links: { start: number; end: number; entity: string }[];
+  /** What the event that made it was called with. They may be secret even where the record is not. */
+  arguments: Record<string, Argument>;
 }
 
 /** The day that a world has come to. Months and days count from 1. */
@@ -157,8 +176,16 @@ export type Amendment =
   | { kind: 'hide' | 'reveal'; record: number };
 
 export interface WorldOptions {
-  /** Keeps every change, which `World.watch` needs, and which makes the first `World.save` quick. */
+  /** Keeps every change, which `recordsOf` and `why` need, and which makes the first `World.save` quick. */
   keepHistory?: boolean;
+  /** Keeps the history, but from time to time forgets all before so many years. Its saves then cannot be rewound. */
+  keepYears?: number;
+  /** A firing that faults is undone and told to `warning`, and the year goes on. */
+  surviveFaults?: boolean;
+  /** Supplies `@host` functions, and methods as `Type.name`. If one gives `undefined`, its body in the story serves. */
+  functions?: Record<string, (...values: never[]) => Argument | undefined>;
+  /** Hears a run's warnings, and as errors the faults that it survived. `debug` hears their texts. */
+  warning?: (diagnostic: Diagnostic) => void;
   /** For a world from a save: its past records are there to be taken. It keeps the history. */
   retell?: boolean;
   /** `false` drops each record, for a host that reads none. */
@@ -168,6 +195,9 @@ export interface WorldOptions {
 }
 
 export interface RunOptions {
-  /** Asked every few thousand steps, with the years that this run has finished. `true` ends the world for good. */
+  /**
+   * Asked every few thousand steps, with the years that this run has finished. `true` ends a slice, and otherwise ends
+   * the world for good.
+   */
   cancel?: (yearsDone: number) => boolean;
 }

@@ -1,4 +1,4 @@
-//! The engine for `js/engine.ts`. All that crosses the boundary is text in one buffer, so no generator of glue is needed.
+//! The engine for `js/engine.ts`. All that crosses the boundary is text or bytes in a buffer, so no generator of glue is needed.
 //!
 //! `embed` and `explore` are each a module of their own, so that neither a game nor the explorer downloads the other's code.
 
@@ -31,8 +31,12 @@ pub extern "C" fn buffer(length: usize) -> *mut u8 {
     })
 }
 
+pub fn take_bytes() -> Vec<u8> {
+    BUFFER.take()
+}
+
 pub fn take() -> String {
-    String::from_utf8(BUFFER.take()).expect("JavaScript writes UTF-8")
+    String::from_utf8(take_bytes()).expect("JavaScript writes UTF-8")
 }
 
 pub fn give(text: String) -> usize {

@@ -35,7 +35,8 @@ test('what does not fit is refused', () => {
   const [world, train] = [story.world(), story.prepareCall('train')];
   assert.throws(() => story.prepareCall('enlst'), { code: 'bad-call' });
   assert.throws(() => world.callWith(train, ['Tom']), { code: 'bad-value', message: /never taken for an entity/ });
-  assert.throws(() => world.callWith(train, [{ id: 'Person:9' }]), { code: 'bad-argument' });
+  assert.throws(() => world.callWith(train, [{ id: 'Person:9' }]), { code: 'bad-value' });
+  assert.throws(() => world.callWith(train, [{ id: 'Persona:1' }]), { code: 'bad-argument' });
   assert.throws(() => world.callWith(train, [undefined as never]), { code: 'bad-argument' });
   assert.throws(() => world.askWith(train as never, [tom]), { code: 'bad-argument' });
   train.free();

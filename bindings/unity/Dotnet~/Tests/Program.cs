@@ -34,6 +34,9 @@ static class Program
         ASaveIsRewoundAndAmended();
         AWorldRunsByDaysAndDatesItsRecords();
         WhatIsPreparedTakesValuesAndMakesNoGarbage();
+        AWorldRunsInSlicesAsksTheGameAndSurvivesFaults();
+        AGameCreatesAndSetsEntities();
+        ASteadyFrameMakesNoGarbage();
         AFaultOrATokenStopsAWorld();
         ThreadsShareAStoryAndHandlesOutliveIt();
         AnImportedAssetRunsInTheSample();
@@ -283,6 +286,75 @@ static class Program
         Equal((Frame(), records.Count, world.Get(recruit, "might").AsDouble()), (0L, 1, 4.5));
         train.Dispose();
         Throws<ObjectDisposedException>(() => world.CallWith(train, one));
+    }
+
+    static World Live(bool keepHistory = false) => new(new Story(SourceFile.Read("tests/embedding/live.moi")), 1, keepHistory);
+
+    static void AWorldRunsInSlicesAsksTheGameAndSurvivesFaults()
+    {
+        using var world = Live();
+        var (answers, faults, slices) = (new Queue<Argument?>(new Argument?[] { 13, null, "dear", 23 }), new List<string>(), 0);
+        Throws<ArgumentException>(() => world.Supply("prize", _ => 1));
+        world.Supply("price", arguments => arguments[0].AsString() == "grain" ? answers.Dequeue() : 0);
+        world.Warned += fault => faults.Add(fault.Code);
+        world.SurviveFaults();
+        world.QueueYears(4);
+        GC.Collect();
+        Equal((world.RunSlice(50), world.IsPaused, Refusal(() => world.Call("trade")), Refusal(() => world.QueueDays())), (false, true, "paused", "no-calendar"));
+        while (!world.RunSlice(50)) slices++;
+        var records = world.TakeRecords();
+        Equal((slices > 10, string.Join(" ", faults), records.Count), (true, "division-by-zero bad-answer", 2));
+        Equal(string.Join(" ", records.Select(it => string.Concat(it.GetArguments()))), "[good, grain][price, 11] [good, grain][price, 23]");
+
+        world.Supply("price", _ => world.Year);
+        Throws<InvalidOperationException>(() => world.Run());
+        world.Supply("price", null);
+        world.KeepYears(2);
+        Equal((world.Year, string.Concat(world.Why(1).Causes), world.Why(3).Text.Contains("sells at 24")), (5L, "(2, sell)(2, trade)", true));
+        world.QueueYears(ulong.MaxValue);
+        Throws<OperationCanceledException>(() => world.RunSlice(ulong.MaxValue, new CancellationTokenSource(20).Token));
+        world.RunSlice(20000);
+        world.ClearQueue();
+        Equal(world.RunSlice(20000), true);
+        Throws<ArgumentException>(() => world.Why(1));
+        Equal(World.Restore(world.Save()).Year, world.Year);
+    }
+
+    static void AGameCreatesAndSetsEntities()
+    {
+        using var world = Live(keepHistory: true);
+        string[] keys = { "x", "y", "ground" }, more = { "height", "near" };
+        var tiles = world.Create("Tile", 2, keys, 0, 0, "Grass", 1, 0, "Deep Water").Created;
+        world.Set(tiles, more, 2.5, null, -1, Argument.Set(tiles[1], tiles[0]));
+        Equal((world.Get(tiles[1], "near").ToString(), world.Get(tiles[0], "height").AsDouble()), ("[Tile:2, Tile:1]", 2.5));
+        Equal(string.Join("|", world.RecordsOf(tiles[1]).Select(it => it.Text)), "Tile 2 is a spring|Tile 2 floods to 0.12");
+        Equal((Refusal(() => world.Create("Tile", 1, keys, 0, 0, null)), world.TakeRecords().Count), ("duplicate-key", 2));
+        Throws<ArgumentException>(() => world.Create("Tile", 2, keys, 0, 0, null));
+        Throws<ArgumentException>(() => world.Set(new[] { tiles[0], new Entity("Market", 1) }, new string[0]));
+    }
+
+    static void ASteadyFrameMakesNoGarbage()
+    {
+        using var story = new Story(new SourceFile("s", @"entity Ant { prop food: number }
+            @host function find($a: Ant, $least: number): number { 0 }
+            @start event hatch { create Ant $a }
+            @frequency(9, EveryXYear, 1) event forage { pick Ant $a
+                eat($a, 'seeds', find($a, 2)) }
+            event eat($a: Ant, $what: string, $n: number) { record('{$a} eats {$n} {$what}') }"));
+        using var world = new World(story, 1, keepHistory: true);
+        var (records, ants, keys, values) = (new Records(), new[] { new Entity("Ant", 1) }, new[] { "food" }, new Argument[] { 3 });
+        world.Supply("find", arguments => arguments[0].AsEntity().Id + arguments[1].AsLong());
+        long Frames()
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            world.Set(ants, keys, values);
+            world.QueueYears();
+            while (!world.RunSlice(20)) { }
+            world.TakeRecords(records);
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+        Frames();
+        Equal((Frames(), records.Count, records[8].Text, records[8].GetArguments()["a"].AsEntity()), (0L, 9, "Ant 1 eats 3 seeds", ants[0]));
     }
 
     static void AFaultOrATokenStopsAWorld()

@@ -42,6 +42,9 @@ namespace Moirai
             for (int at = 0; at < (int)value->Count; at++) items[at] = new Value(value->Items + at);
         }
 
+        internal Value(ValueKind kind, long number, double real, string text) =>
+            (Kind, this.number, this.real, this.text, items) = (kind, number, real, text, null);
+
         T When<T>(bool fits, T value) => fits ? value : throw new InvalidCastException($"This value is of the kind {Kind}.");
 
         public bool AsBool() => When(Kind == ValueKind.Bool, number != 0);

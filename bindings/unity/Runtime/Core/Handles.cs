@@ -63,6 +63,8 @@ namespace Moirai
     {
         /// <summary>Each block starts with the address of the one before.</summary>
         void** last;
+        /// <summary>The latest strings, by their lengths. A large edit names a few types and values very often.</summary>
+        (string Given, Native.Text Made)[] latest;
 
         public byte* Allocate(int bytes)
         {
@@ -85,6 +87,13 @@ namespace Moirai
             return new Native.Text { Bytes = bytes, Length = (nuint)length };
         }
 
+        public Native.Text Shared(string text)
+        {
+            ref var known = ref (latest ??= new (string, Native.Text)[16])[text.Length % 16];
+            if (!ReferenceEquals(known.Given, text)) known = (text, Text(text, "values"));
+            return known.Made;
+        }
+
         public byte** Of(IReadOnlyList<string> texts, string name, out nuint count)
         {
             count = (nuint)(texts?.Count ?? 0);
@@ -102,6 +111,7 @@ namespace Moirai
 
         public void Dispose()
         {
+            if (latest != null) Array.Clear(latest, 0, latest.Length);
             while (last != null)
             {
                 var block = last;

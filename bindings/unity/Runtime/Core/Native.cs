@@ -41,10 +41,15 @@ namespace Moirai
         internal struct Adjustment { public Text Change, Kind, Name, Message; }
         internal struct Amendment { public int Kind; public ulong Record; public byte* Subject, Text; }
         internal struct Called { public byte Completed; public Entity* Created; public nuint CreatedCount; }
+        internal struct Argument { public nuint Record; public Text Name; public Value Value; }
+        internal struct Cause { public long Year; public Text Rule; }
+        internal struct Why { public Text Text; public Cause* Causes; public nuint Count; }
         internal struct Save { public byte* Bytes; public nuint Length; }
 
         [UnmanagedFunctionPointer(C)]
         internal delegate void Import(IntPtr context, byte* importer, byte* path, IntPtr file);
+        [UnmanagedFunctionPointer(C)]
+        internal delegate byte Function(IntPtr context, Value* arguments, nuint count, Value* answer);
 
         [DllImport(Library, CallingConvention = C)] internal static extern Report* moirai_last_error();
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_seed(byte* text, out ulong seed);
@@ -89,6 +94,21 @@ namespace Moirai
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_query(IntPtr world, byte* query, Value* value);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_watch(IntPtr world, byte** what, nuint count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_changes(IntPtr world, Change** changes, nuint* count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_cancel_reset(CancelHandle cancel);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_queue_years(IntPtr world, ulong years);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_queue_days(IntPtr world, ulong days);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_clear_queue(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_run_slice(IntPtr world, ulong steps, byte* done);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_is_paused(IntPtr world, byte* paused);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_survive_faults(IntPtr world, byte survives);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_warnings(IntPtr world, Report* warnings);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_keep_years(IntPtr world, ulong years);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_supply(IntPtr world, byte* name, IntPtr function, IntPtr context);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_create(IntPtr world, byte* type, nuint count, byte** properties, nuint width, Value* values, Called* called);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_set(IntPtr world, byte* type, uint* ids, nuint count, byte** properties, nuint width, Value* values, Called* called);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_arguments(IntPtr world, Argument** arguments, nuint* count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_records_of(IntPtr world, byte* type, uint id, Batch* batch);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_why(IntPtr world, ulong record, nuint mostSteps, Why* why);
 
         internal static string[] Strings(Text* texts, nuint count)
         {

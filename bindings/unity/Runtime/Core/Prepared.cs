@@ -11,10 +11,17 @@ namespace Moirai
         readonly ValueKind kind;
         readonly long number;
         readonly double real;
-        readonly string text;
+        /// <summary>Its text, the name of its type, or its members.</summary>
+        readonly object held;
 
-        Argument(ValueKind kind, long number, double real, string text) =>
-            (this.kind, this.number, this.real, this.text) = (kind, number, real, text);
+        Argument(ValueKind kind, long number, double real, object held) =>
+            (this.kind, this.number, this.real, this.held) = (kind, number, real, held);
+
+        /// <summary>The members of a set, for <see cref="World.Create"/> or <see cref="World.Set"/>.</summary>
+        public static Argument Set(params Argument[] members) =>
+            Array.Exists(members ?? oneNull, it => it.kind == ValueKind.List)
+                ? throw new ArgumentException("A set cannot hold a set.", nameof(members))
+                : new Argument(ValueKind.List, 0, 0, members?.Clone());
 
         public static implicit operator Argument(bool truth) => new Argument(ValueKind.Bool, truth ? 1 : 0, 0, null);
         public static implicit operator Argument(long number) => new Argument(ValueKind.Number, number, 0, null);
@@ -29,18 +36,20 @@ namespace Moirai
         {
             values ??= oneNull;
             var all = (Native.Value*)utf8.Allocate(checked(values.Length * sizeof(Native.Value)));
-            for (int at = 0; at < values.Length; at++)
-            {
-                var it = values[at];
-                all[at] = new Native.Value { Kind = it.kind, Number = it.number, Real = it.real };
-                if (it.text != null) all[at].Text = utf8.Text(it.text, nameof(values));
-            }
+            for (int at = 0; at < values.Length; at++) values[at].Write(all + at, utf8);
             count = (nuint)values.Length;
             return all;
         }
+
+        internal unsafe void Write(Native.Value* value, Utf8 utf8)
+        {
+            *value = new Native.Value { Kind = kind, Number = number, Real = real };
+            if (held is string text) value->Text = utf8.Shared(text);
+            else if (held is Argument[] members) value->Items = ToNative(members, utf8, out value->Count);
+        }
     }
 
-    /// <summary>What a call did.</summary>
+    /// <summary>What a call or an edit did.</summary>
     public readonly struct Called
     {
         /// <summary>False if the event stopped, at a <c>pick</c> with no match and no <c>else</c> or at a write through null.</summary>

@@ -73,6 +73,20 @@ namespace Moirai
             return links;
         }
 
+        /// <summary>What the event that made it was called with, by name. A trigger and a schedule block have none. They
+        /// may be secret even where the record is not, so keep them from players.</summary>
+        public IReadOnlyDictionary<string, Value> GetArguments()
+        {
+            var arguments = new Dictionary<string, Value>();
+            for (int at = Item.FirstArgument; at < Item.FirstArgument + Item.ArgumentCount; at++)
+            {
+                var it = all.Arguments[at];
+                var text = it.Kind == ValueKind.Entity ? all.Names[it.Text].Text : Encoding.UTF8.GetString(all.ArgumentBytes, it.Text, it.Length);
+                arguments[all.Names[it.Name].Text] = new Value(it.Kind, it.Number, it.Real, text);
+            }
+            return arguments;
+        }
+
         string DateText(int form)
         {
             long year = Year;
@@ -92,7 +106,7 @@ namespace Moirai
             public ulong Id;
             public long Year;
             public double Weight;
-            public int Origin, Text, TextLength, Line, LineLength, FirstLink, LinkCount;
+            public int Origin, Text, TextLength, Line, LineLength, FirstLink, LinkCount, FirstArgument, ArgumentCount;
             public bool IsSecret;
         }
 
@@ -101,6 +115,15 @@ namespace Moirai
         {
             public int Start, End, Type;
             public uint Id;
+        }
+
+        /// <summary>Its text is in <see cref="ArgumentBytes"/>, or for an entity the number of its type's name.</summary>
+        internal struct RawArgument
+        {
+            public ValueKind Kind;
+            public int Name, Text, Length;
+            public long Number;
+            public double Real;
         }
 
         /// <summary>.NET's AggressiveOptimization, without which a short run ends before it is optimised. Unity ignores it.</summary>
@@ -113,6 +136,8 @@ namespace Moirai
         internal const int DateForms = 3;
         internal byte[] DateBytes = new byte[1];
         internal int[] DateEnds = new int[1];
+        internal RawArgument[] Arguments = new RawArgument[0];
+        internal byte[] ArgumentBytes = new byte[1];
         internal Names Names;
         internal int Filling;
 
@@ -169,6 +194,7 @@ namespace Moirai
                         item.Line = used;
                         used += item.LineLength = Copy(&record->Line, copy + used);
                     }
+                    item.ArgumentCount = 0;
                     item.FirstLink = links;
                     item.LinkCount = (int)record->LinkCount;
                     for (var link = record->Links; link < record->Links + record->LinkCount; link++)
@@ -187,6 +213,25 @@ namespace Moirai
             if (DateBytes.Length < bytes) DateBytes = new byte[Room(bytes, DateBytes.Length)];
             fixed (byte* copy = DateBytes)
                 for (int at = 0; at < forms; at++) DateEnds[at + 1] = DateEnds[at] + Copy(texts + at, copy + DateEnds[at]);
+        }
+
+        internal void FillArguments(Native.Argument* arguments, int count)
+        {
+            long bytes = 0;
+            for (int at = 0; at < count; at++) bytes += (long)arguments[at].Value.Text.Length;
+            if (Arguments.Length < count) Arguments = new RawArgument[Room(count, Arguments.Length)];
+            if (ArgumentBytes.Length < bytes) ArgumentBytes = new byte[Room(bytes, ArgumentBytes.Length)];
+            fixed (byte* copy = ArgumentBytes)
+                for (int at = 0, used = 0; at < count; at++)
+                {
+                    var value = &arguments[at].Value;
+                    ref var item = ref Items[(int)arguments[at].Record];
+                    if (item.ArgumentCount++ == 0) item.FirstArgument = at;
+                    ref var raw = ref Arguments[at];
+                    raw = new RawArgument { Kind = value->Kind, Name = Names.Of(&arguments[at].Name), Text = used, Number = value->Number, Real = value->Real };
+                    if (raw.Kind == ValueKind.Entity) raw.Text = Names.Of(&value->Text);
+                    else used += raw.Length = Copy(&value->Text, copy + used);
+                }
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -22,7 +22,7 @@ namespace Moirai
     }
 
     /// <summary>One history of a story. Any thread may use it, and calls wait for one another.</summary>
-    public sealed unsafe class World : IDisposable
+    public sealed unsafe partial class World : IDisposable
     {
         readonly WorldHandle handle;
         readonly CancelHandle cancel;
@@ -40,6 +40,7 @@ namespace Moirai
 
             public Lease(WorldHandle handle)
             {
+                if (Monitor.IsEntered(handle)) throw new InvalidOperationException("A function that a world calls cannot use it.");
                 bool added = false;
                 handle.DangerousAddRef(ref added);
                 Monitor.Enter(this.handle = handle);
@@ -56,8 +57,8 @@ namespace Moirai
 
         World(WorldHandle handle, CancelHandle cancel) => (this.handle, this.cancel) = (handle, cancel);
 
-        /// <summary>A world in which nothing has run yet. Only one that keeps its history can be watched, and is
-        /// quick to save the first time.</summary>
+        /// <summary>A world in which nothing has run yet. Only one that keeps its history can be asked of its past,
+        /// and is quick to save the first time.</summary>
         public World(Story story, ulong seed, bool keepHistory = false)
         {
             if (story == null) throw new ArgumentNullException(nameof(story));
@@ -92,7 +93,7 @@ namespace Moirai
         {
             using var world = new Lease(handle);
             using var obeying = token.CanBeCanceled ? cancel.Obey(token) : default;
-            Native.Check(Native.moirai_world_run(world, years));
+            Check(Native.moirai_world_run(world, years));
         }
 
         /// <summary>As <see cref="Run"/>, by the days of the story's <c>@calendar</c>. The history is the same wherever a game stops.</summary>
@@ -100,7 +101,7 @@ namespace Moirai
         {
             using var world = new Lease(handle);
             using var obeying = token.CanBeCanceled ? cancel.Obey(token) : default;
-            Native.Check(Native.moirai_world_run_days(world, days));
+            Check(Native.moirai_world_run_days(world, days));
         }
 
         /// <summary>The day on the story's clock.</summary>
@@ -111,7 +112,7 @@ namespace Moirai
             {
                 using var world = new Lease(handle);
                 Native.Today today;
-                Native.Check(Native.moirai_world_today(world, &today));
+                Check(Native.moirai_world_today(world, &today));
                 return new Today(today);
             }
         }
@@ -122,18 +123,38 @@ namespace Moirai
         {
             var records = reused ?? new Records();
             string[] logs;
+            var warnings = Array.Empty<Diagnostic>();
             using (var world = new Lease(handle))
             {
                 Native.Batch batch;
-                Native.Check(Native.moirai_world_records(world, &batch));
-                records.Fill(batch.Records, checked((int)batch.Count), names);
-                Native.Date* dates;
-                nuint dateCount;
-                Native.Check(Native.moirai_world_dates(world, &dates, &dateCount));
-                records.FillDates(dates, (int)dateCount);
+                Check(Native.moirai_world_records(world, &batch));
+                Fill(world, &batch, records);
                 logs = Native.Strings(batch.Logs, batch.LogCount);
+                if (logs.Length > 0)
+                {
+                    Native.Report report;
+                    Check(Native.moirai_world_warnings(world, &report));
+                    warnings = Diagnostic.All(&report);
+                }
             }
             foreach (var log in logs) Logged?.Invoke(log);
+            foreach (var warning in warnings) Warned?.Invoke(warning);
+            return records;
+        }
+
+        Records Fill(IntPtr world, Native.Batch* batch, Records records)
+        {
+            records.Fill(batch->Records, checked((int)batch->Count), names);
+            Native.Date* dates = null;
+            Native.Argument* arguments = null;
+            nuint dateCount = 0, argumentCount = 0;
+            if (batch->Count > 0)
+            {
+                Check(Native.moirai_world_dates(world, &dates, &dateCount));
+                Check(Native.moirai_world_arguments(world, &arguments, &argumentCount));
+            }
+            records.FillDates(dates, (int)dateCount);
+            records.FillArguments(arguments, checked((int)argumentCount));
             return records;
         }
 
@@ -146,7 +167,7 @@ namespace Moirai
             {
                 using var world = new Lease(handle);
                 long year;
-                Native.Check(Native.moirai_world_year(world, &year));
+                Check(Native.moirai_world_year(world, &year));
                 return year;
             }
         }
@@ -156,7 +177,7 @@ namespace Moirai
         {
             using var world = new Lease(handle);
             Native.Value list;
-            Native.Check(Native.moirai_world_types(world, &list));
+            Check(Native.moirai_world_types(world, &list));
             return Strings(&list);
         }
 
@@ -166,7 +187,7 @@ namespace Moirai
             using var world = new Lease(handle);
             using var utf8 = new Utf8();
             Native.Value list;
-            Native.Check(Native.moirai_world_properties(world, utf8.Of(type, nameof(type)), &list));
+            Check(Native.moirai_world_properties(world, utf8.Of(type, nameof(type)), &list));
             return Strings(&list);
         }
 
@@ -176,7 +197,7 @@ namespace Moirai
             using var world = new Lease(handle);
             using var utf8 = new Utf8();
             uint count;
-            Native.Check(Native.moirai_world_count(world, utf8.Of(type, nameof(type)), &count));
+            Check(Native.moirai_world_count(world, utf8.Of(type, nameof(type)), &count));
             return Enumerable.Range(1, checked((int)count)).Select(id => new Entity(type, (uint)id));
         }
 
@@ -186,7 +207,7 @@ namespace Moirai
             using var world = new Lease(handle);
             using var utf8 = new Utf8();
             Native.Value value;
-            Native.Check(Native.moirai_world_get(world, utf8.Of(entity.Type, nameof(entity)), entity.Id, utf8.Of(property, nameof(property)), &value));
+            Check(Native.moirai_world_get(world, utf8.Of(entity.Type, nameof(entity)), entity.Id, utf8.Of(property, nameof(property)), &value));
             return new Value(&value);
         }
 
@@ -197,7 +218,7 @@ namespace Moirai
             using var world = new Lease(handle);
             using var utf8 = new Utf8();
             Native.Value value;
-            Native.Check(Native.moirai_world_query(world, utf8.Of(query, nameof(query)), &value));
+            Check(Native.moirai_world_query(world, utf8.Of(query, nameof(query)), &value));
             return new Value(&value);
         }
 
@@ -209,7 +230,7 @@ namespace Moirai
             using var utf8 = new Utf8();
             if (eventName == null) throw new ArgumentNullException(nameof(eventName));
             var written = string.Join(", ", (arguments ?? new object[] { null }).Select(Code.Of));
-            Native.Check(Native.moirai_world_call(world, utf8.Of($"{eventName}({written})", nameof(arguments))));
+            Check(Native.moirai_world_call(world, utf8.Of($"{eventName}({written})", nameof(arguments))));
         }
 
         /// <summary>Draws from a table, with variables for its guards and holes. A value is an entity if it is one's name
@@ -220,7 +241,7 @@ namespace Moirai
             using var utf8 = new Utf8();
             var pairs = utf8.Of(variables?.Select(it => FormattableString.Invariant($"{it.Name}={it.Value}")).ToArray(), nameof(variables), out var count);
             Native.Text text;
-            Native.Check(Native.moirai_world_draw(world, utf8.Of(table, nameof(table)), pairs, count, &text));
+            Check(Native.moirai_world_draw(world, utf8.Of(table, nameof(table)), pairs, count, &text));
             return text.ToString();
         }
 
@@ -231,7 +252,7 @@ namespace Moirai
             using var world = new Lease(handle);
             using var utf8 = scratch;
             Native.Called called;
-            Native.Check(Native.moirai_world_call_with(world, call.Handle, Argument.ToNative(values, utf8, out var count), count, &called));
+            Check(Native.moirai_world_call_with(world, call.Handle, Argument.ToNative(values, utf8, out var count), count, &called));
             return new Called(&called, names);
         }
 
@@ -242,7 +263,7 @@ namespace Moirai
             using var world = new Lease(handle);
             using var utf8 = scratch;
             Native.Value value;
-            Native.Check(Native.moirai_world_ask_with(world, query.Handle, Argument.ToNative(values, utf8, out var count), count, &value));
+            Check(Native.moirai_world_ask_with(world, query.Handle, Argument.ToNative(values, utf8, out var count), count, &value));
             return new Value(&value, value.Kind == ValueKind.Entity ? names[names.Of(&value.Text)].Text : null);
         }
 
@@ -253,7 +274,7 @@ namespace Moirai
             using var world = new Lease(handle);
             using var utf8 = scratch;
             Native.Text text;
-            Native.Check(Native.moirai_world_draw_with(world, draw.Handle, Argument.ToNative(values, utf8, out var count), count, &text));
+            Check(Native.moirai_world_draw_with(world, draw.Handle, Argument.ToNative(values, utf8, out var count), count, &text));
             return text.ToString();
         }
 
@@ -263,7 +284,7 @@ namespace Moirai
         {
             using var world = new Lease(handle);
             using var utf8 = new Utf8();
-            Native.Check(Native.moirai_world_watch(world, utf8.Of(what, nameof(what), out var count), count));
+            Check(Native.moirai_world_watch(world, utf8.Of(what, nameof(what), out var count), count));
         }
 
         /// <summary>What has happened to the watched since the last time, in order.</summary>
@@ -272,7 +293,7 @@ namespace Moirai
             using var world = new Lease(handle);
             Native.Change* first;
             nuint count;
-            Native.Check(Native.moirai_world_changes(world, &first, &count));
+            Check(Native.moirai_world_changes(world, &first, &count));
             var changes = new Change[(int)count];
             for (int at = 0; at < changes.Length; at++) changes[at] = new Change(first + at);
             return changes;
@@ -285,7 +306,7 @@ namespace Moirai
             using var world = new Lease(handle);
             byte* bytes;
             nuint length;
-            Native.Check(Native.moirai_world_save(world, &bytes, &length));
+            Check(Native.moirai_world_save(world, &bytes, &length));
             return Native.Copy(bytes, length);
         }
 

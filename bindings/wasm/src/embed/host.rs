@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use moirai::{Batch, Host, Loader, Record};
+use moirai::{Batch, Diagnostic, Host, Loader, Record, Source, Story, Value};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value as Json, json};
+
+use crate::{values, wire};
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -12,6 +14,9 @@ unsafe extern "C" {
     /// Each of these reads that many bytes of the buffer, and the first leaves its answer there.
     safe fn read_import(length: usize);
     safe fn debug(length: usize);
+    safe fn warning(length: usize);
+    /// Tells whether it has left an answer in the buffer.
+    safe fn answer(length: usize) -> bool;
 }
 
 /// A file as a string, or as bytes in UTF-8.
@@ -42,12 +47,32 @@ impl Loader for Imports {
     }
 }
 
-/// Gathers records in a batch, if there is one.
-pub(crate) struct Listener(pub(crate) Option<Batch>);
+#[derive(Default)]
+pub(crate) struct Listener {
+    /// Gathers the records, if any are wanted.
+    pub batch: Option<Batch>,
+    /// The story, and those of its `@host` functions that JavaScript supplies.
+    pub functions: Option<(Story, Vec<String>)>,
+    pub answer: Vec<u8>,
+}
 
 impl Host for Listener {
     fn record(&mut self, record: &Record<'_>) -> ControlFlow<()> {
-        self.0.as_mut().map_or(ControlFlow::Continue(()), |batch| batch.record(record))
+        self.batch.as_mut().map_or(ControlFlow::Continue(()), |batch| batch.record(record))
+    }
+
+    fn warning(&mut self, told: &Diagnostic, source: &Source) {
+        self.debug(told.render(source, false).trim_end());
+        warning(moirai_wasm::give(json!(told.located(source)).to_string()));
+    }
+
+    fn answer<'a>(&'a mut self, function: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
+        let (story, _) = self.functions.as_ref().filter(|(_, names)| names.iter().any(|name| name == function))?;
+        let arguments: Json = arguments.iter().map(values::argument).collect();
+        self.answer =
+            answer(moirai_wasm::give(json!([function, arguments]).to_string())).then(moirai_wasm::take_bytes)?;
+        // No function gives a list, so this is the story's fault `bad-answer`.
+        Some(wire::value(story, &mut &self.answer[..]).unwrap_or(Value::Set(vec![])))
     }
 
     fn debug(&mut self, text: &str) {

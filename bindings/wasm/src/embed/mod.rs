@@ -1,15 +1,17 @@
 //! The library's embedding API, one request for each of its calls.
 
+mod edits;
 mod host;
 mod prepared;
 mod saves;
 mod values;
+mod wire;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use moirai::{Batch, Diagnostic, Halt, LoadError, LoadOptions, Query, SaveError, Source, Story, Watcher};
+use moirai::{Batch, Diagnostic, Halt, Host, LoadError, LoadOptions, Query, SaveError, Source, Story, Watcher};
 use moirai::{Limits, World, WorldOptions};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -27,6 +29,15 @@ thread_local! {
 #[unsafe(no_mangle)]
 extern "C" fn embed() -> usize {
     moirai_wasm::give(OBJECTS.with_borrow_mut(|objects| objects.handle(&moirai_wasm::take())))
+}
+
+/// Gives the values in the buffer to something prepared, and answers as `embed` does.
+#[unsafe(no_mangle)]
+extern "C" fn apply(world: u32, prepared: u32) -> usize {
+    moirai_wasm::give(OBJECTS.with_borrow_mut(|objects| {
+        let Live { world, listener, .. } = objects.worlds.get(world);
+        objects.prepared.get(prepared).apply(world, &moirai_wasm::take_bytes(), listener).unwrap_or_else(failed)
+    }))
 }
 
 /// Each by its name.
@@ -61,8 +72,6 @@ enum Request {
     /// The story, and the name and type of each variable.
     Prepare(u32, Kind, String, Vec<(String, String)>),
     FreePrepared(u32),
-    /// The world, what was prepared, and its values.
-    Apply(u32, u32, Vec<Json>),
     World(u32, Call),
 }
 
@@ -83,6 +92,9 @@ struct Making {
     keep_history: bool,
     records: bool,
     retell: bool,
+    survive_faults: bool,
+    keep_years: Option<u64>,
+    functions: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -92,7 +104,16 @@ enum Call {
     Today,
     Run(u64),
     RunDays(u64),
+    QueueYears(u64),
+    QueueDays(u64),
+    ClearQueue,
+    RunSlice(u64),
+    Paused,
     Event(String),
+    /// The type to create if any, the number of entities, and the properties.
+    Edit(Option<String>, usize, Vec<String>),
+    RecordsOf(String),
+    Why(u64, usize),
     TakeRecords,
     TakeText,
     Entities(String),
@@ -138,7 +159,7 @@ fn faulty(source: Source, diagnostic: Diagnostic) -> Error {
 fn halted(story: &Story, listener: &Listener, halt: Halt) -> Error {
     match halt {
         Halt::Fault(fault) => faulty(story.source().clone(), *fault),
-        Halt::Cancelled if listener.0.as_ref().is_some_and(Batch::is_full) => {
+        Halt::Cancelled if listener.batch.as_ref().is_some_and(Batch::is_full) => {
             error("limit", "the unread records are past the limit on memory: take them between shorter runs")
         }
         Halt::Cancelled => error("cancelled", halt),
@@ -170,7 +191,7 @@ impl Objects {
     /// Gives `{"ok": …}` or `{"error": …}`, or for `takeText` the text alone.
     fn handle(&mut self, request: &str) -> String {
         let request = serde_json::from_str(request).map_err(|why| error("bad-argument", why));
-        request.and_then(|it| self.answer(it)).unwrap_or_else(|error| json!({ "error": error }).to_string())
+        request.and_then(|it| self.answer(it)).unwrap_or_else(failed)
     }
 
     fn answer(&mut self, request: Request) -> Result<String, Error> {
@@ -185,18 +206,9 @@ impl Objects {
             }
             Request::Rewind(year, bounds) => saves::rewind(year, limits(&bounds)?)?,
             Request::Amend(amendments, bounds) => saves::amend(amendments, limits(&bounds)?)?,
-            Request::NewWorld(story, seed, Making { keep_history, records, retell }) => {
+            Request::NewWorld(story, seed, making) => {
                 let (story, queries) = self.stories.get(story).clone();
-                let mut listener = Listener(records.then(|| Batch::new(&story)));
-                let options = WorldOptions { keep_history, ..WorldOptions::default() };
-                let blank = || error("bad-argument", "a seed is a number or a word");
-                let seed = seed.map(|seed| moirai::seed(&seed).ok_or_else(blank)).transpose()?;
-                let world = match story.saved() {
-                    None => World::new(&story, seed.unwrap_or(42), options),
-                    Some(_) => World::resumed(&story, seed, options, retell, &mut listener)
-                        .map_err(|halt| halted(&story, &listener, halt))?,
-                };
-                json!(self.worlds.add(Live { world, queries, listener, watchers: Handles::default() }))
+                json!(self.worlds.add(Live::new(&story, queries, seed, making)?))
             }
             Request::FreeStory(story) => json!(self.stories.remove(story)),
             Request::FreeWorld(world) => json!(self.worlds.remove(world)),
@@ -204,13 +216,6 @@ impl Objects {
                 json!(self.prepared.add(Prepared::new(&self.stories.get(story).0, kind, &text, &variables)?))
             }
             Request::FreePrepared(prepared) => json!(self.prepared.remove(prepared)),
-            Request::Apply(world, prepared, values) => {
-                let (Live { world, listener, .. }, prepared) = (self.worlds.get(world), self.prepared.get(prepared));
-                if !matches!(prepared, Prepared::Query(_)) {
-                    world.run(0, listener).map_err(|it| halted(world.story(), listener, it))?;
-                }
-                prepared.apply(world, &values, listener)?
-            }
             Request::World(world, call) => return self.worlds.get(world).answer(call),
         }))
     }
@@ -236,13 +241,37 @@ impl Objects {
     }
 }
 
+fn failed(error: Error) -> String {
+    json!({ "error": error }).to_string()
+}
+
 fn ok(answer: impl Serialize) -> String {
     format!(r#"{{"ok":{}}}"#, serde_json::to_string(&answer).expect("every key is a string"))
 }
 
 impl Live {
+    fn new(story: &Story, queries: Queries, seed: Option<String>, making: Making) -> Result<Live, Error> {
+        let Making { keep_history, records, retell, survive_faults, keep_years, functions } = making;
+        if let Some(name) = functions.iter().find(|&name| !story.host_functions().contains(&**name)) {
+            return Err(error("bad-argument", format!("the story has no `@host` function `{name}`")));
+        }
+        let (batch, functions) = (records.then(|| Batch::new(story)), Some((story.clone(), functions)));
+        let mut listener = Listener { batch, functions, answer: vec![] };
+        let options = WorldOptions { keep_history: keep_history || keep_years.is_some(), ..WorldOptions::default() };
+        let blank = || error("bad-argument", "a seed is a number or a word");
+        let seed = seed.map(|seed| moirai::seed(&seed).ok_or_else(blank)).transpose()?;
+        let mut world = match story.saved() {
+            None => World::new(story, seed.unwrap_or(42), options),
+            Some(_) => World::resumed(story, seed, options, retell, &mut listener)
+                .map_err(|halt| halted(story, &listener, halt))?,
+        };
+        world.survive_faults(survive_faults);
+        world.keep_years(keep_years)?;
+        Ok(Live { world, queries, listener, watchers: Handles::default() })
+    }
+
     fn take(&mut self, read: impl FnOnce(&Batch) -> String) -> String {
-        let batch = self.listener.0.as_mut().expect("JavaScript asks only a world that gathers records");
+        let batch = self.listener.batch.as_mut().expect("JavaScript asks only a world that gathers records");
         let text = read(batch);
         batch.clear();
         text
@@ -258,6 +287,23 @@ impl Live {
             Call::RunDays(days) => {
                 json!(world.run_days(days, listener).map_err(|it| halted(world.story(), listener, it))?)
             }
+            Call::QueueYears(years) => json!(world.queue_years(years)),
+            Call::QueueDays(days) => json!(world.queue_days(days).map_err(|it| halted(world.story(), listener, it))?),
+            Call::ClearQueue => json!(world.clear_queue()),
+            Call::RunSlice(steps) => {
+                json!(world.run_slice(steps, listener).map_err(|it| halted(world.story(), listener, it))?)
+            }
+            Call::Paused => json!(world.is_paused()),
+            Call::Edit(ty, count, properties) => edits::edit(world, (ty.as_deref(), count), &properties, listener)?,
+            Call::RecordsOf(id) => {
+                let entity = world.entity(&id).ok_or_else(|| missing(format!("{id} in this world")))?;
+                let mut batch = Batch::new(world.story());
+                world.records_of(&entity).for_each(|record| _ = batch.record(&record));
+                return Ok(ok(Vec::from_iter(batch.records().map(values::record))));
+            }
+            Call::Why(id, steps) => values::why(
+                &world.why_record(id, steps).ok_or_else(|| missing(format!("record {id} in this history")))?,
+            ),
             Call::Event(text) => json!(world.call(&text, listener)?),
             Call::TakeRecords => return Ok(self.take(|it| ok(Vec::from_iter(it.records().map(values::record))))),
             Call::TakeText => {
@@ -296,7 +342,7 @@ impl Live {
             Call::Save => {
                 world
                     .recall(WorldOptions::default(), listener)
-                    .map_err(|it| halted(world.story(), &Listener(None), it))?;
+                    .map_err(|it| halted(world.story(), &Listener::default(), it))?;
                 saves::attach(world.save()?)
             }
         }))

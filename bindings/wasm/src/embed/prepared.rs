@@ -1,10 +1,10 @@
 //! Calls, queries and draws that are checked once, and then given values.
 
-use moirai::{Host, PreparedCall, PreparedDraw, PreparedQuery, Story, Value, World};
+use moirai::{Called, Host, PreparedCall, PreparedDraw, PreparedQuery, Story, World};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::{Error, error, values};
+use crate::{Error, ok, values, wire};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,26 +18,6 @@ pub(crate) enum Prepared {
     Call(PreparedCall),
     Query(PreparedQuery),
     Draw(PreparedDraw),
-}
-
-fn value<'a>(world: &World, given: &'a Json) -> Result<Value<'a>, Error> {
-    let wrong = |message: String| error("bad-argument", message);
-    Ok(match given {
-        Json::Null => Value::Null,
-        &Json::Bool(truth) => Value::Bool(truth),
-        Json::Number(it) => it.as_i64().map_or_else(|| Value::Float(it.as_f64().unwrap_or(f64::NAN)), Value::Number),
-        Json::String(text) => Value::Text(text),
-        _ => match ["id", "bigint", "float"].map(|key| given[key].as_str()) {
-            [Some(id), ..] => {
-                Value::Entity(world.entity(id).ok_or_else(|| wrong(format!("there is no {id} in this world")))?)
-            }
-            [_, Some(digits), _] => {
-                Value::Number(digits.parse().map_err(|_| wrong(format!("{digits} needs more than 64 bits")))?)
-            }
-            [.., Some(digits)] => Value::Float(digits.parse().unwrap_or(f64::NAN)),
-            _ => return Err(wrong("a value is null, a boolean, a number, a bigint, a string or an entity".into())),
-        },
-    })
 }
 
 impl Prepared {
@@ -55,20 +35,22 @@ impl Prepared {
         })
     }
 
-    /// For a call or a draw the start must have run, since it may create what a value names.
-    pub(crate) fn apply(&self, world: &mut World, given: &[Json], host: &mut dyn Host) -> Result<Json, Error> {
-        let given = given.iter().map(|it| value(world, it)).collect::<Result<Vec<_>, _>>()?;
+    /// Gives nothing for a call that completed and created nothing, which is most of them.
+    pub(crate) fn apply(&self, world: &mut World, given: &[u8], host: &mut dyn Host) -> Result<String, Error> {
+        let given = wire::values(world.story(), given)?;
         Ok(match self {
-            Prepared::Call(call) => {
-                let called = world.call_with(call, &given, host)?;
-                let created: Json = called.created.iter().map(|it| values::entity(world, it)).collect();
-                json!({ "completed": called.completed, "created": created })
-            }
+            Prepared::Call(call) => match world.call_with(call, &given, host)? {
+                Called { completed: true, created, .. } if created.is_empty() => String::new(),
+                Called { completed, created, .. } => {
+                    let created: Json = created.iter().map(|it| values::entity(world, it)).collect();
+                    ok(json!({ "completed": completed, "created": created }))
+                }
+            },
             Prepared::Query(query) => {
                 let answer = world.ask_with(query, &given, host)?;
-                values::value(world, &answer.value())
+                ok(values::value(world, &answer.value()))
             }
-            Prepared::Draw(draw) => json!(world.draw_with(draw, &given, host)?),
+            Prepared::Draw(draw) => ok(world.draw_with(draw, &given, host)?),
         })
     }
 }

@@ -30,9 +30,13 @@ pub(crate) fn attach(save: Vec<u8>) -> Json {
     length.into()
 }
 
+pub(crate) fn detach() -> Vec<u8> {
+    ATTACHMENT.take()
+}
+
 /// The save that JavaScript has left, in the present version.
 pub(crate) fn open(limits: Limits) -> Result<Save, Error> {
-    Ok(Save::read(&ATTACHMENT.take())?.replayed(limits, &mut Listener(None))?)
+    Ok(Save::read(&detach())?.replayed(limits, &mut Listener::default())?)
 }
 
 #[derive(Deserialize)]
@@ -46,7 +50,7 @@ pub(crate) enum Amendment {
 }
 
 pub(crate) fn rewind(year: i64, limits: Limits) -> Result<Json, Error> {
-    Ok(attach(open(limits)?.rewind(year, limits, &mut Listener(None))?.to_bytes()))
+    Ok(attach(open(limits)?.rewind(year, limits, &mut Listener::default())?.to_bytes()))
 }
 
 pub(crate) fn amend(amendments: Vec<Amendment>, limits: Limits) -> Result<Json, Error> {

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use moirai::{Diagnostic, Edit, Entity, EntityType, Gathered, News, Source, Value, World};
+use moirai::{Diagnostic, Edit, Entity, EntityType, Explanation, Gathered, News, Source, Value, World};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-/// What a double holds exactly.
-const SAFE: u64 = (1 << 53) - 1;
+use crate::wire::SAFE;
 
 pub(crate) fn entity(world: &World, entity: &Entity) -> Json {
     json!({ "id": entity.to_string(), "name": world.name(entity) })
@@ -15,15 +14,28 @@ pub(crate) fn entity(world: &World, entity: &Entity) -> Json {
 
 pub(crate) fn value(world: &World, of: &Value) -> Json {
     match of {
-        Value::Null => Json::Null,
+        Value::Entity(it) => entity(world, it),
+        Value::Set(members) => members.iter().map(|member| value(world, member)).collect(),
+        _ => argument(of),
+    }
+}
+
+/// With no world at hand, an entity has no name.
+pub(crate) fn argument(of: &Value) -> Json {
+    match of {
+        Value::Null | Value::Set(_) => Json::Null,
         Value::Bool(truth) => json!(truth),
         Value::Number(number) if number.unsigned_abs() > SAFE => json!({ "bigint": number.to_string() }),
         Value::Number(number) => json!(number),
         Value::Float(number) | Value::Percentage(number) => json!(number),
         Value::Text(text) | Value::Enum(text) => json!(text),
-        Value::Entity(it) => entity(world, it),
-        Value::Set(members) => members.iter().map(|member| value(world, member)).collect(),
+        Value::Entity(it) => json!({ "id": it.to_string() }),
     }
+}
+
+pub(crate) fn why(told: &Explanation) -> Json {
+    let causes: Json = told.steps.iter().map(|it| json!({ "year": it.firing.year, "rule": it.firing.rule })).collect();
+    json!({ "text": told.lines().join("\n"), "causes": causes })
 }
 
 pub(crate) fn news(world: &World, news: &News) -> Json {
@@ -77,6 +89,8 @@ pub(crate) struct Record<'a> {
     tags: Vec<&'a str>,
     secret: bool,
     links: Vec<Link>,
+    /// As pairs, since a parameter may be called `bigint`.
+    arguments: Vec<(&'a str, Json)>,
 }
 
 /// In UTF-16 units.
@@ -106,5 +120,6 @@ pub(crate) fn record(record: Gathered) -> Record {
         tags: record.tags().collect(),
         secret: record.is_secret(),
         links: links.collect(),
+        arguments: record.arguments().map(|(name, value)| (name, argument(&value))).collect(),
     }
 }

@@ -1,0 +1,70 @@
+//! What a kept history tells: an entity's records, and a record's causes.
+
+use std::ffi::c_char;
+
+use crate::arguments::{result, string};
+use crate::data::MoiraiText;
+use crate::guard::{Failure, MoiraiStatus, guard};
+use crate::records::MoiraiBatch;
+use crate::values::entity_type;
+use crate::world::{MoiraiWorld, lend, lock};
+
+/// One firing in a chain of causes.
+#[repr(C)]
+pub struct MoiraiCause {
+    pub year: i64,
+    /// Its event or trigger, or for a schedule block the one that scheduled it.
+    pub rule: MoiraiText,
+}
+
+/// Why a record was made. It tells secrets too.
+#[repr(C)]
+pub struct MoiraiWhy {
+    /// As `moirai why` prints it.
+    pub text: MoiraiText,
+    /// The firing that made it, then the one that led to that, and so on.
+    pub causes: *const MoiraiCause,
+    pub count: usize,
+}
+
+/// The records in which an entity takes part, if the history is kept. They take the place of those that were last taken,
+/// and the unread ones go on gathering.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn moirai_world_records_of(
+    world: *mut MoiraiWorld,
+    type_name: *const c_char,
+    id: u32,
+    batch: *mut MoiraiBatch,
+) -> MoiraiStatus {
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe {
+        let (batch, state) = (result(batch, "batch")?, &mut *lock(world)?);
+        let entity = entity_type(state.world.story(), string(type_name, "type_name")?)?.entity(id);
+        state.world.type_of(&entity).ok_or_else(|| Failure::argument(format!("there is no {entity}")))?;
+        *batch = state.records.show(state.world.records_of(&entity));
+        Ok(())
+    })
+}
+
+/// Why the record with this id was made, if the history holds it. A chain of more than `most_steps` loses its middle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn moirai_world_why(
+    world: *mut MoiraiWorld,
+    record: u64,
+    most_steps: usize,
+    why: *mut MoiraiWhy,
+) -> MoiraiStatus {
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe {
+        let why = result(why, "why")?;
+        *why = lend(&mut *lock(world)?, "why", |state, arena| {
+            let none = || Failure::argument(format!("the history holds no record {record}"));
+            let told = state.world.why_record(record, most_steps).ok_or_else(none)?;
+            let firings = told.steps.iter().map(|step| step.firing);
+            let causes = firings.map(|it| MoiraiCause { year: it.year, rule: arena.text(it.rule) }).collect();
+            let (causes, count) = arena.array(causes);
+            Ok(MoiraiWhy { text: arena.text(&told.lines().join("\n")), causes, count })
+        })?;
+        Ok(())
+    })
+}

@@ -44,6 +44,9 @@ trigger hungry {
 @at(3) event feast { each Ant $a { set $a.food = 4 } }
 ";
 
+/// Runs what is queued. It is given what takes a watcher's news.
+type Runner<'a> = &'a mut dyn FnMut(&mut World, &mut Batch, &mut dyn FnMut(&World));
+
 fn look_around(world: &mut World) {
     for query in ["count Ant $a: (food % 2 = 0)", "count Bond $b: (Bond[of, about] = null)"] {
         let count = ask(world, query);
@@ -60,7 +63,7 @@ fn the_history_depends_neither_on_the_slices_nor_on_what_is_asked_between_them()
     for seed in 0..12 {
         let has_days = seed % 2 == 1;
         let story = load(&format!("{BUSY}{}", if has_days { "@calendar(3) enum Moon { Wolf, Hare }" } else { "" }));
-        let play = |run: &mut dyn FnMut(&mut World, &mut Batch, &mut dyn FnMut(&World))| {
+        let play = |run: Runner| {
             let (mut world, mut batch) =
                 (World::new(&story, seed, [KEPT, UNKEPT][seed as usize / 8]), Batch::new(&story));
             let (mut watcher, mut news) = (world.watch(&["Ant"]).unwrap(), vec![]);

@@ -13,7 +13,7 @@ test('a world runs by days, and dates its records', () => {
   world.runDays(4);
   const today = { year: 1, month: 2, monthName: 'Hare', day: 2, dayOfYear: 4, daysInYear: 5, elapsed: 8 };
   assert.deepEqual(world.today, today);
-  const { year, date, publicDate } = world.takeRecords()[2];
+  const { year, date, publicDate } = world.takeRecords()[2] ?? {};
   assert.deepEqual([year, date, publicDate], [1, '1 Hare 0', '1']);
   world.runDays();
   assert.equal(world.takeText(), '3 Hare 0: dawn\n');

@@ -1,17 +1,11 @@
 // Opens the explorer on one of the tests' own stories, with either back end.
-import { cpSync, existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Locator } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { pack } from '../src/backend/link';
-import { hostSite, launch, serve } from './hosts';
+import { type BackEnd, launch, serve, stage, storyOf } from './hosts';
 
-export const BACK_ENDS = ['server', 'wasm'] as const;
+export { BACK_ENDS } from './hosts';
 
-const stories = join(import.meta.dirname, 'stories');
-const read = (name: string, folder = stories) => ({ name, text: readFileSync(join(folder, name), 'utf8') });
-export const dynasty = read('dynasty.moi').text;
+export const dynasty = storyOf('dynasty.moi').text;
 
 let browser: Browser;
 beforeAll(async () => void (browser = await launch()));
@@ -24,23 +18,9 @@ export const textOf = (locator: Locator) =>
 /** Waits for the texts of several elements to be as expected. */
 export const textsOf = (locator: Locator) => expect.poll(() => locator.allInnerTexts());
 
-/**
- * The test fails if the page throws, opens an alert, or asks anything of another host.
- * `name` is one of the stories of these tests or of the engine's, or else of the examples.
- */
-export async function explore(
-  backEnd: (typeof BACK_ENDS)[number],
-  view = '',
-  options: BrowserContextOptions = {},
-  name = 'dynasty.moi',
-) {
-  const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
-  cpSync(stories, folder, { recursive: true });
-  cpSync(join(import.meta.dirname, '../../tests/stories'), folder, { recursive: true });
-  const story = join(folder, name);
-  const isExample = !existsSync(story);
-  if (isExample) cpSync(join(import.meta.dirname, '../../stories'), folder, { recursive: true });
-  const host = await (backEnd === 'server' ? serve(story) : hostSite());
+/** The test fails if the page throws, opens an alert, or asks anything of another host. `name` is as for `stage`. */
+export async function explore(backEnd: BackEnd, view = '', options: BrowserContextOptions = {}, name = 'dynasty.moi') {
+  const { host, story, addressOf, strike } = await stage(backEnd, name);
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   context.setDefaultTimeout(60_000);
 
@@ -59,18 +39,12 @@ export async function explore(
   });
   onTestFinished(async () => {
     await context.close();
-    host.stop();
-    rmSync(folder, { recursive: true });
+    strike();
     expect(faults).toEqual([]);
   });
 
   const page = await context.newPage();
-  const stem = name.replace(/\.moi$/, '');
-  const parts = existsSync(join(folder, stem)) ? readdirSync(join(folder, stem)).map((it) => `${stem}/${it}`) : null;
-  const files = () => [name, ...(parts ?? ['words.moi'])].map((it) => read(it, folder));
-  const packed = backEnd === 'wasm' ? `story=${isExample ? name : await pack(files())}` : '';
-  const go = (view: string) =>
-    page.goto(`${host.address}#/${view}${packed && (view.includes('?') ? '&' : '?')}${packed}`);
+  const go = (view: string) => page.goto(addressOf(view));
   await go(view);
 
   async function restartOn(file: string, ...options: string[]) {

@@ -1,13 +1,15 @@
 // Starts a browser, and the two back ends.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
 import { delimiter, extname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
+import { pack } from '../src/backend/link';
 
 const web = join(import.meta.dirname, '..');
 
@@ -18,10 +20,19 @@ export interface Running {
   stop(): unknown;
 }
 
+export const BACK_ENDS = ['server', 'wasm'] as const;
+export type BackEnd = (typeof BACK_ENDS)[number];
+
+/** The browser that a variable names, or else the first of some names that is on the path. */
+export function findBrowser(variable: string, ...names: string[]) {
+  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const found = process.env[variable] ?? onPath.find(existsSync);
+  if (!found) throw new Error(`Put ${names[0]} on the PATH, or name it in ${variable}.`);
+  return found;
+}
+
 export function launch() {
-  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error('Put chromium on the PATH, or name it in CHROMIUM.');
+  const executablePath = findBrowser('CHROMIUM', 'chromium');
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
@@ -70,5 +81,32 @@ export async function hostSite(): Promise<Running> {
   return {
     address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/some/folder/`,
     stop: () => server.close(),
+  };
+}
+
+const stories = join(import.meta.dirname, 'stories');
+export const storyOf = (name: string, folder = stories) => ({ name, text: readFileSync(join(folder, name), 'utf8') });
+
+/** Starts a back end on a copy of one of the stories of these tests or of the engine's, or else of the examples. */
+export async function stage(backEnd: BackEnd, name: string) {
+  const folder = mkdtempSync(join(tmpdir(), 'moirai-'));
+  cpSync(stories, folder, { recursive: true });
+  cpSync(join(web, '../tests/stories'), folder, { recursive: true });
+  const story = join(folder, name);
+  const isExample = !existsSync(story);
+  if (isExample) cpSync(join(web, '../stories'), folder, { recursive: true });
+  const host = await (backEnd === 'server' ? serve(story) : hostSite());
+  const stem = name.replace(/\.moi$/, '');
+  const parts = existsSync(join(folder, stem)) ? readdirSync(join(folder, stem)).map((it) => `${stem}/${it}`) : null;
+  const files = () => [name, ...(parts ?? ['words.moi'])].map((it) => storyOf(it, folder));
+  const packed = backEnd === 'wasm' ? `story=${isExample ? name : await pack(files())}` : '';
+  return {
+    host,
+    story,
+    addressOf: (view: string) => `${host.address}#/${view}${packed && (view.includes('?') ? '&' : '?')}${packed}`,
+    strike() {
+      host.stop();
+      rmSync(folder, { recursive: true });
+    },
   };
 }

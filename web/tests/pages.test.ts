@@ -181,6 +181,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     const { page, main, go } = await explore(backEnd, '', { viewport: { width: 360, height: 700 } });
     const views = {
       '': 'The Dusk',
+      'chapter/1': 'goes to market',
       records: 'goes to market',
       'why?record=1': 'founding',
       changesets: 'founding',

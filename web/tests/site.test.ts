@@ -41,6 +41,10 @@ test.each(BACK_ENDS)('%s: the whole story and its exports are downloaded', async
   expect(texts).toEqual({ 'dynasty.moi': dynasty, 'words.moi': expect.stringContaining('a comet') });
   expect((await downloaded(page, 'Website')).texts['Person/1.html']).toContain('<h1>Ada</h1>');
   expect((await downloaded(page, 'GEDCOM')).texts['families.ged']).toContain('NAME Ada');
+  expect((await downloaded(page, 'Gazetteer')).texts['gazetteer.md']).toMatch(/^# Dynasty\n[^]*### Ada/);
+  expect((await downloaded(page, 'Linked notes')).texts['Person/Ada.md']).toContain('# Ada');
+  expect(JSON.parse((await downloaded(page, 'JSON')).texts['world.json']).year).toBe(1100);
+  expect((await downloaded(page, 'Graphviz')).texts['families.dot']).toContain('digraph');
   const chronicle = async () => (await downloaded(page, 'Markdown')).texts['chronicle.md'];
   expect(await chronicle()).not.toContain('hides a letter');
   await page.getByText('File', { exact: true }).click();

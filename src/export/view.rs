@@ -317,15 +317,18 @@ impl<'w> Export<'w> {
         kind.has_kin() || self.population().is_some_and(|it| it.ty == kind.ty) && !is_on_map()
     }
 
+    /// The first year of a period, and its last unless it goes on.
+    pub(super) fn years(&self, period: &Entity) -> Option<(i64, Option<i64>)> {
+        let (from, to) = self.kind(period.ty)?.ty.roles().period?;
+        self.world.years_of(period).filter(|_| self.shows(from) && self.shows(to))
+    }
+
     /// Its years in a few characters, such as `1600–1652` or `b. 1640`. It may be empty.
     pub(super) fn dates(&self, entity: &Entity) -> String {
         let Some(kind) = self.kind(entity.ty).filter(|kind| !kind.ty.is_singleton()) else { return String::new() };
-        if let Some((from, to)) = kind.ty.roles().period {
-            return match [from, to].map(|field| self.value(entity, field)) {
-                [Value::Number(from), Value::Number(0)] => format!("since {from}"),
-                [Value::Number(from), Value::Number(to)] => years(from, to),
-                _ => String::new(),
-            };
+        if kind.ty.roles().period.is_some() {
+            let tell = |(from, to): (_, Option<_>)| to.map_or_else(|| format!("since {from}"), |to| years(from, to));
+            return self.years(entity).map(tell).unwrap_or_default();
         }
         let life = self.life(entity);
         // What was made before the start had set the clock, as a sheet's rows are, has no year of the story's.

@@ -54,6 +54,19 @@ fn without_a_summary_a_page_opens_with_kin_and_keeps_properties_for_last() {
 }
 
 #[test]
+fn the_page_of_a_period_tells_of_its_years() {
+    let tale = Tale::new(
+        "entity Reign { prop start_year: number, prop end_year: number }
+        @start event dawn { create Reign $r: 'Odo' { start_year := 2, end_year := 3 } }
+        @frequency(1, EveryXYear, 1) event flood { record('Flood {#Time.year}', 2) }",
+    );
+    let note = tale.export("vault", "--years 5").read("out/Reign/Odo.md");
+    let told =
+        "## Turning points\n\n- **2** Flood 2.\n- **3** Flood 3.\n\n## Told in\n\n- [[Chronicle/02 Odo|Odo]] (2–3)\n";
+    assert!(note.ends_with(told), "{note}");
+}
+
+#[test]
 fn the_title_is_the_options_or_the_storys_or_the_files() {
     let tale = Tale::new(PORTS);
     for format in FORMATS {

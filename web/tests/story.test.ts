@@ -83,6 +83,9 @@ describe('server', () => {
 });
 
 describe('wasm', () => {
+  /** Those that a `@title` gives, where they do not hold the file's name. */
+  const TITLES: Record<string, string> = { 'realm.moi': 'Ilmarch' };
+
   test('every example loads and runs', async () => {
     const { page, host, main } = await explore('wasm');
     await page.goto(host.address);
@@ -92,9 +95,8 @@ describe('wasm', () => {
     expect(examples.length).toBeGreaterThan(0);
     for (const example of examples) {
       await picker.selectOption(example);
-      await textOf(main.getByRole('heading', { level: 1 })).toMatch(
-        new RegExp(example.replace(/^.*\/|\.moi$/g, '').replace(/[_-]/g, ' '), 'i'),
-      );
+      const title = TITLES[example] ?? example.replace(/^.*\/|\.moi$/g, '').replace(/[_-]/g, ' ');
+      await textOf(main.getByRole('heading', { level: 1 })).toMatch(new RegExp(title, 'i'));
       expect(await page.getByRole('alert').allInnerTexts(), example).toEqual([]);
     }
   });

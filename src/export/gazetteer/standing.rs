@@ -51,10 +51,8 @@ pub(super) fn worth(export: &Export, record: &Record) -> f64 {
 /// Whether it stands today, if its type can tell.
 pub(super) fn stands(export: &Export, entity: &Entity) -> Option<bool> {
     let ty = export.kind(entity.ty)?.ty;
-    let period = ty.roles().period.filter(|&(from, to)| export.shows(from) && export.shows(to));
-    let years = period.and_then(|_| export.world.years_of(entity));
     let now = export.world.year();
-    let lasts = years.map(|(from, to)| from <= now && to.is_none_or(|to| to >= now));
+    let lasts = export.years(entity).map(|(from, to)| from <= now && to.is_none_or(|to| to >= now));
     let is_placed = || Chart { world: export.world, sight: export }.finder(entity.ty)(entity.row).is_some();
     export.life(entity).alive.or(lasts).or_else(|| (ty.is_singleton() || is_placed()).then_some(true))
 }

@@ -13,6 +13,8 @@ use crate::world::table::Row;
 
 /// Each child of a larger brood would list all the others. They are on the parent's page.
 const MOST_SIBLINGS: usize = 30;
+/// Of those in a period's years. Many long periods would each repeat the whole chronicle.
+const MOST_CHAPTERS: usize = 12;
 
 /// What an entity's own properties do not tell.
 pub(in crate::export) struct Relations<'w> {
@@ -93,6 +95,7 @@ impl Wiki<'_, '_> {
         let export = self.export;
         let to_page = |text: Linked<Entity>| text.retarget(|entity| self.address(entity));
         let mut sections = vec![Section::new("Remembered for", Style::Timeline, self.remembered_for(&entity))];
+        sections.extend(self.years(&entity));
         sections.extend(self.family(kind, &entity));
         let life = self.excerpts(self.annals.life(&entity), Some(&entity));
         sections.push(Section::new(if export.is_born(kind) { "Life" } else { "History" }, Style::Timeline, life));
@@ -129,6 +132,22 @@ impl Wiki<'_, '_> {
             _ => Item::listed(self.link(text, entity), String::new()),
         };
         Section::new(list.label, Style::Aside, list.items.into_iter().map(item).collect())
+    }
+
+    /// Few records name a period, so its page tells the turning points of its years, and leads to their chapters.
+    fn years(&self, period: &Entity) -> Vec<Section> {
+        let Some((from, to)) = self.export.years(period) else { return vec![] };
+        let to = to.unwrap_or(i64::MAX);
+        let first = self.chapters.partition_point(|chapter| chapter.last_year < from);
+        let is_within = |place: &&u32| (from..=to).contains(&self.annals.record(**place).year());
+        let begun = |number: &usize| self.annals.record(self.chapters[*number].passages[0]).year() <= to;
+        let numbers: Vec<_> = (first..self.chapters.len()).take_while(begun).take(MOST_CHAPTERS).collect();
+        let turning_points = numbers.iter().flat_map(|&number| &self.chapters[number].turning_points).filter(is_within);
+        let chapters = numbers.iter().filter_map(|&number| self.chapter_item(number));
+        vec![
+            Section::new("Turning points", Style::Timeline, self.excerpts(turning_points, Some(period))),
+            Section::new("Told in", Style::Aside, chapters.collect()),
+        ]
     }
 
     fn family(&self, kind: &Kind, entity: &Entity) -> Vec<Section> {

@@ -156,14 +156,16 @@ impl<'e, 'w> Wiki<'e, 'w> {
         Some(Linked::link(self.chapters.get(number)?.title.clone(), Subject::Chapter(number).into()))
     }
 
+    fn chapter_item(&self, number: usize) -> Option<Item> {
+        Some(Item::listed(self.chapter_link(number)?, self.chapters[number].years.clone().unwrap_or_default()))
+    }
+
     fn index_link(kind: &Kind) -> Linked<Address> {
         Linked::link(caption(kind.ty.name()), Subject::Index(kind.ty.id).into())
     }
 
     fn home(&self) -> Page {
-        let chapters = self.chapters.iter().enumerate().filter_map(|(number, chapter)| {
-            Some(Item::listed(self.chapter_link(number)?, chapter.years.clone().unwrap_or_default()))
-        });
+        let chapters = (0..self.chapters.len()).filter_map(|number| self.chapter_item(number));
         let kinds =
             self.kinds().map(|kind| Item::listed(Self::index_link(kind), self.entities(kind).count().to_string()));
         let turning_points = self.excerpts(self.chapters.iter().flat_map(|chapter| &chapter.turning_points), None);

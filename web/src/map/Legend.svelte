@@ -28,6 +28,7 @@
   ul {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(7rem, 1fr));
+    grid-auto-rows: max-content;
     column-gap: 0.6rem;
     /* However many there are, the records stay in sight. */
     max-height: 14.3rem;

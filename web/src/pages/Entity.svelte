@@ -69,11 +69,11 @@
         <EntityHistory entity={entity.id} period={life.period} />
         <div class="stack">
           {#if type?.onMap}<Locator entity={entity.id} />{/if}
-          {#each displays as { label, secret, items, total }, at (at)}
+          {#each displays.filter(({ total }) => total) as { label, secret, items, total }, at (at)}
             <section class="card" aria-label={label}>
               <h2 class="label">{label} <Secret is={secret} /></h2>
               <ul>
-                {#each items as item (item.id)}<li><Name {...item} /></li>{:else}<li class="soft">None</li>{/each}
+                {#each items as item (item.id)}<li><Name {...item} /></li>{/each}
                 {#if total > items.length}<li class="soft">and {figure(total - items.length)} more</li>{/if}
               </ul>
             </section>

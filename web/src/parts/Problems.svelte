@@ -29,6 +29,10 @@
         {#each [problem.label, problem.help, ...problem.notes].filter((line) => line !== null) as line, at (at)}
           <p class="soft"><Message text={line.replace(DROP, '')} /></p>
         {/each}
+        {#each problem.related.filter(({ place }) => place.code) as { place, label }, at (at)}
+          <p class="soft"><Message text={label} /></p>
+          <Source {place} quoted />
+        {/each}
         {#if pending}<button onclick={() => drop(pending)}>Drop the pending blocks</button>{/if}
       </li>
     {/each}

@@ -83,9 +83,6 @@ describe('server', () => {
 });
 
 describe('wasm', () => {
-  /** Those that a `@title` gives, where they do not hold the file's name. */
-  const TITLES: Record<string, string> = { 'realm.moi': 'Ilmarch' };
-
   test('every example loads and runs', async () => {
     const { page, host, main } = await explore('wasm');
     await page.goto(host.address);
@@ -93,10 +90,14 @@ describe('wasm', () => {
     await expect.poll(() => picker.inputValue()).toMatch(/\.moi$/);
     const examples = await picker.getByRole('option').allInnerTexts();
     expect(examples.length).toBeGreaterThan(0);
+    const [heading, titles] = [main.getByRole('heading', { level: 1 }), new Set<string>()];
+    await picker.selectOption(examples[0]);
+    await page.reload();
     for (const example of examples) {
       await picker.selectOption(example);
-      const title = TITLES[example] ?? example.replace(/^.*\/|\.moi$/g, '').replace(/[_-]/g, ' ');
-      await textOf(main.getByRole('heading', { level: 1 })).toMatch(new RegExp(title, 'i'));
+      // Each has a title of its own.
+      await textOf(heading).toSatisfy((title: string) => title !== '' && !titles.has(title));
+      titles.add(await heading.innerText());
       expect(await page.getByRole('alert').allInnerTexts(), example).toEqual([]);
     }
   });

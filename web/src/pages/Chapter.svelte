@@ -32,7 +32,7 @@
         {const { title, period, from, to, records, continued } = $derived(chapter)}
         <header class="row apart fields">
           <div>
-            <p class="label"><a class="name" href={route.to('')}>{current().title}</a> · chapter {number} of {total}</p>
+            <p class="label"><a href={route.to('')}>{current().title}</a> · chapter {number} of {total}</p>
             <h1>
               {#if period}<Name id={period} name={title} />{:else}{title}{/if}{continued ? ', continued' : ''}
             </h1>
@@ -60,7 +60,7 @@
         </nav>
       {:else}
         <Empty title="Not in this world">
-          <a class="name" href={route.to('')}>The chronicle</a> has {counted(total, 'chapter')}.
+          <a href={route.to('')}>The chronicle</a> has {counted(total, 'chapter')}.
         </Empty>
       {/if}
     {/snippet}

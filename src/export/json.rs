@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::ledger::{Ledger, Step};
+use super::ledger::{Given, Ledger};
 use super::view::{Key, Kind, Passage, describe};
 use super::{Export, ExportOptions, SCHEMA_VERSION};
 use crate::history::{Entity, Property, Value, ValueType};
@@ -13,8 +14,18 @@ use crate::history::{Entity, Property, Value, ValueType};
 macro_rules! object {
     ($serializer:expr, $($key:literal: $value:expr),+ $(,)?) => {{
         let mut map = Serializer::serialize_map($serializer, None)?;
-        $(serde::ser::SerializeMap::serialize_entry(&mut map, $key, &$value)?;)+
-        serde::ser::SerializeMap::end(map)
+        $(SerializeMap::serialize_entry(&mut map, $key, &$value)?;)+
+        SerializeMap::end(map)
+    }};
+}
+
+/// The same for the object that is a whole line. Its keys need no escaping, and are most of the file.
+macro_rules! row {
+    ($line:expr, $first:literal: $head:expr, $($key:literal: $value:expr),+ $(,)?) => {{
+        $line.extend_from_slice(concat!("{\"", $first, "\":").as_bytes());
+        $head.put($line);
+        $($line.extend_from_slice(concat!(",\"", $key, "\":").as_bytes()); $value.put($line);)+
+        $line.push(b'}');
     }};
 }
 
@@ -26,28 +37,68 @@ impl Export<'_> {
         serde_json::to_writer(&mut *out, title)?;
         let seed = self.seed().map_or("null".into(), |seed| format!("\"{seed}\""));
         write!(out, ",\n\"seed\":{seed},\n\"year\":{},\n\"secrets\":{secrets}", self.world.year())?;
-        list(out, "types", self.kinds().map(Json))?;
-        let entities = self.kinds().flat_map(|kind| self.entities(kind).map(move |entity| (self, kind, entity)));
-        list(out, "entities", entities.map(Json))?;
-        let only = |wanted: fn(&Step) -> bool| ledger.steps().filter(wanted).map(|step| Json((self, step)));
-        list(out, "records", only(|step| matches!(step, Step::Record(..))))?;
-        list(out, "firings", only(|step| matches!(step, Step::Firing(_))))?;
-        list(out, "changes", only(|step| matches!(step, Step::Change(_))))?;
+        list(out, "types", self.kinds(), |line, kind| Json(kind).put(line))?;
+        let entities = self.kinds().flat_map(|kind| self.entities(kind).map(move |entity| (kind, entity)));
+        list(out, "entities", entities, |line, (kind, entity)| {
+            let (life, properties) = (self.life(&entity), Json((self, kind, &entity)));
+            row!(line,
+                "key": self.key(&entity), "type": kind.ty.name(), "id": self.id(&entity), "name": self.name(&entity),
+                "born": life.born, "died": life.died, "properties": properties,
+            );
+        })?;
+        list(out, "records", ledger.records(), |line, (Passage { id, ref record }, firing)| {
+            let entities = Vec::from_iter(self.participants(record).iter().map(|entity| self.key(entity)));
+            row!(line,
+                "id": id, "year": record.year(), "text": self.text(record), "weight": Weight(record.weight()),
+                "rule": self.rule(record.rule()), "tags": self.tags(record), "entities": entities, "firing": firing,
+                "date": self.date(record),
+            );
+        })?;
+        list(out, "firings", ledger.firings(), |line, firing| {
+            row!(line,
+                "id": firing.id, "year": firing.year, "rule": firing.rule, "cause": firing.cause,
+                "cause_firing": firing.cause_firing, "cause_entity": firing.cause_entity,
+            );
+        })?;
+        list(out, "changes", ledger.changes(), |line, change| {
+            row!(line,
+                "id": change.id, "year": change.year, "firing": change.firing, "entity": change.entity,
+                "action": change.action, "property": change.property, "value": Json((self, &change.value)),
+            );
+        })?;
         out.write_all(b"\n}\n")
     }
 }
 
-fn list(out: &mut dyn Write, key: &str, items: impl Iterator<Item: Serialize>) -> io::Result<()> {
-    write!(out, ",\n\"{key}\":[")?;
-    let mut line = vec![];
-    for (at, item) in items.enumerate() {
-        line.clear();
-        line.extend(if at == 0 { &b"\n"[..] } else { b",\n" });
-        serde_json::to_writer(&mut line, &item)?;
-        out.write_all(&line)?;
+fn list<T>(
+    out: &mut dyn Write,
+    key: &str,
+    items: impl Iterator<Item = T>,
+    put: impl Fn(&mut Vec<u8>, T),
+) -> io::Result<()> {
+    /// Lines are handed on in lots of this many bytes.
+    const LOT: usize = 1 << 17;
+    let (mut lines, mut separator) = (format!(",\n\"{key}\":[").into_bytes(), "\n");
+    for item in items {
+        lines.extend_from_slice(std::mem::replace(&mut separator, ",\n").as_bytes());
+        put(&mut lines, item);
+        if lines.len() >= LOT {
+            out.write_all(&lines)?;
+            lines.clear();
+        }
     }
-    out.write_all(b"\n]")
+    lines.extend(b"\n]");
+    out.write_all(&lines)
 }
+
+trait Put: Serialize {
+    #[inline]
+    fn put(&self, line: &mut Vec<u8>) {
+        serde_json::to_writer(line, self).expect("every key is a string");
+    }
+}
+
+impl<T: Serialize> Put for T {}
 
 /// The form that a thing has in this format.
 struct Json<T>(T);
@@ -70,47 +121,23 @@ impl Serialize for Json<&Property<'_>> {
     }
 }
 
-impl Serialize for Json<(&Export<'_>, &Kind<'_>, Entity)> {
+/// An entity's properties.
+impl Serialize for Json<(&Export<'_>, &Kind<'_>, &Entity)> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        struct Properties<'a>(&'a Export<'a>, Vec<(&'a str, Value<'a>)>);
-        impl Serialize for Properties<'_> {
-            fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-                out.collect_map(self.1.iter().map(|(name, value)| (name, Json((self.0, value)))))
-            }
+        let ((export, kind, entity), mut map) = (self.0, out.serialize_map(None)?);
+        for &field in &kind.fields {
+            map.serialize_entry(field.name(), &Json((export, &export.value(entity, field))))?;
         }
-        let (export, kind, entity) = &self.0;
-        let life = export.life(entity);
-        let properties =
-            Properties(export, kind.fields.iter().map(|&it| (it.name(), export.value(entity, it))).collect());
-        object!(out,
-            "key": Json(export.key(entity)), "type": kind.ty.name(), "id": export.id(entity),
-            "name": export.name(entity), "born": life.born, "died": life.died,
-            "properties": properties,
-        )
+        map.end()
     }
 }
 
-impl Serialize for Json<(&Export<'_>, Step<'_>)> {
+impl Serialize for Json<(&Export<'_>, &Given<'_>)> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let (export, step) = &self.0;
-        let key = |entity: &Entity| Json(export.key(entity));
-        match step {
-            Step::Firing(firing) => object!(out,
-                "id": firing.id, "year": firing.year, "rule": firing.rule, "cause": firing.cause,
-                "cause_firing": firing.cause_firing, "cause_entity": firing.cause_entity.as_ref().map(key),
-            ),
-            Step::Change(change) => object!(out,
-                "id": change.id, "year": change.year, "firing": change.firing, "entity": key(&change.entity),
-                "action": change.action, "property": change.property, "value": Json((*export, &change.value())),
-            ),
-            Step::Record(Passage { id, record }, firing) => {
-                let (text, entities) = (export.text(record), export.participants(record));
-                object!(out,
-                    "id": id, "year": record.year(), "text": text, "weight": Weight(record.weight()),
-                    "rule": export.rule(record.rule()), "tags": export.tags(record),
-                    "entities": entities.iter().map(key).collect::<Vec<_>>(), "firing": firing, "date": export.date(record),
-                )
-            }
+        match self.0 {
+            (export, Given::Plain(value)) => Json((export, value)).serialize(out),
+            (_, Given::Entity(key)) => key.serialize(out),
+            (_, Given::Name(name)) => out.serialize_str(name),
         }
     }
 }
@@ -125,9 +152,9 @@ impl Serialize for Weight {
     }
 }
 
-impl Serialize for Json<Key<'_>> {
+impl Serialize for Key<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(&self.0)
+        out.collect_str(self)
     }
 }
 
@@ -140,7 +167,7 @@ impl Serialize for Json<(&Export<'_>, &Value<'_>)> {
             Value::Number(value) => out.serialize_i64(*value),
             Value::Float(value) | Value::Percentage(value) => out.serialize_f64(*value),
             Value::Text(text) | Value::Enum(text) => out.serialize_str(text),
-            Value::Entity(entity) => Json(export.key(entity)).serialize(out),
+            Value::Entity(entity) => export.key(entity).serialize(out),
             Value::Set(members) => out.collect_seq(members.iter().map(|member| Json((export, member)))),
         }
     }

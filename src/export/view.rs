@@ -98,7 +98,13 @@ pub(super) struct Key<'w> {
 
 impl std::fmt::Display for Key<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}:{}", self.type_name, self.id)
+        self.pieces(&mut itoa::Buffer::new()).into_iter().try_for_each(|piece| f.write_str(piece))
+    }
+}
+
+impl Key<'_> {
+    pub(super) fn pieces<'a>(&'a self, digits: &'a mut itoa::Buffer) -> [&'a str; 3] {
+        [self.type_name, ":", digits.format(self.id)]
     }
 }
 
@@ -240,6 +246,12 @@ impl<'w> Export<'w> {
     /// An entity as the export names it, such as `Person:12`. It is no key to the world.
     pub(super) fn key(&self, entity: &Entity) -> Key<'w> {
         Key { type_name: &self.world.story.0.type_names[entity.ty.index()], id: self.id(entity) }
+    }
+
+    #[inline]
+    pub(super) fn known_key(&self, ty: TypeId, row: Row) -> Option<Key<'w>> {
+        let id = self.kind(ty).and(self.roster.number(ty, row))?;
+        Some(Key { type_name: &self.world.story.0.type_names[ty.index()], id })
     }
 
     pub(super) fn entities<'e>(&'e self, kind: &Kind) -> impl ExactSizeIterator<Item = Entity> + use<'e, 'w> {

@@ -132,7 +132,7 @@ impl History {
     }
 
     /// What a property holds, or for a set one member.
-    pub(super) fn value(&self, prop: PropId, bits: u64) -> Value<'_> {
+    pub(crate) fn value(&self, prop: PropId, bits: u64) -> Value<'_> {
         value_of(&self.story.0, &self.machine.store.texts, self.story.0.program.schema.props[prop.index()].ty, bits)
     }
 }

@@ -47,7 +47,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(super) fn new(origin: Origin, cause: Offset) -> Cause {
+    pub(crate) fn new(origin: Origin, cause: Offset) -> Cause {
         match origin {
             Origin::Calendar => cause.checked_sub(1).map_or(Cause::Calendar, Cause::Host),
             Origin::Call => Cause::Call(cause),
@@ -57,49 +57,64 @@ impl Cause {
     }
 }
 
+/// What a pass over the ledger must remember, to make a record whole.
+struct Reading<'a> {
+    year: i64,
+    records: u64,
+    /// The last is the running one. Below it are those that may still be resumed.
+    firings: Vec<(Offset, RuleId, bool, &'a [u64])>,
+}
+
+impl<'a> Reading<'a> {
+    fn new(history: &History) -> Self {
+        Reading { year: 0, records: history.machine.store.ledger.forgotten, firings: vec![] }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, history: &'a History, id: Offset, raw: &Raw<'a>) -> Option<Record<'a>> {
+        match *raw {
+            Raw::Year(now) => self.year = now,
+            Raw::Firing { rule, secret, origin, arguments, .. } => {
+                if matches!(origin, Origin::Calendar | Origin::Schedule) {
+                    self.firings.clear();
+                }
+                self.firings.push((id, rule, secret, arguments.values));
+            }
+            Raw::Resume(firing) => self.firings.truncate(self.firings.partition_point(|&(id, ..)| id <= firing)),
+            Raw::Record { template, values } => {
+                let &(_, rule, secret, given) = self.firings.last().expect("a firing made it");
+                self.records += 1;
+                let bare = history.bare_record(template, values, (rule, secret));
+                return Some(Record { id: self.records, year: self.year, given, ..bare });
+            }
+            Raw::Created(..) | Raw::Changed(..) | Raw::Added(..) | Raw::Removed(..) => {}
+        }
+        None
+    }
+}
+
 impl History {
     /// All that has happened, in order and each with its id, if the history is kept.
     pub fn history(&self) -> impl Iterator<Item = (u32, Entry<'_>)> {
-        let (story, store) = (&*self.story.0, &self.machine.store);
-        let (mut year, mut records) = (0, store.ledger.forgotten);
-        // The last is the running one. Below it are those that may still be resumed.
-        let mut firings: Vec<(Offset, RuleId, bool, &[u64])> = vec![];
+        let (story, mut reading) = (&*self.story.0, Reading::new(self));
         let change = move |entry: fn(_, _, _) -> _, prop: PropId, row: Row, value: u64| {
             let declared = &story.program.schema.props[prop.index()];
             let value = self.value(prop, Packing::of(declared.ty).unpack(value));
             entry(Entity::new(story, declared.owner, row), declared.name.as_str(), value)
         };
-        store.ledger.entries().map(move |(id, raw)| {
+        self.machine.store.ledger.entries().map(move |(id, raw)| {
+            let record = reading.pass(self, id, &raw);
             let entry = match raw {
-                Raw::Year(now) => {
-                    year = now;
-                    Entry::Year(now)
-                }
-                Raw::Firing { rule, secret, origin, cause, arguments, .. } => {
-                    if matches!(origin, Origin::Calendar | Origin::Schedule) {
-                        firings.clear();
-                    }
-                    firings.push((id, rule, secret, arguments.values));
+                Raw::Year(now) => Entry::Year(now),
+                Raw::Firing { rule, origin, cause, .. } => {
                     Entry::Firing { rule: &story.code.heads[rule.index()].name, cause: Cause::new(origin, cause) }
                 }
-                Raw::Resume(firing) => {
-                    firings.truncate(firings.partition_point(|&(id, ..)| id <= firing));
-                    Entry::Resume(firing)
-                }
+                Raw::Resume(firing) => Entry::Resume(firing),
                 Raw::Created(ty, row, _) => Entry::Created(Entity::new(story, ty, row)),
                 Raw::Changed(prop, row, value) => change(Entry::Changed, prop, row, value),
                 Raw::Added(prop, row, member) => change(Entry::Added, prop, row, member),
                 Raw::Removed(prop, row, member) => change(Entry::Removed, prop, row, member),
-                Raw::Record { template, values } => {
-                    let &(_, rule, secret, given) = firings.last().expect("a firing made it");
-                    records += 1;
-                    Entry::Record(Record {
-                        id: records,
-                        year,
-                        given,
-                        ..self.bare_record(template, values, (rule, secret))
-                    })
-                }
+                Raw::Record { .. } => Entry::Record(record.expect("it has just been read")),
             };
             (id, entry)
         })
@@ -107,9 +122,7 @@ impl History {
 
     /// The records so far, if the history is kept.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.history().filter_map(|(_, entry)| match entry {
-            Entry::Record(record) => Some(record),
-            _ => None,
-        })
+        let mut reading = Reading::new(self);
+        self.machine.store.ledger.entries().filter_map(move |(id, raw)| reading.pass(self, id, &raw))
     }
 }

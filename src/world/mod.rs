@@ -7,6 +7,7 @@ pub(crate) mod ledger;
 mod lists;
 pub(crate) mod pages;
 pub(crate) mod prose;
+pub(crate) mod ranks;
 pub(crate) mod sets;
 pub(crate) mod spot;
 pub(crate) mod table;

@@ -1,25 +1,20 @@
 //! The exports that are one file.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use moirai::export::Export;
 use rusqlite::Connection;
 
+use super::scribe::dictate_file;
 use crate::cli::interrupt::{self, Interruptible};
-use crate::cli::lines::BUFFER_BYTES;
 use crate::cli::target::Target;
 
 /// How many of SQLite's steps pass between looks for Ctrl-C.
 const STEPS_BETWEEN_LOOKS: i32 = 10_000;
 
 pub(super) fn text(target: Target, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let draft = target.draft(|draft| {
-        let mut out = BufWriter::with_capacity(BUFFER_BYTES, Interruptible(draft.as_file_mut()));
-        fill(&mut out)?;
-        out.flush()
-    });
-    draft?.commit()
+    target.draft(|draft| dictate_file(fill, Interruptible(draft.as_file_mut())))?.commit()
 }
 
 pub(super) fn database(target: Target, export: &Export) -> io::Result<()> {
@@ -34,8 +29,9 @@ pub(super) fn database(target: Target, export: &Export) -> io::Result<()> {
     let draft = target.draft(|draft| {
         let filled = Connection::open(draft.path()).and_then(|database| {
             // The draft is thrown away on any failure, and synced before it is renamed.
-            database
-                .execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768")?;
+            database.execute_batch(
+                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768; PRAGMA threads = 2",
+            )?;
             database.progress_handler(STEPS_BETWEEN_LOOKS, Some(|| interrupt::check().is_err()))?;
             export.sqlite(&database)?;
             database.close().map_err(|(_, error)| error)

@@ -1,7 +1,7 @@
 //! Writes files on one thread while another makes them. Much of a page's cost is the system's.
 
 use std::collections::BTreeSet;
-use std::io::{self, ErrorKind};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 
@@ -55,22 +55,53 @@ pub(super) fn dictate(
     taken: &BTreeSet<String>,
     mut write: impl FnMut(&str, &str) -> io::Result<()> + Send,
 ) -> io::Result<()> {
-    let (scribe, bundles) = sync_channel::<Bundle>(BUNDLES_AHEAD);
-    thread::scope(|scope| {
-        let writing = thread::Builder::new().spawn_scoped(scope, move || {
-            for Bundle { text, lengths } in bundles {
-                let mut rest = text.as_str();
-                for (path_length, text_length) in lengths {
-                    let (file, after) = rest.split_at(path_length + text_length);
-                    write(&file[..path_length], &file[path_length..])?;
-                    rest = after;
-                }
-            }
-            Ok(())
-        })?;
+    let write = move |Bundle { text, lengths }| {
+        let mut rest = text.as_str();
+        for (path_length, text_length) in lengths {
+            let (file, after) = rest.split_at(path_length + text_length);
+            write(&file[..path_length], &file[path_length..])?;
+            rest = after;
+        }
+        Ok(())
+    };
+    relay(write, |scribe| {
         let mut dictation = Dictation { taken, bundle: Bundle::default(), scribe };
-        let made = make(&mut dictation).and_then(|()| dictation.hand_over());
-        drop(dictation);
+        make(&mut dictation).and_then(|()| dictation.hand_over())
+    })
+}
+
+/// The same for one file.
+pub(super) fn dictate_file(
+    make: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    mut file: impl Write + Send,
+) -> io::Result<()> {
+    struct Pieces(SyncSender<Vec<u8>>);
+    impl Write for Pieces {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.send(bytes.into()).map(|()| bytes.len()).map_err(|_| ErrorKind::BrokenPipe.into())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    relay(
+        move |piece: Vec<u8>| file.write_all(&piece),
+        |scribe| {
+            let mut out = BufWriter::with_capacity(BUNDLE_BYTES, Pieces(scribe));
+            make(&mut out).and_then(|()| out.flush())
+        },
+    )
+}
+
+fn relay<T: Send>(
+    write: impl FnMut(T) -> io::Result<()> + Send,
+    make: impl FnOnce(SyncSender<T>) -> io::Result<()>,
+) -> io::Result<()> {
+    let (scribe, bundles) = sync_channel(BUNDLES_AHEAD);
+    thread::scope(|scope| {
+        let writing = thread::Builder::new().spawn_scoped(scope, move || bundles.into_iter().try_for_each(write))?;
+        let made = make(scribe);
         // After a failed write, `make` knows only that nobody is listening.
         writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(made)
     })

@@ -1,13 +1,16 @@
 //! The whole world as an SQLite database, with a table for each type.
 
-use rusqlite::types::{ToSqlOutput, ValueRef};
-use rusqlite::{Connection, Result, ToSql, params, params_from_iter};
+mod rows;
 
-use super::ledger::{Change, Firing, Ledger, Step};
+use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::{Connection, Result, ToSql, params};
+
+use super::ledger::{Change, Firing, Given, Ledger};
 use super::names::Names;
 use super::view::{Key, Kind, Passage, describe};
 use super::{Export, ExportOptions, SCHEMA_VERSION};
 use crate::history::{Property, Value, ValueType};
+use rows::Rows;
 
 const SCHEMA: &str = include_str!("schema.sql");
 
@@ -46,45 +49,32 @@ impl Export<'_> {
     }
 
     fn add_ledger(&self, database: &Connection) -> Result<()> {
-        let mut firings = database.prepare("INSERT INTO firings VALUES (?, ?, ?, ?, ?, ?)")?;
-        let mut changes = database.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        let mut records = database.prepare("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        let mut tags = database.prepare("INSERT INTO tags VALUES (?, ?)")?;
-        let mut participants = database.prepare("INSERT INTO participants VALUES (?, ?, ?)")?;
-        for step in Ledger::new(self).steps() {
-            match step {
-                Step::Firing(Firing { id, year, rule, cause, cause_firing, cause_entity }) => {
-                    let entity = cause_entity.map(|entity| self.key(&entity));
-                    firings.execute(params![id, year, rule, cause, cause_firing, entity])?;
-                }
-                Step::Change(change) => {
-                    let value: &dyn ToSql = match change.value() {
-                        Value::Entity(entity) => &self.key(&entity),
-                        value => &Cell(self, value),
-                    };
-                    let Change { id, year, firing, ref entity, action, property, .. } = change;
-                    changes.execute(params![id, year, firing, self.key(entity), action, property, value])?;
-                }
-                Step::Record(Passage { id, record }, firing) => {
-                    records.execute(params![
-                        id,
-                        record.year(),
-                        self.text(&record),
-                        record.weight(),
-                        self.rule(record.rule()),
-                        firing,
-                        self.date(&record)
-                    ])?;
-                    for tag in self.tags(&record) {
-                        tags.execute(params![id, tag])?;
-                    }
-                    for (position, entity) in (1..).zip(&self.participants(&record)) {
-                        participants.execute(params![id, position, self.key(entity)])?;
-                    }
-                }
+        let (ledger, mut firings) = (Ledger::new(self), Rows::new(database, "firings", 6)?);
+        for Firing { id, year, rule, cause, cause_firing, cause_entity } in ledger.firings() {
+            firings.add(params![id, year, rule, cause, cause_firing, cause_entity])?;
+        }
+        let mut changes = Rows::new(database, "changes", 7)?;
+        for Change { id, year, firing, entity, action, property, value } in ledger.changes() {
+            let value: &dyn ToSql = match value {
+                Given::Plain(value) => &Cell(self, value),
+                Given::Entity(ref key) => key,
+                Given::Name(ref name) => name,
+            };
+            changes.add(params![id, year, firing, entity, action, property, value])?;
+        }
+        let (mut records, mut tags) = (Rows::new(database, "records", 7)?, Rows::new(database, "tags", 2)?);
+        let mut participants = Rows::new(database, "participants", 3)?;
+        for (Passage { id, ref record }, firing) in ledger.records() {
+            let (text, rule, date) = (self.text(record), self.rule(record.rule()), self.date(record));
+            records.add(params![id, record.year(), text, record.weight(), rule, firing, date])?;
+            for tag in self.tags(record) {
+                tags.add(params![id, tag])?;
+            }
+            for (position, entity) in (1..).zip(&self.participants(record)) {
+                participants.add(params![id, position, self.key(entity)])?;
             }
         }
-        Ok(())
+        [firings, changes, records, tags, participants].iter_mut().try_for_each(Rows::flush)
     }
 }
 
@@ -131,18 +121,18 @@ impl Tables<'_, '_> {
                 params![kind.ty.name(), field.name(), holds, of, field.is_set(), table, column, field.doc()],
             )?;
         }
-        let (table, marks) = (quoted(&table), vec!["?"; columns.len()].join(", "));
+        let table = quoted(&table);
         database.execute(&format!("CREATE TABLE {table} (\n    {}\n)", columns.join(",\n    ")), ())?;
-        let mut rows = database.prepare(&format!("INSERT INTO {table} VALUES ({marks})"))?;
-        let mut entities = database.prepare("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?)")?;
+        let (mut rows, mut entities) =
+            (Rows::new(database, &table, columns.len())?, Rows::new(database, "entities", 6)?);
         for entity in export.entities(kind) {
             let (id, name, life) = (export.id(&entity), export.name(&entity), export.life(&entity));
-            entities.execute(params![export.key(&entity), kind.ty.name(), id, name, life.born, life.died])?;
+            entities.add(params![export.key(&entity), kind.ty.name(), id, name, life.born, life.died])?;
             let values = kind.fields.iter().filter(|field| !field.is_set()).map(|&field| export.value(&entity, field));
             let row = [Value::Number(id.into()), Value::Text(&name)].into_iter().chain(values);
-            rows.execute(params_from_iter(row.map(|value| Cell(export, value))))?;
+            rows.add(row.map(|value| Cell(export, value)))?;
         }
-        Ok(())
+        rows.flush().and_then(|()| entities.flush())
     }
 
     /// Gives the name of the set's own table.
@@ -153,13 +143,13 @@ impl Tables<'_, '_> {
             "CREATE TABLE {table} (\n    id INTEGER NOT NULL REFERENCES {owner} (id),\n    position INTEGER NOT NULL,\n    \
              member {member},\n    PRIMARY KEY (id, position)\n) WITHOUT ROWID"
         ))?;
-        let mut rows = self.database.prepare(&format!("INSERT INTO {table} VALUES (?, ?, ?)"))?;
+        let mut rows = Rows::new(self.database, &table, 3)?;
         for entity in self.export.entities(kind) {
             for (position, member) in (1..).zip(self.export.values(&entity, field)) {
-                rows.execute(params![self.export.id(&entity), position, Cell(self.export, member)])?;
+                rows.add(params![self.export.id(&entity), position, Cell(self.export, member)])?;
             }
         }
-        Ok(name)
+        rows.flush().map(|()| name)
     }
 
     fn column_type(&self, field: Property) -> String {
@@ -174,7 +164,7 @@ impl Tables<'_, '_> {
 
 impl ToSql for Key<'_> {
     fn to_sql(&self) -> Result<ToSqlOutput<'_>> {
-        Ok(self.to_string().into())
+        Ok(self.pieces(&mut itoa::Buffer::new()).concat().into())
     }
 }
 

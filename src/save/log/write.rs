@@ -14,6 +14,7 @@ use crate::words::Text;
 use crate::world::Store;
 use crate::world::ledger::{Offset, Origin, Packing, Raw};
 use crate::world::prose::{INLINE, Piece, print_inline};
+use crate::world::ranks::Ranks;
 use crate::world::table::Row;
 
 /// Where the epoch that a world is in begins.
@@ -29,28 +30,20 @@ pub(crate) struct Opening {
 /// Tells the number of the entry at an offset.
 pub(in crate::save) struct Entries<'a> {
     opening: &'a Opening,
-    /// For each 64 words of the epoch, a bit for those that start an entry, and how many entries come before.
-    blocks: Vec<(u64, u32)>,
-    next: u32,
+    /// The starts of the epoch's entries, counted from its first.
+    starts: Ranks,
 }
 
 impl Entries<'_> {
-    #[inline]
-    fn add(&mut self, offset: Offset) {
-        let at = (offset - self.opening.offset) as usize;
-        if self.blocks.len() <= at / 64 {
-            self.blocks.resize(at / 64 + 1, (0, self.next));
-        }
-        self.blocks[at / 64].0 |= 1 << (at % 64);
-        self.next += 1;
+    fn next(&self) -> u32 {
+        self.opening.entry + self.starts.count()
     }
 
     /// For an offset at which none starts, the number of the next.
     #[inline]
     pub(in crate::save) fn number(&self, offset: Offset) -> u32 {
         let Some(at) = offset.checked_sub(self.opening.offset) else { return self.opening.causes[&offset] };
-        let number = |&(starts, before): &(u64, u32)| before + (starts & ((1 << (at % 64)) - 1)).count_ones();
-        self.blocks.get(at as usize / 64).map_or(self.next, number)
+        self.opening.entry + self.starts.below(at)
     }
 }
 
@@ -124,7 +117,7 @@ pub(in crate::save) fn write<'a>(
         template_places,
         page,
     };
-    let mut entries = Entries { opening, blocks: vec![], next: opening.entry };
+    let mut entries = Entries { opening, starts: Ranks::default() };
     // A year is written only once something happens in it, so a log starts with every earlier state of itself.
     let (mut new_year, mut year) = (None, 0);
     for (offset, entry) in store.ledger.entries_from(opening.offset) {
@@ -137,13 +130,13 @@ pub(in crate::save) fn write<'a>(
             writer.values.signed(now);
             year = now;
         }
-        writer.entry(entry, store, |cause| entries.next - entries.number(cause));
-        entries.add(offset);
+        writer.entry(entry, store, |cause| entries.next() - entries.number(cause));
+        entries.starts.add(offset - opening.offset);
     }
     let Writer { ops, rows, values, text, rules, templates, .. } = writer;
     let legend = Packed::of(&Saved { rules: Vec::from_iter(rules), templates: Vec::from_iter(templates) });
     let streams = [ops, rows, values, text].map(|stream| Packed::new(&stream.0));
-    (Log { entries: entries.next - opening.entry, year, legend, streams }, entries)
+    (Log { entries: entries.starts.count(), year, legend, streams }, entries)
 }
 
 impl Writer<'_> {

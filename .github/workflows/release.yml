@@ -34,7 +34,7 @@ jobs:
         if: matrix.container
         run: |
           apt-get update
-          apt-get install -y --no-install-recommends build-essential ca-certificates curl git
+          apt-get install -y --no-install-recommends build-essential ca-certificates curl git python3
           curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --profile minimal
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: git config --global core.autocrlf false

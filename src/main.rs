@@ -2,6 +2,7 @@
 
 mod allocator;
 mod cli;
+mod dap;
 mod lsp;
 mod serve;
 

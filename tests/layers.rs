@@ -28,9 +28,10 @@ const LAYERS: &[&str] = &[
     "chart",
     "export",
     "live",
+    "trace",
     "ide",
     "api",
-    "allocator cli serve lsp main lib",
+    "allocator cli serve lsp dap main lib",
 ];
 
 fn layer(module: &str) -> Option<usize> {

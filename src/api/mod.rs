@@ -18,6 +18,7 @@ mod failure;
 mod figures;
 mod maps;
 mod memo;
+mod reads;
 mod records;
 mod saves;
 mod shelf;

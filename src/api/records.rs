@@ -54,16 +54,17 @@ fn step(world: &History, step: &Step) -> WhyStep {
     }
 }
 
-fn explain<'a>(world: &'a History, request: &WhyRequest) -> Answer<Explanation<'a>> {
-    let found = match (request.record, &request.entity, &request.property) {
-        (Some(id), None, None) => world.why_record(id, STEPS_TOLD).ok_or_else(|| format!("record {id}")),
-        (None, Some(id), None) => world.why_entity(&view::find(world, id)?, STEPS_TOLD).ok_or_else(|| id.clone()),
-        (None, Some(id), Some(name)) => {
+pub(super) fn explain<'a>(world: &'a History, request: &WhyRequest) -> Answer<Explanation<'a>> {
+    let found = match (request.record, &request.entity, &request.property, request.change) {
+        (None, None, None, Some(id)) => world.why_change(id, STEPS_TOLD).ok_or_else(|| format!("change {id}")),
+        (Some(id), None, None, None) => world.why_record(id, STEPS_TOLD).ok_or_else(|| format!("record {id}")),
+        (None, Some(id), None, None) => world.why_entity(&view::find(world, id)?, STEPS_TOLD).ok_or_else(|| id.clone()),
+        (None, Some(id), Some(name), None) => {
             let entity = view::find(world, id)?;
             let property = world.type_of(&entity).and_then(|ty| ty.property(name));
             property.and_then(|it| world.why_property(&entity, it, STEPS_TOLD)).ok_or_else(|| format!("{id}.{name}"))
         }
-        _ => return Err(Failure::bad_request("give a record, an entity, or an entity and a property")),
+        _ => return Err(Failure::bad_request("give a record, an entity, an entity and a property, or a change")),
     };
     found.map_err(|what| Failure::missing(format_args!("{what} in this world")))
 }
@@ -143,6 +144,11 @@ impl Session {
             Subject::Entity(_) => (None, None, &[][..]),
             Subject::Property { value, earlier, .. } => (None, Some(view::value(world, value)), &earlier[..]),
         };
+        let (entity, property) = match &explanation.subject {
+            Subject::Record(_) => (None, None),
+            Subject::Entity(entity) => (Some(entity), None),
+            Subject::Property { entity, property, .. } => (Some(entity), Some(property.name().into())),
+        };
         let gap = explanation.gap.as_ref().map(|gap| WhyGap {
             after: gap.after as u32,
             steps: gap.steps as u32,
@@ -152,6 +158,8 @@ impl Session {
         });
         Ok(Why {
             record,
+            entity: entity.map(|entity| view::entity(world, entity)),
+            property,
             value,
             earlier: earlier.iter().map(|change| view::change(world, change)).collect(),
             steps: explanation.steps.iter().map(|it| step(world, it)).collect(),

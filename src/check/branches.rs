@@ -7,7 +7,7 @@ use super::operators::all_of;
 use super::suggest::counted;
 use super::types::{Ty, Typed, sequence};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Comparison, Expr, ExprKind};
+use crate::program::{Comparison, Expr, ExprKind, Written};
 use crate::syntax::ast::{self, Condition, Pattern};
 
 /// Whether an expression surely sets no variable.
@@ -46,6 +46,7 @@ impl<'a> Checker<'a> {
                 Condition::Expr(condition) => self.condition(condition),
                 Condition::Pick(pick) => self.pick(pick),
             };
+            self.written.insert(condition.span, if arms.tested.is_empty() { Written::If } else { Written::ElseIf });
             arms.tested.push((condition, self.arm(&branch.body, want)));
             self.leave(scope);
         }

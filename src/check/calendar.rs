@@ -255,7 +255,8 @@ impl<'a> Checker<'a> {
         let mut body = self.prose("a date", |this| this.value_as(text, Ty::TEXT, format_args!("`@date` needs")));
         let locals = self.end().finish(&[], [&mut body]);
         write_out_self(&mut body);
-        self.routines[id.index()] = Routine { name: "@date".into(), params: 1, locals, body, result: Type::Text };
+        self.routines[id.index()] =
+            Routine { name: "@date".into(), params: 1, locals, names: vec![], body, result: Type::Text };
         self.almanac.dating.date = Some(id);
     }
 }

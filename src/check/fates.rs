@@ -18,9 +18,10 @@ impl<'a> Checker<'a> {
         }
         let mut all: Vec<_> = written.iter().map(|it| self.pure(FATE, |this| this.condition(it))).collect();
         let mut body = if all.len() == 1 { all.remove(0) } else { node(ExprKind::And(all), Type::Bool, text) };
+        let names = self.frame.names(&[]);
         let locals = self.end().finish(&[], [&mut body]);
         self.fates.push(Fate { name: name.clone(), span, text, routine });
-        Routine { name, params: 0, locals, body, result: Type::Bool }
+        Routine { name, params: 0, locals, names, body, result: Type::Bool }
     }
 
     /// It needs every routine summed up.

@@ -166,6 +166,7 @@ struct Checker<'a> {
     /// Each `Place:'Aldmere'` in the story.
     named: Vec<(TypeId, &'a str, Span)>,
     captured: Map<Span, Vec<String>>,
+    written: Map<Span, crate::program::Written>,
     /// The story that a request is being checked against.
     story: Option<&'a Program>,
     /// Within a query or an argument of a call, the entities that it has named so far.
@@ -211,6 +212,7 @@ impl<'a> Checker<'a> {
         let (failed, diagnostics) = (self.has_failed(), self.take_diagnostics());
         let (tables, declared) = (self.tables.lowered(), self.take_declared());
         let (dating, blurbs) = (std::mem::take(&mut self.almanac.dating), std::mem::take(&mut self.blurbs));
+        let written = std::mem::take(&mut self.written);
         let Checker {
             schema, rules, routines, contexts, displays, data, dates, fates, captured, edition, effects, ..
         } = self;
@@ -231,6 +233,7 @@ impl<'a> Checker<'a> {
             fates,
             dating,
             captured,
+            written,
             effects,
             secrecy,
         };

@@ -87,7 +87,7 @@ impl<'a> Declared<'a> {
 }
 
 pub(super) fn probe(locals: Vec<Type>, body: Expr, gives: Gives) -> Probe {
-    let routine = Routine { name: String::new(), params: 0, locals, result: body.ty, body };
+    let routine = Routine { name: String::new(), params: 0, locals, names: vec![], result: body.ty, body };
     Probe { routine, gives, references: vec![], contexts: vec![] }
 }
 

@@ -6,7 +6,7 @@ use super::expressions::Want;
 use super::scope::{Frame, Role};
 use super::types::{Ty, Typed, node, nothing, statement};
 use crate::diagnostic::Span;
-use crate::program::{Expr, ExprKind, Hosted, Local, Routine, RoutineId, RuleKind, Trigger, Type};
+use crate::program::{Expr, ExprKind, Hosted, Local, PropId, Routine, RoutineId, RuleKind, Trigger, Type};
 use crate::syntax::ast::{self, DefinitionKind};
 
 /// The body of a `@host` function, which runs only if the game does not answer.
@@ -22,7 +22,14 @@ impl<'a> Checker<'a> {
     /// Makes room for a routine whose body comes later.
     pub(super) fn reserve_routine(&mut self) -> RoutineId {
         let body = nothing(Span::default());
-        self.routines.push(Routine { name: String::new(), params: 0, locals: vec![], body, result: Type::Void });
+        self.routines.push(Routine {
+            name: String::new(),
+            params: 0,
+            locals: vec![],
+            names: vec![],
+            body,
+            result: Type::Void,
+        });
         RoutineId(self.routines.len() as u32 - 1)
     }
 
@@ -62,13 +69,14 @@ impl<'a> Checker<'a> {
             body.expr.span = function.body.statements.last().map_or(body.span(), |last| last.span);
             self.coerce(body, result, format_args!("`{}` gives", name.text))
         };
+        let names = self.frame.names(&[]);
         let locals = self.end().finish(&[], [&mut body]);
         if let Some(span) = host {
             let owner = receiver.map_or(String::new(), |ty| format!("{}.", self.type_name(ty)));
             let hosted = Hosted { name: owner + &name.text, result: result.lowered() };
             body = asking_first(hosted, &locals[..params as usize], body, span);
         }
-        Routine { name: name.text.clone(), params, locals, body, result: result.lowered() }
+        Routine { name: name.text.clone(), params, locals, names, body, result: result.lowered() }
     }
 
     fn trigger(&mut self, id: RoutineId, trigger: &'a ast::Trigger) -> Routine {
@@ -88,13 +96,17 @@ impl<'a> Checker<'a> {
 
         let frame = self.end();
         let name = frame.name.to_owned();
-        let (olds, late): (Vec<_>, Vec<Local>) = frame.olds.iter().unzip();
+        let (olds, late): (Vec<PropId>, Vec<Local>) = frame.olds.iter().unzip();
+        let mut names = frame.names(&late);
+        for (name, prop) in names[1..].iter_mut().zip(&olds) {
+            *name = format!("$old.{}", self.schema.props[prop.index()].name);
+        }
         let locals = frame.finish(&late, clauses.iter_mut().chain([&mut body]));
         if let (Some(ty), Some(rule)) = (entity, self.signatures[id.index()].rule) {
             let trigger = Trigger { span: when.span, ty, created: when.created, watched: vec![], olds, clauses };
             self.rules[rule.index()].kind = RuleKind::Trigger(trigger);
         }
-        Routine { name, params: 1 + late.len() as u32, locals, body, result: Type::Void }
+        Routine { name, params: 1 + late.len() as u32, locals, names, body, result: Type::Void }
     }
 
     pub(super) fn schedule(&mut self, entity: &'a ast::Expr, year: &'a ast::Expr, body: &'a ast::Block) -> Typed {
@@ -119,12 +131,19 @@ impl<'a> Checker<'a> {
 
         let copy = |&local: &Local| node(ExprKind::Local(local), self.frame.locals[local.index()], span);
         let captures: Vec<Expr> = inner.captures.keys().map(copy).collect();
-        let names = inner.captures.keys().map(|&local| self.name_of(local, self.outer.len())).collect();
-        self.captured.insert(body.span, names);
+        let copied: Vec<_> = inner.captures.keys().map(|&local| self.name_of(local, self.outer.len())).collect();
         let late: Vec<Local> = inner.captures.values().copied().collect();
+        let mut names = inner.names(&late);
+        for (name, (local, copied)) in names[1..].iter_mut().zip(inner.captures.keys().zip(&copied)) {
+            // A save knows a trigger's entity as `$new`, and the author by the name on its `when` line.
+            let own = self.frame.named.iter().rfind(|(named, _)| named == local);
+            *name = own.map_or_else(|| copied.clone(), |(_, own)| format!("${own}"));
+        }
+        self.captured.insert(body.span, copied);
         let locals = inner.finish(&late, [&mut body]);
         let params = 1 + late.len() as u32;
-        self.routines[block.index()] = Routine { name: name.to_owned(), params, locals, body, result: Type::Void };
+        self.routines[block.index()] =
+            Routine { name: name.to_owned(), params, locals, names, body, result: Type::Void };
         let (entity, year) = (Box::new(entity.expr), Box::new(year));
         statement(ExprKind::Schedule { entity, year, in_days, block, captures }, span).into()
     }

@@ -107,6 +107,7 @@ pub(super) struct Frame<'a> {
     /// What `return` gives, if anything.
     pub result: Option<Ty>,
     pub locals: Vec<Type>,
+    pub named: Vec<(Local, &'a str)>,
     /// For a schedule block: the locals of the frame around it, each with its copy here.
     pub captures: Map<Local, Local>,
     /// For a trigger: the properties read as `$old.p`.
@@ -123,10 +124,26 @@ pub(super) struct Frame<'a> {
     pub created: Map<TypeId, ()>,
 }
 
+/// `late` is in rising order, as locals are made.
+fn renumbered(local: Local, late: &[Local]) -> Local {
+    match late.binary_search(&local) {
+        Ok(position) => Local(position as u32 + 1),
+        Err(_) if local.0 == 0 => local,
+        Err(before) => Local(local.0 + (late.len() - before) as u32),
+    }
+}
+
 impl Frame<'_> {
     pub(super) fn local(&mut self, ty: Type) -> Local {
         self.locals.push(ty);
         Local(self.locals.len() as u32 - 1)
+    }
+
+    /// The variable of each local, in the order that [`Frame::finish`] gives them.
+    pub(super) fn names(&self, late: &[Local]) -> Vec<String> {
+        let mut names = vec![String::new(); self.locals.len()];
+        self.named.iter().for_each(|&(local, name)| names[renumbered(local, late).index()] = ["$", name].concat());
+        names
     }
 
     /// Gives the types of the locals, after moving those that became parameters late to just behind the first.
@@ -134,12 +151,7 @@ impl Frame<'_> {
         if late.is_empty() && self.forms.is_empty() {
             return self.locals;
         }
-        // `late` is in rising order, as locals are made.
-        let renumber = |local: Local| match late.binary_search(&local) {
-            Ok(position) => Local(position as u32 + 1),
-            Err(_) if local.0 == 0 => local,
-            Err(before) => Local(local.0 + (late.len() - before) as u32),
-        };
+        let renumber = |local| renumbered(local, late);
         for expr in code {
             for_each_local(expr, &self.forms, &mut |local| *local = renumber(*local));
         }
@@ -170,6 +182,7 @@ impl<'a> Checker<'a> {
 
     /// Gives a name to a local of this frame.
     pub(super) fn name_local(&mut self, name: &'a str, span: Span, ty: Ty, role: Role, local: Local) {
+        self.frame.named.extend((local.index() < self.frame.locals.len()).then_some((local, name)));
         let Scope { variables, by_name, by_type, .. } = &mut self.scope;
         let hides = (by_name.insert(name, variables.len()), None);
         let depth = self.outer.len();

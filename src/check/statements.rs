@@ -8,7 +8,7 @@ use super::scope::Role;
 use super::types::{Ty, Typed, bind, node, not, nothing, sequence, statement};
 use super::{Checker, builtins};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Expr, ExprKind, PropId, Schema, Type};
+use crate::program::{Expr, ExprKind, PropId, Schema, Type, Written};
 use crate::syntax::ast::{self, BinaryOp, ExprKind as Ast, Name, StmtKind};
 
 impl<'a> Checker<'a> {
@@ -26,6 +26,7 @@ impl<'a> Checker<'a> {
         }
         let last =
             if want == Want::Nothing || !ends { self.last_statement(last, want) } else { self.last_value(last, want) };
+        self.written.extend(steps.iter().chain([&last.expr]).map(|step| (step.span, Written::Statement)));
         self.leave(scope);
         let ty = match want {
             _ if !ends || last.ty == Ty::Never => Ty::Never,

@@ -8,8 +8,8 @@ use moirai::{Call, Diagnostic, Halt, Source, Story};
 use super::console;
 
 /// The codes of errors that are in the arguments, not in the story.
-const ARGUMENT_CODES: [&str; 7] =
-    ["bad-amendment", "bad-override", "bad-draw", "bad-call", "bad-year", "no-entity", "ambiguous-name"];
+const ARGUMENT_CODES: [&str; 8] =
+    ["bad-amendment", "bad-override", "bad-draw", "bad-call", "bad-year", "no-entity", "no-firing", "ambiguous-name"];
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 

@@ -71,7 +71,7 @@ pub(super) fn folder(path: &Path) -> &Path {
 }
 
 /// Whether two paths lead to one ordinary file, by whatever links and spellings.
-pub(super) fn is_same(a: &Path, b: &Path) -> bool {
+pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
     // Opening a pipe could wait for ever.
     a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }

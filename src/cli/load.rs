@@ -164,3 +164,17 @@ impl LoadArgs {
         }
     }
 }
+
+/// Loads a story or a save for a host that shows its errors itself.
+pub(crate) fn load_quietly(path: &Path, params: Vec<(String, String)>) -> Result<Story, String> {
+    let limit = Limits::default().source_bytes;
+    let loader = FileLoader::new(path, limit, &|_| ());
+    let options = LoadOptions { params, loader: Some(&loader), ..LoadOptions::default() };
+    let loaded = source_or_save(path, limit).and_then(|(source, save)| {
+        Ok(save.map_or_else(|| Story::load(source, &options), |save| save.story(&options))?)
+    });
+    loaded.map_err(|refusal| match refusal {
+        Refusal::Faulty(error) => error.to_string(),
+        Refusal::Unreadable(message) | Refusal::NoSave(_, message) => message,
+    })
+}

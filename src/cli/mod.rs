@@ -5,6 +5,7 @@ mod amend;
 mod check;
 mod chronicler;
 mod console;
+mod dap;
 mod entities;
 mod export;
 mod failure;
@@ -30,11 +31,14 @@ mod serve;
 mod show;
 mod sweep;
 mod target;
+mod trace;
 mod tracery;
 mod watch;
 mod why;
 mod wording;
 mod words;
+
+pub(crate) use load::load_quietly;
 
 use std::process::ExitCode;
 
@@ -74,6 +78,8 @@ enum Command {
     Show(show::Show),
     /// Trace a record or a value back to the calendar
     Why(why::Why),
+    /// Print what a rule did, statement by statement, with its values
+    Trace(trace::Trace),
     /// Change how the past of a save reads
     Amend(amend::Amend),
     /// Explore the world in a browser
@@ -94,6 +100,8 @@ enum Command {
     New(new::New),
     /// Serve an editor, on standard input and output
     Lsp(lsp::Lsp),
+    /// Serve an editor's debugger, on standard input and output
+    Dap(dap::Dap),
     /// Print the completions for a shell
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
@@ -110,6 +118,7 @@ impl Command {
             Command::Sweep(sweep) => sweep.load.limits.source.with_stack(|| sweep.execute()),
             Command::Show(show) => show.moment.load.limits.source.with_stack(|| show.execute()),
             Command::Why(why) => why.moment.load.limits.source.with_stack(|| why.execute()),
+            Command::Trace(trace) => trace.load.limits.source.with_stack(|| trace.execute()),
             Command::Amend(amend) => amend.limits.source.with_stack(|| amend.execute()),
             Command::Serve(serve) => serve.load.limits.source.with_stack(|| serve.execute()),
             Command::Check(check) => check.load.limits.source.with_stack(|| check.execute()),
@@ -119,6 +128,7 @@ impl Command {
             Command::ImportTracery(import) => import.execute(),
             Command::ImportMap(import) => import.execute(),
             Command::New(new) => new.execute(),
+            Command::Dap(dap) => dap.execute(),
             Command::Lsp(lsp) => lsp.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

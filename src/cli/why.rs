@@ -3,6 +3,7 @@
 use clap::Args;
 use moirai::{Explanation, World};
 
+use super::console;
 use super::failure::{Failure, Outcome};
 use super::lines::Lines;
 use super::moment::{Moment, MomentArgs};
@@ -24,15 +25,23 @@ pub(super) struct Why {
     #[arg(allow_negative_numbers = true)]
     what: String,
     /// The most steps to tell. The middle of a longer chain is summed up
-    #[arg(long, value_name = "N", default_value = "12", value_parser = count, display_order = 3)]
+    #[arg(long, value_name = "N", default_value = "12", value_parser = count, display_order = 3, help_heading = None)]
     steps: u64,
+    /// The most reads of the first step to follow, and a third of that for each other. 0 saves running the years again
+    #[arg(long, value_name = "N", default_value = "3", value_parser = count, display_order = 3, help_heading = None)]
+    reads: u64,
 }
 
 impl Why {
     pub(super) fn execute(&self) -> Outcome {
         self.moment.look(|moment| {
-            let mut lines = Lines::new();
-            for line in self.explain(moment)?.lines() {
+            let (mut lines, mut explanation) = (Lines::new(), self.explain(moment)?);
+            let most = self.reads.try_into().unwrap_or(usize::MAX);
+            // The chain is worth telling even where the years cannot be run again.
+            if let Some(Err(error)) = (most > 0).then(|| moment.world.follow_reads(&mut explanation, most, &mut ())) {
+                console::warning(&format!("what the rules read is left out: {}", error.diagnostics[0].message));
+            }
+            for line in explanation.lines() {
                 lines.push(|out| out.extend_from_slice(line.as_bytes()))?;
             }
             lines.flush()
@@ -67,7 +76,7 @@ impl Why {
     }
 }
 
-fn no_record(world: &World, id: &str) -> Failure {
+pub(super) fn no_record(world: &World, id: &str) -> Failure {
     let year = world.year();
     Failure::WrongCall(match world.stats().records {
         0 => format!("there is no record {id}: this history has none by the year {year}"),

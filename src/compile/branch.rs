@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::op::{Op, Pc, Reg};
 use super::value::{fixed, float, register};
+use super::watched::Note;
 use crate::plan::facts::unconverted;
 use crate::program::value::{Range, compare_mixed, from_float, to_float};
 use crate::program::{Binary, Comparison, Expr, ExprKind, Type};
@@ -25,6 +26,9 @@ impl Compiler<'_> {
                 this.compare(if when { *comparison } else { comparison.negated() }, a, b, then);
             }
             ExprKind::Chance(odds) => this.chance(odds, when, then),
+            ExprKind::Pick(query, choosing) if this.watched.is_on => {
+                this.watched_pick(e, (query, choosing), when, then)
+            }
             ExprKind::Pick(query, choosing) => this.pick(query, choosing, when, then),
             _ => this.compare_fixed(e, if when { Comparison::Ne } else { Comparison::Eq }, 0, then),
         });
@@ -119,7 +123,7 @@ impl Compiler<'_> {
         let op = match (&e.kind, fixed(e)) {
             (_, Some(value)) if range.holds(value) => Op::Jump { then },
             (_, Some(_)) => return,
-            (ExprKind::Get(entity, prop), _) => {
+            (ExprKind::Get(entity, prop), _) if !self.watched.is_on => {
                 Op::JumpFieldIn { entity: self.operand(entity), column: self.planner.layout.column(*prop), range, then }
             }
             _ => Op::JumpIn { a: self.operand(e), range, then },
@@ -130,7 +134,7 @@ impl Compiler<'_> {
     /// Both forms test whether a fraction of 53 bits is below a hundredth of the odds.
     fn chance(&mut self, odds: &Expr, when: bool, then: Pc) {
         let stream = self.body.stream;
-        if let Some(percent) = fixed(odds) {
+        if let Some(percent) = fixed(odds).filter(|_| !self.watched.is_on) {
             let bound = (to_float(percent) / 100.0 * (1_u64 << 53) as f64).ceil() as u64;
             return self.emit(odds.span, Op::JumpChance { stream, odds: bound, when, then });
         }
@@ -138,6 +142,7 @@ impl Compiler<'_> {
         let (share, fraction) = (self.temp(), self.temp());
         self.emit(odds.span, Op::Float { op: Binary::Div, to: share, a, b });
         self.emit(odds.span, Op::Fraction { stream, to: fraction });
+        self.note(odds.span, Note::Roll, [a, fraction]);
         self.emit(odds.span, Op::JumpLess { a: fraction, b: share, when, then });
     }
 }

@@ -1,8 +1,10 @@
 //! A compiled story: its instructions, and the tables that they refer to.
 
 use super::op::{Op, Pc, Reg, Watch};
+use super::watched::Note;
 use crate::diagnostic::Span;
 use crate::maps::Set;
+use crate::plan::inline::Inlined;
 use crate::plan::{Plan, PlanId};
 use crate::program::{PropId, Reads, RoutineId, RuleId, Type, TypeId};
 use crate::words::HoleId;
@@ -20,6 +22,10 @@ pub(crate) struct Code {
     /// One for each instruction.
     pub places: Vec<Place>,
     pub scopes: Vec<Scope>,
+    /// Each with the scope of the routine that it is in.
+    pub inlined: Vec<(u32, Inlined)>,
+    /// Only watched code has any. Each has how many statements and turns lie around it.
+    pub notes: Vec<(Note, u32)>,
     /// The most registers in one frame.
     pub frame_size: usize,
     pub units: Vec<Unit>,
@@ -63,11 +69,11 @@ pub(crate) struct Place {
     pub scope: u32,
 }
 
-/// The entities in hand at some place, as a chain that ends with the routine.
+/// The variables at some place, as a chain that ends with the routine.
 #[derive(Clone, Copy)]
 pub(crate) enum Scope {
     Routine(Option<RoutineId>),
-    Entity { reg: Reg, ty: TypeId, outer: u32 },
+    Variable { reg: Reg, ty: Type, outer: u32 },
 }
 
 /// What a history tells of a rule.

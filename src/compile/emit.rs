@@ -19,6 +19,7 @@ pub(super) enum Exit {
 /// The state at the place being compiled.
 #[derive(Clone, Copy)]
 pub(super) struct Body {
+    pub routine: Option<RoutineId>,
     pub exit: Exit,
     pub stream: Stream,
     /// Where a stop goes.
@@ -34,20 +35,37 @@ pub(super) struct Body {
 
 impl Default for Body {
     fn default() -> Body {
-        Body { exit: Exit::Firing, stream: Stream::Fate, stop: 0, next: 0, list: None, scope: 0, unpaid: 0 }
+        Body {
+            routine: None,
+            exit: Exit::Firing,
+            stream: Stream::Fate,
+            stop: 0,
+            next: 0,
+            list: None,
+            scope: 0,
+            unpaid: 0,
+        }
     }
 }
 
 impl Compiler<'_> {
     pub(super) fn begin(&mut self, id: Option<RoutineId>, locals: &[Type], params: u32, exit: Exit, stream: Stream) {
-        self.body = Body { exit, stream, stop: self.label(), scope: self.code.scopes.len() as u32, ..Body::default() };
+        self.body = Body {
+            routine: id,
+            exit,
+            stream,
+            stop: self.label(),
+            scope: self.code.scopes.len() as u32,
+            ..Body::default()
+        };
         self.code.scopes.push(Scope::Routine(id));
         self.temps(locals.len().max(1) as u32);
         (0..params).for_each(|reg| self.declare(reg, locals[reg as usize]));
     }
 
     pub(super) fn emit(&mut self, span: Span, op: Op) {
-        self.body.unpaid += 1;
+        // Watched code is longer, and must not come to the limit on steps any sooner.
+        self.body.unpaid += u32::from(!self.is_for_watcher);
         if self.body.unpaid > OPS_IN_A_STEP {
             self.body.unpaid = 0;
             self.emit(span, Op::Spend);
@@ -95,8 +113,8 @@ impl Compiler<'_> {
 
     /// Notes that a register has a value from here on, for the report of a fault.
     pub(super) fn declare(&mut self, reg: Reg, ty: Type) {
-        if let Type::Entity(ty) = ty {
-            self.code.scopes.push(Scope::Entity { reg, ty, outer: self.body.scope });
+        if ty != Type::Void {
+            self.code.scopes.push(Scope::Variable { reg, ty, outer: self.body.scope });
             self.body.scope = self.code.scopes.len() as u32 - 1;
         }
     }

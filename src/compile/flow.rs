@@ -3,6 +3,7 @@
 use super::emit::Exit;
 use super::op::{Op, Pc, Reg};
 use super::value::{fixed, float, register};
+use super::watched::Note;
 use super::{Compiler, Job};
 use crate::diagnostic::Span;
 use crate::program::value::to_float;
@@ -19,7 +20,7 @@ fn is_stop(e: &Expr) -> bool {
 impl Compiler<'_> {
     /// Compiles an expression for its effects.
     pub(super) fn run(&mut self, e: &Expr) {
-        self.scratch(|this| this.flow(e, None));
+        self.scratch(|this| this.stated(e, |this| this.flow(e, None)));
     }
 
     fn eval(&mut self, e: &Expr, to: Option<Reg>) {
@@ -39,11 +40,13 @@ impl Compiler<'_> {
             Let(local, value) => {
                 self.value(value, local.0);
                 self.declare(local.0, value.ty);
+                self.note_assignment(e, *local);
             }
-            Assign(local, value) if Self::writes_last(value) => self.value(value, local.0),
+            Assign(local, value) if Self::writes_last(value) && !self.watched.is_on => self.value(value, local.0),
             Assign(local, value) => {
                 let from = self.operand(value);
                 self.emit(e.span, Op::Move { to: local.0, from });
+                self.note_assignment(e, *local);
             }
             Repeat(count, body) => self.repeat(count, body),
             Each(query, body) => self.each(query, body),
@@ -60,6 +63,7 @@ impl Compiler<'_> {
             Schedule { entity, year, in_days, block, captures } => {
                 let args = self.row([&**entity, year].into_iter().chain(captures));
                 let block = self.block_unit(*block);
+                self.note(e.span, Note::Schedule { ty: entity.entity_type(), in_days: *in_days }, [args, args + 1]);
                 self.emit(e.span, Op::Schedule { block, in_days: *in_days, args });
             }
             Set(entity, prop, value) => self.set(e, entity, *prop, value),
@@ -107,6 +111,9 @@ impl Compiler<'_> {
         if let Some(list) = self.body.list {
             self.emit(span, Op::Release { list });
         }
+        if self.body.exit == Exit::Firing {
+            self.note(span, Note::End { stopped: false }, [0; 2]);
+        }
         self.emit(span, if self.body.exit == Exit::Firing { Op::End { stopped: false } } else { Op::Return { value } });
     }
 
@@ -122,9 +129,9 @@ impl Compiler<'_> {
         for (at, (test, arm)) in (1..).zip(arms) {
             let next = self.label();
             if is_stop(arm) {
-                self.branch(test, true, self.body.stop);
+                self.test(test, true, self.body.stop);
             } else {
-                self.branch(test, false, next);
+                self.test(test, false, next);
                 self.aside(|this| this.eval(arm, to));
                 if !arm.leaves() && (at < count || otherwise.is_some() || to.is_some()) {
                     self.emit(arm.span, Op::Jump { then: past });
@@ -160,6 +167,7 @@ impl Compiler<'_> {
         let (point, total) = (self.temp(), self.operand(total.as_ref().unwrap_or(&sums[arms.len()])));
         self.emit(e.span, Op::Fraction { stream: self.body.stream, to: point });
         self.emit(e.span, Op::Float { op: Binary::Mul, to: point, a: point, b: total });
+        self.note(e.span, Note::Point, [point, total]);
         let point = || Box::new(register(e, Type::Float, point));
         let below = |sum: Expr| e.with(Type::Bool, ExprKind::Compare(Comparison::Lt, point(), Box::new(sum)));
         let tests: Vec<_> = sums.into_iter().skip(1).map(below).collect();
@@ -186,7 +194,8 @@ impl Compiler<'_> {
         if method {
             self.jump_on(e, args, false, past);
         }
-        let entry = self.entry(Job::Function(routine, self.body.stream));
+        let job = if self.watched.is_on { Job::Watched } else { Job::Function };
+        let entry = self.entry(job(routine, self.body.stream));
         self.emit(e.span, Op::Call { entry, args, stop: self.body.stop });
         self.bind(past);
         if let Some(to) = to.filter(|&to| to != args) {
@@ -196,7 +205,7 @@ impl Compiler<'_> {
 
     fn repeat(&mut self, count: &Expr, body: &Expr) {
         let reg = self.copy(count);
-        self.cycle(count.span, |then| Op::Again { count: reg, then }, |this, next| this.turn(body, next));
+        self.cycle(count.span, |then| Op::Again { count: reg, then }, |this, next| this.watched_turn(None, body, next));
     }
 
     /// A loop with its test at the bottom. The body is given the label of that test.

@@ -17,6 +17,7 @@ mod text;
 mod travel;
 mod triggers;
 mod value;
+pub(crate) mod watched;
 mod write;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -35,6 +36,7 @@ use code::{Capture, Code, Head, Unit, UnitId};
 use emit::{Body, Exit};
 use op::{Op, Pc, REGISTERS, Stream, Watch};
 use std::borrow::Cow;
+use watched::{Note, Watched};
 
 pub(crate) use loaded::{Common, Loaded};
 pub(crate) use value::span;
@@ -56,6 +58,8 @@ enum Job {
     /// A schedule block, or a twin of an event.
     Firing(RoutineId),
     Function(RoutineId, Stream),
+    /// A function that watched code calls.
+    Watched(RoutineId, Stream),
     Context(ContextId),
 }
 
@@ -82,6 +86,8 @@ struct Compiler<'a> {
     /// Where a table's entries start in [`Code::values`], as text or not.
     values: Map<(PoolId, bool), u32>,
     body: Body,
+    is_for_watcher: bool,
+    watched: Watched,
     /// The first place that needs more registers than a frame has.
     too_wide: Option<Span>,
 }
@@ -106,20 +112,7 @@ pub(crate) fn compile(program: &Program, options: Options) -> Result<(Code, Blue
     let (mut texts, mut indexes) = Default::default();
     let planner = Planner::new(program, (&layout, &survey.read_counts), (&mut texts, &mut indexes), false);
     let mut compiler = Compiler::new(program, &survey, planner);
-    compiler.watch();
-    for (id, rule) in (0..).map(RuleId).zip(&program.rules) {
-        let (entry, secret) = (compiler.entry(Job::Rule(id)), program.secrecy.is_covert(rule.routine));
-        compiler.code.units.push(Unit { routine: rule.routine, entry, secret, captures: vec![] });
-        let (Rule { name, doc, tags, span, .. }, is_trigger) = (rule, matches!(rule.kind, RuleKind::Trigger(_)));
-        let (name, doc, tags) = (name.clone(), doc.clone(), tags.clone());
-        let types = program.routines[rule.routine.index()].locals.iter().copied();
-        let (parameters, span) = (rule.parameters.iter().cloned().zip(types).collect(), *span);
-        compiler.code.heads.push(Head { name, doc, tags, is_trigger, parameters, span, epoch: None, block: None });
-        let kind = if is_trigger { "trigger" } else { "event" };
-        compiler.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.luck)).key());
-    }
-    compiler.code.heads.extend([HOST_RULE, PAST_RULE].map(|name| Head { name: name.into(), ..Head::default() }));
-    compiler.code.watches.clone_from(&compiler.watches);
+    compiler.rules();
     if options.resumes {
         compiler.every_block();
     }
@@ -148,8 +141,29 @@ impl<'a> Compiler<'a> {
             counters: Map::default(),
             values: Map::default(),
             body: Body::default(),
+            is_for_watcher: false,
+            watched: Watched::default(),
             too_wide: None,
         }
+    }
+
+    /// Gives each rule its unit, its head and its luck.
+    fn rules(&mut self) {
+        let program = self.program;
+        self.watch();
+        for (id, rule) in (0..).map(RuleId).zip(&program.rules) {
+            let (entry, secret) = (self.entry(Job::Rule(id)), program.secrecy.is_covert(rule.routine));
+            self.code.units.push(Unit { routine: rule.routine, entry, secret, captures: vec![] });
+            let (Rule { name, doc, tags, span, .. }, is_trigger) = (rule, matches!(rule.kind, RuleKind::Trigger(_)));
+            let (name, doc, tags) = (name.clone(), doc.clone(), tags.clone());
+            let types = program.routines[rule.routine.index()].locals.iter().copied();
+            let (parameters, span) = (rule.parameters.iter().cloned().zip(types).collect(), *span);
+            self.code.heads.push(Head { name, doc, tags, is_trigger, parameters, span, epoch: None, block: None });
+            let kind = if is_trigger { "trigger" } else { "event" };
+            self.code.labels.push(Rng::from_key(Rng::label(kind)).fork(Rng::label(&rule.luck)).key());
+        }
+        self.code.heads.extend([HOST_RULE, PAST_RULE].map(|name| Head { name: name.into(), ..Head::default() }));
+        self.code.watches.clone_from(&self.watches);
     }
 
     /// Gives the code, and the sets that it reads from member to owner.
@@ -167,10 +181,13 @@ impl<'a> Compiler<'a> {
     fn do_jobs(&mut self) {
         while let Some((&job, &entry)) = self.jobs.get_index(self.done) {
             self.bind(entry);
+            self.watched.is_on = self.is_for_watcher && !matches!(job, Job::Function(..) | Job::Context(_));
             match job {
                 Job::Rule(rule) => self.rule(rule),
                 Job::Firing(routine) => self.routine(routine, Exit::Firing, Stream::Fate),
-                Job::Function(routine, stream) => self.routine(routine, Exit::Function, stream),
+                Job::Function(routine, stream) | Job::Watched(routine, stream) => {
+                    self.routine(routine, Exit::Function, stream)
+                }
                 Job::Context(context) => self.context(context),
             }
             self.done += 1;
@@ -215,12 +232,14 @@ impl<'a> Compiler<'a> {
     }
 
     /// An expression with its small functions written out. `sure` is a local that is not `null`.
-    fn inlined(&self, e: &'a Expr, locals: &mut Vec<Type>, sure: Option<Local>) -> Cow<'a, Expr> {
+    fn inlined(&mut self, e: &'a Expr, locals: &mut Vec<Type>, sure: Option<Local>) -> Cow<'a, Expr> {
         let mut e = Cow::Borrowed(e);
-        if !self.options.plain && self.inliner.applies(&e) {
-            self.inliner.rewrite(e.to_mut(), locals, sure);
+        if !self.options.plain && !self.watched.is_on && self.inliner.applies(&e) {
+            // The routine's scope comes next.
+            let (scope, calls) = (self.code.scopes.len() as u32, self.inliner.rewrite(e.to_mut(), locals, sure));
+            self.code.inlined.extend(calls.into_iter().map(|call| (scope, call)));
         }
-        if self.planner.for_host {
+        if self.planner.for_host && !self.is_for_watcher {
             probes::spell_default_names(&self.program.schema, e.to_mut(), locals);
         }
         e
@@ -239,6 +258,7 @@ impl<'a> Compiler<'a> {
         let mut locals = routine.locals.clone();
         let body = self.inlined(&routine.body, &mut locals, None);
         self.begin(Some(id), &locals, routine.params, exit, stream);
+        self.note(body.span, Note::Enter { in_prose: stream == Stream::Prose }, [0; 2]);
         self.finish(&body, routine.result);
     }
 
@@ -247,6 +267,9 @@ impl<'a> Compiler<'a> {
         self.noted_types = self.noted_types(body);
         self.give(Some(body).filter(|_| result != Type::Void), Some(body).filter(|_| result == Type::Void), body.span);
         self.bind(self.body.stop);
+        if self.body.exit == Exit::Firing {
+            self.note(body.span, Note::End { stopped: true }, [0; 2]);
+        }
         let stopped = if self.body.exit == Exit::Firing { Op::End { stopped: true } } else { Op::Unwind };
         self.emit(body.span, stopped);
     }

@@ -113,6 +113,9 @@ pub(crate) enum Op {
     /// Spends a step, so that long stretches of code are paid for.
     Spend,
 
+    /// Tells a watcher of one of [`Code::notes`](super::code::Code::notes).
+    Note { note: u32, a: Reg, b: Reg },
+
     /// The callee's frame starts at `args`, where its value is left.
     Call { entry: Pc, args: Reg, stop: Pc },
     Return { value: Reg },

@@ -174,8 +174,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn each(&mut self, query: &Query, body: &Expr) {
-        let list = self.listing(query);
-        self.over(query, list, |this, next| this.turn(body, next));
+        let list = if self.watched.is_on { self.watched_listing(query, body) } else { self.listing(query) };
+        self.over(query, list, |this, next| this.watched_turn(Some(query), body, next));
         self.emit(query.span, Op::Release { list });
     }
 

@@ -5,6 +5,7 @@ use super::branch::is_stored;
 use super::code::{Filling, RecordCode};
 use super::op::{Op, Reg};
 use super::value::fixed;
+use super::watched::Note;
 use crate::diagnostic::Span;
 use crate::program::value::to_float;
 use crate::program::{Deeds, Expr, ExprKind, Part, Routine, RoutineId, SetRef, Type, Wording};
@@ -174,13 +175,15 @@ impl Compiler<'_> {
         }
         let date = self.program.dating.date.map(|routine| {
             let (start, parts) = (fillings.len(), self.date(routine));
-            fillings.extend(self.fillings(&parts, e.span));
+            fillings.extend(self.unwatched(|this| this.fillings(&parts, e.span)));
             Template::of_date(fillings[start..].iter().map(|filling| filling.piece).collect())
         });
         fillings.retain(|filling| !matches!(filling.piece, Piece::Literal(_) | Piece::Secret));
         let has_text = fillings.iter().any(|filling| matches!(filling.piece, Piece::Value(Type::Text)));
         self.code.records.push(RecordCode { fillings, has_text });
         self.code.templates.push(Template { pieces, weight: known, tags: tags.to_vec(), span: e.span, date });
+        self.note(e.span, Note::Record, [0; 2]);
         self.emit(e.span, Op::Record { template: self.code.templates.len() as u32 - 1 });
+        self.note(e.span, Note::Recorded, [0; 2]);
     }
 }

@@ -4,6 +4,7 @@ use super::Compiler;
 use super::code::{Old, TriggerCode, Watchers, prop_bit};
 use super::emit::Exit;
 use super::op::{Op, Stream, Watch};
+use super::watched::Note;
 use crate::edition::Edition;
 use crate::order::dedup;
 use crate::program::{Expr, ExprKind, Local, Program, PropId, RuleId, SetRef, Trigger, Type, TypeId};
@@ -29,7 +30,7 @@ fn old_members_read(program: &Program) -> Vec<bool> {
     reads.into_iter().map(|reads| reads > 0).collect()
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     pub(super) fn watch(&mut self) {
         let (program, schema) = (self.program, &self.program.schema);
         self.watches = vec![Watch::Nothing; schema.props.len()];
@@ -50,21 +51,27 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn trigger(&mut self, rule: RuleId, trigger: &'_ Trigger) {
+    pub(super) fn trigger(&mut self, rule: RuleId, trigger: &'a Trigger) {
         let id = self.program.rules[rule.index()].routine;
         let routine = &self.program.routines[id.index()];
         let mut locals = routine.locals.clone();
         let body = self.inlined(&routine.body, &mut locals, Some(CHANGED));
         let clauses = trigger.clauses.iter().map(|it| self.inlined(it, &mut locals, Some(CHANGED)).into_owned());
         let clauses: Vec<_> = clauses.collect();
-        let (tests, clauses) =
-            if self.options.plain { (vec![], clauses) } else { self.planner.prefilter(&clauses, CHANGED) };
+        let (tests, clauses) = match (self.options.plain, self.watched.is_on) {
+            (true, _) => (vec![], clauses),
+            (_, true) => (self.watched_tests(&clauses, locals.len(), CHANGED), clauses),
+            _ => self.planner.prefilter(&clauses, CHANGED),
+        };
         self.begin(Some(id), &locals, routine.params, Exit::Firing, Stream::Fate);
         let reject = self.label();
-        clauses.iter().for_each(|clause| self.branch(clause, false, reject));
+        self.note(trigger.span, Note::Enter { in_prose: false }, [0; 2]);
+        clauses.iter().for_each(|clause| self.trigger_clause(clause, reject));
         self.emit(self.program.rules[rule.index()].span, Op::Accept);
+        self.note(trigger.span, Note::Accept, [0; 2]);
         self.finish(&body, Type::Void);
         self.bind(reject);
+        self.note(trigger.span, Note::Reject, [0; 2]);
         self.emit(body.span, Op::Reject);
 
         let olds = trigger.olds.iter().map(|&prop| self.old(prop)).collect();

@@ -30,9 +30,16 @@ impl Compiler<'_> {
     /// The register that holds a value: a local's own, or a new one.
     pub(super) fn operand(&mut self, e: &Expr) -> Reg {
         match unconverted(e).kind {
-            ExprKind::Local(local) => local.0,
+            ExprKind::Local(local) => self.local(e, local),
             _ => self.copy(e),
         }
+    }
+
+    fn local(&mut self, e: &Expr, local: Local) -> Reg {
+        if self.watched.is_on {
+            self.stated(e, |this| this.note_variable(unconverted(e), local));
+        }
+        local.0
     }
 
     pub(super) fn copy(&mut self, e: &Expr) -> Reg {
@@ -44,7 +51,7 @@ impl Compiler<'_> {
     /// An operand that must keep its value while `later` is evaluated.
     pub(super) fn operand_before(&mut self, e: &Expr, later: &Expr) -> Reg {
         match unconverted(e).kind {
-            ExprKind::Local(local) if !later.may(Deeds::ASSIGN) => local.0,
+            ExprKind::Local(local) if !later.may(Deeds::ASSIGN) => self.local(e, local),
             _ => self.copy(e),
         }
     }
@@ -63,10 +70,13 @@ impl Compiler<'_> {
 
     /// `to` may be written at any point, so the expression must not read it.
     pub(super) fn value(&mut self, e: &Expr, to: Reg) {
-        self.scratch(|this| this.unscoped_value(unconverted(e), to));
+        self.scratch(|this| match this.watched.is_on {
+            true => this.stated(e, |this| this.watched_value(e, to)),
+            false => this.unscoped_value(unconverted(e), to),
+        });
     }
 
-    fn unscoped_value(&mut self, e: &Expr, to: Reg) {
+    pub(super) fn unscoped_value(&mut self, e: &Expr, to: Reg) {
         use ExprKind::*;
         if let Some(value) = fixed(e).or_else(|| self.planner.fixed(e)) {
             return self.emit(e.span, Op::Const { to, value });
@@ -158,7 +168,10 @@ impl Compiler<'_> {
     fn binary(&mut self, op: Binary, a: &Expr, b: &Expr, to: Reg) -> Op {
         let is_float = a.ty.is_float();
         let number = |e: &Expr| fixed(e).filter(|_| !is_float).map(|value| value as i64);
-        if !is_float && let Some(op) = self.fused_binary(op, unconverted(a), unconverted(b), to) {
+        if !is_float
+            && !self.watched.is_on
+            && let Some(op) = self.fused_binary(op, unconverted(a), unconverted(b), to)
+        {
             return op;
         }
         match (op, number(a), number(b)) {

@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::op::{Field, Op, Reg};
 use super::value::{fixed, register};
+use super::watched::Note;
 use crate::plan::facts::unconverted;
 use crate::plan::inline::is_path;
 use crate::program::value::{FULL_PERCENTAGE, to_float};
@@ -56,6 +57,7 @@ impl Compiler<'_> {
         if let Some(name) = name {
             self.write(e, local.0, declared.name_prop, name);
         }
+        self.note(e.span, Note::Created(ty), [local.0, 0]);
     }
 
     pub(super) fn set(&mut self, e: &Expr, target: &Expr, prop: PropId, value: &Expr) {
@@ -64,7 +66,9 @@ impl Compiler<'_> {
             Some(op) => self.emit(if matches!(op, Op::SetConst { .. }) { e.span } else { value.span }, op),
             None => {
                 let value = self.storable(prop, value);
+                self.note(e.span, Note::Write(prop), [entity, 0]);
                 self.write(e, entity, prop, value);
+                self.note(e.span, Note::Written(prop), [entity, 0]);
             }
         }
     }
@@ -91,7 +95,7 @@ impl Compiler<'_> {
     /// One instruction for storing a constant, or for adding to what the property holds.
     fn fused(&mut self, target: &Expr, entity: Reg, prop: PropId, value: &Expr) -> Option<Op> {
         let (field, stop, ty) = (self.field(prop), self.body.stop, self.program.schema.props[prop.index()].ty);
-        if prop == Schema::YEAR || self.needs_name(prop) || self.is_sought(prop) {
+        if self.watched.is_on || prop == Schema::YEAR || self.needs_name(prop) || self.is_sought(prop) {
             return None;
         }
         if let Some(value) = fixed(value).or_else(|| self.planner.fixed(value)) {
@@ -127,6 +131,7 @@ impl Compiler<'_> {
         let entity = self.operand_before(target, value);
         let member = if add { self.storable(prop, value) } else { self.findable(value) };
         let nullable = self.program.schema.props[prop.index()].ty.is_nullable();
+        self.note(e.span, Note::Put { prop, add }, [entity, member]);
         self.emit(e.span, Op::Put { field: self.field(prop), entity, member, add, nullable, stop: self.body.stop });
     }
 

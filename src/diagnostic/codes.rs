@@ -196,4 +196,5 @@ const REQUESTS: &[(&str, &str)] = &[
     ("impure-query", "A query or an argument of a call draws, has an effect, or uses `since_last` or `exhausted`."),
     ("no-entity", "An id or a name fits no entity of the type."),
     ("paused", "A host changes, saves or begins to watch a world that has queued time left to run."),
+    ("no-firing", "A trace is asked of a rule or a record that there is not."),
 ];

@@ -1,5 +1,6 @@
 //! The world that a host holds: running it, calling into it, hearing of it, saving it and taking it up again.
 
+mod again;
 mod amend;
 mod arguments;
 mod batch;
@@ -17,6 +18,7 @@ mod slices;
 mod watch;
 mod world;
 
+pub(crate) use again::Stretch;
 pub use amend::Amendment;
 pub use batch::{Batch, Cancel, Gathered, GatheredLink};
 pub use draws::{DrawOptions, Draws};

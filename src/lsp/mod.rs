@@ -12,7 +12,7 @@ mod positions;
 mod server;
 mod spellings;
 mod structure;
-mod transport;
+pub(crate) mod transport;
 mod workspace;
 
 use std::io;

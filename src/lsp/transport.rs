@@ -31,21 +31,29 @@ impl Malformed {
 
 /// The next request or notification, or `None` at the end of the input.
 pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Message, Malformed>>> {
+    while let Some(body) = read_body(input)? {
+        let body = body.map_err(|why| Malformed::new(&Value::Null, ErrorCode::ParseError, why));
+        if let Some(message) = body.and_then(|body| parse(&body)).transpose() {
+            return Ok(Some(message));
+        }
+    }
+    Ok(None)
+}
+
+/// The next message as bytes, or what is wrong with its header. A debugger's messages come in the same way.
+pub(crate) fn read_body(input: &mut impl BufRead) -> io::Result<Option<Result<Vec<u8>, String>>> {
     let mut length = None;
     while let Some(line) = read_line(input)? {
         // What is left of a body whose length was wrong runs straight into the next header.
         if let Some((_, value)) = line.to_ascii_lowercase().rsplit_once(LENGTH_HEADER) {
             length = value.trim().parse().ok().filter(|&length| length <= MAX_MESSAGE_BYTES);
             if length.is_none() {
-                let message = format!("Content-Length must be a number up to {MAX_MESSAGE_BYTES}");
-                return Ok(Some(Err(Malformed::new(&Value::Null, ErrorCode::ParseError, message))));
+                return Ok(Some(Err(format!("Content-Length must be a number up to {MAX_MESSAGE_BYTES}"))));
             }
         } else if let Some(length) = length.take_if(|_| line.trim().is_empty()) {
             let mut body = Vec::new();
             input.take(length).read_to_end(&mut body)?;
-            if let Some(message) = parse(&body).transpose() {
-                return Ok(Some(message));
-            }
+            return Ok(Some(Ok(body)));
         }
     }
     Ok(None)

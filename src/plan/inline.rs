@@ -1,6 +1,6 @@
 //! Writing small functions out where they are called, so that the planner sees through them and they cost no call.
 
-use crate::program::{Deeds, Expr, ExprKind, Local, Program, Routine, Type};
+use crate::program::{Deeds, Expr, ExprKind, Local, Program, Routine, RoutineId, Type};
 
 /// The most expressions in a function that is written out.
 const SMALL: usize = 60;
@@ -19,12 +19,22 @@ pub(crate) struct Inliner<'a> {
     sizes: &'a [Option<usize>],
 }
 
+/// A call that has been written out, for the report of a fault in it.
+pub(crate) struct Inlined {
+    pub routine: RoutineId,
+    /// Where the callee's locals start among the caller's.
+    pub first: u32,
+    /// What stands for each parameter: a constant, a local, or a path from one.
+    pub args: Vec<Expr>,
+}
+
 /// What is being rewritten.
 struct Caller<'a> {
     locals: &'a mut Vec<Type>,
     /// The variables of the queries whose predicates are being rewritten. They are never `null`.
     candidates: Vec<Local>,
     budget: usize,
+    inlined: Vec<Inlined>,
 }
 
 /// A function's body, without a `return` that is all of it.
@@ -78,8 +88,10 @@ impl<'a> Inliner<'a> {
     }
 
     /// `sure` is a local that is not `null`. The callees' locals are added to `locals`.
-    pub(crate) fn rewrite(&self, e: &mut Expr, locals: &mut Vec<Type>, sure: Option<Local>) {
-        self.visit(e, &mut Caller { locals, candidates: sure.into_iter().collect(), budget: 0 }, 0);
+    pub(crate) fn rewrite(&self, e: &mut Expr, locals: &mut Vec<Type>, sure: Option<Local>) -> Vec<Inlined> {
+        let mut caller = Caller { locals, candidates: sure.into_iter().collect(), budget: 0, inlined: vec![] };
+        self.visit(e, &mut caller, 0);
+        caller.inlined
     }
 
     fn visit(&self, e: &mut Expr, caller: &mut Caller, depth: u32) {
@@ -108,20 +120,20 @@ impl<'a> Inliner<'a> {
             return;
         };
         caller.budget -= size;
-        let (callee, method, args) = (&self.program.routines[routine.index()], *method, std::mem::take(args));
+        let (callee, method, args) = (*routine, *method, std::mem::take(args));
         *e = self.write_out(e, callee, args, method, caller, depth);
     }
 
     fn write_out(
         &self,
         call: &Expr,
-        callee: &Routine,
+        routine: RoutineId,
         args: Vec<Expr>,
         method: bool,
         caller: &mut Caller,
         depth: u32,
     ) -> Expr {
-        let first = caller.locals.len() as u32;
+        let (first, callee) = (caller.locals.len() as u32, &self.program.routines[routine.index()]);
         caller.locals.extend(&callee.locals);
         let mut body = body(callee).clone();
         let Program { effects, schema, .. } = self.program;
@@ -145,6 +157,7 @@ impl<'a> Inliner<'a> {
             let exists = call.with(Type::Bool, ExprKind::Convert(Box::new(args[0].clone())));
             body = call.with(call.ty, ExprKind::If(vec![(exists, body)], None));
         }
+        caller.inlined.push(Inlined { routine, first, args });
         if steps.is_empty() && body.ty == call.ty {
             return body;
         }

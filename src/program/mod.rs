@@ -84,8 +84,18 @@ pub(crate) struct Program {
     pub dating: Dating,
     /// By the body of each schedule block, the names of the variables that it copies.
     pub captured: Map<Span, Vec<String>>,
+    /// What the author wrote at each place where a watcher may stop.
+    pub written: Map<Span, Written>,
     pub effects: Effects,
     pub secrecy: Secrecy,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Written {
+    Statement,
+    /// These two are the condition.
+    If,
+    ElseIf,
 }
 
 pub(crate) struct Table {
@@ -156,6 +166,8 @@ pub(crate) struct Routine {
     pub params: u32,
     /// Each local is bound at one place, so a shadowing variable is a new local.
     pub locals: Vec<Type>,
+    /// By local: its variable with the `$`, or nothing. Those at the end may be left out.
+    pub names: Vec<String>,
     /// Has the type `result`, unless it never ends but by `Return` or `Stop`.
     pub body: Expr,
     pub result: Type,

@@ -32,6 +32,11 @@ impl Machine {
         (number, repeat): (u32, u64),
         host: &mut dyn Host,
     ) -> Result<(), Halt> {
+        if self.is_offered() {
+            self.new_cascade(NO_UNIT, story.host_rule(), false);
+            let why = (number, repeat);
+            return self.watch(story, host, &mut |machine, story, host| machine.edit_for_host(story, cells, why, host));
+        }
         self.meter.new_year(story.limits.steps);
         self.review_fates(story, host, true)?;
         self.new_cascade(NO_UNIT, story.host_rule(), false);

@@ -46,7 +46,7 @@ impl Machine {
                     return Err(Halt::Cancelled);
                 }
                 Some((next, false)) => next,
-                None => self.recover(trap).ok_or_else(|| self.halt(story, trap, at, &self.registers))?,
+                None => self.recover(trap).ok_or_else(|| self.tell_fault(story, host, trap, at))?,
             };
             let mut registers = std::mem::take(&mut self.registers);
             let trapped = self.interpret(story, host, &mut registers, from);
@@ -213,6 +213,10 @@ impl Machine {
                     }
                 }
                 Op::Spend => step!(),
+                Op::Note { .. } => {
+                    sure!(self.note(story, host, here!(), all));
+                    frame = window(all, base);
+                }
 
                 Op::Call { entry, args, .. } => {
                     push_frame!(args);

@@ -1,20 +1,24 @@
 //! Faults of a run: getting over those that only a plan met, and telling the author of the rest.
 
 use super::meter::Meter;
+use super::variables::Variable;
 use super::{Frame, Halt, Machine};
 use crate::compile::Loaded;
-use crate::compile::code::{Scope, UnitId};
+use crate::compile::code::UnitId;
 use crate::compile::op::{Op, Pc};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::handles::Entity;
-use crate::program::{RuleKind, Type, TypeId};
+use crate::maps::Set;
+use crate::program::{RoutineId, RuleKind, Type, TypeId};
 use crate::words::{self, DrawError, PoolId};
-use crate::world::table::{Row, Table};
+use crate::world::table::Table;
 
 /// The unit of what is no rule: a probe, the test of a fate, or a host's edit.
 pub(super) const NO_UNIT: UnitId = UnitId::MAX;
 /// The most links of a chain, and the most entities, that a report shows.
 const SHOWN: usize = 8;
+/// The most routines whose variables it shows, and the most of each.
+const FRAMES_SHOWN: usize = 4;
+const VARIABLES_SHOWN: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Trap {
@@ -250,7 +254,7 @@ impl Machine {
         let span = code.places[at.pc as usize - 1].span;
         let mut fault = trap.describe(story, span, shown);
         let frames = || std::iter::once(&at).chain(self.frames.iter().rev());
-        let (mut chain, mut in_hand) = (vec![], vec![]);
+        let (mut chain, mut held) = (vec![], vec![]);
         let mut in_firing = true;
         for (depth, frame) in frames().enumerate() {
             let (op, place) = (code.ops[frame.pc as usize - 1], code.places[frame.pc as usize - 1]);
@@ -262,16 +266,12 @@ impl Machine {
             {
                 fault = fault.related(place.span, "reached from here");
             }
-            let mut scope = code.scopes[place.scope as usize];
-            while let Scope::Entity { reg, ty, outer } = scope {
-                let row = registers[(frame.base + reg) as usize];
-                let exists = (1..=self.store.tables[ty.index()].count().into()).contains(&row);
-                if exists && in_firing && in_hand.len() < SHOWN && !in_hand.contains(&(ty, row as Row)) {
-                    in_hand.push((ty, row as Row));
-                }
-                scope = code.scopes[outer as usize];
+            let (routine, variables) = self.variables(story, *frame, registers);
+            if in_firing && held.len() < FRAMES_SHOWN {
+                held.extend(self.inlined_variables(story, *frame, registers).map(|(callee, own)| (Some(callee), own)));
+                held.push((routine, variables));
             }
-            if let Scope::Routine(Some(routine)) = scope
+            if let Some(routine) = routine
                 && in_firing
                 && code.units.get(self.firing.unit as usize).is_none_or(|unit| unit.routine != routine)
             {
@@ -288,13 +288,28 @@ impl Machine {
             format!("at the start, in year {}", self.year())
         };
         fault = fault.note(if chain.is_empty() { when } else { format!("{when}, in {}", shorten(&chain)) });
-        if !in_hand.is_empty() {
-            let entities = in_hand.iter().rev().map(|&(ty, row)| Entity::new(story, ty, row));
-            let names: Vec<_> =
-                entities.map(|entity| format!("{} ({entity})", brief(&entity.name(story, &self.store)))).collect();
-            fault = fault.note(format!("in hand: {}", names.join(", ")));
-        }
+        fault.notes.extend(self.tell_variables(story, &held));
         Halt::Fault(Box::new(fault))
+    }
+
+    /// A note for each routine's variables, the innermost first, and one for the entities that none of them holds.
+    fn tell_variables(&self, story: &Loaded, held: &[(Option<RoutineId>, Vec<Variable>)]) -> Vec<String> {
+        let mut notes = vec![];
+        for (routine, variables) in held.iter().filter_map(|(routine, variables)| Some(((*routine)?, variables))) {
+            let named: Vec<_> = variables.iter().filter(|it| !it.name.is_empty()).collect();
+            let (earlier, latest) = named.split_at(named.len().saturating_sub(VARIABLES_SHOWN));
+            let told = latest.iter().map(|it| format!("{} = {}", it.name, self.show(story, it.ty, it.value)));
+            let told: Vec<_> = (!earlier.is_empty()).then(|| "…".to_owned()).into_iter().chain(told).collect();
+            let name = &story.program.routines[routine.index()].name;
+            notes.extend((!told.is_empty()).then(|| format!("in `{name}`: {}", told.join(", "))));
+        }
+        let all = || held.iter().flat_map(|(_, variables)| variables);
+        let is_named =
+            |it: &Variable| all().any(|other| !other.name.is_empty() && (other.ty, other.value) == (it.ty, it.value));
+        let others = all().filter(|it| matches!(it.ty, Type::Entity(_)) && it.value != 0 && !is_named(it));
+        let others = Set::from_iter(others.take(SHOWN).map(|it| self.show(story, it.ty, it.value)));
+        notes.extend((!others.is_empty()).then(|| format!("in hand: {}", Vec::from_iter(others).join(", "))));
+        notes
     }
 
     fn unit_name(&self, story: &Loaded, unit: UnitId) -> String {
@@ -311,10 +326,6 @@ impl Machine {
             }
         }
     }
-}
-
-fn brief(name: &str) -> String {
-    name.char_indices().nth(60).map_or(name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
 }
 
 /// A chain from the innermost link out, with repeats counted and the middle of a long one left out.

@@ -54,8 +54,9 @@ impl Machine {
     /// host's call leaves the world as it was.
     #[inline(always)]
     pub(super) fn launch(&mut self, story: &Loaded, host: &mut dyn Host, key: Rng, why: Occasion) -> Result<(), Halt> {
-        let is_tempted = || self.undo.survives_faults || story.code.tempts_fate[self.firing.unit as usize];
-        if matches!(why, Occasion::Call(_)) || self.is_wary && self.started && is_tempted() {
+        let is_tempted =
+            || self.undo.survives_faults || story.code.tempts_fate.get(self.firing.unit as usize) == Some(&true);
+        if matches!(why, Occasion::Call(_)) || self.is_wary && (self.is_offered() || self.started && is_tempted()) {
             return self.launch_warily(story, host, key, why);
         }
         self.set_off(story, host, key, why)
@@ -78,6 +79,9 @@ impl Machine {
 
     #[inline(never)]
     fn launch_warily(&mut self, story: &Loaded, host: &mut dyn Host, key: Rng, why: Occasion) -> Result<(), Halt> {
+        if self.is_offered() {
+            return self.watch(story, host, &mut |machine, story, host| machine.launch(story, host, key, why));
+        }
         let root = self.firing;
         self.keep_arguments(story);
         let imported = (why == Occasion::Start).then(|| self.imported.clone());

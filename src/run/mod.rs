@@ -42,7 +42,9 @@ mod texts;
 mod timetable;
 mod travel;
 mod undo;
+mod variables;
 mod warnings;
+mod watching;
 mod wording;
 mod writes;
 
@@ -69,6 +71,8 @@ pub(crate) use meter::cost::TABLE_EXPANSION;
 pub(crate) use probes::{Loose, Seen};
 use std::ops::ControlFlow;
 pub(crate) use timetable::Due;
+pub(crate) use variables::Variable;
+pub(crate) use watching::{Scene, Sight};
 
 /// What a world tells as it runs. Every method has a default, and `()` is the host that hears nothing.
 pub trait Host {
@@ -96,6 +100,12 @@ pub trait Host {
     /// is a fault.
     fn answer<'a>(&'a mut self, _function: &str, _arguments: &[Value<'a>]) -> Option<Value<'a>> {
         None
+    }
+
+    /// For traces and the debugger, which run worlds of their own.
+    #[doc(hidden)]
+    fn watch(&mut self, _scene: &mut Scene<'_>) -> ControlFlow<()> {
+        ControlFlow::Continue(())
     }
 }
 
@@ -231,8 +241,9 @@ pub(crate) struct Machine {
     pub asking: answers::Asking,
     slice: slices::Slice,
 
-    /// Whether any cascade on the calendar may have to be undone.
+    /// Whether any cascade on the calendar may have to be undone, or is watched.
     is_wary: bool,
+    watching: watching::Watching,
     undo: undo::Undo,
     /// Those of the firing that may be tried again.
     arguments: Vec<Captured>,
@@ -303,6 +314,7 @@ impl Machine {
             asking: answers::Asking::default(),
             slice: slices::Slice::default(),
             is_wary: !code.fates.is_empty(),
+            watching: watching::Watching::default(),
             undo: undo::Undo::default(),
             arguments: vec![],
             firing: Firing {

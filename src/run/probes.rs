@@ -56,11 +56,19 @@ pub(super) struct Chunks {
     all: Map<usize, Box<Chunk>>,
     /// How many were left when the unused ones were last dropped.
     in_use: usize,
+    /// The story's rules as watched code, once a cascade has been watched.
+    pub watched: Option<Box<Chunk>>,
 }
 
 impl Chunks {
     pub(super) fn clear(&mut self) {
         self.all.clear();
+        self.watched = None;
+    }
+
+    /// For a store that is borrowed from another machine, whose code has indexes in it too.
+    pub(super) fn keep_all_indexes(&mut self) {
+        self.in_use = 1 << 20;
     }
 
     pub(super) fn forget_memos(&mut self) {
@@ -69,16 +77,32 @@ impl Chunks {
 }
 
 /// A probe's code, with the parts of a machine that are laid out for one piece of code.
-struct Chunk {
+pub(super) struct Chunk {
     /// Held so that no other probe can have its address.
-    probe: Arc<Probe>,
-    loaded: Loaded,
-    coverage: Coverage,
+    probe: Option<Arc<Probe>>,
+    pub loaded: Loaded,
+    pub coverage: Coverage,
     counters: Counters,
     attempts: Attempts,
     finder: Finder,
     pick: Pick,
     memos: super::memo::Memos,
+}
+
+impl Chunk {
+    pub(super) fn new(loaded: Loaded, probe: Option<Arc<Probe>>) -> Box<Chunk> {
+        let code = &loaded.code;
+        Box::new(Chunk {
+            probe,
+            coverage: Coverage::new(code),
+            counters: Counters::new(code.labels.len()),
+            attempts: Attempts::new(code.tries),
+            finder: Finder::new(code.plans.len()),
+            pick: Pick::default(),
+            memos: super::memo::Memos::new(&code.memos),
+            loaded,
+        })
+    }
 }
 
 impl Machine {
@@ -197,7 +221,7 @@ impl Machine {
         let (chunks, own_indexes) = (&mut self.chunks, story.blueprint.indexes.len());
         let is_crowded = self.store.specs.len() > own_indexes + KEPT + 8 * chunks.in_use;
         if is_crowded || chunks.all.len() > KEPT + 2 * chunks.in_use {
-            chunks.all.retain(|_, chunk| Arc::strong_count(&chunk.probe) > 1);
+            chunks.all.retain(|_, chunk| chunk.probe.as_ref().is_some_and(|it| Arc::strong_count(it) > 1));
             chunks.in_use = chunks.all.len();
         }
         if is_crowded {
@@ -205,20 +229,10 @@ impl Machine {
             self.store.keep_indexes(own_indexes);
         }
         let loaded = story.compile_probe(probe, &mut self.store).map_err(Halt::Fault)?;
-        let code = &loaded.code;
-        Ok(Box::new(Chunk {
-            probe: probe.clone(),
-            coverage: Coverage::new(code),
-            counters: Counters::new(code.labels.len()),
-            attempts: Attempts::new(code.tries),
-            finder: Finder::new(code.plans.len()),
-            pick: Pick::default(),
-            memos: super::memo::Memos::new(&code.memos),
-            loaded,
-        }))
+        Ok(Chunk::new(loaded, Some(probe.clone())))
     }
 
-    fn exchange(&mut self, chunk: &mut Chunk) {
+    pub(super) fn exchange(&mut self, chunk: &mut Chunk) {
         use std::mem::swap;
         swap(&mut self.coverage, &mut chunk.coverage);
         swap(&mut self.counters, &mut chunk.counters);

@@ -118,6 +118,7 @@ impl Machine {
                 host.debug(&text);
             }
         }
+        self.tell_undone(story, host);
     }
 
     /// Drops all that a fault has left half done in the working space.

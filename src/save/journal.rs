@@ -20,6 +20,8 @@ pub(crate) struct Journal {
     pub deeds: Vec<Deed>,
     /// By table: how often the host has drawn from it.
     pub draws: BTreeMap<String, u64>,
+    /// If the history is kept: where in the ledger each epoch of the save that the world came from ends.
+    pub ends: Vec<Offset>,
     opening: Opening,
     /// Whether that epoch is the last of the save that the world came from.
     continues: bool,
@@ -49,7 +51,7 @@ impl Journal {
             return Ok(0);
         }
         let read = fit.read(story, &mut machine.store, self.continues)?;
-        self.opening = read.opening;
+        (self.opening, self.ends) = (read.opening, read.ends);
         machine.resume(story, &fit.world, |entry| {
             let offset = read.offsets[entry as usize];
             self.opening.causes.extend((offset < self.opening.offset).then_some((offset, entry)));
@@ -61,6 +63,10 @@ impl Journal {
     /// Whether the ledger can lose all before an offset. What an earlier story told cannot be saved as this one's.
     pub(crate) fn may_forget(&self, offset: Offset) -> bool {
         offset >= self.opening.offset
+    }
+
+    pub(crate) fn has_forgotten(&self) -> bool {
+        self.cut.is_some()
     }
 
     /// Notes that the ledger, which began with the year `first`, has lost all up to the end of another.

@@ -397,6 +397,12 @@ impl Ledger {
         self.entries_from(offset).next().expect("an entry starts there").1
     }
 
+    /// The entry that has just been made at an offset, whether or not the history is kept.
+    pub(crate) fn latest(&self, offset: Offset) -> Option<Raw<'_>> {
+        let words = self.chunk.get(offset.wrapping_sub(self.base) as usize..).filter(|words| !words.is_empty())?;
+        Some(decode(words).0)
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         8 * if self.keep { u64::from(self.end()) } else { (self.chunk.capacity() * (1 + self.full.len())) as u64 }
     }

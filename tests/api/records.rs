@@ -82,3 +82,15 @@ fn why_leads_back_to_the_calendar() {
     let why = client.read("why", json!({ "entity": "Person:1", "property": "coin" }));
     assert_eq!(each(&why["earlier"], "/new/text"), json!(["10", "20", "30", "40"]));
 }
+
+#[test]
+fn each_read_of_a_step_leads_further_back() {
+    let mut client = Client::of(HOUSE, 5);
+    let steps = client.read("reads", json!({ "entity": "Person:1", "property": "coin" }));
+    let values = steps[0]["lines"].as_array().unwrap().iter().flat_map(|line| line["values"].as_array().unwrap());
+    let read = values.clone().find(|it| it["value"] == "40").unwrap();
+    assert_eq!(steps[0]["reads"][0]["id"], read["change"]);
+    let before = client.read("why", json!({ "change": read["change"] }));
+    assert_eq!((&before["property"], &before["value"]["text"]), (&json!("coin"), &json!("40")));
+    assert_eq!(each(&before["earlier"], "/new/text"), json!(["10", "20", "30"]));
+}

@@ -39,7 +39,7 @@ fn why_traces_a_usurper_back_to_a_death() {
     let id = history.lines().position(|line| line.contains("The victor is crowned")).unwrap() + 1;
     let chain = moirai(&format!("why tests/stories/ilmarch.moi {id}")).clean();
     let steps = ["`usurpation`", "`campaign`", "`dispute`", "`succession`", "`lifespan`"];
-    assert!(steps.map(|rule| chain.find(rule).expect(rule)).is_sorted(), "{chain}");
+    assert!(steps.map(|rule| chain.find(&format!("{rule} ran because")).expect(rule)).is_sorted(), "{chain}");
 }
 
 #[test]

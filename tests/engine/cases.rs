@@ -1,4 +1,4 @@
-//! Runs `tests/cases/*.cases`, and the stories in the manual, with the planner and with plain scans.
+//! Runs `tests/cases/*.cases`, and the stories in the manual, with the planner, with plain scans and watched.
 //!
 //! A case starts at a line `=== name [arguments]`, or in a page at a fence `moi [arguments]`. The arguments are
 //! `--years` (0 unless given), `--seed` (42), `--set`, `--entity` and `--no-secrets`. In the story:
@@ -26,6 +26,8 @@ struct Outcome {
     records: Vec<String>,
     ledger: Vec<String>,
     report: Option<String>,
+    /// What goes wrong if it is watched.
+    watched: Option<String>,
 }
 
 impl Case {
@@ -50,6 +52,8 @@ impl Case {
         };
         let mut world = World::new(&story, self.number("--seed", 42), KEEP);
         let report = world.run(self.number("--years", 0), &mut ()).err().map(|halt| explain(&story, &halt));
+        let watch = || crate::watching::compare(&story, self.number("--seed", 42), self.number("--years", 0)).err();
+        let watched = (!plain_scans).then(watch).flatten();
         let about = self.values("--entity");
         let is_wanted = |record: &Record| {
             about.is_empty() || record.entities().iter().any(|entity| about.contains(&&*entity.to_string()))
@@ -57,7 +61,7 @@ impl Case {
         let is_told = |record: &Record| !(self.arguments.contains(NO_SECRETS) && record.is_secret());
         let text: String =
             world.records().filter(is_told).filter(is_wanted).map(|record| record.to_string() + "\n").collect();
-        Outcome { records: text.lines().map(String::from).collect(), ledger: ledger(&world), report }
+        Outcome { records: text.lines().map(String::from).collect(), ledger: ledger(&world), report, watched }
     }
 
     fn judge(&self, outcome: &Outcome) -> Result<(), String> {
@@ -83,6 +87,7 @@ impl Case {
     fn check(&self, files: &Files) -> Result<(), String> {
         let (planned, plain) = (self.run(files, false), self.run(files, true));
         self.judge(&planned)?;
+        planned.watched.clone().map_or(Ok(()), Err)?;
         self.judge(&plain).map_err(|why| format!("with plain scans, {why}"))?;
         difference(&planned.ledger, &plain.ledger).map_or(Ok(()), |why| Err(format!("plain scans differ {why}")))
     }

@@ -16,3 +16,4 @@ mod stack;
 mod support;
 mod tables;
 mod undo;
+mod watching;

@@ -69,6 +69,16 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await textOf(page.locator('.cm-activeLine')).toBe('trigger mourning {');
   });
 
+  test('"why?" shows a rule with its values, and each read leads further back', async () => {
+    const { main } = await explore(backEnd, 'why?entity=Person:1&property=coin');
+    const statements = main.getByRole('list', { name: 'Statements' }).first();
+    await textOf(statements).toContain('coin of Ada (Person:1) goes from 104 to 105');
+    await textOf(main.getByRole('list', { name: 'What it read' })).toContain('coin 103 → 104 in 1099, by market');
+    await statements.getByRole('link', { name: /coin = 104/ }).click();
+    await textOf(main.getByRole('heading', { level: 1 })).toBe('The coin of Ada came to be 104');
+    await textOf(statements).toContain('goes from 103 to 104');
+  });
+
   test('a changeset lists what a firing changed and recorded', async () => {
     const { page, main, link } = await explore(backEnd, 'changesets');
     await page.getByLabel('Rule', { exact: true }).selectOption('market');

@@ -21,6 +21,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("moirai.explore", (uri?: vscode.Uri) => openExplorer(uri, explorerLog)),
     vscode.commands.registerCommand("moirai.stop", stopJobs),
     vscode.commands.registerCommand("moirai.restart", restart),
+    vscode.debug.registerDebugConfigurationProvider("moirai", {
+      resolveDebugConfiguration: (_folder, given) => withStory(given),
+      resolveDebugConfigurationWithSubstitutedVariables: (folder, given) => withSettings(given, folder),
+    }),
+    vscode.debug.registerDebugAdapterDescriptorFactory("moirai", { createDebugAdapterDescriptor: debugAdapter }),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("moirai.path") && restart()),
   );
   await restart();
@@ -64,6 +69,23 @@ async function restartServer(outputChannel: vscode.LogOutputChannel): Promise<vo
   client = new LanguageClient("moirai", "Moirai", { command, args: ["lsp"] }, { documentSelector, outputChannel });
   // The client shows its own failure.
   await client.start().catch(() => undefined);
+}
+
+function debugAdapter(): vscode.DebugAdapterExecutable | undefined {
+  const command = program();
+  return command === undefined ? undefined : new vscode.DebugAdapterExecutable(command, ["dap"]);
+}
+
+/** With no launch.json, the story in the editor is meant. */
+function withStory(given: Partial<vscode.DebugConfiguration>): vscode.DebugConfiguration {
+  return { type: "moirai", request: "launch", name: "Debug this story", program: "${file}", ...given };
+}
+
+function withSettings(given: vscode.DebugConfiguration, folder?: vscode.WorkspaceFolder): vscode.DebugConfiguration {
+  const settings = vscode.workspace.getConfiguration("moirai", folder?.uri);
+  // A save has a seed of its own.
+  const seed = String(given.program).endsWith(".moisave") ? {} : { seed: settings.get("seed", "42") };
+  return { cwd: folder?.uri.fsPath, ...seed, years: settings.get("years", 100), ...given };
 }
 
 /** The program reads from disk, so every open story is saved: this one may import it. */

@@ -19,11 +19,18 @@ export class Editor {
   readonly opened: string[] = [];
   readonly servers: unknown[] = [];
   readonly documents: unknown[] = [];
+  /** What the extension has registered for debugging. */
+  readonly debugging: Record<string, (...all: unknown[]) => unknown> = {};
   readonly extension: Extension;
 
   constructor(settings: Record<string, unknown>) {
     const { commands, channels, errors, opened, servers } = this;
+    const register = (_type: string, provider: object) => Object.assign(this.debugging, provider);
     const vscode = {
+      debug: { registerDebugConfigurationProvider: register, registerDebugAdapterDescriptorFactory: register },
+      DebugAdapterExecutable: function (command: string, args: string[]) {
+        return { command, args };
+      },
       commands: { registerCommand: commands.set.bind(commands) },
       env: { openExternal: (uri: string) => opened.push(uri) },
       Uri: { parse: (address: string) => address },

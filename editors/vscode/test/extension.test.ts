@@ -43,6 +43,15 @@ test("it starts the server, and has every command that it declares", async (t) =
   assert.deepEqual([...editor.commands.keys()], manifest.contributes.commands.map((it) => it.command));
 });
 
+test("it debugs the open story with the program, and with the settings that a launch leaves open", async (t) => {
+  const { debugging } = await started(t, { path: PROGRAM, seed: "dragon", years: 7 });
+  assert.deepEqual(debugging.createDebugAdapterDescriptor?.(), { command: PROGRAM, args: ["dap"] });
+  assert.match(JSON.stringify(debugging.resolveDebugConfiguration?.(undefined, {})), /"type":"moirai".*"program":"\$\{file\}"/);
+  const resolved = (given: object) => debugging.resolveDebugConfigurationWithSubstitutedVariables?.({ uri: { fsPath: "/tales" } }, given);
+  assert.deepEqual(resolved({ program: "a.moi", years: 9 }), { cwd: "/tales", program: "a.moi", seed: "dragon", years: 9 });
+  assert.deepEqual(resolved({ program: "a.moisave" }), { cwd: "/tales", program: "a.moisave", years: 7 });
+});
+
 test("without the program, it says how to install it", async (t) => {
   const editor = await started(t, { path: join(folder(t), "moirai") });
   assert.deepEqual(editor.servers, []);

@@ -56,6 +56,7 @@ macro_rules! methods {
             firings: FiringsRequest => Page<Changeset>,
             firing: FiringRequest => Changeset,
             why: WhyRequest => Why,
+            reads: WhyRequest => Vec<StepReads>,
             entities: EntitiesRequest => Table,
             counts: CountsRequest => Counts,
             entity: EntityRequest => EntityView,

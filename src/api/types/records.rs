@@ -61,12 +61,14 @@ incoming! {
         pub limit: Option<u32>,
     }
 
-    /// Give a record, an entity, or an entity and a property.
+    /// Give a record, an entity, an entity and a property, or a change.
     pub struct WhyRequest {
         pub world: u32,
         pub record: Option<u64>,
         pub entity: Option<String>,
         pub property: Option<String>,
+        /// As `reads` gives it. It asks why that property held what it did then.
+        pub change: Option<u32>,
     }
 }
 
@@ -157,6 +159,9 @@ outgoing! {
     pub struct Why {
         /// The record that was asked about.
         pub record: Option<RecordView>,
+        /// The entity that was asked about, and any property.
+        pub entity: Option<EntityRef>,
+        pub property: Option<String>,
         /// For a property: what it holds, and up to eight changes before its last.
         pub value: Option<ValueView>,
         pub earlier: Vec<ChangeView>,
@@ -175,6 +180,46 @@ outgoing! {
         /// Up to three of its records.
         pub records: Vec<RecordView>,
         pub more_records: u32,
+    }
+
+    /// One step of a `why`, run again and watched. Of the start, only a first step is.
+    pub struct StepReads {
+        pub firing: u32,
+        /// Those that best tell why it did what it did.
+        pub reads: Vec<WhyRead>,
+        pub arguments: Vec<TracedValue>,
+        /// The first 300.
+        pub lines: Vec<TracedLine>,
+        pub more_lines: u32,
+        /// How it ended and what it set off, in sentences.
+        pub epilogue: Vec<String>,
+    }
+
+    /// A property that a firing read.
+    pub struct WhyRead {
+        /// That of the change which had last set it.
+        pub id: u32,
+        pub change: ChangeView,
+        /// The record that best tells of that.
+        pub record: Option<RecordView>,
+    }
+
+    pub struct TracedLine {
+        /// A call and a turn of a loop have none.
+        pub place: Option<Place>,
+        /// How many lines it lies within.
+        pub depth: u32,
+        pub code: String,
+        pub values: Vec<TracedValue>,
+        /// What came of it, in words.
+        pub outcomes: Vec<String>,
+    }
+
+    pub struct TracedValue {
+        pub code: String,
+        pub value: String,
+        /// For a property, the change that had last set it before the firing.
+        pub change: Option<u32>,
     }
 
     pub struct Deed {

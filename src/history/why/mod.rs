@@ -3,13 +3,15 @@
 mod author;
 mod changesets;
 mod places;
+mod reads;
 mod telling;
 mod trace;
 
 pub use changesets::{Changesets, Effect};
+pub(crate) use reads::{Cell, Lead, Writes};
 
 use super::changes::written;
-use super::{Change, Entity, Firing, History, Property, Record, Value};
+use super::{Change, Edit, Entity, Firing, History, Property, Record, Value};
 use crate::diagnostic::Span;
 use crate::world::ledger::{Offset, Raw};
 use std::collections::BTreeMap;
@@ -68,6 +70,24 @@ pub struct Step<'a> {
     pub records: Vec<Record<'a>>,
     /// How many more records it made.
     pub more_records: usize,
+    /// After [`World::follow_reads`](crate::World::follow_reads): what it read on the way to its deeds, the most telling first.
+    pub reads: Vec<Reading<'a>>,
+    /// How many more such reads there were.
+    pub more_reads: usize,
+}
+
+/// A property that a firing read, and how it had come to hold that.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reading<'a> {
+    /// The change that had last set it. [`History::why_change`] goes further back.
+    pub change: Change<'a>,
+    /// The firing that made that change.
+    pub firing: Firing<'a>,
+    /// The record of that cascade which best tells of it, if one names its entity or its value.
+    pub record: Option<Record<'a>>,
+    /// The statement or the clause that read it.
+    pub place: Span,
 }
 
 /// Something that a firing did, and where.
@@ -137,18 +157,41 @@ impl History {
         if !self.has(entity, property) || !self.ledger().is_kept() {
             return None;
         }
+        Some(self.why_held(entity, property, None, most_steps))
+    }
+
+    /// Why a property held what it did just after the change with this id, if there is one.
+    pub fn why_change(&self, id: u32, most_steps: usize) -> Option<Explanation<'_>> {
+        let change = self.change(id, 0)?;
+        Some(self.why_held(&change.entity, change.property, Some(&change), most_steps))
+    }
+
+    /// Now, or just after one of its changes.
+    fn why_held<'a>(
+        &'a self,
+        entity: &Entity,
+        property: Property<'a>,
+        then: Option<&Change<'a>>,
+        most_steps: usize,
+    ) -> Explanation<'a> {
         let mut tracer = Tracer::new(self, vec![entity.clone()]);
         let mut offsets = tracer.writes(property.id, entity.row).to_vec();
+        offsets.retain(|&offset| then.is_none_or(|then| offset <= then.id));
         let (changes, last) = (offsets.len(), offsets.last().copied());
         if property.is_set() {
             offsets = self.standing(&offsets);
         }
+        let member = |&offset: &Offset| Some(self.value(property.id, written(&self.ledger().at(offset))?.2));
+        let value = match then.map(|then| &then.edit) {
+            None => self.get(entity, property),
+            Some(Edit::Set { new, .. }) => new.clone(),
+            Some(_) => Value::Set(offsets.iter().filter_map(member).collect()),
+        };
         offsets.retain(|&offset| Some(offset) != last);
         let earlier = &offsets[offsets.len().saturating_sub(EARLIER_SHOWN)..];
         let earlier = earlier.iter().filter_map(|&offset| tracer.change(offset, offset)).collect();
-        let subject =
-            Subject::Property { entity: entity.clone(), property, value: self.get(entity, property), changes, earlier };
-        Some(tracer.explain(subject, last.unwrap_or(self.dates(entity.ty, entity.row).created), most_steps))
+        let subject = Subject::Property { entity: entity.clone(), property, value, changes, earlier };
+        tracer.explain(subject, last.unwrap_or(self.dates(entity.ty, entity.row).created), most_steps)
     }
 
     /// Of the changes to one set, those that added a member who is still there.

@@ -2,7 +2,7 @@
 
 use super::author::Author;
 use super::places::writers;
-use super::{Act, Explanation, Gap, Step, Subject};
+use super::{Act, Explanation, Gap, Reading, Step, Subject};
 use crate::check::counted;
 use crate::diagnostic::Span;
 use crate::history::entity::listed;
@@ -209,7 +209,19 @@ impl Teller<'_> {
             self.say(1, format_args!("That is what `{}` waits for.", effect.rule));
             self.say(2, self.quote(author.span(trigger.span)));
         }
+        self.reads(step);
         self.aside(step);
+    }
+
+    fn reads(&mut self, Step { firing, reads, .. }: &Step) {
+        if !reads.is_empty() {
+            self.say(1, format_args!("`{}` went by what had happened before:", firing.rule));
+        }
+        for Reading { change, firing, record, .. } in reads {
+            let (entity, edit) = (self.entity(&change.entity), self.explanation.world.describe_edit(change));
+            self.say(2, format_args!("{entity}: {edit} in {}, by {}", change.year, doer(firing)));
+            record.iter().for_each(|record| self.say(3, format_args!("{record} (record {})", record.id())));
+        }
     }
 
     /// What else there is to know of a firing.

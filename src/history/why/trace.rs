@@ -194,7 +194,7 @@ impl<'a> Tracer<'a> {
             concerning.extend((concerning.len() < RECORDS_SHOWN && concerns(&record)).then_some(record));
         }
         let records = if count <= RECORDS_SHOWN { first } else { concerning };
-        Step { firing, deeds, more_deeds, more_records: count - records.len(), records }
+        Step { firing, deeds, more_deeds, more_records: count - records.len(), records, reads: vec![], more_reads: 0 }
     }
 }
 

@@ -136,9 +136,10 @@ impl Program {
             let Some(mut judged) = case.judged else { continue };
             match (original, case.runs_as) {
                 (Body::Routine(original), Body::Routine(id)) => {
-                    let Routine { name, params, locals, result, .. } = &self.routines[original.index()];
+                    let Routine { name, params, locals, names, result, .. } = &self.routines[original.index()];
                     let (name, locals, body) = (name.clone(), locals.clone(), judged.remove(0));
-                    let routine = Routine { name, params: *params, locals, body, result: *result };
+                    let routine =
+                        Routine { name, params: *params, locals, names: names.clone(), body, result: *result };
                     put(&mut self.routines, id.index(), routine);
                     let guise = Guise { covert: guise.covert || case.waits_on_secret, ..guise };
                     self.secrecy.0.extend((guise != Guise::default()).then_some((id, guise)));

@@ -34,6 +34,8 @@ pub(crate) struct Read {
     /// The end of the start.
     pub start: Offset,
     pub opening: Opening,
+    /// Where each epoch ends.
+    pub ends: Vec<Offset>,
     /// By the number of a type.
     pub counts: Vec<Row>,
 }
@@ -109,7 +111,7 @@ struct Part<'a> {
 pub(in crate::save) fn read(reading: &Reading, store: &mut Store) -> Result<Read, Unread> {
     let Reading { contents, story, ids, .. } = *reading;
     let meaning = Meaning { ids, texts: vec![], counts: vec![0; ids.types.len()] };
-    let read = Read { offsets: vec![], start: 0, opening: Opening::default(), counts: vec![] };
+    let read = Read { offsets: vec![], start: 0, opening: Opening::default(), ends: vec![], counts: vec![] };
     let (year, calls, firings, members, words) = Default::default();
     let records = contents.forgotten.map_or(0, |gone| gone.records);
     store.ledger.forgotten = records;
@@ -117,6 +119,7 @@ pub(in crate::save) fn read(reading: &Reading, store: &mut Store) -> Result<Read
     for (at, legend) in reading.legends.iter().enumerate() {
         reader.open();
         reader.epoch(contents, at, legend)?;
+        reader.read.ends.push(reader.store.ledger.end());
     }
     if !reading.continues {
         reader.open();

@@ -126,3 +126,12 @@ fn a_fate_that_is_tested_only_at_need_gives_the_history_of_one_that_always_is() 
 fn it_does_so_in_a_crowd() {
     assert_eq!(compare(include_str!("crowd.moi"), 1), Ok(true));
 }
+
+#[test]
+fn watching_changes_no_history() {
+    let first = setting("ORACLE_FIRST", 0);
+    for seed in first..first + setting("ORACLE_STORIES", 400) / 16 {
+        let story = load_with(&stories::story(seed), &LoadOptions::default());
+        assert_eq!(crate::watching::compare(&story, seed, stories::YEARS), Ok(()), "with seed {seed}");
+    }
+}

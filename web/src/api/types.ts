@@ -25,6 +25,7 @@ export type Api = {
   firings: { params: FiringsRequest, result: Page<Changeset> },
   firing: { params: FiringRequest, result: Changeset },
   why: { params: WhyRequest, result: Why },
+  reads: { params: WhyRequest, result: Array<StepReads> },
   entities: { params: EntitiesRequest, result: Table },
   counts: { params: CountsRequest, result: Counts },
   entity: { params: EntityRequest, result: EntityView },
@@ -890,6 +891,23 @@ fault: Problem | null,
 title: string | null, titleFault: Problem | null, };
 
 /**
+ * One step of a `why`, run again and watched. Of the start, only a first step is.
+ */
+export type StepReads = { firing: number,
+/**
+ * Those that best tell why it did what it did.
+ */
+reads: Array<WhyRead>, arguments: Array<TracedValue>,
+/**
+ * The first 300.
+ */
+lines: Array<TracedLine>, moreLines: number,
+/**
+ * How it ended and what it set off, in sentences.
+ */
+epilogue: Array<string>, };
+
+/**
  * What `@summary` says.
  */
 export type Summary = { text: Array<Segment>, secret: boolean, };
@@ -934,6 +952,26 @@ relief: Array<[number, [number, number], number]>,
  * Some of what `colour` may be.
  */
 colourings: Array<string>, };
+
+export type TracedLine = {
+/**
+ * A call and a turn of a loop have none.
+ */
+place: Place | null,
+/**
+ * How many lines it lies within.
+ */
+depth: number, code: string, values: Array<TracedValue>,
+/**
+ * What came of it, in words.
+ */
+outcomes: Array<string>, };
+
+export type TracedValue = { code: string, value: string,
+/**
+ * For a property, the change that had last set it before the firing.
+ */
+change: number | null, };
 
 export type TypeInfo = { name: string, doc: string | null, singleton: boolean, secret: boolean, internal: boolean,
 /**
@@ -1014,6 +1052,10 @@ export type Why = {
  */
 record: RecordView | null,
 /**
+ * The entity that was asked about, and any property.
+ */
+entity: EntityRef | null, property: string | null,
+/**
  * For a property: what it holds, and up to eight changes before its last.
  */
 value: ValueView | null, earlier: Array<ChangeView>,
@@ -1040,9 +1082,26 @@ after: number, steps: number, from: number, to: number,
 rules: Array<[string, number]>, };
 
 /**
- * Give a record, an entity, or an entity and a property.
+ * A property that a firing read.
  */
-export type WhyRequest = { world: number, record?: number, entity?: string, property?: string, };
+export type WhyRead = {
+/**
+ * That of the change which had last set it.
+ */
+id: number, change: ChangeView,
+/**
+ * The record that best tells of that.
+ */
+record: RecordView | null, };
+
+/**
+ * Give a record, an entity, an entity and a property, or a change.
+ */
+export type WhyRequest = { world: number, record?: number, entity?: string, property?: string,
+/**
+ * As `reads` gives it. It asks why that property held what it did then.
+ */
+change?: number, };
 
 export type WhyStep = { firing: FiringView,
 /**

@@ -7,6 +7,7 @@
   import Firing from '../parts/Firing.svelte';
   import Name from '../parts/Name.svelte';
   import Prose from '../parts/Prose.svelte';
+  import Reads from '../parts/Reads.svelte';
   import Record from '../parts/Record.svelte';
   import Secret from '../parts/Secret.svelte';
   import Source from '../parts/Source.svelte';
@@ -20,29 +21,34 @@
 
   const ACTS = { recorded: 'Recorded it', setClock: 'Set the clock', called: 'Called it', scheduled: 'Scheduled it' };
 
-  const [entity, property] = $derived([route.get('entity'), route.get('property')]);
-  const why = read(
-    'why',
-    () => ({ record: route.whole('record'), entity, property }),
-    () => `${route.get('record')} ${entity} ${property}`,
-  );
-  const about = read('entity', () => (entity ? { entity } : undefined));
-  entitle(() => `Why: ${why.value?.record?.text.map(({ text }) => text).join('') ?? about.value?.entity.name ?? '…'}`);
+  const question = $derived({
+    record: route.whole('record'),
+    entity: route.get('entity'),
+    property: route.get('property'),
+    change: route.whole('change'),
+  });
+  const topic = () => JSON.stringify(question);
+  const why = read('why', () => question, topic);
+  // It runs the years again, so the chain does not wait for it.
+  const watched = read('reads', () => (why.value && !why.stale ? question : undefined), topic);
+  entitle(() => `Why: ${why.value?.record?.text.map(({ text }) => text).join('') ?? why.value?.entity?.name ?? '…'}`);
 </script>
 
 <div class="page narrow">
   <Answered answer={why}>
-    {#snippet children({ record, value, earlier, steps, gap })}
+    {#snippet children({ record, entity, property, value, earlier, steps, gap })}
       <header>
         <p class="label">Why{record ? `${record.date === String(record.year) ? ', in' : ','} ${record.date}` : ''}?</p>
         <h1>
           {#if record}
             <Prose text={record.text} /> <Secret is={record.secret} />
-          {:else if about.value && value && property}
-            The {property} of <Name {...about.value.entity} /> is <Value {value} />
-            <Secret is={current().property(about.value.entity.id, property)?.secret} />
-          {:else if about.value}
-            <Name {...about.value.entity} /> came to be
+          {:else if entity && value && property}
+            The {property} of <Name {...entity} />
+            {question.change === undefined ? 'is' : 'came to be'}
+            <Value {value} />
+            <Secret is={current().property(entity.id, property)?.secret} />
+          {:else if entity}
+            <Name {...entity} /> came to be
           {/if}
         </h1>
       </header>
@@ -58,6 +64,7 @@
         >
           {#snippet children(step)}
             {const at = $derived(steps.indexOf(step))}
+            {const reads = $derived(watched.value?.find(({ firing }) => firing === step.firing.id))}
             {#if gap?.after === at}
               <p class="soft gap">
                 {counted(gap.steps, 'more step')} in {span(gap.from, gap.to)}: {gap.rules
@@ -66,7 +73,7 @@
               </p>
             {/if}
             <p class="label link">
-              {at ? 'Which came of' : unchanged ? `${about.value?.entity.name ?? 'It'} came of` : 'It was the work of'}
+              {at ? 'Which came of' : unchanged ? `${entity?.name ?? 'It'} came of` : 'It was the work of'}
             </p>
             <div class="card">
               <Firing firing={step.firing} />
@@ -84,6 +91,9 @@
                   record={other}
                 />{/each}
               {#if step.moreRecords}<a class="why" href={changesetLink(step.firing.id)}>Its other records</a>{/if}
+              {#if reads}<Reads step={reads} open={!at} />
+              {:else if !at && watched.failure}<p class="soft">What it read is not known: {watched.failure.message}</p>
+              {:else if !at && !watched.value}<p class="soft">Running those years again, to see what it read…</p>{/if}
             </div>
           {/snippet}
         </Timeline>

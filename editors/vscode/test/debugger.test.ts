@@ -65,7 +65,7 @@ class Session extends DebugClient {
   static async open(t: TestContext): Promise<Session> {
     const session = new Session(PROGRAM, "dap", "moirai");
     // Only a hang should take this long.
-    session.defaultTimeout = 120_000;
+    session.defaultTimeout = 60_000;
     session.on("output", ({ body }: DebugProtocol.OutputEvent) => (session.printed += body.output));
     await session.start();
     t.after(() => session.stop());

@@ -1,6 +1,11 @@
 // What makes it a book: summaries, the title, no bookkeeping, and whole chapters.
-import { describe, expect, test } from 'vitest';
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import axe from 'axe-core';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { BACK_ENDS, explore, textOf, textsOf } from './explorer';
+import { moirai } from './hosts';
 
 describe.each(BACK_ENDS)('%s', (backEnd) => {
   test('the world has its title, and a page opens with its summary in the year in view', async () => {
@@ -51,4 +56,25 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await go('chapter/3');
     await textOf(main).toContain('The chronicle has 2 chapters');
   });
+});
+
+test('the exported site prints a chapter whole, shows a phone the chapters first, and passes an accessibility check', async () => {
+  const { page: explorer, story } = await explore('server', '', {}, 'coast.moi');
+  const out = join(story, '../site');
+  execFileSync(moirai, ['export', story, '--format', 'html', '--out', out], { stdio: 'pipe' });
+  const page = await explorer.context().browser()!.newPage({ viewport: { width: 390, height: 800 } });
+  onTestFinished(() => page.close());
+  const top = async (name: string) => (await page.getByRole('heading', { name }).boundingBox())!.y;
+  for (const path of ['Port/1', 'Port/index', 'Age/1', 'index', 'chronicle/1']) {
+    await page.goto(pathToFileURL(join(out, `${path}.html`)).href);
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect.soft(serious.map(({ id }) => id), path).toEqual([]);
+    if (path === 'index') expect(await top('Chronicle')).toBeLessThan(await top('Turning points'));
+  }
+  const tides = async () => (await page.locator('main').innerText()).match(/The tide/g)!.length;
+  expect(await tides()).toBe(499);
+  await page.emulateMedia({ media: 'print' });
+  expect(await tides()).toBe(1068);
 });

@@ -14,7 +14,7 @@ use std::path::{Component, Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use moirai::export::{Export, ExportOptions, Folder, Withheld, check_map};
-use moirai::{Diagnostic, Story, World, WorldOptions};
+use moirai::{Story, World, WorldOptions};
 
 use super::chronicler::Chronicler;
 use super::entities;
@@ -217,7 +217,7 @@ impl ExportCommand {
                 }
                 Ok(())
             }),
-            Format::Sqlite => self.write_file(world, &export, |target| file::database(target, &export)),
+            Format::Sqlite => self.write_file(world, &export, |target, _| file::database(target, &export)),
             Format::Vault => self.write_folder(world, &export, |folder| export.vault(folder)),
             Format::Html => self.write_folder(world, &export, |folder| export.html(folder)),
         }?;
@@ -239,16 +239,18 @@ impl ExportCommand {
         checked.and_then(|()| write(target)).map_err(|error| self.failure(error))
     }
 
-    /// The fault that keeps an earlier export from being replaced.
-    fn obstacle<'e>(&self, export: &'e Export) -> Option<&'e Diagnostic> {
-        export.display_fault().filter(|_| self.would_replace())
-    }
-
-    fn write_file(&self, world: &World, export: &Export, write: impl FnOnce(Target) -> io::Result<()>) -> Outcome {
-        match self.obstacle(export) {
-            Some(fault) => Err(self.withheld_for(Failure::fault(world.story(), fault))),
-            None => self.write(world, write),
-        }
+    /// `write` gets a check to make last, which fails if a fault keeps an earlier export from being replaced.
+    fn write_file(
+        &self,
+        world: &World,
+        export: &Export,
+        write: impl FnOnce(Target, &dyn Fn() -> io::Result<()>) -> io::Result<()>,
+    ) -> Outcome {
+        let would_replace = self.would_replace();
+        let obstacle = || export.display_fault().filter(|_| would_replace);
+        let check = || obstacle().map_or(Ok(()), |_| Err(ErrorKind::Other.into()));
+        let outcome = self.write(world, |target| check().and_then(|()| write(target, &check)));
+        obstacle().map_or(outcome, |fault| Err(self.withheld_for(Failure::fault(world.story(), fault))))
     }
 
     fn write_text(
@@ -261,13 +263,7 @@ impl ExportCommand {
             let mut out = BufWriter::new(io::stdout().lock());
             return write(&mut out).and_then(|()| out.flush()).map_err(Failure::output);
         }
-        if !matches!(self.format, Format::Markdown | Format::Gazetteer) {
-            return self.write_file(world, export, |target| file::text(target, write));
-        }
-        // These meet the faults of summaries as they go.
-        let mut text = vec![];
-        write(&mut text).map_err(|error| self.failure(error))?;
-        self.write_file(world, export, |target| file::text(target, |out| out.write_all(&text)))
+        self.write_file(world, export, |target, check| file::text(target, |out| write(out).and_then(|()| check())))
     }
 
     fn write_folder(

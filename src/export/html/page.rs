@@ -63,7 +63,7 @@ impl<'a> View<'a> {
         let facts: Vec<_> = facts.into_iter().map(fact).collect();
         html! {
             (DOCTYPE)
-            html {
+            html lang="en" {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";

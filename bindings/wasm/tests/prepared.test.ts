@@ -26,7 +26,7 @@ test('numbers arrive as they were', () => {
   const world = story.world();
   const [whole, real] = [story.prepareQuery('$n', { n: 'number' }), story.prepareQuery('$n', { n: 'float' })];
   for (const n of [-3, 2n ** 63n - 1n]) assert.equal(world.askWith(whole, [n]), n);
-  for (const n of [0.1 + 0.2, 6e22, 1.2345678901234567e-300]) assert.equal(world.askWith(real, [n]), n);
+  for (const n of [0.1 + 0.2, 6e22, Math.PI * 1e-300]) assert.equal(world.askWith(real, [n]), n);
   for (const n of [NaN, Infinity]) assert.throws(() => world.askWith(real, [n]), { code: 'bad-value' });
   assert.throws(() => world.askWith(whole, [2n ** 63n]), { code: 'bad-argument' });
 });

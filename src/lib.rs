@@ -60,6 +60,7 @@ pub use history::{Answer, Blurb, ByYear, Call, DisplayList, Displays, Gauge};
 pub use history::{Cause, Cost, Entry, FailingPick, History, Report, Roster, RuleKind, RuleReport, Stats};
 pub use history::{Census, Changesets, Effect, FamilyTree, FateReport, FiringSearch, RecordSearch, Undone};
 pub use history::{Change, Chapter, Edit, Firing, Life, Partnership, Relative, Sibling, Today};
+pub use history::{StepReport, Tale, TaleReport, TaleSearch, TaleTurn, TaleWatcher};
 pub use limits::Limits;
 pub use lines::one_line;
 pub use live::{Amendment, DrawOptions, Draws, World, WorldOptions};

@@ -165,7 +165,9 @@ impl<'a> Checker<'a> {
         for definition in &story.definitions {
             match definition.kind {
                 DefinitionKind::Enum(_) => self.attributes(&definition.attributes, Target::Enum),
-                DefinitionKind::Param(_) => self.attributes(&definition.attributes, Target::Other),
+                DefinitionKind::Param(_) | DefinitionKind::Tale(_) => {
+                    self.attributes(&definition.attributes, Target::Other)
+                }
                 _ => {}
             }
         }

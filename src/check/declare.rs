@@ -99,6 +99,7 @@ impl<'a> Checker<'a> {
                     self.declare_routine(definition, None);
                     self.names.fates.define(definition, Some(()))
                 }
+                DefinitionKind::Tale(_) => self.names.tales.define(definition, Some(())),
                 DefinitionKind::Param(value) => {
                     self.params.push(super::constants::Param { name: &definition.name, written: value, value: None });
                     self.names.items.define(definition, Some(Item::Param(self.params.len() - 1)))
@@ -128,6 +129,7 @@ impl<'a> Checker<'a> {
             Table => self.names.tables.define(definition, None),
             Event | Function | Param => self.names.items.define(definition, None),
             Trigger => self.names.triggers.define(definition, None),
+            Tale => self.names.tales.define(definition, None),
             Fate => self.names.fates.define(definition, None),
         }
     }

@@ -1,6 +1,7 @@
 //! Keeps predicates pure and prose free of effects, through any depth of calls.
 
 use super::Checker;
+use super::patterns::STEP_PREDICATE;
 use super::requests::{ARGUMENT, QUERY};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::maps::Set;
@@ -79,6 +80,9 @@ impl Restriction {
             }
             (Deed::Draw, _) if self.place == FATE => {
                 ("draw or pick", "it must give the same answer each time. To ask whether there is one, use `count`")
+            }
+            (Deed::Draw, _) if self.place == STEP_PREDICATE => {
+                ("draw or pick", "a tale only reads what happened. To ask whether there is one, use `count`")
             }
             (Deed::Draw, _) if self.place == GUARD => {
                 ("draw or pick", "to make an entry rarer, give the others weights")

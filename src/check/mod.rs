@@ -36,6 +36,7 @@ mod named;
 mod names;
 mod operators;
 mod paths;
+mod patterns;
 mod percentages;
 mod queries;
 mod renames;
@@ -48,6 +49,7 @@ mod statements;
 mod strings;
 mod suggest;
 mod tables;
+mod tales;
 mod travel;
 mod types;
 mod waits;
@@ -69,7 +71,7 @@ use crate::edition::Edition;
 use crate::maps::Map;
 use crate::order::Order;
 use crate::program::{
-    Bodies, Data, Date, Display, Effects, Fate, Program, Reference, Routine, Rule, Schema, Secrecy, Type, TypeId,
+    Bodies, Data, Date, Display, Effects, Fate, Program, Reference, Routine, Rule, Schema, Secrecy, Tale, Type, TypeId,
     find_watched,
 };
 use crate::syntax::ast;
@@ -162,6 +164,7 @@ struct Checker<'a> {
     data: Data,
     dates: Vec<Date>,
     fates: Vec<Fate>,
+    tales: Vec<Tale>,
     almanac: calendar::Almanac<'a>,
     /// Each `Place:'Aldmere'` in the story.
     named: Vec<(TypeId, &'a str, Span)>,
@@ -187,6 +190,7 @@ impl<'a> Checker<'a> {
         self.check_blurbs();
         self.check_date();
         self.check_routines();
+        self.check_tales(story);
         self.settle_dates();
         self.finish_map();
         self.check_data(story);
@@ -198,6 +202,7 @@ impl<'a> Checker<'a> {
         find_watched(code, &mut self.rules);
         self.judge_displays();
         self.judge_blurbs();
+        self.judge_tales();
         self.check_effects();
         self.refuse_marks_in_fates();
         self.check_used_up();
@@ -217,7 +222,7 @@ impl<'a> Checker<'a> {
             schema, rules, routines, contexts, displays, data, dates, fates, captured, edition, effects, ..
         } = self;
         let (schema, rules, contexts) = (schema.into_owned(), rules.into_owned(), contexts.typed);
-        let secrecy = Secrecy::default();
+        let (secrecy, tales) = (Secrecy::default(), self.tales);
         let mut program = Program {
             edition,
             schema,
@@ -231,6 +236,7 @@ impl<'a> Checker<'a> {
             data,
             dates,
             fates,
+            tales,
             dating,
             captured,
             written,

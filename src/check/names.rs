@@ -101,6 +101,7 @@ pub(super) struct Names<'a> {
     pub tables: Namespace<'a, usize>,
     pub triggers: Namespace<'a, ()>,
     pub fates: Namespace<'a, ()>,
+    pub tales: Namespace<'a, ()>,
 }
 
 /// The word that a definition starts with.
@@ -115,6 +116,7 @@ pub(crate) fn keyword(definition: &Definition) -> &'static str {
         Kind::Event(_) | Kind::Error(Word::Event) => "event",
         Kind::Trigger(_) | Kind::Error(Word::Trigger) => "trigger",
         Kind::Fate(_) | Kind::Error(Word::Fate) => "fate",
+        Kind::Tale(_) | Kind::Error(Word::Tale) => "tale",
         Kind::Function(_) | Kind::Error(Word::Function) => "function",
         Kind::Param(_) | Kind::Error(Word::Param) => "param",
         Kind::Import | Kind::Data(_) => "import",
@@ -186,11 +188,11 @@ impl<'a> Checker<'a> {
 
     /// Any definition with this name.
     pub(super) fn definition_named(&self, name: &str) -> Option<&'a Definition> {
-        let Names { types, items, tables, triggers, fates } = &*self.names;
+        let Names { types, items, tables, triggers, fates, tales } = &*self.names;
         (types.get(name).map(|symbol| symbol.definition))
             .or_else(|| items.get(name).map(|symbol| symbol.definition))
             .or_else(|| tables.get(name).map(|symbol| symbol.definition))
-            .or_else(|| triggers.get(name).or(fates.get(name)).map(|symbol| symbol.definition))
+            .or_else(|| triggers.get(name).or(fates.get(name)).or(tales.get(name)).map(|symbol| symbol.definition))
     }
 
     /// How to use a name that stands bare where a value should be.

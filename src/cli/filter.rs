@@ -31,6 +31,13 @@ pub(super) struct FilterArgs {
 }
 
 impl FilterArgs {
+    /// All but the entities.
+    pub(super) fn search(&self) -> RecordSearch {
+        let (tags, exclude_tags) = (self.tag.clone(), self.exclude_tag.clone());
+        let FilterArgs { min_weight, from, to, .. } = *self;
+        RecordSearch { tags, exclude_tags, min_weight, from, to, ..RecordSearch::default() }
+    }
+
     /// Tells of a tag or a span of years that no record of this world could have.
     pub(super) fn warn_of_slips(&self, world: &World) {
         let known = world.story().tags();
@@ -63,10 +70,7 @@ pub(super) struct Filter<'a> {
 
 impl<'a> Filter<'a> {
     pub(super) fn new(args: &FilterArgs, ids: &'a [String]) -> Self {
-        let (tags, exclude_tags) = (args.tag.clone(), args.exclude_tag.clone());
-        let FilterArgs { min_weight, from, to, .. } = *args;
-        let search = RecordSearch { tags, exclude_tags, min_weight, from, to, ..RecordSearch::default() };
-        Filter { search, ids, scratch: String::new() }
+        Filter { search: args.search(), ids, scratch: String::new() }
     }
 
     /// Whether every record would pass.

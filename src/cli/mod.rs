@@ -30,6 +30,7 @@ mod run;
 mod serve;
 mod show;
 mod sweep;
+mod tales;
 mod target;
 mod trace;
 mod tracery;
@@ -74,6 +75,8 @@ enum Command {
     Query(query::Query),
     /// Run many seeds, and measure their worlds
     Sweep(sweep::Sweep),
+    /// Find the stories in a history
+    Tales(tales::Tales),
     /// Print an entity's properties, lists, family and life
     Show(show::Show),
     /// Trace a record or a value back to the calendar
@@ -116,6 +119,7 @@ impl Command {
             Command::Run(run) => run.load.limits.source.with_stack(|| run.execute()),
             Command::Query(query) => query.load.limits.source.with_stack(|| query.execute()),
             Command::Sweep(sweep) => sweep.load.limits.source.with_stack(|| sweep.execute()),
+            Command::Tales(tales) => tales.load.limits.source.with_stack(|| tales.execute()),
             Command::Show(show) => show.moment.load.limits.source.with_stack(|| show.execute()),
             Command::Why(why) => why.moment.load.limits.source.with_stack(|| why.execute()),
             Command::Trace(trace) => trace.load.limits.source.with_stack(|| trace.execute()),

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use moirai::{FailingPick, FateReport, Place, Report, RuleKind, RuleReport, Source, Span, Undone, World};
+use moirai::{
+    FailingPick, FateReport, Place, Report, RuleKind, RuleReport, Source, Span, StepReport, TaleReport, Undone, World,
+};
 
 /// How many characters of the story a report quotes at one place.
 const QUOTED: usize = 70;
@@ -47,7 +49,7 @@ pub(super) fn profile(report: &Report, source: &Source) -> String {
 }
 
 /// A row for each rule, and then whatever never worked.
-pub(super) fn coverage(report: &Report, source: &Source) -> String {
+pub(super) fn coverage(report: &Report, tales: &[TaleReport], source: &Source) -> String {
     let row = |rule| [title(rule, source), rule.firings.to_string(), rule.completed.to_string(), hit_rate(rule)];
     let idle = report.rules.iter().filter(|rule| rule.firings == 0);
     let findings = [
@@ -57,12 +59,14 @@ pub(super) fn coverage(report: &Report, source: &Source) -> String {
             format!("{}  fate {}", place(fate.span, source), fate.name)
         }),
         section("Never matched", &report.picks, |pick| failing_pick(pick, source)),
+        never_ended(tales, source),
         section(UNKNOWNS, &report.unknowns, |&(span, count)| format!("{}, {}", quoted_at(span, source), times(count))),
     ]
     .concat();
     let all_well = "\nEvery rule completed, every pick matched, and nothing printed `unknown`.\n";
     table(["rule", "firings", "completed", "hit rate"], report.rules.iter().map(row))
         + &undone(&report.fates)
+        + &steps(tales, source)
         + if findings.is_empty() { all_well } else { &findings }
 }
 
@@ -80,6 +84,43 @@ pub(super) fn undone(fates: &[FateReport]) -> String {
     });
     let header = ["fate", "tries undone", "skipped", "put off", "refused"];
     if fates.is_empty() { String::new() } else { format!("\n{}", table(header, rows)) }
+}
+
+/// A row for each step of each tale, with what became of those that came to it.
+fn steps(tales: &[TaleReport], source: &Source) -> String {
+    let rows = tales.iter().flat_map(|tale| {
+        let steps = tale.steps.iter().enumerate().flat_map(|(at, step)| {
+            let line = |span| format!("  {}", quoted(span, source));
+            let figure = |count: u64| if at == 0 { "-".into() } else { count.to_string() };
+            let unless =
+                step.unless.iter().map(move |&(span, count)| [line(span), count.to_string(), "-".into(), "-".into()]);
+            unless.chain([[line(step.span), step.taken.to_string(), figure(step.expired), figure(step.waiting)]])
+        });
+        [[tale.name.clone(), String::new(), String::new(), String::new()]].into_iter().chain(steps)
+    });
+    let table = table(["tale", "matched", "out of time", "waiting"], rows);
+    if tales.is_empty() {
+        String::new()
+    } else {
+        table.lines().fold("\n".into(), |all, line| all + line.trim_end() + "\n")
+    }
+}
+
+/// The shapes of which no tale ended, each with the first step that none took.
+pub(super) fn never_ended(tales: &[TaleReport], source: &Source) -> String {
+    let stuck = tales.iter().filter_map(|tale| Some((tale, tale.steps.iter().position(|step| step.taken == 0)?)));
+    section("Never ended", stuck, |(tale, at)| {
+        let StepReport { span, unless, expired, waiting, .. } = &tale.steps[at];
+        let ends = [
+            (unless.iter().map(|it| it.1).sum(), "met an `unless`"),
+            (*expired, "ran out of time"),
+            (*waiting, "still waiting"),
+        ];
+        let ends = Vec::from_iter(ends.iter().filter(|it| it.0 > 0).map(|(count, how)| format!("{count} {how}")));
+        let why = if at == 0 { "no firing matched it".into() } else { ends.join(", ") };
+        let step = format!("none took step {}, {}", at + 1, quoted_at(*span, source));
+        format!("{}  tale {}\n    {step}\n    {why}", place(tale.span, source), tale.name)
+    })
 }
 
 /// The rules that ran and never completed, each with a place where it stopped.

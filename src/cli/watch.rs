@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::console;
 use super::failure::{Failure, Outcome};
+use super::{console, files};
 
 /// One save can be several events. It is taken to be over after this long without another.
 const SETTLE: Duration = Duration::from_millis(50);
@@ -98,5 +98,29 @@ impl Watch {
                 last = Instant::now();
             }
         }
+    }
+}
+
+/// Does the work again after each save of a file that it has followed. It ends only if the output does.
+pub(super) fn repeat(story: &Path, work: impl Fn(&Watch) -> Outcome) -> Outcome {
+    if files::is_stdin(story) || !story.is_file() {
+        return Err(match story.metadata() {
+            Err(error) if !files::is_stdin(story) => Failure::Error(files::unreadable(story, &error)),
+            _ => Failure::WrongCall(format!("--watch needs a file, which {} is not", files::name(story))),
+        });
+    }
+    loop {
+        let watch = Watch::new()?;
+        console::clear_screen();
+        match work(&watch) {
+            Err(Failure::Outdated) => {}
+            Err(failure @ (Failure::ClosedPipe | Failure::Output(_))) => return Err(failure),
+            outcome => {
+                let _ = outcome.inspect_err(Failure::report);
+                console::tell(&format!("Watching {}. Ctrl-C stops.", story.display()));
+                watch.wait_for_save()?;
+            }
+        }
+        watch.settle();
     }
 }

@@ -65,6 +65,7 @@ const MEANING: &[(&str, &str)] = &[
     ("no-calendar", "Something counts days or months in a story with no `@calendar`."),
     ("bad-frequency", "`@frequency` has an unknown mode, or a number out of range."),
     ("bad-target", "`set`, `add` or `remove` names something that cannot change."),
+    ("bad-tale", "A tale's lines are out of order, its `within` is wrong, or it reads what no history keeps."),
     ("bad-weight", "A weight is not allowed there. A negative one in `random_weighted` is only a warning."),
     ("empty-enum", "An enum has no values."),
     (
@@ -144,6 +145,7 @@ const WARNINGS: &[(&str, &str)] = &[
     ("unreachable-arm", "An arm of `match` or `random_weighted` is never taken."),
     ("unused-definition", "Nothing uses a type, enum, table, function, method or param."),
     ("unused-variable", "A variable from `var`, or a parameter, is never read."),
+    ("passed-over", "In the past of a save, an event that a tale waits for had other parameters."),
     ("waiting-trigger", "A trigger waits for the clock or for another entity, and only a change to its own tests it."),
     ("weights-past-total", "The weights of `random_weighted` add up to more than its total."),
     ("write-before-pick", "A `pick` without `else` can stop a rule that has already written."),

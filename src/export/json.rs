@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::ledger::{Given, Ledger};
 use super::view::{Key, Kind, Passage, describe};
 use super::{Export, ExportOptions, SCHEMA_VERSION};
-use crate::history::{Entity, Property, Value, ValueType};
+use crate::history::{Entity, Property, Record, Value, ValueType};
 
 /// Streams a JSON object of these keys, in this order.
 macro_rules! object {
@@ -51,7 +51,7 @@ impl Export<'_> {
             row!(line,
                 "id": id, "year": record.year(), "text": self.text(record), "weight": Weight(record.weight()),
                 "rule": self.rule(record.rule()), "tags": self.tags(record), "entities": entities, "firing": firing,
-                "date": self.date(record),
+                "date": self.date(record), "arguments": self.options.secrets.then_some(Json((self, record))),
             );
         })?;
         list(out, "firings", ledger.firings(), |line, firing| {
@@ -139,6 +139,14 @@ impl Serialize for Json<(&Export<'_>, &Given<'_>)> {
             (_, Given::Entity(key)) => key.serialize(out),
             (_, Given::Name(name)) => out.serialize_str(name),
         }
+    }
+}
+
+/// A record's arguments.
+impl Serialize for Json<(&Export<'_>, &Record<'_>)> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let (export, all) = (self.0.0, Vec::from_iter(self.0.1.arguments()));
+        out.collect_map(all.iter().map(|(name, value)| (name, Json((export, value)))))
     }
 }
 

@@ -30,6 +30,7 @@ mod markdown;
 mod names;
 #[cfg(feature = "cli")]
 mod sqlite;
+mod tales;
 mod text;
 mod vault;
 mod view;
@@ -101,7 +102,7 @@ impl<'w> Export<'w> {
         self
     }
 
-    /// The first fault that a `@display`, a `@summary` or the `@title` has met. What was written does without it.
+    /// The first fault that a `@display`, a `@summary`, the `@title` or a tale has met. What was written does without it.
     pub fn display_fault(&self) -> Option<&Diagnostic> {
         self.display_fault.get()
     }

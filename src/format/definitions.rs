@@ -22,6 +22,7 @@ impl<'a> Printer<'a> {
             DefinitionKind::Event(_) => "event ",
             DefinitionKind::Trigger(_) => "trigger ",
             DefinitionKind::Fate(_) => "fate ",
+            DefinitionKind::Tale(_) => "tale ",
             DefinitionKind::Function(_) => "function ",
             DefinitionKind::Param(_) => "param ",
             DefinitionKind::Import | DefinitionKind::Data(_) => "import ",
@@ -44,6 +45,7 @@ impl<'a> Printer<'a> {
                 (Style::Values, entries.iter().map(Item::Entry).collect())
             }
             DefinitionKind::Fate(clauses) => (Style::Fields, clauses.iter().map(Item::Expr).collect()),
+            DefinitionKind::Tale(lines) => (Style::Lines, lines.iter().map(Item::TaleLine).collect()),
             DefinitionKind::Trigger(trigger) => {
                 let statements = trigger.body.statements.iter().map(Item::Statement);
                 (Style::Lines, [Item::When(&trigger.when)].into_iter().chain(statements).collect())

@@ -6,7 +6,7 @@ use super::comments::{Before, Gap};
 use super::{Doc, INDENT, Printer, WIDTH, one_line};
 use crate::syntax::ast::{
     Definition, DefinitionKind, Entry, Expr, ExprKind, Initialiser, MatchArm, Name, Parameter, Pattern, Property, Stmt,
-    WeightedArm, When,
+    TaleLine, WeightedArm, When,
 };
 
 /// The widest item that is packed with others on a line. Wider ones are hard to tell apart.
@@ -24,6 +24,7 @@ pub(super) enum Item<'a> {
     Value(&'a Name),
     Entry(&'a Entry),
     When(&'a When),
+    TaleLine(&'a TaleLine),
     Statement(&'a Stmt),
     Initialiser(&'a Initialiser),
     MatchArm(&'a MatchArm),
@@ -43,6 +44,7 @@ impl Item<'_> {
             | Item::Initialiser(Initialiser { property: name, .. }) => name.span.start,
             Item::Entry(entry) => entry.span.start,
             Item::When(when) => when.span.start,
+            Item::TaleLine(line) => line.span.start,
             Item::Statement(statement) => statement.span.start,
             Item::MatchArm(arm) => pattern_start(&arm.patterns[0]),
             Item::WeightedArm(arm) => pattern_start(&arm.weight),
@@ -56,8 +58,8 @@ impl Item<'_> {
 
     /// Whether blank lines set it off from its neighbours.
     fn stands_apart(self) -> bool {
-        use DefinitionKind::{Event, Function, Trigger};
-        matches!(self, Item::Definition(Definition { kind: Event(_) | Function(_) | Trigger(_), .. }))
+        use DefinitionKind::{Event, Function, Tale, Trigger};
+        matches!(self, Item::Definition(Definition { kind: Event(_) | Function(_) | Tale(_) | Trigger(_), .. }))
     }
 
     fn is_literal(self) -> bool {
@@ -162,6 +164,7 @@ impl<'a> Printer<'a> {
             Item::Value(name) => self.name(name),
             Item::Entry(entry) => self.entry(entry),
             Item::When(when) => self.when(when),
+            Item::TaleLine(line) => self.tale_line(line),
             Item::Statement(statement) => self.statement(statement),
             Item::Initialiser(initialiser) => self.initialiser(initialiser),
             Item::MatchArm(arm) => self.arm(&arm.patterns, &arm.body),

@@ -9,6 +9,7 @@ mod expressions;
 mod lists;
 mod statements;
 mod strings;
+mod tales;
 #[cfg(test)]
 mod tests;
 

@@ -36,6 +36,7 @@ pub(super) struct Passing {
     pub tracks: Tracks,
     pub children: Groups,
     pub partnerships: Groups,
+    pub tales: super::tales::Sifted,
 }
 
 impl Index {

@@ -1,9 +1,9 @@
 //! Which entities players know of, and by what numbers. It is read from the history, so a run pays nothing for it.
 
-use super::{Entity, Entry, History, Link, Record};
+use super::{Entity, History, Link, Position, Record};
 use crate::compile::op::Op;
 use crate::maps::Map;
-use crate::program::{PropId, Schema, Stance, Type, TypeId};
+use crate::program::{EntityType, PropId, Schema, Stance, Type, TypeId};
 use crate::story::Story;
 use crate::world::ledger::{Offset, Raw};
 use crate::world::table::Row;
@@ -30,17 +30,54 @@ struct Numbers {
 type Key = (TypeId, Row);
 
 /// A roster part of the way through a history.
-struct Reader<'a> {
-    schema: &'a Schema,
-    types: Vec<Numbers>,
+#[derive(Default)]
+pub(super) struct GrowingRoster {
+    roster: Roster,
+    position: Position,
     /// What the public properties of each unknown entity refer to.
     held: Map<Key, Vec<(PropId, Key)>>,
 }
 
-impl Reader<'_> {
+impl GrowingRoster {
+    /// For a story that creates nothing in secret it reads nothing.
+    pub(super) fn new(world: &History) -> GrowingRoster {
+        let (types, mut it) = (&world.story.0.program.schema.types, GrowingRoster::default());
+        if world.story.creates_in_secret() {
+            it.begin(types);
+        }
+        it
+    }
+
+    fn begin(&mut self, types: &[EntityType]) {
+        self.roster.types = vec![Numbers::default(); types.len()];
+        (0..).map(TypeId).zip(types).filter(|it| it.1.has_first).for_each(|it| self.create((it.0, 1), false));
+    }
+
+    pub(super) fn catch_up(&mut self, world: &History) -> &Roster {
+        let (schema, ledger) = (&world.story.0.program.schema, world.ledger());
+        for (position, entry) in
+            self.position.read(ledger).take(if self.roster.types.is_empty() { 0 } else { usize::MAX })
+        {
+            self.position = position;
+            match entry {
+                Raw::Created(ty, row, secret) => self.create((ty, row), secret),
+                Raw::Changed(prop, row, value) | Raw::Added(prop, row, value) => {
+                    self.write(schema, (prop, row, value), true)
+                }
+                Raw::Removed(prop, row, member) => self.write(schema, (prop, row, member), false),
+                _ => {
+                    let public = world.as_record(position, &entry).filter(|record| !record.is_secret());
+                    public.into_iter().for_each(|record| record.for_named(|ty, row| self.reveal((ty, row))));
+                }
+            }
+        }
+        self.position.offset = world.mark().offset;
+        &self.roster
+    }
+
     fn create(&mut self, (ty, row): Key, secret: bool) {
-        if row as usize > self.types[ty.index()].of_rows.len() {
-            self.types[ty.index()].of_rows.push(0);
+        if row as usize > self.roster.types[ty.index()].of_rows.len() {
+            self.roster.types[ty.index()].of_rows.push(0);
             if !secret {
                 self.reveal((ty, row));
             }
@@ -48,14 +85,14 @@ impl Reader<'_> {
     }
 
     fn is_known(&self, (ty, row): Key) -> bool {
-        row == 0 || self.types[ty.index()].of_rows[row as usize - 1] != 0
+        row == 0 || self.roster.types[ty.index()].of_rows[row as usize - 1] != 0
     }
 
     fn reveal(&mut self, entity: Key) {
         let mut pending = Vec::from_iter((!self.is_known(entity)).then_some(entity));
         while let Some((ty, row)) = pending.pop() {
             if !self.is_known((ty, row)) {
-                let Numbers { of_rows, rows } = &mut self.types[ty.index()];
+                let Numbers { of_rows, rows } = &mut self.roster.types[ty.index()];
                 rows.push(row);
                 of_rows[row as usize - 1] = rows.len() as u32;
                 pending.extend(self.held.swap_remove(&(ty, row)).into_iter().flatten().rev().map(|(_, held)| held));
@@ -63,9 +100,9 @@ impl Reader<'_> {
         }
     }
 
-    fn write(&mut self, prop: PropId, row: Row, value: u64, holds: bool) {
-        let declared = &self.schema.props[prop.index()];
-        let (Type::Entity(ty), false) = (declared.ty, self.schema.is_secret(prop)) else { return };
+    fn write(&mut self, schema: &Schema, (prop, row, value): (PropId, Row, u64), holds: bool) {
+        let declared = &schema.props[prop.index()];
+        let (Type::Entity(ty), false) = (declared.ty, schema.is_secret(prop)) else { return };
         let (owner, target) = ((declared.owner, row), (ty, value as Row));
         if !self.is_known(owner) {
             let held = self.held.entry(owner).or_default();
@@ -106,22 +143,10 @@ impl History {
         if !self.ledger().entries().any(|(_, raw)| is_hidden(raw)) {
             return Roster::default();
         }
-        let mut reader = Reader { schema, types: vec![Numbers::default(); schema.types.len()], held: Map::default() };
-        (0..).map(TypeId).zip(&schema.types).filter(|it| it.1.has_first).for_each(|it| reader.create((it.0, 1), false));
-        for ((_, entry), (_, raw)) in self.history().zip(self.ledger().entries().take_while(|it| it.0 < end)) {
-            match (entry, raw) {
-                (_, Raw::Created(ty, row, secret)) => reader.create((ty, row), secret),
-                (_, Raw::Changed(prop, row, value) | Raw::Added(prop, row, value)) => {
-                    reader.write(prop, row, value, true)
-                }
-                (_, Raw::Removed(prop, row, member)) => reader.write(prop, row, member, false),
-                (Entry::Record(record), _) if !record.is_secret() => {
-                    record.for_named(|ty, row| reader.reveal((ty, row)))
-                }
-                _ => {}
-            }
-        }
-        Roster { types: reader.types }
+        let mut whole = GrowingRoster::default();
+        whole.begin(&schema.types);
+        whole.catch_up(self);
+        whole.roster
     }
 }
 

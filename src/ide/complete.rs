@@ -133,6 +133,16 @@ impl Analysis {
             (_, Some(Token::Dot)) => self.after_dot(cursor),
             (Inside::Story | Inside::Members | Inside::Values | Inside::Squares, _) | (_, Some(Token::Var)) => vec![],
             (_, Some(Token::Pick | Token::Each | Token::Create)) => self.entity_types().collect(),
+            (Inside::Tale, None) => {
+                [Completion::new("when", Kind::Keyword)].into_iter().chain(words(Use::TaleLine)).collect()
+            }
+            (Inside::Tale, _) if level.item.len() == 1 && matches!(word, "when" | "unless") => {
+                let awaited = self.offer_all(&[Kind::Event]).chain(self.entity_types());
+                awaited.chain([Completion::new("created", Kind::Keyword)]).collect()
+            }
+            (Inside::Tale, _) if matches!(word, "created" | "when_created") => self.entity_types().collect(),
+            (Inside::Tale, _) if word == "within" => self.offer_all(&[Kind::Param]).collect(),
+            (Inside::Tale, Some(last)) if last.closes() || last.starts_value() => words(Use::AfterStep).collect(),
             (_, None) if is_when => words(Use::When).collect(),
             _ if is_when && word == "when" => {
                 self.entity_types().chain([Completion::new("created", Kind::Keyword)]).collect()

@@ -19,6 +19,7 @@ pub(super) enum Inside {
     Values,
     Entries,
     Trigger,
+    Tale,
     Block,
     Arms,
     Initialisers,
@@ -62,7 +63,7 @@ impl Level {
     fn take(&mut self, token: Token, written: &str) {
         let last = self.item.last().map(|last| last.kind);
         let comma_ends = || match self.inside {
-            Inside::Story | Inside::Trigger | Inside::Block | Inside::Hole => false,
+            Inside::Story | Inside::Trigger | Inside::Tale | Inside::Block | Inside::Hole => false,
             Inside::Arms => self.has(Kind::Arrow) && self.owed.is_empty(),
             _ => self.owed.is_empty(),
         };
@@ -78,11 +79,11 @@ impl Level {
             Kind::Table => Some(Inside::Entries),
             Kind::Trigger => Some(Inside::Trigger),
             Kind::Word
-                if written == "fate"
+                if matches!(written, "fate" | "tale")
                     && self.inside == Inside::Story
                     && matches!(last, None | Some(Kind::CloseBrace)) =>
             {
-                Some(Inside::Entries)
+                Some(if written == "fate" { Inside::Entries } else { Inside::Tale })
             }
             Kind::Create => Some(Inside::Initialisers),
             Kind::Match => Some(Inside::Arms),
@@ -324,6 +325,7 @@ fn without_body(definition: &Definition) -> Definition {
         DefinitionKind::Function(function) => DefinitionKind::Function(empty(function)),
         DefinitionKind::Trigger(_) => DefinitionKind::Error(ast::DefinitionKeyword::Trigger),
         DefinitionKind::Fate(_) => DefinitionKind::Error(ast::DefinitionKeyword::Fate),
+        DefinitionKind::Tale(_) => DefinitionKind::Error(ast::DefinitionKeyword::Tale),
         // The first few entries tell a table's type.
         DefinitionKind::Table(parameters, entries) => {
             DefinitionKind::Table(parameters.clone(), entries.iter().take(3).cloned().collect())

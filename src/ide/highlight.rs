@@ -124,7 +124,7 @@ impl Analysis {
             let mention = self.names().at(span.start).first().filter(|it| it.span == span);
             let is_special = || {
                 WORDS.iter().any(|word| word.name == written)
-                    || matches!((before, written), ("when", "created") | (_, "chance"))
+                    || matches!((before, written), ("when" | "unless", "created") | (_, "chance"))
             };
             let kind = match (mention.map(|it| &it.meaning), lexeme) {
                 (Some(&Meaning::Defined(name)), _) => self.symbols.at(name).map(|symbol| symbol.kind),

@@ -30,6 +30,8 @@ pub enum Kind {
     Trigger,
     /// A fate.
     Fate,
+    /// A tale.
+    Tale,
     /// A function, the story's or built in.
     Function,
     /// A function of a type.
@@ -113,6 +115,7 @@ impl Symbols {
             "event" => Kind::Event,
             "trigger" => Kind::Trigger,
             "fate" => Kind::Fate,
+            "tale" => Kind::Tale,
             "param" => Kind::Param,
             "import" => return,
             _ if owner.is_some() => Kind::Method,
@@ -194,6 +197,7 @@ impl Symbols {
             Kind::Trigger => "trigger ",
             Kind::Function | Kind::Method => "function ",
             Kind::Fate => "fate ",
+            Kind::Tale => "tale ",
             Kind::Param => "param ",
             Kind::Property => "prop ",
             _ => "",

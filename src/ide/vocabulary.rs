@@ -10,6 +10,8 @@ pub(super) enum Use {
     AfterPath,
     Member,
     When,
+    TaleLine,
+    AfterStep,
     Statement,
     Value,
     AfterValue,
@@ -42,6 +44,7 @@ words! {
     "trigger" [Definition] "trigger ${1:welcome} {\n\twhen created ${2:Person} \\$${3:p}\n\t$0\n}"
         "A rule that reacts when an entity is created or changed.";
     "fate" [Definition] "fate ${1:long_reign} { $0 }" "A condition that no rule may break, from the first time that it holds.";
+    "tale" [Definition] "tale ${1:revenge} {\n\twhen $2\n\t'${3:A title}'\n}" "A shape to look for in the history. It changes nothing.";
     "function" [Definition, Member] "function ${1:worth}($2): ${3:number} {\n\t$0\n}"
         "Runs inside its caller's rule. With a result type, it gives the value of its last statement.";
     "param" [Definition] "param ${1:founders} = ${2:10}" "A constant that `--set name=value` overrides.";
@@ -49,8 +52,11 @@ words! {
     "as" [AfterPath] "" "Makes an entity of each row of the file, or after `as table` an entry of each line.";
     "prop" [Member] "prop ${1:wealth}: ${2:number}" "A property of each entity of this type.";
     "when" [When] "when ${1:Person} \\$${2:p}: ($3)"
-        "The change that a trigger reacts to. `$new` is the entity now, and `$old` as it was.";
+        "The change that a trigger reacts to, or a step of a tale. `$new` is the entity now, and `$old` as it was.";
     "when_created" [When] "when created ${1:Person} \\$${2:p}" "Makes a trigger react to each new entity of a type.";
+    "unless" [TaleLine] "" "Ends the tales that are waiting between the two steps around it.";
+    "open" [TaleLine] "open '$0'" "The heading of a tale that still waits, from the variables of its first step.";
+    "within" [AfterStep] "" "The most years from the step before.";
     "var" [Statement] "var \\$${1:x} = $0" "A variable, which lasts until the end of its block.";
     "set" [Statement] "" "Writes a property or a variable.";
     "create" [Statement] "create ${1:Person} \\$${2:p}" "A new entity, with an optional name and first values.";

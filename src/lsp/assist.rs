@@ -17,7 +17,7 @@ fn completion_kind(kind: Kind) -> CompletionItemKind {
         Kind::Enum => CompletionItemKind::ENUM,
         Kind::Value => CompletionItemKind::ENUM_MEMBER,
         Kind::Table => CompletionItemKind::STRUCT,
-        Kind::Event | Kind::Trigger | Kind::Fate => CompletionItemKind::EVENT,
+        Kind::Event | Kind::Trigger | Kind::Fate | Kind::Tale => CompletionItemKind::EVENT,
         Kind::Function | Kind::Modifier => CompletionItemKind::FUNCTION,
         Kind::Method => CompletionItemKind::METHOD,
         Kind::Param => CompletionItemKind::CONSTANT,

@@ -10,6 +10,7 @@ mod fates;
 mod geography;
 mod schema;
 mod secrecy;
+mod tales;
 pub(crate) mod value;
 mod walk;
 mod watched;
@@ -24,7 +25,8 @@ pub(crate) use fates::Fate;
 pub(crate) use geography::*;
 pub(crate) use schema::*;
 pub(crate) use secrecy::{PUBLIC, SECRET, Secrecy, Stance};
-pub(crate) use watched::find_watched;
+pub(crate) use tales::*;
+pub(crate) use watched::{find_watched, watched_by};
 
 use crate::diagnostic::Span;
 use crate::edition::Edition;
@@ -81,6 +83,7 @@ pub(crate) struct Program {
     /// By year, and then in written order.
     pub dates: Vec<Date>,
     pub fates: Vec<Fate>,
+    pub tales: Vec<Tale>,
     pub dating: Dating,
     /// By the body of each schedule block, the names of the variables that it copies.
     pub captured: Map<Span, Vec<String>>,

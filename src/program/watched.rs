@@ -22,7 +22,7 @@ struct Flows<'a> {
 
 /// Fills in [`Trigger::watched`](super::Trigger::watched).
 pub(crate) fn find_watched(code: Bodies, rules: &mut [Rule]) {
-    let mut flows = Flows { code, sources: Map::default(), readers: Map::default(), called: Set::default() };
+    let mut flows = Flows::new(code);
     let mut triggers = Map::default();
     for rule in rules {
         let RuleKind::Trigger(trigger) = &mut rule.kind else { continue };
@@ -31,27 +31,45 @@ pub(crate) fn find_watched(code: Bodies, rules: &mut [Rule]) {
         trigger.watched = (CHANGED.0 + 1..).zip(&trigger.olds).filter(is_read).map(|(_, &prop)| prop).collect();
         triggers.insert((rule.routine, CHANGED), &mut trigger.watched);
     }
-    for at in 0.. {
-        let Some(&function) = flows.called.get_index(at) else { break };
-        flows.visit(function, &code.routines[function.index()].body);
-    }
-    let mut readers = Vec::from_iter(flows.readers);
-    readers.order_by_key(|(prop, _)| *prop);
-    let mut last_seen = vec![None; flows.sources.len()];
-    for (prop, mut pending) in readers {
-        while let Some(at) = pending.pop() {
-            if let Some((node, sources)) = flows.sources.get_index(at)
-                && last_seen[at].replace(prop) != Some(prop)
-            {
-                pending.extend(sources);
-                triggers.get_mut(node).into_iter().for_each(|watched| watched.push(prop));
-            }
-        }
-    }
+    flows.spread(|node, prop| triggers.get_mut(node).into_iter().for_each(|watched| watched.push(prop)));
     triggers.into_values().for_each(dedup);
 }
 
-impl Flows<'_> {
+/// The same for the clauses of a tale's step, which are in no routine.
+pub(crate) fn watched_by<'e>(code: Bodies, clauses: impl Iterator<Item = &'e Expr>, changed: Local) -> Vec<PropId> {
+    const OUTSIDE: RoutineId = RoutineId(u32::MAX);
+    let (mut flows, mut watched) = (Flows::new(code), vec![]);
+    clauses.for_each(|clause| flows.visit(OUTSIDE, clause));
+    flows.spread(|&node, prop| watched.extend((node == (OUTSIDE, changed)).then_some(prop)));
+    watched
+}
+
+impl<'a> Flows<'a> {
+    fn new(code: Bodies<'a>) -> Self {
+        Flows { code, sources: Map::default(), readers: Map::default(), called: Set::default() }
+    }
+
+    /// Follows the calls, and tells each node of each property that is read from its entity.
+    fn spread(mut self, mut reads: impl FnMut(&Node, PropId)) {
+        for at in 0.. {
+            let Some(&function) = self.called.get_index(at) else { break };
+            self.visit(function, &self.code.routines[function.index()].body);
+        }
+        let mut readers = Vec::from_iter(self.readers);
+        readers.order_by_key(|(prop, _)| *prop);
+        let mut last_seen = vec![None; self.sources.len()];
+        for (prop, mut pending) in readers {
+            while let Some(at) = pending.pop() {
+                if let Some((node, sources)) = self.sources.get_index(at)
+                    && last_seen[at].replace(prop) != Some(prop)
+                {
+                    pending.extend(sources);
+                    reads(node, prop);
+                }
+            }
+        }
+    }
+
     fn visit(&mut self, routine: RoutineId, e: &Expr) {
         match &e.kind {
             // What a failed assertion shows decides nothing.

@@ -191,12 +191,19 @@ impl Machine {
     /// Makes the firing ready to begin again.
     fn arm(&mut self, root: &Firing) {
         self.new_cascade(root.unit, root.rule, root.secret);
-        for (register, argument) in self.registers.iter_mut().zip(&self.arguments) {
-            *register = match argument {
-                Captured::Word(word) => *word,
-                Captured::Text(text) => self.texts.copy(text, &mut self.meter),
-                Captured::Members(members) => self.old_sets.copy(members, &mut self.meter),
-            };
+        let arguments = std::mem::take(&mut self.arguments);
+        for (at, argument) in arguments.iter().enumerate() {
+            self.registers[at] = self.restored(argument);
+        }
+        self.arguments = arguments;
+    }
+
+    /// A value as a register holds it.
+    pub(super) fn restored(&mut self, value: &Captured) -> u64 {
+        match value {
+            Captured::Word(word) => *word,
+            Captured::Text(text) => self.texts.copy(text, &mut self.meter),
+            Captured::Members(members) => self.old_sets.copy(members, &mut self.meter),
         }
     }
 

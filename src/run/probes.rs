@@ -8,7 +8,7 @@ use super::fault::{Attempts, NO_UNIT};
 use super::pick::Pick;
 use super::search::Finder;
 use super::wording::marked;
-use super::{Halt, Host, Machine, drawer};
+use super::{Captured, Halt, Host, Machine, drawer};
 use crate::compile::Loaded;
 use crate::maps::Map;
 use crate::program::{Gives, Local, Probe, RuleId, Type};
@@ -175,6 +175,54 @@ impl Machine {
         Ok(seen?.into_value().into_text())
     }
 
+    /// Runs a probe of a tale, on a machine that only follows a history. `values` are for its first locals. Text comes
+    /// back with its marks, and what it draws turns on those values alone.
+    pub(crate) fn glance(
+        &mut self,
+        story: &Loaded,
+        probe: &Arc<Probe>,
+        values: &[u64],
+        more: &[(Local, Captured)],
+    ) -> Result<Captured, Halt> {
+        let is_text = probe.routine.result == Type::Text;
+        if is_text {
+            self.drawer = drawer(story, self.first_seed);
+        }
+        let give = |machine: &mut Machine| {
+            machine.registers[..values.len()].copy_from_slice(values);
+            for (local, value) in more {
+                machine.registers[local.index()] = machine.restored(value);
+            }
+            if is_text {
+                // The id of a string is not the same in a world that has been saved.
+                let plain = values.iter().zip(&probe.routine.locals).filter(|(_, ty)| **ty != Type::Text);
+                machine.firing.key = plain.fold(machine.first_seed.fork(LOOK), |key, (&value, _)| key.fork(value));
+            }
+        };
+        self.run_probe(story, probe, &mut (), give, |machine| match machine.registers[0] {
+            text @ 1.. if is_text => {
+                let mut copy = Text::default();
+                copy.push_marked(marked(&machine.store, &machine.texts, text));
+                Captured::Text(copy)
+            }
+            bits => Captured::Word(bits),
+        })
+    }
+
+    /// Takes on what such a machine cannot read from the history.
+    pub(crate) fn keep_up_with(&mut self, world: &Machine) {
+        self.kin.take_tangles(&world.kin);
+        self.named.clone_from(&world.named);
+    }
+
+    /// Takes such a machine back to the checkpoint of its store, if that has one.
+    pub(crate) fn take_back(&mut self, story: &Loaded) {
+        if self.store.has_checkpoint() {
+            self.forget_newcomers(story);
+            self.store.roll_back(&story.blueprint.layout);
+        }
+    }
+
     fn pass_arguments(&mut self, arguments: &[Loose]) {
         for (at, argument) in arguments.iter().enumerate() {
             self.registers[at] = match argument {
@@ -195,6 +243,17 @@ impl Machine {
         host: &mut dyn Host,
         prepare: impl FnOnce(&mut Machine),
     ) -> Result<Seen, Halt> {
+        self.run_probe(story, probe, host, prepare, |machine| machine.seen(probe))
+    }
+
+    fn run_probe<T>(
+        &mut self,
+        story: &Loaded,
+        probe: &Arc<Probe>,
+        host: &mut dyn Host,
+        prepare: impl FnOnce(&mut Machine),
+        read: impl FnOnce(&mut Machine) -> T,
+    ) -> Result<T, Halt> {
         let address = Arc::as_ptr(probe).addr();
         let mut chunk = self.chunks.all.swap_remove(&address).map_or_else(|| self.compile(story, probe), Ok)?;
         let (meter, profile, years_before) = (self.meter, self.profile.take(), self.years_before);
@@ -208,7 +267,7 @@ impl Machine {
         self.new_cascade(NO_UNIT, RuleId(u32::MAX), false);
         (self.firing.prose, self.firing.stamp) = (None, self.counters.stamp());
         prepare(self);
-        let seen = self.execute(&chunk.loaded, host, 0).map(|()| self.seen(probe));
+        let seen = self.execute(&chunk.loaded, host, 0).map(|()| read(self));
         self.exchange(&mut chunk);
         (self.meter, self.profile, self.years_before) = (meter, profile, years_before);
         if seen.is_ok() {
@@ -256,9 +315,9 @@ impl Machine {
     /// A machine with this one's strings and no entities, to hold the world as it was at some moment.
     pub(crate) fn blank(&self, story: &Loaded) -> Machine {
         let mut blank = Machine::new(story, 0, false, None);
-        blank.kin.take_tangles(&self.kin);
+        blank.keep_up_with(self);
         blank.store.texts = self.store.texts.clone();
-        (blank.named, blank.imported) = (self.named.clone(), self.imported.clone());
+        blank.imported = self.imported.clone();
         Machine { first_seed: self.first_seed, started: true, ..blank }
     }
 }

@@ -98,13 +98,7 @@ impl Machine {
     /// The host still hears what `debug` said, which is no part of the world, and may tell an author what went wrong.
     #[cold]
     pub(super) fn undo(&mut self, story: &Loaded, host: &mut dyn Host) {
-        if !self.store.newcomers().is_empty() {
-            self.keys.forget_newcomers(story, &self.store);
-            // Their versions count entities, and that count goes back.
-            self.memos.forget();
-            self.chunks.forget_memos();
-            self.ways = Default::default();
-        }
+        self.forget_newcomers(story);
         self.store.roll_back(&story.blueprint.layout);
         self.drawer.roll_back();
         self.drawer.commit();
@@ -119,6 +113,17 @@ impl Machine {
             }
         }
         self.tell_undone(story, host);
+    }
+
+    /// Lets go of the entities that the store is about to take back.
+    pub(super) fn forget_newcomers(&mut self, story: &Loaded) {
+        if !self.store.newcomers().is_empty() {
+            self.keys.forget_newcomers(story, &self.store);
+            // Their versions count entities, and that count goes back.
+            self.memos.forget();
+            self.chunks.forget_memos();
+            self.ways = Default::default();
+        }
     }
 
     /// Drops all that a fault has left half done in the working space.

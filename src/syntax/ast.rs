@@ -79,6 +79,8 @@ pub(crate) enum DefinitionKind {
     Trigger(Trigger),
     /// `fate name { … }`, with the conditions that must all hold.
     Fate(Vec<Expr>),
+    /// `tale name { … }`
+    Tale(Vec<TaleLine>),
     /// `function name(…)[: R] { … }`
     Function(Function),
     /// `param name = value`. The checker sees to it that the value is a literal.
@@ -110,6 +112,7 @@ pub(crate) enum DefinitionKeyword {
     Event,
     Trigger,
     Fate,
+    Tale,
     Function,
     Param,
 }
@@ -215,6 +218,33 @@ pub(crate) struct When {
     pub variable: Option<Name>,
     pub predicate: Option<Expr>,
     pub span: Span,
+}
+
+/// A line of a tale.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TaleLine {
+    pub kind: TaleLineKind,
+    pub span: Span,
+}
+
+/// The kinds of line in a tale.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum TaleLineKind {
+    Step(Box<TaleStep>),
+    /// `open 'heading'`
+    Open(Expr),
+    Title(Expr),
+}
+
+/// `when` or `unless`, then what a trigger has there or `event(arguments)[: predicate]`, then `[within years]`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TaleStep {
+    pub unless: bool,
+    /// Its `ty` may name an event.
+    pub when: When,
+    /// With the place of their parentheses.
+    pub arguments: Option<(Vec<Expr>, Span)>,
+    pub within: Option<Expr>,
 }
 
 /// Statements in braces, or the single statement of an arm.

@@ -77,7 +77,10 @@ impl Balancer {
             && match (kind(0), kind(1)) {
                 (Kind::Function, Kind::Word) => !is_method,
                 (Kind::Word, Kind::Word) => {
-                    matches!((slice(text, tokens[0].span), kind(2)), ("param", Kind::Equal) | ("fate", Kind::OpenBrace))
+                    matches!(
+                        (slice(text, tokens[0].span), kind(2)),
+                        ("param", Kind::Equal) | ("fate" | "tale", Kind::OpenBrace)
+                    )
                 }
                 (Kind::Word, Kind::OpenQuote) => slice(text, tokens[0].span) == "import",
                 (first, second) => first.defines() && second == Kind::Word,

@@ -26,6 +26,7 @@ mod show;
 mod stories;
 mod streams;
 mod sweep;
+mod tales;
 mod trace;
 mod tracery;
 mod watch;

@@ -8,6 +8,7 @@ mod past;
 mod query;
 mod schema;
 mod search;
+mod tales;
 mod why;
 
 use moirai::{LoadOptions, Source, Story, World, WorldOptions};

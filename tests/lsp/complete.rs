@@ -21,6 +21,15 @@ fn is(text: &str, expected: &str) {
 const PERSON: &str = "alive job home age name id";
 
 #[test]
+fn a_tale_is_completed_line_by_line() {
+    is("tale t {\n when created Town $t\n ‸", "when unless open");
+    is("tale t {\n when created Town $t\n when Person $p: ($t.‸", "size name id");
+    is("tale t {\n when created Town $t\n '{$t.‸", "size name id");
+    is("tale t {\n when created Town $t\n when Town $t ‸", "within");
+    assert!(labels("tale t {\n when ‸").iter().any(|it| it == "Town"));
+}
+
+#[test]
 fn a_fate_is_completed_as_a_condition() {
     is("fate f { #Time.‸", "year name id");
     is("fate f {\n #Time.year > 3 or count Town $t: ($t.‸", "size name id");

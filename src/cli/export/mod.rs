@@ -224,7 +224,9 @@ impl ExportCommand {
         self.filter.warn_of_slips(world);
         notice(&export.withheld());
         let Some(fault) = export.display_fault() else { return Ok(()) };
-        console::warning("where a `@summary`, the `@title` or a `@display` failed, the export was written without it");
+        console::warning(
+            "where a tale, a `@summary`, the `@title` or a `@display` failed, the export was written without it",
+        );
         Err(Failure::fault(world.story(), fault))
     }
 

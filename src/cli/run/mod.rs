@@ -1,5 +1,6 @@
 //! `moirai run`.
 
+mod reporting;
 mod saving;
 
 use std::path::{Path, PathBuf};
@@ -14,9 +15,10 @@ use super::filter::{Filter, FilterArgs};
 use super::formats::{Bom, Format, Printer};
 use super::load::LoadArgs;
 use super::options::WorldArgs;
-use super::watch::Watch;
-use super::{console, entities, files, reports};
-use saving::SaveArgs;
+use super::watch::{self, Watch};
+use super::{console, entities};
+pub(super) use reporting::ReportArgs;
+pub(super) use saving::SaveArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,15 +45,8 @@ pub(super) struct Run {
     /// Print no records
     #[arg(long, short)]
     quiet: bool,
-    /// Keep the whole history in memory, and report its counts, size and time
-    #[arg(long)]
-    stats: bool,
-    /// Report what each rule costs in time and memory
-    #[arg(long)]
-    profile: bool,
-    /// Report the rules that never ran or never completed, and why
-    #[arg(long)]
-    coverage: bool,
+    #[command(flatten)]
+    reports: ReportArgs,
     /// Run again whenever the story, or a file that it imports, is saved
     #[arg(long)]
     watch: bool,
@@ -70,7 +65,10 @@ impl Run {
     pub(super) fn execute(&self) -> Outcome {
         self.bom.applied_to(self.format)?;
         if self.watch {
-            return self.watch();
+            return watch::repeat(&self.story, |watch| {
+                let story = self.load(&|path| watch.follow(path))?;
+                self.tell(&story, &mut self.new_world(&story), Some(watch))
+            });
         }
         let story = self.load(&|_| ())?;
         self.saving.check(&story)?;
@@ -81,41 +79,19 @@ impl Run {
         outcome
     }
 
-    fn watch(&self) -> Outcome {
-        if files::is_stdin(&self.story) || !self.story.is_file() {
-            return Err(match self.story.metadata() {
-                Err(error) if !files::is_stdin(&self.story) => Failure::Error(files::unreadable(&self.story, &error)),
-                _ => Failure::WrongCall(format!("--watch needs a file, which {} is not", files::name(&self.story))),
-            });
-        }
-        loop {
-            let watch = Watch::new()?;
-            console::clear_screen();
-            let story = self.load(&|path| watch.follow(path));
-            match story.and_then(|story| self.tell(&story, &mut self.new_world(&story), Some(&watch))) {
-                Err(Failure::Outdated) => {}
-                Err(failure @ (Failure::ClosedPipe | Failure::Output(_))) => return Err(failure),
-                outcome => {
-                    let _ = outcome.inspect_err(Failure::report);
-                    console::tell(&format!("Watching {}. Ctrl-C stops.", self.story.display()));
-                    watch.wait_for_save()?;
-                }
-            }
-            watch.settle();
-        }
-    }
-
     fn load(&self, before_read: &dyn Fn(&Path)) -> Outcome<Story> {
-        let story = self.load.read(&self.story, before_read, self.coverage)?;
+        let story = self.load.read(&self.story, before_read, self.reports.coverage)?;
         console::warnings(&story);
         Ok(story)
     }
 
     fn new_world(&self, story: &Story) -> World {
         let prints_past = story.saved().is_some() && !self.quiet;
-        let keep_history =
-            self.stats || self.saving.save.is_some() || prints_past || self.no_secrets && story.creates_in_secret();
-        let options = WorldOptions { keep_history, profile: self.profile.then_some(reports::clock) };
+        let keep_history = self.reports.needs_history(story)
+            || self.saving.save.is_some()
+            || prints_past
+            || self.no_secrets && story.creates_in_secret();
+        let options = WorldOptions { keep_history, profile: self.reports.clock() };
         World::new(story, self.world.plan(story.saved()).seed, options)
     }
 
@@ -129,21 +105,13 @@ impl Run {
             .outlasting_its_reader(self.saving.save.is_some());
         let start = Instant::now();
         let fault = chronicler.run(world)?;
-        let reports = [
-            self.stats.then(|| reports::stats(world, start.elapsed())),
-            self.profile.then(|| reports::profile(&world.report(), story.source())),
-            self.coverage.then(|| reports::coverage(&world.report(), story.source())),
-        ];
-        console::tell(&reports.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+        let reported = self.reports.tell(world, start);
         if let Some(fault) = fault {
-            let failure = Failure::fault(story, &fault);
-            if let Some(path) = &self.saving.save {
-                console::error(&format!("{} is not written, since the run did not reach its end", path.display()));
-            }
-            return Err(failure);
+            return Err(self.saving.forgo(Failure::fault(story, &fault)));
         }
         self.filter.warn_of_slips(world);
         self.saving.write(world)?;
+        reported?;
         ids.iter().try_for_each(|id| entities::find(world, id).map(drop))
     }
 }

@@ -9,22 +9,30 @@ use moirai::{Save, Story, World};
 use crate::cli::load;
 
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::files;
 use crate::cli::target::{Target, write_failure};
+use crate::cli::{console, files};
 
 #[derive(Args)]
-pub(super) struct SaveArgs {
+pub(in crate::cli) struct SaveArgs {
     /// Save the world at its end. Any command takes the file in place of a story
     #[arg(long, value_name = "FILE", conflicts_with = "watch")]
-    pub(super) save: Option<PathBuf>,
+    pub(in crate::cli) save: Option<PathBuf>,
     /// Let --save replace any file but a story, and not only a save whose past it carries on
     #[arg(long, requires = "save")]
     force: bool,
 }
 
 impl SaveArgs {
+    /// Says that nothing is saved, because of this.
+    pub(in crate::cli) fn forgo(&self, failure: Failure) -> Failure {
+        if let Some(path) = &self.save {
+            console::error(&format!("{} is not written, since the run did not reach its end", path.display()));
+        }
+        failure
+    }
+
     /// Refuses before the run what would be refused after it.
-    pub(super) fn check(&self, story: &Story) -> Outcome {
+    pub(in crate::cli) fn check(&self, story: &Story) -> Outcome {
         let Some(path) = &self.save else { return Ok(()) };
         if files::is_stdin(path) {
             return Err(Failure::WrongCall("a save cannot go to standard output; give --save a path".into()));
@@ -35,7 +43,7 @@ impl SaveArgs {
         checked.map_err(|error| write_failure(path, &error))
     }
 
-    pub(super) fn write(&self, world: &World) -> Outcome {
+    pub(in crate::cli) fn write(&self, world: &World) -> Outcome {
         let (Some(path), limits) = (&self.save, world.story().limits()) else { return Ok(()) };
         let unwritten = |why: &dyn Display| Failure::Error(format!("{} is not written: {why}", path.display()));
         let save = world.keep().map_err(|error| unwritten(&error))?;

@@ -3,6 +3,7 @@
 mod distribution;
 mod pool;
 mod summary;
+mod tales;
 mod trial;
 
 use std::io::{self, IsTerminal};

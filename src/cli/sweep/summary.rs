@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use moirai::{Diagnostic, FateReport, RuleReport, Source, Span, Value, World, WorldOptions};
 
 use super::distribution::Distribution;
+use super::tales::Tales;
 use super::trial::{Design, Reading, Trial, as_float};
 use crate::cli::console;
 use crate::cli::failure::Outcome;
@@ -91,17 +92,19 @@ pub(super) struct Summary<'a> {
     unknowns: BTreeMap<Span, (u64, u64)>,
     /// Each fate's totals, with the seeds in which it never bound.
     fates: Vec<(FateReport, Seeds)>,
+    tales: Tales,
 }
 
 impl<'a> Summary<'a> {
     pub(super) fn new(design: &'a Design) -> Summary<'a> {
         let columns = design.measures.iter().map(|_| Column::default()).collect();
-        let (worlds, kept, records, rules, unknowns, fates) = Default::default();
-        Summary { design, worlds, kept, records, columns, rules, unknowns, fates }
+        let (worlds, kept, records, rules, unknowns, fates, tales) = Default::default();
+        Summary { design, worlds, kept, records, columns, rules, unknowns, fates, tales }
     }
 
     pub(super) fn add(&mut self, trial: Trial) {
         self.worlds += 1;
+        self.tales.add(trial.tales, trial.seed);
         if let Some(report) = trial.report {
             for (span, _) in report.unknowns {
                 self.unknowns.entry(span).or_insert((trial.seed, 0)).1 += 1;
@@ -190,6 +193,7 @@ impl<'a> Summary<'a> {
         });
         table(["rule", "firings", "hit rate", "completed in worlds"], rows)
             + &reports::undone(&Vec::from_iter(self.fates.iter().map(|(fate, _)| fate.clone())))
+            + &self.tales.describe(self.worlds, source)
             + &section("Never bound", self.fates.iter().filter(|(_, seeds)| seeds.count > 0), |(fate, seeds)| {
                 format!("{}  fate {}, in {}", place(fate.span, source), fate.name, counted(seeds.count, "world"))
             })

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::sync::atomic::{self, AtomicBool};
 
-use moirai::{Answer, Diagnostic, Gauge, Halt, Host, Query, Report, Story, Value, World, WorldOptions};
+use moirai::{Answer, Diagnostic, Gauge, Halt, Host, Query, Report, Story, TaleReport, Value, World, WorldOptions};
 
 /// When a measure is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +40,7 @@ pub(super) struct Trial {
     pub ending: Result<Option<Vec<Measured>>, Box<Diagnostic>>,
     /// For the summary.
     pub report: Option<Report>,
+    pub tales: Vec<TaleReport>,
 }
 
 struct Stoppable<'a>(&'a AtomicBool);
@@ -52,12 +53,17 @@ impl Host for Stoppable<'_> {
 
 impl Design {
     pub(super) fn run(&self, seed: u64, stop: &AtomicBool) -> Trial {
-        let mut world = World::new(&self.story, seed, WorldOptions::default());
-        let ending = self.measure(&mut world, &mut Stoppable(stop)).or_else(|halt| match halt {
+        let (sifts, mut tales) = (self.summarised && self.story.defines_tales(), vec![]);
+        let mut world = World::new(&self.story, seed, WorldOptions { keep_history: sifts, ..WorldOptions::default() });
+        let ending = self.measure(&mut world, &mut Stoppable(stop)).and_then(|measured| {
+            tales = if sifts { world.tale_reports()? } else { vec![] };
+            Ok(measured)
+        });
+        let ending = ending.or_else(|halt| match halt {
             Halt::Fault(fault) => Err(fault),
             Halt::Cancelled => Ok(None),
         });
-        Trial { seed, records: world.stats().records, ending, report: self.summarised.then(|| world.report()) }
+        Trial { seed, records: world.stats().records, ending, report: self.summarised.then(|| world.report()), tales }
     }
 
     fn measure(&self, world: &mut World, host: &mut dyn Host) -> Result<Option<Vec<Measured>>, Halt> {

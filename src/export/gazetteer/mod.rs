@@ -30,7 +30,7 @@ impl Export<'_> {
             }
             shelf.entries.iter().try_for_each(|entity| entry(out, &wiki, shelf.kind, entity))?;
         }
-        Ok(())
+        wiki.annals.write_tales(out, true)
     }
 }
 

@@ -15,11 +15,12 @@ use crate::history::Entity;
 const PARAGRAPH: usize = 600;
 
 impl Export<'_> {
-    /// Writes the chronicle as Markdown: its turning points, its chapters year by year, and its notable figures.
+    /// Writes the chronicle as Markdown: its best tales, its turning points, its chapters year by year, and its notable figures.
     pub fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
         let annals = Annals::new(self);
         let chapters = annals.chapters();
         writeln!(out, "# {}\n\n*{}*", escape(&self.options.title), annals.summary())?;
+        annals.write_tales(out, false)?;
         for (at, &place) in chapters.iter().flat_map(|chapter| &chapter.turning_points).enumerate() {
             write!(out, "{}", if at == 0 { "\n## Turning points\n\n" } else { "" })?;
             annals.write_dated(out, place)?;

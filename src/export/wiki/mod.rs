@@ -170,19 +170,23 @@ impl<'e, 'w> Wiki<'e, 'w> {
             self.kinds().map(|kind| Item::listed(Self::index_link(kind), self.entities(kind).count().to_string()));
         let turning_points = self.excerpts(self.chapters.iter().flat_map(|chapter| &chapter.turning_points), None);
         let notables = self.annals.notables();
+        let tales = self.annals.tales(false).into_iter();
+        let tales = tales.map(|tale| Section::new(tale.heading, Style::Timeline, self.excerpts(&tale.passages, None)));
         Page {
             subtitle: self.annals.summary(),
             summary: self.opening(),
-            sections: vec![
-                Section::new("Chronicle", Style::Aside, chapters.collect()),
-                Section::new("Turning points", Style::Timeline, turning_points),
-                Section::new(
-                    "Notable figures",
-                    Style::Aside,
-                    notables.iter().map(|it| self.dated_mention(it)).collect(),
-                ),
-                Section::new("Index", Style::Aside, kinds.collect()),
-            ],
+            sections: tales
+                .chain([
+                    Section::new("Chronicle", Style::Aside, chapters.collect()),
+                    Section::new("Turning points", Style::Timeline, turning_points),
+                    Section::new(
+                        "Notable figures",
+                        Style::Aside,
+                        notables.iter().map(|it| self.dated_mention(it)).collect(),
+                    ),
+                    Section::new("Index", Style::Aside, kinds.collect()),
+                ])
+                .collect(),
             ..Page::new(Subject::Home, self.export.options.title.clone())
         }
     }

@@ -139,7 +139,7 @@ pub(super) fn story() -> Text {
         &[
             "<@>entity <n> <m>", "singleton <n> <m>", "enum <n> <v>", "<@>table <n> <r>", "<@>event <n> <b>",
             "event <n>() <b>", "event <n>($a: <t>,) <b>", "<f>", "trigger <n> { <w>\n<s> }", "trigger <n>() { <w> }",
-            "table <n>($a: <t>, $b: <t>) <r>", "table <n>() <r>", "fate <n> { <e> }", "fate <n> { <l>, <e> }", "param <n> = <e>", "<@>import 'a.moi'", "import 'a.csv' as <n>", "<@>import 'a.txt' as table <n>",
+            "table <n>($a: <t>, $b: <t>) <r>", "table <n>() <r>", "fate <n> { <e> }", "tale <n> { <w> within <l>\nunless e<a><p>\nwhen e<a>\nwithin 2\nopen 'a'\n'b' }", "fate <n> { <l>, <e> }", "param <n> = <e>", "<@>import 'a.moi'", "import 'a.csv' as <n>", "<@>import 'a.txt' as table <n>",
         ],
         &parts,
     );

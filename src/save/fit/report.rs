@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct Adjustment {
     /// `added`, `edited`, `renamed`, `converted`, `removed`, `returned`, `starts`, `missed`, `moved` or `dropped`.
     pub change: &'static str,
-    /// `type`, `property`, `enum`, `value`, `event`, `trigger`, `fate`, `function`, `table`, `row`, `param`, `calendar`
+    /// `type`, `property`, `enum`, `value`, `event`, `trigger`, `fate`, `tale`, `function`, `table`, `row`, `param`, `calendar`
     /// or `block`.
     pub kind: &'static str,
     /// As in `Person.alive`. A pending block goes by its rule.

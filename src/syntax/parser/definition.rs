@@ -10,6 +10,7 @@ use super::explain::meant_definition;
 use super::expression::{after_colon, expression, located, text};
 use super::recovery::{List, Separator, braced, items, list_item, lost, skip};
 use super::statement::{BLOCK, STATEMENTS, block, statement, statements};
+use super::tales::tale;
 use super::{Rule, State, Want};
 use crate::diagnostic::{Diagnostic, Help};
 use crate::syntax::ast::{
@@ -43,6 +44,7 @@ pub(super) fn story<'a>() -> Rule<'a, Vec<Definition>> {
         named(Keyword::Enum, values()),
         named(Keyword::Param, param(&expr)),
         named(Keyword::Fate, fate(&expr)),
+        named(Keyword::Tale, tale(&expr)),
         import(),
     ]);
     let sound = attributes.then(bare.required(&DEFINITION).then_ignore(ahead(|_, _| true))).build(definition);
@@ -76,7 +78,7 @@ fn definition(
 }
 
 impl Keyword {
-    pub(super) const SPELLINGS: [(Keyword, &'static str); 9] = [
+    pub(super) const SPELLINGS: [(Keyword, &'static str); 10] = [
         (Keyword::Entity, "entity"),
         (Keyword::Singleton, "singleton"),
         (Keyword::Enum, "enum"),
@@ -86,6 +88,7 @@ impl Keyword {
         (Keyword::Function, "function"),
         (Keyword::Param, "param"),
         (Keyword::Fate, "fate"),
+        (Keyword::Tale, "tale"),
     ];
 }
 
@@ -93,7 +96,7 @@ impl State<'_> {
     /// The keyword that is here, or that was meant here, and its right spelling.
     fn keyword(&self, at: usize) -> Option<(Keyword, &'static str)> {
         let (kind, mut written) = (self.kind(at), self.written(at));
-        if kind == Kind::Word && !matches!(written, "param" | "fate") {
+        if kind == Kind::Word && !matches!(written, "param" | "fate" | "tale") {
             let has_head = self.kind(at + 1) == Kind::Word
                 && matches!(self.kind(at + 2), Kind::OpenBrace | Kind::OpenParen | Kind::Equal);
             written = has_head.then(|| meant_definition(written))??;

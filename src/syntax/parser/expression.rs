@@ -262,7 +262,7 @@ pub(super) fn text<'a>() -> impl Syntax<'a, String> {
     take(|state, at| (state.kind(at) == Kind::Text).then(|| unescape(state.written(at), state.edition)))
 }
 
-fn string<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, ExprKind> {
+pub(super) fn string<'a>(expr: &Rule<'a, Expr>) -> Rule<'a, ExprKind> {
     const MODIFIER: Want = Want { what: "a modifier after the `|`", help: "write one as in `{Name|cap}`" };
     const ARGUMENT: Want = Want { what: "`)`", help: "a modifier takes one value at most, as in `s($n)`" };
     const HOLE_END: Want = Want {

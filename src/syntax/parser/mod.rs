@@ -16,6 +16,7 @@ mod limits;
 mod recovery;
 mod request;
 mod statement;
+mod tales;
 
 use std::ops::Range;
 

@@ -15,7 +15,7 @@ const RESERVED =
 /** Words that are special only at the start of a line. */
 const OPENING = /^(param|import|when|when_created|random_weighted)$/;
 /** These are special before a value. */
-const CHOOSING = /^(by|weighted|limit)$/;
+const CHOOSING = /^(by|weighted|limit|within)$/;
 const VALUE_NEXT = /^\s+(?!(and|or|else|by|limit)\b)-?[$#(\p{L}\p{N}]/u;
 const NAME = /^[\p{L}_][\p{L}\p{N}_]*/u;
 
@@ -36,13 +36,14 @@ function word(stream: StringStream, name: string): string | null {
   if (/(\.|\bprop\s+)$/.test(before)) return null;
   if (/^(true|false|null)$/.test(name)) return 'number';
   if (RESERVED.test(name) || (OPENING.test(name) && !before.trim())) return 'keyword';
-  if (name === 'fate' && !before.trim() && stream.match(/^\s+[\p{L}_]/u, false)) return 'keyword';
-  if (name === 'created' && /\bwhen\s+$/.test(before)) return 'keyword';
+  if (/^(fate|tale|unless)$/.test(name) && !before.trim() && stream.match(/^\s+[\p{L}_]/u, false)) return 'keyword';
+  if (name === 'open' && !before.trim() && stream.match(/^\s*['"]/, false)) return 'keyword';
+  if (name === 'created' && /\b(when|unless)\s+$/.test(before)) return 'keyword';
   if (/^(count|sum|avg|min|max)$/.test(name) && stream.match(/^\s+\p{L}+\s+\$/u, false)) return 'keyword';
   if (CHOOSING.test(name) && stream.match(VALUE_NEXT, false)) return 'keyword';
   if (name === 'as' && /^\s*import\b/.test(before)) return 'keyword';
   if (/^\p{Lu}/u.test(name)) return 'typeName';
-  return stream.peek() === '(' || /\b(event|trigger|fate)\s+$/.test(before) ? 'labelName' : null;
+  return stream.peek() === '(' || /\b(event|trigger|fate|tale)\s+$/.test(before) ? 'labelName' : null;
 }
 
 function token(stream: StringStream, open: Open): string | null {

@@ -22,6 +22,7 @@ mod reads;
 mod records;
 mod saves;
 mod shelf;
+mod tales;
 pub mod types;
 #[cfg(test)]
 mod typescript;

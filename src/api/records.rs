@@ -15,7 +15,7 @@ const MOST_WORDS: usize = 32;
 const STEPS_TOLD: usize = 30;
 
 /// Without `secrets`, a date that reads one gives way to the year.
-fn record(world: &History, id: u64, secrets: bool) -> Option<RecordView> {
+pub(super) fn record(world: &History, id: u64, secrets: bool) -> Option<RecordView> {
     let record = world.record(id)?;
     let view = view::record(world, &record);
     let is_hidden = !secrets && record.dated().is_some_and(|date| date.prints_secret());

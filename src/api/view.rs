@@ -108,7 +108,7 @@ pub(super) fn summary(blurb: crate::Blurb) -> Summary {
 }
 
 /// Where one link lies in another, the inner one has its stretch.
-fn segments(text: &str, links: &[crate::Link]) -> Vec<Segment> {
+pub(super) fn segments(text: &str, links: &[crate::Link]) -> Vec<Segment> {
     let mut owners = vec![None; text.len()];
     links.iter().for_each(|link| owners[link.range.clone()].fill(Some(link)));
     let mut end = 0;

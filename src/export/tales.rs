@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::annals::Annals;
 use super::markdown::escape;
 use super::text::{self, years};
-use super::view::Standing;
 use crate::history::{RecordSearch, TaleSearch};
 use crate::run::Halt;
 
@@ -36,7 +35,7 @@ impl Annals<'_, '_> {
             }
             vec![]
         });
-        let is_shown = |&id: &u64| matches!(export.standings[id as usize - 1], Standing::Shown(_));
+        let is_shown = |&id: &u64| export.world.record(id).is_some_and(|record| export.passage(record).is_some());
         let whole =
             tales.into_iter().filter(|tale| (open || !tale.records.is_empty()) && tale.records.iter().all(is_shown));
         let told = whole.take(count).map(|tale| {

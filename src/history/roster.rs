@@ -53,11 +53,10 @@ impl GrowingRoster {
         (0..).map(TypeId).zip(types).filter(|it| it.1.has_first).for_each(|it| self.create((it.0, 1), false));
     }
 
-    pub(super) fn catch_up(&mut self, world: &History) -> &Roster {
-        let (schema, ledger) = (&world.story.0.program.schema, world.ledger());
-        for (position, entry) in
-            self.position.read(ledger).take(if self.roster.types.is_empty() { 0 } else { usize::MAX })
-        {
+    /// Reads up to the start of a cascade, or the end of the ledger.
+    pub(super) fn catch_up(&mut self, world: &History, end: Offset) -> &Roster {
+        let (schema, end) = (&world.story.0.program.schema, if self.roster.types.is_empty() { 0 } else { end });
+        for (position, entry) in self.position.read(world.ledger()).take_while(|it| it.0.offset < end) {
             self.position = position;
             match entry {
                 Raw::Created(ty, row, secret) => self.create((ty, row), secret),
@@ -71,7 +70,7 @@ impl GrowingRoster {
                 }
             }
         }
-        self.position.offset = world.mark().offset;
+        self.position.offset = end;
         &self.roster
     }
 
@@ -145,7 +144,7 @@ impl History {
         }
         let mut whole = GrowingRoster::default();
         whole.begin(&schema.types);
-        whole.catch_up(self);
+        whole.catch_up(self, end);
         whole.roster
     }
 }

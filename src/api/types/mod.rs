@@ -29,8 +29,9 @@ mod maps;
 mod records;
 mod saves;
 mod story;
+mod tales;
 
-pub use self::{common::*, entities::*, exports::*, figures::*, maps::*, records::*, saves::*, story::*};
+pub use self::{common::*, entities::*, exports::*, figures::*, maps::*, records::*, saves::*, story::*, tales::*};
 
 /// The one list of the methods. It is handed to a macro, as `name: Params => Result`.
 macro_rules! methods {
@@ -53,6 +54,7 @@ macro_rules! methods {
             write: WriteRequest => SaveFile,
             chronicle: ChronicleRequest => Page<Chapter>,
             records: RecordsRequest => Page<RecordView>,
+            tales: TalesRequest => Tales,
             firings: FiringsRequest => Page<Changeset>,
             firing: FiringRequest => Changeset,
             why: WhyRequest => Why,

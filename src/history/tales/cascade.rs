@@ -41,14 +41,21 @@ pub(super) struct Cascade<'a> {
     stretches: Vec<(Offset, u32)>,
 }
 
+impl Start {
+    pub(super) fn of(ledger: &Ledger) -> Start {
+        Start { records: ledger.forgotten as u32, ..Start::default() }
+    }
+}
+
 impl<'a> Cascade<'a> {
-    /// Reads the first cascade from there on, if there is one, and gives the place after it.
+    /// Reads the first cascade from there on, unless there is none or it is paused, and gives the place after it.
     pub(super) fn read(&mut self, ledger: &'a Ledger, from: Start) -> Option<Start> {
         self.nodes.clear();
         self.deeds.clear();
         self.stretches.clear();
         // A year that is the last entry may yet be written over, so it is read again.
-        let (mut next, mut running) = (Start { offset: ledger.open_year().unwrap_or(ledger.end()), ..from }, 0);
+        let (mut next, mut running) = (Start { offset: ledger.before_year(ledger.end()), ..from }, 0);
+        let mut is_whole = ledger.idle.is_none();
         for (offset, entry) in ledger.entries_from(from.offset) {
             match entry {
                 Raw::Year(year) => {
@@ -56,7 +63,7 @@ impl<'a> Cascade<'a> {
                     continue;
                 }
                 Raw::Firing { origin: Origin::Calendar | Origin::Schedule, .. } if !self.nodes.is_empty() => {
-                    next.offset = offset;
+                    (next.offset, is_whole) = (offset, true);
                     break;
                 }
                 Raw::Firing { rule, secret, origin, cause, arguments, .. } => {
@@ -97,7 +104,7 @@ impl<'a> Cascade<'a> {
             let Node { parent, wrote, .. } = self.nodes[at];
             self.nodes[parent as usize].wrote |= wrote;
         }
-        (!self.nodes.is_empty()).then_some(next)
+        (is_whole && !self.nodes.is_empty()).then_some(next)
     }
 
     /// The place of the firing that an entry is, or belongs to.

@@ -1,10 +1,9 @@
 //! Hearing of tales as a world runs.
 
-use super::Tale;
 use super::gather::gather;
-use super::lobby::Thread;
-use super::sifter::{Sifter, TaleTurn};
+use super::sifter::{Progress, Sifter, TaleTurn};
 use super::teller::{Teller, finish};
+use super::{Draft, Tale};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::history::History;
 use crate::history::roster::GrowingRoster;
@@ -15,6 +14,7 @@ use crate::words::Text;
 
 /// A place in one world's history, and the tales that are under way there. Each look costs only what has happened since
 /// the last. It needs no saving: one that is made for a restored world finds the same tales, with the same ids.
+/// A tale whose first step is [forgotten](crate::World::keep_years) is gone, with no news of that.
 ///
 /// ```
 /// use moirai::{LoadOptions, Source, Story, TaleTurn, World, WorldOptions};
@@ -47,7 +47,9 @@ pub struct TaleWatcher {
     /// By id, those of the open tales.
     headings: Map<u64, Text>,
     /// What it has seen and not yet told.
-    unheard: Vec<(TaleTurn, Thread, Text)>,
+    unheard: Vec<(TaleTurn, Draft, Text)>,
+    /// When the world forgets, this moves, and so does every entry.
+    first_year: i64,
     fault: Option<Halt>,
 }
 
@@ -65,18 +67,26 @@ impl History {
         if !self.ledger().is_kept() {
             return Err(refusal("this world keeps no history to find tales in", "make it with its history kept"));
         }
-        let (mut sifter, mut teller, mut headings) = (Sifter::new(self), Teller::new(self), Map::default());
-        sifter.catch_up(self)?;
-        (sifter.turns, sifter.tells_all) = (vec![], true);
-        for thread in self.open_threads(&sifter) {
-            headings.insert(thread.id, teller.title(self, &thread)?);
-        }
-        let (story, roster) = (self.story.clone(), GrowingRoster::new(self));
-        Ok(TaleWatcher { story, sifter, teller, roster, headings, unheard: vec![], fault: None })
+        TaleWatcher::new(self, None)
     }
 }
 
 impl TaleWatcher {
+    /// It passes over all that has happened, or so much of it.
+    fn new(world: &History, heard: Option<Progress>) -> Result<TaleWatcher, Halt> {
+        let (mut sifter, mut teller, mut headings) = (Sifter::new(world), Teller::new(world), Map::default());
+        match heard {
+            Some(progress) => sifter.retrace(world, progress)?,
+            None => sifter.catch_up(world)?,
+        }
+        (sifter.turns, sifter.tells_all) = (vec![], true);
+        for thread in world.open_threads(&sifter) {
+            headings.insert(thread.id, teller.title(world, &thread)?);
+        }
+        let (story, roster, first_year) = (world.story.clone(), GrowingRoster::new(world), world.first_year());
+        Ok(TaleWatcher { story, sifter, teller, roster, headings, unheard: vec![], first_year, fault: None })
+    }
+
     /// What has become of tales since the last look, in order. Only one with an `open` line is told of as it opens or
     /// is dropped. Secret tales are among them.
     ///
@@ -89,8 +99,12 @@ impl TaleWatcher {
     /// May panic for another world of the same story.
     pub fn news<'w>(&mut self, world: &'w History) -> Result<Vec<(TaleTurn, Tale<'w>)>, Halt> {
         self.catch_up(world)?;
-        let (turns, told): (Vec<_>, Vec<_>) = self.unheard.drain(..).map(|it| (it.0, (it.1, it.2))).unzip();
-        Ok(turns.into_iter().zip(self.told(world, told)).collect())
+        let roster = self.roster.catch_up(world, self.sifter.next.offset);
+        Ok(self
+            .unheard
+            .drain(..)
+            .map(|(turn, draft, title)| (turn, finish(world, &draft, &title, roster, true)))
+            .collect())
     }
 
     /// The tales that are open now, in the order of opening. Asking loses no news.
@@ -100,17 +114,10 @@ impl TaleWatcher {
     /// As [`news`](TaleWatcher::news).
     pub fn open<'w>(&mut self, world: &'w History) -> Result<Vec<Tale<'w>>, Halt> {
         self.catch_up(world)?;
-        let open =
-            world.open_threads(&self.sifter).into_iter().map(|thread| (self.headings[&thread.id].clone(), thread));
-        let open = open.map(|(heading, thread)| (thread, heading)).collect();
-        Ok(self.told(world, open))
-    }
-
-    fn told<'w>(&mut self, world: &'w History, all: Vec<(Thread, Text)>) -> Vec<Tale<'w>> {
-        let (threads, titles): (Vec<_>, Vec<_>) = all.into_iter().unzip();
-        let roster = self.roster.catch_up(world);
-        let drafts = gather(world, threads.into_iter(), roster);
-        drafts.iter().zip(&titles).map(|(draft, title)| finish(world, draft, title, roster, true)).collect()
+        let (roster, open) = (self.roster.catch_up(world, self.sifter.next.offset), world.open_threads(&self.sifter));
+        let headings = Vec::from_iter(open.iter().map(|thread| &self.headings[&thread.id]));
+        let drafts = gather(world, open.into_iter(), roster);
+        Ok(drafts.iter().zip(headings).map(|(draft, heading)| finish(world, draft, heading, roster, true)).collect())
     }
 
     fn catch_up(&mut self, world: &History) -> Result<(), Halt> {
@@ -124,13 +131,22 @@ impl TaleWatcher {
     }
 
     fn read_on(&mut self, world: &History) -> Result<(), Halt> {
+        if self.first_year != world.first_year() && world.has_forgotten() {
+            let again = TaleWatcher::new(world, Some(self.sifter.progress))?;
+            *self = TaleWatcher { unheard: std::mem::take(&mut self.unheard), ..again };
+        }
+        self.first_year = world.first_year();
         self.sifter.catch_up(world)?;
-        for (turn, thread) in std::mem::take(&mut self.sifter.turns) {
+        let (mut told, mut threads) = (vec![], vec![]);
+        for (turn, thread) in self.sifter.turns.drain(..) {
             let heading = self.headings.swap_remove(&thread.id).filter(|_| turn == TaleTurn::Dropped);
             let title = heading.map_or_else(|| self.teller.title(world, &thread), Ok)?;
             self.headings.extend((turn == TaleTurn::Opened).then(|| (thread.id, title.clone())));
-            self.unheard.push((turn, thread, title));
+            told.push((turn, title));
+            threads.push(thread);
         }
+        let drafts = gather(world, threads.into_iter(), self.roster.catch_up(world, self.sifter.next.offset));
+        self.unheard.extend(told.into_iter().zip(drafts).map(|((turn, title), draft)| (turn, draft, title)));
         Ok(())
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Moment {
 #[derive(Clone)]
 pub(super) struct Thread {
     pub shape: u32,
-    /// Counts the tales of a history from 1, as they open.
+    /// Rises as tales open. It is made of a year and a count within that, so forgetting the years before leaves it as it is.
     pub id: u64,
     pub roles: Vec<u64>,
     pub moments: Vec<Moment>,

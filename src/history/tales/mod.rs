@@ -35,8 +35,7 @@ use teller::Teller;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tale<'a> {
-    /// It counts a history's tales from 1, and for those that a story defines it stays the same as the world goes on.
-    /// Its gaps may be secret tales.
+    /// It tells a history's tales apart. One that a story defines keeps it as the world goes on, and through a save.
     pub id: u64,
     /// The name of its `tale`, or in a story with none one of [`Story::tale_names`].
     pub shape: &'a str,

@@ -16,6 +16,8 @@ use std::sync::Arc;
 
 /// So many tales open between two looks at the memory that they take.
 const WEIGH_EVERY: u64 = 256;
+/// Ids count years from so many before 0, and fit a double.
+const EARLIEST: i64 = 1 << 24;
 
 /// What has become of a tale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,9 +48,24 @@ struct Stage {
 #[derive(Clone, Copy)]
 struct Ear(usize, usize, usize);
 
-pub(super) struct Sifter {
-    next: Start,
+/// How far a history has been read, in terms that hold when its first years are forgotten.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    /// The year of the last cascade, and how many of that year have been read.
+    read: (i64, u64),
+    /// What is late by this year has been dropped.
     year: i64,
+}
+
+impl Default for Progress {
+    fn default() -> Progress {
+        Progress { read: (i64::MIN, 0), year: 0 }
+    }
+}
+
+pub(super) struct Sifter {
+    pub next: Start,
+    pub progress: Progress,
     /// A tale's later steps come first, so that no firing moves one on twice. A step comes before its `unless` lines.
     ears: Vec<Ear>,
     /// By head: the event that it is, and the ears for that.
@@ -58,6 +75,7 @@ pub(super) struct Sifter {
     touches: Touches,
     mirror: Mirror,
     opened: u64,
+    last_id: u64,
     /// How many waiting tales have been tested in this year.
     tests: u64,
     /// Whether `turns` gets more than the tales that end.
@@ -101,14 +119,15 @@ impl Sifter {
         let mut mirror = Mirror::new(world, patterns().flat_map(Pattern::probes));
         patterns().flat_map(|pattern| &pattern.olds).for_each(|&(prop, _)| mirror.follow(prop));
         Sifter {
-            next: Start::default(),
-            year: 0,
+            next: Start::of(world.ledger()),
+            progress: Progress::default(),
             runs: runs.collect(),
             ears,
             stages: tales.iter().map(|tale| tale.steps.iter().map(stage).collect()).collect(),
             touches: Touches::new(&story.program),
             mirror,
             opened: 0,
+            last_id: 0,
             tests: 0,
             tells_all: false,
             turns: vec![],
@@ -128,13 +147,37 @@ impl Sifter {
 
     /// Reads all that has happened since the last time. After a fault it is of no more use.
     pub(super) fn catch_up(&mut self, world: &History) -> Result<(), Halt> {
+        // A paused cascade has yet to be read, and may come just in time.
+        let year = Some(world.year()).filter(|_| world.ledger().idle.is_none());
+        self.read(world, (i64::MAX, u64::MAX))?;
+        self.expire(&world.story.0.program.tales, year.unwrap_or(self.progress.year));
+        Ok(())
+    }
+
+    /// Reads as far as another did.
+    pub(super) fn retrace(&mut self, world: &History, progress: Progress) -> Result<(), Halt> {
+        self.read(world, progress.read)?;
+        self.expire(&world.story.0.program.tales, progress.year);
+        Ok(())
+    }
+
+    fn read(&mut self, world: &History, until: (i64, u64)) -> Result<(), Halt> {
         let (program, mut cascade) = (&world.story.0.program, Cascade::default());
         if program.tales.is_empty() {
             return Ok(());
         }
         while let Some(next) = cascade.read(world.ledger(), self.next) {
-            self.next = next;
+            let (year, count) = self.progress.read;
+            let read = (cascade.start.year, if cascade.start.year == year { count + 1 } else { 1 });
+            if read > until {
+                break;
+            }
+            let is_first = self.next.offset == 0;
+            (self.next, self.progress.read) = (next, read);
             self.touches.read(program, &cascade);
+            if is_first && world.has_forgotten() {
+                continue;
+            }
             let (touches, mut from) = (std::mem::take(&mut self.touches.all), 0);
             for (at, node) in cascade.nodes.iter().enumerate().filter(|(_, node)| node.wrote) {
                 let own = &touches[from..from + touches[from..].iter().take_while(|it| it.node == at as u32).count()];
@@ -147,12 +190,11 @@ impl Sifter {
             }
             self.touches.all = touches;
         }
-        self.expire(&program.tales, world.year());
         Ok(())
     }
 
     fn expire(&mut self, tales: &[Tale], year: i64) {
-        (self.year, self.tests) = (year, 0);
+        (self.progress.year, self.tests) = (year, 0);
         for (tale, stages) in tales.iter().zip(&mut self.stages) {
             for (step, Stage { lobby, tally }) in tale.steps.iter().zip(stages) {
                 let Some(within) = step.within else { continue };
@@ -170,7 +212,7 @@ impl Sifter {
 
     fn firing(&mut self, world: &History, node: &Node, touches: &[Touch], moment: Moment) -> Result<(), Halt> {
         let (program, head) = (&world.story.0.program, node.rule.index());
-        if node.year != self.year {
+        if node.year != self.progress.year {
             self.expire(&program.tales, node.year);
         }
         let is_run = matches!(node.origin, Origin::Calendar | Origin::Call);
@@ -262,7 +304,7 @@ impl Sifter {
             slots.truncate(kept);
             self.tests += tested as u64;
             if self.tests > world.story.0.limits.steps {
-                return Err(too_slow(world, tale, pattern, self.year));
+                return Err(too_slow(world, tale, pattern, self.progress.year));
             }
         }
         for &slot in &slots {
@@ -283,7 +325,9 @@ impl Sifter {
         let tale = &world.story.0.program.tales[shape];
         let (roles, moments) = (Vec::with_capacity(tale.roles.len()), Vec::with_capacity(tale.steps.len()));
         self.opened += 1;
-        self.take_step(tale, Thread { shape: shape as u32, id: self.opened, roles, moments }, offer);
+        let year = (offer.moment.sight.year.saturating_add(EARLIEST).clamp(0, 2 * EARLIEST - 1) as u64) << 27;
+        self.last_id = self.last_id.max(year) + 1;
+        self.take_step(tale, Thread { shape: shape as u32, id: self.last_id, roles, moments }, offer);
         if self.opened.is_multiple_of(WEIGH_EVERY) { self.weigh(world) } else { Ok(()) }
     }
 
@@ -328,7 +372,7 @@ impl Sifter {
                 .label(format!("{} of them have ended", self.stages[most.1][step - 1].tally.met[0]))
                 .help("give its first step a predicate that fewer pass, or raise the limit (`--max-memory`)"),
         };
-        Err(Halt::Fault(fault.note(format!("in year {}", self.year)).into()))
+        Err(Halt::Fault(fault.note(format!("in year {}", self.progress.year)).into()))
     }
 }
 

@@ -107,10 +107,15 @@ fn what_a_fate_undid_is_no_step() {
 fn a_watcher_hears_of_each_turn_and_a_restored_world_has_the_same_open_tales() {
     let mut world = World::savable(&crate::load(&story(REVENGE)), 1, WorldOptions::default());
     let mut watcher = world.watch_tales().unwrap();
+    let mut ids = vec![];
     let mut after = |world: &mut World, call: &str, years| {
         world.call(call, &mut ()).unwrap();
         world.run(years, &mut ()).unwrap();
-        Vec::from_iter(watcher.news(world).unwrap().into_iter().map(|(turn, it)| (turn, it.id, it.title)))
+        let news = watcher.news(world).unwrap().into_iter().map(|(turn, it)| {
+            ids.extend((!ids.contains(&it.id)).then_some(it.id));
+            (turn, 1 + ids.iter().position(|&id| id == it.id).unwrap(), it.title)
+        });
+        Vec::from_iter(news)
     };
     assert_eq!(after(&mut world, "slay(Ada, Bo)", 1), [(TaleTurn::Opened, 1, "Bo lies unavenged".into())]);
     let saved = world.keep().unwrap().story(&LoadOptions::default()).unwrap();
@@ -173,4 +178,26 @@ fn the_best_have_weight_and_rare_casts_and_are_spread_over_people() {
     );
     let best = world.tales(&TaleSearch { top: Some(3), ..TaleSearch::default() }).unwrap();
     assert_eq!(Vec::from_iter(best.iter().map(|it| &*it.title)), ["Hero", "Rex", "Man 1"]);
+}
+
+#[test]
+fn a_watcher_hears_the_same_of_a_world_that_runs_in_slices_and_forgets() {
+    let deeds =
+        "@frequency(30, EveryXYear, 1) event a { pick Person $a; pick Person $b; slay($a, $b); set $b.alive = true }
+        tale back { when Person $p: (not alive); when Person $p: (alive, $old.rank = 0); '{$p} is back' }";
+    let story = crate::load(&story(&[deeds, REVENGE].concat()));
+    let heard = |kept_years, steps| {
+        let mut world = World::savable(&story, 1, WorldOptions::default());
+        world.keep_years(kept_years).unwrap();
+        let (mut watcher, mut heard) = (world.watch_tales().unwrap(), vec![]);
+        world.queue_years(60);
+        while world.is_paused() {
+            world.run_slice(steps, &mut ()).unwrap();
+            heard.extend(watcher.news(&world).unwrap().iter().map(|news| format!("{news:?}")));
+        }
+        assert_eq!(world.first_year() > 0, kept_years.is_some());
+        heard
+    };
+    let whole = heard(None, u64::MAX);
+    assert!(whole.len() > 1000 && heard(Some(5), 7) == whole);
 }

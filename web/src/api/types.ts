@@ -22,6 +22,7 @@ export type Api = {
   write: { params: WriteRequest, result: SaveFile },
   chronicle: { params: ChronicleRequest, result: Page<Chapter> },
   records: { params: RecordsRequest, result: Page<RecordView> },
+  tales: { params: TalesRequest, result: Tales },
   firings: { params: FiringsRequest, result: Page<Changeset> },
   firing: { params: FiringRequest, result: Changeset },
   why: { params: WhyRequest, result: Why },
@@ -665,6 +666,15 @@ endColumn: number,
 code: string, };
 
 /**
+ * One of a tale's cast.
+ */
+export type Player = {
+/**
+ * Its variable, if the story defines the tale.
+ */
+role: string | null, entity: EntityRef, };
+
+/**
  * An error or a warning.
  */
 export type Problem = { severity: Severity, code: string, message: string, place: Place, label: string | null, help: string | null, notes: Array<string>, related: Array<Related>, };
@@ -921,6 +931,49 @@ typeName: string | null,
  * Its properties other than `name`.
  */
 columns: Array<string>, rows: Page<Row>, };
+
+export type TaleShape = { name: string,
+/**
+ * If none has ended, the first step that none took.
+ */
+stuck: Place | null, };
+
+export type TaleView = { shape: string, title: Array<Segment>, from: number, to: number, open: boolean, secret: boolean, cast: Array<Player>,
+/**
+ * The places that its records name, or that its cast is in.
+ */
+places: Array<EntityRef>,
+/**
+ * Its first 50.
+ */
+records: Array<RecordView>, moreRecords: number, };
+
+export type Tales = { tales: Page<TaleView>, shapes: Array<TaleShape>,
+/**
+ * Whether the story defines them. If not they are found, and none is open.
+ */
+defined: boolean, };
+
+/**
+ * The best come first, and there are at most 200.
+ */
+export type TalesRequest = { world: number,
+/**
+ * The open ones, and not those that have ended.
+ */
+open?: boolean, shape?: string,
+/**
+ * One of the cast, as `Person:12`.
+ */
+entity?: string,
+/**
+ * Only those whose last step is in this year or earlier.
+ */
+to?: number,
+/**
+ * `false` leaves out what is secret.
+ */
+secrets?: boolean, offset?: number, limit?: number, };
 
 export type TerrainRequest = { world: number, year?: number, };
 

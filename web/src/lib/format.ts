@@ -1,5 +1,5 @@
 // Numbers as a reader wants them.
-import type { Chapter, Segment } from '../api/types';
+import type { Chapter, Segment, TaleView } from '../api/types';
 
 const digits = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 
@@ -17,6 +17,8 @@ export function chapterYears({ periodYears: period, from, to }: Chapter, now: nu
   const own = period.to === null ? `since ${period.from}` : span(period.from, period.to);
   return whole ? own : `${own}, here ${span(from, to)}`;
 }
+
+export const taleYears = ({ open, from, to }: TaleView) => (open ? `since ${from}` : span(from, to));
 
 export const plain = (text: Segment[]) => text.map((part) => part.text).join('');
 

@@ -9,6 +9,7 @@
   import RecordList from '../parts/RecordList.svelte';
   import Secret from '../parts/Secret.svelte';
   import SummaryOf from '../parts/SummaryOf.svelte';
+  import TaleTitles from '../parts/TaleTitles.svelte';
   import { paging, read } from '../state/read.svelte';
   import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
@@ -77,6 +78,7 @@
 
     {#if mainType}
       <aside class="stack">
+        <TaleTitles />
         <section class="card stack">
           <div class="row apart">
             <h2 class="label">{story.population ? 'Population' : mainType.name}</h2>

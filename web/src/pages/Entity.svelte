@@ -10,6 +10,7 @@
   import Problems from '../parts/Problems.svelte';
   import Secret from '../parts/Secret.svelte';
   import Summary from '../parts/Summary.svelte';
+  import TaleTitles from '../parts/TaleTitles.svelte';
   import Value from '../parts/Value.svelte';
   import YearSlider from '../parts/YearSlider.svelte';
   import { familyLink } from '../state/links';

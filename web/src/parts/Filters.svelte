@@ -1,31 +1,18 @@
 <!-- The filters that records and changesets share, after any of a page's own. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { read } from '../state/read.svelte';
-  import { route } from '../state/route.svelte';
   import { current } from '../state/session.svelte';
-  import EntitySearch from './EntitySearch.svelte';
+  import About from './About.svelte';
   import Field from './Field.svelte';
 
   let { children }: { children?: Snippet } = $props();
   const { story, status } = $derived(current());
-  const entity = $derived(route.get('entity'));
-  const about = read('entity', () => (entity ? { entity } : undefined));
   const rules = $derived([...new Set(story.rules)].sort());
 </script>
 
 <search class="card row fields">
   {@render children?.()}
-  <div class="field">
-    <span class="label">About</span>
-    {#if entity}
-      <button title="Remove this filter" onclick={() => route.set({ entity: null })}>
-        {about.value?.entity.name ?? entity} ×
-      </button>
-    {:else}
-      <EntitySearch label="About" hint="Anyone" onpick={(entity) => route.set({ entity })} />
-    {/if}
-  </div>
+  <About />
   <Field label="From" name="from" type="number" hint={status.firstYear} />
   <Field label="To" name="to" type="number" hint={status.year} />
   <Field label="Rule" name="rule" options={[['', 'Any'], ...rules.map((rule): [string, string] => [rule, rule])]} />
@@ -51,9 +38,6 @@
     }
     search > :global(:is(.wide, :last-child)) {
       grid-column: span 2;
-    }
-    button {
-      overflow: hidden;
     }
   }
 </style>

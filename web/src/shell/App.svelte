@@ -12,6 +12,7 @@
   import Records from '../pages/Records.svelte';
   import Rules from '../pages/Rules.svelte';
   import Statistics from '../pages/Statistics.svelte';
+  import Tales from '../pages/Tales.svelte';
   import Why from '../pages/Why.svelte';
   import Empty from '../parts/Empty.svelte';
   import { canon } from '../state/canon.svelte';
@@ -28,6 +29,7 @@
   const PAGES: Record<string, () => Page | Promise<Page>> = {
     '': () => Chronicle,
     chapter: () => Chapter,
+    tales: () => Tales,
     map: () => MapPage,
     records: () => Records,
     why: () => Why,

@@ -15,6 +15,7 @@
   const GROUPS = {
     Read: {
       '': 'Chronicle',
+      tales: 'Tales',
       map: 'Map',
       records: 'Records',
       entities: 'Entities',

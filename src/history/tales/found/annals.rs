@@ -77,7 +77,7 @@ impl<'w> Annals<'w> {
         let schema = &world.story.0.program.schema;
         let is_shown =
             |it: Key| !schema.types[unkey(it).0.index()].internal && (secrets || is_known(schema, roster, it));
-        let (mut cascade, mut next, mut count) = (Cascade::default(), Start::default(), 0);
+        let (mut cascade, mut next, mut count) = (Cascade::default(), Start::of(world.ledger()), 0);
         while let Some(after) = cascade.read(world.ledger(), next) {
             let (first_note, first_handover) = (annals.notes.len() as u32, annals.handovers.len());
             annals.take_in(&cascade, count, &is_shown);

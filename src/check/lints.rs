@@ -50,7 +50,7 @@ impl Checker<'_> {
                 if prop.is_set { "add to it with `add(…)`" } else { "give it a value with `set`, or in a `create`" };
             let message = format!("the property `{}` is read and never written", prop.name);
             let warning = Diagnostic::warning("never-written", declared.name.span, message);
-            warnings.push(warning.related(read, "here it is always unset").help(how));
+            warnings.push(warning.related(read, "here it always has the value that it starts as").help(how));
         }
         for rule in self.rules.iter() {
             if let RuleKind::Trigger(Trigger { watched, .. }) = &rule.kind

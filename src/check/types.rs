@@ -235,8 +235,8 @@ impl Checker<'_> {
     pub(super) fn known_conversion(&self, value: &Typed, wanted: Ty) -> Option<Help> {
         let quoted = if let ExprKind::Literal(text) = &value.expr.kind { Some(&**text) } else { None };
         Some(match (value.ty, wanted) {
-            (Ty::Null, Ty::BOOL) => "a bool is never `null`: unset, it is `false`".into(),
-            (Ty::Null, _) if wanted.is_numeric() => "a number is never `null`: unset, it is 0".into(),
+            (Ty::Null, Ty::BOOL) => "a bool is never `null`: it starts as `false`".into(),
+            (Ty::Null, _) if wanted.is_numeric() => "a number is never `null`: it starts as 0".into(),
             (_, Ty::TEXT) => "to print a value, put it in a hole of a string: '{…}'".into(),
             (_, Ty::Is(Type::Enum(id))) => {
                 let info = &self.enums[id.index()];

@@ -75,7 +75,7 @@ enum Command {
     Query(query::Query),
     /// Run many seeds, and measure their worlds
     Sweep(sweep::Sweep),
-    /// Find the stories in a history
+    /// Find the tales in a history
     Tales(tales::Tales),
     /// Print an entity's properties, lists, family and life
     Show(show::Show),
@@ -89,7 +89,7 @@ enum Command {
     Serve(serve::Serve),
     /// Report errors and warnings, without running
     Check(check::Check),
-    /// Write a world as a chronicle, a wiki, a family tree or a database
+    /// Write a world as a chronicle, a wiki, a map, a family tree or a database
     Export(export::ExportCommand),
     /// Format stories in place
     Fmt(fmt::Fmt),
@@ -99,7 +99,7 @@ enum Command {
     ImportTracery(tracery::ImportTracery),
     /// Turn a map from Azgaar's Fantasy Map Generator into a story
     ImportMap(import_map::ImportMap),
-    /// Write a small commented story to start from
+    /// Write a small commented story to start from, or copy a shipped one
     New(new::New),
     /// Serve an editor, on standard input and output
     Lsp(lsp::Lsp),

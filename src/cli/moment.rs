@@ -13,7 +13,7 @@ use super::options::WorldArgs;
 
 #[derive(Args)]
 pub(super) struct MomentArgs {
-    /// The story, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     #[command(flatten)]
     world: WorldArgs,

@@ -27,7 +27,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Query {
-    /// The story, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     /// An expression, or an `each` with no block. Single quotes keep its `$` from the shell
     #[arg(allow_hyphen_values = true)]

@@ -21,10 +21,10 @@ pub(super) struct Show {
     #[command(flatten)]
     pub(super) moment: MomentArgs,
     /// Person:12, or a name that it has or had
-    #[arg(value_name = "ENTITY")]
+    #[arg(value_name = "ENTITY", help_heading = None)]
     subject: String,
     /// Also list every change to its properties
-    #[arg(long, display_order = 3)]
+    #[arg(long, display_order = 3, help_heading = None)]
     changes: bool,
     #[command(flatten)]
     filter: FilterArgs,

@@ -37,7 +37,7 @@ enum Format {
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Tales {
-    /// The story, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     #[command(flatten)]
     world: WorldArgs,

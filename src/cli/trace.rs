@@ -20,9 +20,10 @@ Examples:
   moirai trace world.moisave 120 --cascade        In a save's past, with the triggers that it set off";
 
 #[derive(Args)]
+#[command(override_usage = "moirai trace [OPTIONS] <STORY> <RECORD|--rule <NAME> --year <YEAR>>")]
 #[command(after_help = EXAMPLES, group(ArgGroup::new("which").required(true).args(["record", "rule"])))]
 pub(super) struct Trace {
-    /// The story or the save, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     /// A record's id, as show, why and run --format jsonl give it
     #[arg(value_parser = count, allow_negative_numbers = true)]

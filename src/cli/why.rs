@@ -22,7 +22,7 @@ pub(super) struct Why {
     #[command(flatten)]
     pub(super) moment: MomentArgs,
     /// A record's id, an entity (Person:12, or a name), or ENTITY.property
-    #[arg(allow_negative_numbers = true)]
+    #[arg(allow_negative_numbers = true, help_heading = None)]
     what: String,
     /// The most steps to tell. The middle of a longer chain is summed up
     #[arg(long, value_name = "N", default_value = "12", value_parser = count, display_order = 3, help_heading = None)]

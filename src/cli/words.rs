@@ -26,7 +26,7 @@ enum Format {
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Words {
-    /// The story, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     /// The table to draw from
     table: String,

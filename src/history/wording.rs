@@ -9,10 +9,10 @@ impl History {
         format!("{} ({entity})", self.name(entity))
     }
 
-    /// Like [`print`](History::print), but an entity has its id, and `Null` is `unset` and an empty set `empty`.
+    /// Like [`print`](History::print), but an entity has its id, `Null` is `null`, and an empty set `empty`.
     pub fn describe(&self, value: &Value) -> String {
         match value {
-            Value::Null => "unset".into(),
+            Value::Null => "null".into(),
             Value::Entity(entity) => self.label(entity),
             Value::Set(members) if members.is_empty() => "empty".into(),
             Value::Set(members) => listed(members.iter().map(|member| self.describe(member))),

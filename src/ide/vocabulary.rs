@@ -76,7 +76,7 @@ words! {
     "max" [Value] "max ${1:Person} \\$${2:p}: ($3)" "The greatest of the last value in the parentheses, over the matches.";
     "not" [Value] "" "True if the value is `false`, 0 or `null`.";
     "true" [Value] "" "The bool that holds.";
-    "false" [Value] "" "The bool that does not hold, which an unset one is.";
+    "false" [Value] "" "The bool that does not hold, which a property starts as.";
     "null" [Value] "" "No entity, text or value of an enum.";
     "and" [AfterValue] "" "True if both sides hold. The right is read only if the left does.";
     "or" [AfterValue] "" "True if either side holds. The right is read only if the left does not.";

@@ -2,12 +2,15 @@
 
 use crate::Folder;
 
-const COMMANDS: [&str; 14] = [
+const COMMANDS: [&str; 17] = [
     "run",
     "query",
     "sweep",
+    "tales",
     "show",
     "why",
+    "trace",
+    "amend",
     "export",
     "serve",
     "check",

@@ -8,7 +8,7 @@ const COLUMNS: usize = 14;
 const ROWS: usize = 8;
 
 /// An island of square cells, with two states, a lake, a river that leaves the map, and the quirks of real files.
-fn pack() -> Value {
+pub(super) fn pack() -> Value {
     let vertex =
         |at: usize| json!({ "i": at, "p": [at % (COLUMNS + 1) * 30, at / (COLUMNS + 1) * 30], "c": [at, 9999] });
     let cell = |at: usize| {
@@ -55,7 +55,7 @@ fn pack() -> Value {
     })
 }
 
-fn full(pack: Value) -> Value {
+pub(super) fn full(pack: Value) -> Value {
     let words = ["Al", "Bran", "Cor", "Dun", "El", "Far"]
         .iter()
         .flat_map(|start| ["den", "mere", "ton", "wick", "ford"].map(|end| format!("{start}{end}")));

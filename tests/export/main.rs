@@ -1,6 +1,6 @@
 //! Runs `moirai export`, and has real readers check what it wrote.
 //!
-//! Tests that need a reader are ignored by default, and fail if it is missing. `docs/exports.md` says how to run them.
+//! Tests that need a reader are ignored by default, and fail if it is missing. `CONTRIBUTING.md` says how to run them.
 #![allow(clippy::disallowed_methods, reason = "these tests read files")]
 
 mod awkward;
@@ -145,7 +145,7 @@ impl Tale {
     #[track_caller]
     fn reader(&self, program: &str, arguments: &[&str]) -> String {
         let output = self.command(program).args(arguments).output();
-        let output = output.unwrap_or_else(|error| panic!("cannot run {program}: {error}. See docs/exports.md"));
+        let output = output.unwrap_or_else(|error| panic!("cannot run {program}: {error}. See CONTRIBUTING.md"));
         assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }

@@ -38,7 +38,7 @@ typedef enum MoiraiStatus {
 
 // Which fields of a `MoiraiValue` hold it.
 typedef enum MoiraiKind {
-    // An unset string, enum or reference.
+    // A string, enum or reference that is null.
     MOIRAI_KIND_NULL,
     // `number` is 0 or 1.
     MOIRAI_KIND_BOOL,

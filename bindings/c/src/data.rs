@@ -32,7 +32,7 @@ pub struct MoiraiEntity {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum MoiraiKind {
-    /// An unset string, enum or reference.
+    /// A string, enum or reference that is null.
     Null,
     /// `number` is 0 or 1.
     Bool,

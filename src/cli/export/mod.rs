@@ -64,7 +64,7 @@ enum Format {
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ExportCommand {
-    /// The story, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     /// What to write
     #[arg(long, value_enum)]

@@ -33,7 +33,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Run {
-    /// The story, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     #[command(flatten)]
     world: WorldArgs,

@@ -36,7 +36,7 @@ const FIRST_COLUMNS: [&str; 2] = ["seed", "records"];
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Sweep {
-    /// The story, or - for standard input
+    /// The story or a save, or - for standard input
     story: PathBuf,
     /// The first seed and the last
     #[arg(long, value_name = "A..B", value_parser = seeds)]

@@ -49,7 +49,7 @@ impl Fitting {
                     &format!("{}.{}", ty.name, prop.name),
                     &prop.name,
                     then,
-                    ", and starts unset",
+                    ", and starts as in a new entity",
                 );
             }
         }

@@ -39,7 +39,7 @@ fn the_tutorial_builds_the_inn() {
 #[test]
 fn the_rust_examples_are_those_that_are_compiled() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let compiled = squeezed(concat!(include_str!("rust.rs"), include_str!("../../../examples/game.rs")));
+    let compiled = squeezed(include_str!("rust.rs"));
     for page in Page::all() {
         for block in page.blocks().iter().filter(|block| block.language == "rust") {
             assert!(compiled.contains(&squeezed(block.text)), "{}: rust.rs lacks\n{}", page.name, block.text);
@@ -50,7 +50,8 @@ fn the_rust_examples_are_those_that_are_compiled() {
 #[test]
 fn every_link_leads_somewhere() {
     let mut broken = vec![];
-    for page in Page::all() {
+    let packages = ["bindings/unity/README.md", "bindings/wasm/README.md"].map(Page::read);
+    for page in Page::all().into_iter().chain(packages) {
         for link in page.links().filter(|link| !link.contains("://")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let path = if file.is_empty() { project(&page.name) } else { project(&page.name).with_file_name(file) };

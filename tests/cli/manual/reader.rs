@@ -5,12 +5,12 @@ use std::process::Command;
 use std::{env, fs};
 
 use super::pages::{Block, Page, project};
-use crate::{Folder, PATIENCE, Ran, Running};
+use crate::{Folder, PATIENCE, Ran, Running, import_map};
 
 /// Commands that build, install or test the project. Those are the work of `.ci/run`.
 const BUILDING: [&str; 9] = ["cargo ", "npm ", "pip ", "code ", "cd ", "bindings/", "benches/", "release/", ".ci/"];
 
-/// What the pages take for granted besides `stories/`: a story that starts in year 0, a Tracery grammar, and the other
+/// What the pages take for granted besides `stories/` and a map: a story that starts in year 0, a Tracery grammar, and the other
 /// parts of a split sweep.
 const GIVEN: &str = r##"
 moirai new - | grep -v 'set #Time.year' > tale.moi
@@ -32,6 +32,7 @@ impl Reader {
     pub(super) fn follow(page: &Page, wanted: impl Fn(&Block) -> bool) -> Reader {
         let mut reader = Reader { folder: Folder::new(), story: String::new(), commands_run: 0 };
         copy(&project("stories"), &reader.folder.path("stories"));
+        reader.folder.write("Sania.json", import_map::full(import_map::pack()).to_string());
         reader.bash(GIVEN).says(0, &[]);
         for block in page.blocks() {
             match block.language {

@@ -1,7 +1,7 @@
 //! The manual's Rust, word for word, with what it needs to run.
 
 #[rustfmt::skip]
-mod prose {
+mod words {
     use moirai::words::{PoolSpec, Rng, Words, WordsError};
 
     fn main() -> Result<(), WordsError> {
@@ -26,20 +26,27 @@ mod prose {
     }
 }
 
-#[test]
 #[rustfmt::skip]
-fn the_example_of_embedding_runs() -> Result<(), Box<dyn std::error::Error>> {
+mod game {
     use moirai::{Batch, LoadOptions, Source, Story, World, WorldOptions};
-    let (source, options) = (Source::new("inn.moi", include_str!("../../../stories/inn.moi")), LoadOptions::default());
 
-    let (story, queries) = Story::load(source, &options)?.queries(&[("living", "count Person $p: (alive)")])?;
-    let (mut world, mut batch) = (World::savable(&story, 42, WorldOptions::default()), Batch::new(&story));
-    world.run(10, &mut batch)?;
-    batch.records().for_each(|record| println!("{record}"));
-    let living = world.ask(&queries[0], &mut ())?;
-    let bytes = world.save()?;
+    fn play(text: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+        let story = Story::load(Source::new("towns.moi", text), &LoadOptions::default())?;
+        let (mut world, mut batch) = (World::savable(&story, 42, WorldOptions::default()), Batch::new(&story));
+        world.run(10, &mut batch)?;
+        world.call("wall(Ely)", &mut batch)?;
+        batch.records().for_each(|record| println!("{record}"));
+        Ok(world.save()?)
+    }
 
-    assert!(batch.records().count() > 0 && bytes.starts_with(b"moirai-save"));
-    assert!(living.holds());
-    Ok(())
+    #[test]
+    fn the_example_runs() {
+        let page = super::super::Page::read("docs/game.md");
+        let save = play(page.blocks()[0].text).unwrap();
+        let story = moirai::Save::read(&save).unwrap().story(&LoadOptions::default()).unwrap();
+        let mut batch = Batch::new(&story);
+        World::restore(&story, WorldOptions::default(), &mut batch).unwrap();
+        let records: String = batch.records().map(|record| format!("{record}\n")).collect();
+        assert_eq!(records, page.blocks()[1].text.split_once('\n').unwrap().1);
+    }
 }

@@ -218,8 +218,7 @@ fn entity<'a>(
     attributes: &Rule<'a, Vec<Attribute>>,
     method: &Rule<'a, Bare>,
 ) -> Rule<'a, DefinitionKind> {
-    const HELP: &str =
-        "write each property as in `prop age: number`; `create` or `set` gives it a value";
+    const HELP: &str = "write each property as in `prop age: number`; `create` or `set` gives it a value";
     const PROP: Want = Want { what: "`prop` or `function`", help: HELP };
     const MEMBERS: List =
         List { separator: Separator::Comma, end: &Want { what: "`,` or the end of the line", help: HELP } };

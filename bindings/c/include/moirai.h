@@ -84,6 +84,16 @@ typedef enum MoiraiAmend {
     MOIRAI_AMEND_REVEAL,
 } MoiraiAmend;
 
+// What has become of a tale.
+typedef enum MoiraiTurn {
+    // Its first step has happened, and it waits for its last.
+    MOIRAI_TURN_OPENED,
+    // Its last step has happened.
+    MOIRAI_TURN_ENDED,
+    // An `unless` has ended it, or its time has run out.
+    MOIRAI_TURN_DROPPED,
+} MoiraiTurn;
+
 // A switch by which any thread cancels the worlds that were made with it.
 typedef struct MoiraiCancel MoiraiCancel;
 
@@ -338,6 +348,35 @@ typedef struct MoiraiAmendment {
     const char *text;
 } MoiraiAmendment;
 
+// A variable that a tale's steps have bound.
+typedef struct MoiraiRole {
+    // Without `$`.
+    struct MoiraiText name;
+    struct MoiraiValue value;
+} MoiraiRole;
+
+// A match of one of the story's `tale`s, as far as it has come.
+typedef struct MoiraiTale {
+    // It stays the same from turn to turn, and through a save.
+    uint64_t id;
+    enum MoiraiTurn turn;
+    // The name of its `tale`.
+    struct MoiraiText shape;
+    // Its title if it has ended, and otherwise its heading.
+    struct MoiraiText title;
+    const struct MoiraiLink *links;
+    size_t link_count;
+    // The years of its first step, and of its last so far.
+    int64_t from;
+    int64_t to;
+    const struct MoiraiRole *roles;
+    size_t role_count;
+    // Their ids, for `moirai_world_records_by_id`. Some may be secret where the tale is not.
+    const uint64_t *records;
+    size_t record_count;
+    bool is_secret;
+} MoiraiTale;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -391,6 +430,13 @@ enum MoiraiStatus moirai_world_records_of(struct MoiraiWorld *world,
                                           const char *type_name,
                                           uint32_t id,
                                           struct MoiraiBatch *batch);
+
+// The records with these ids, which the history must hold. They take the place of those that were last taken, and the
+// unread ones go on gathering.
+enum MoiraiStatus moirai_world_records_by_id(struct MoiraiWorld *world,
+                                             const uint64_t *ids,
+                                             size_t count,
+                                             struct MoiraiBatch *batch);
 
 // Why the record with this id was made, if the history holds it. A chain of more than `most_steps` loses its middle.
 enum MoiraiStatus moirai_world_why(struct MoiraiWorld *world,
@@ -600,6 +646,18 @@ enum MoiraiStatus moirai_seed(const char *text, uint64_t *seed);
 // A text as a string for a call or a query, where it stays text whatever it holds. The result lasts until this
 // thread quotes again.
 enum MoiraiStatus moirai_quote(const char *text, struct MoiraiText *quoted);
+
+// Watches the story's `tale`s from now on, in a world that keeps its history. It reads that once, to know which are
+// open, so call it again for a restored world. News gathers until it is taken, and a save holds none.
+enum MoiraiStatus moirai_world_watch_tales(struct MoiraiWorld *world);
+
+// Takes what has become of tales since the last time, in order. Only one with an `open` line is told of as it opens
+// or is dropped. There is none before `moirai_world_watch_tales`.
+enum MoiraiStatus moirai_world_tale_news(struct MoiraiWorld *world, const struct MoiraiTale **tales, size_t *count);
+
+// The tales that are open now, in the order of opening. It takes no news. Unless tales are watched, each call reads
+// the whole history.
+enum MoiraiStatus moirai_world_open_tales(struct MoiraiWorld *world, const struct MoiraiTale **tales, size_t *count);
 
 // A world in which nothing has run yet. Without `keep_history` its memory follows its entities alone, but it knows
 // entities only by their present names, and is slow to save the first time. `cancel` may be NULL.

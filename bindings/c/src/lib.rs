@@ -12,5 +12,6 @@ mod records;
 mod saves;
 mod slices;
 mod story;
+mod tales;
 mod values;
 mod world;

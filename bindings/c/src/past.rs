@@ -1,10 +1,10 @@
-//! What a kept history tells: an entity's records, and a record's causes.
+//! What a kept history tells: an entity's records, records by id, and a record's causes.
 
 use std::ffi::c_char;
 
-use crate::arguments::{result, string};
+use crate::arguments::{array, result, string};
 use crate::data::MoiraiText;
-use crate::guard::{Failure, MoiraiStatus, guard};
+use crate::guard::{Failure, MoiraiStatus, Outcome, guard};
 use crate::records::MoiraiBatch;
 use crate::values::entity_type;
 use crate::world::{MoiraiWorld, lend, lock};
@@ -46,6 +46,28 @@ pub unsafe extern "C" fn moirai_world_records_of(
     })
 }
 
+/// The records with these ids, which the history must hold. They take the place of those that were last taken, and the
+/// unread ones go on gathering.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn moirai_world_records_by_id(
+    world: *mut MoiraiWorld,
+    ids: *const u64,
+    count: usize,
+    batch: *mut MoiraiBatch,
+) -> MoiraiStatus {
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe {
+        let (batch, ids, state) = (result(batch, "batch")?, array(ids, count, "ids")?, &mut *lock(world)?);
+        let records = ids.iter().map(|&id| state.world.record(id).ok_or_else(|| no_record(id)));
+        *batch = state.records.show(records.collect::<Outcome<Vec<_>>>()?.into_iter());
+        Ok(())
+    })
+}
+
+fn no_record(id: u64) -> Failure {
+    Failure::argument(format!("the history holds no record {id}"))
+}
+
 /// Why the record with this id was made, if the history holds it. A chain of more than `most_steps` loses its middle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn moirai_world_why(
@@ -58,8 +80,7 @@ pub unsafe extern "C" fn moirai_world_why(
     guard(|| unsafe {
         let why = result(why, "why")?;
         *why = lend(&mut *lock(world)?, "why", |state, arena| {
-            let none = || Failure::argument(format!("the history holds no record {record}"));
-            let told = state.world.why_record(record, most_steps).ok_or_else(none)?;
+            let told = state.world.why_record(record, most_steps).ok_or_else(|| no_record(record))?;
             let firings = told.steps.iter().map(|step| step.firing);
             let causes = firings.map(|it| MoiraiCause { year: it.year, rule: arena.text(it.rule) }).collect();
             let (causes, count) = arena.array(causes);

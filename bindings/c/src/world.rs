@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
-use moirai::{Cancel, Halt, Host, Query, Story, Watcher, World, WorldOptions};
+use moirai::{Cancel, Halt, Host, Query, Story, TaleWatcher, Watcher, World, WorldOptions};
 
 use crate::arguments::{free, handle, pairs, result, string};
 use crate::data::{Arena, MoiraiText};
@@ -25,6 +25,7 @@ pub(crate) struct State {
     pub records: Records,
     pub functions: Functions,
     pub watcher: Option<Watcher>,
+    pub tales: Option<TaleWatcher>,
     /// By function: what it last gave out.
     lent: BTreeMap<&'static str, Arena>,
 }
@@ -88,7 +89,7 @@ impl State {
 
 pub(crate) fn boxed(world: World, story: &MoiraiStory, records: Records) -> *mut MoiraiWorld {
     let (queries, functions) = (story.queries.clone(), Functions::new(&story.story));
-    let state = State { world, queries, records, functions, watcher: None, lent: BTreeMap::new() };
+    let state = State { world, queries, records, functions, watcher: None, tales: None, lent: BTreeMap::new() };
     Box::into_raw(Box::new(MoiraiWorld(Mutex::new(state))))
 }
 

@@ -510,15 +510,18 @@ static void a_world_runs_by_days_and_dates_its_records(void) {
 #define TEXT(words) {.kind = MOIRAI_KIND_TEXT, .text = {words, sizeof words - 1}}
 #define TILE(id) {.kind = MOIRAI_KIND_ENTITY, .number = (id), .text = {"Tile", 4}}
 
-static MoiraiWorld *live(bool keep_history, const MoiraiCancel *cancel) {
+#define LIVE "tests/embedding/live.moi"
+#define FEUD "tests/embedding/feud.moi"
+
+static MoiraiWorld *world_of(const char *path, bool keep_history, const MoiraiCancel *cancel) {
     char text[4096];
-    FILE *file = fopen("tests/embedding/live.moi", "rb");
+    FILE *file = fopen(path, "rb");
     CHECK(file != NULL);
     size_t length = fread(text, 1, sizeof text, file);
     fclose(file);
     MoiraiStory *story;
     MoiraiWorld *world;
-    OK(moirai_story_load("live.moi", text, length, NULL, &story));
+    OK(moirai_story_load(path, text, length, NULL, &story));
     OK(moirai_world_new(story, 1, keep_history, cancel, &world));
     moirai_story_free(story);
     return world;
@@ -542,7 +545,7 @@ static void a_world_runs_in_slices_asks_the_game_and_survives_faults(void) {
     size_t count, slices = 0;
     bool done, paused;
     OK(moirai_cancel_new(&cancel));
-    MoiraiWorld *world = live(false, cancel);
+    MoiraiWorld *world = world_of(LIVE, false, cancel);
     FAILS(moirai_world_supply(world, "prize", price, world), BAD_ARGUMENT, "no `@host` function `prize`");
     FAILS(moirai_world_queue_days(world, 1), REFUSED, "no calendar");
     OK(moirai_world_supply(world, "price", price, world));
@@ -585,7 +588,7 @@ static void a_world_runs_in_slices_asks_the_game_and_survives_faults(void) {
 }
 
 static void a_game_creates_and_sets_entities(void) {
-    MoiraiWorld *world = live(true, NULL);
+    MoiraiWorld *world = world_of(LIVE, true, NULL);
     MoiraiCalled called;
     MoiraiValue value;
     MoiraiBatch batch;
@@ -610,6 +613,51 @@ static void a_game_creates_and_sets_entities(void) {
     moirai_world_free(world);
 }
 
+static void a_game_hears_of_tales_and_the_open_ones_survive_a_save(void) {
+    MoiraiWorld *first = world_of(FEUD, false, NULL), *world;
+    const MoiraiTale *open, *again, *news;
+    const uint8_t *save;
+    MoiraiBatch batch;
+    size_t count, length;
+    FAILS(moirai_world_watch_tales(first), REFUSED, "keeps no history");
+    FAILS(moirai_world_open_tales(first, &open, &count), REFUSED, "keeps no history");
+    moirai_world_free(first);
+
+    first = world_of(FEUD, true, NULL);
+    OK(moirai_world_watch_tales(first));
+    OK(moirai_world_run(first, 3));
+    OK(moirai_world_call(first, "slay(Person:2, Person:1)"));
+    OK(moirai_world_open_tales(first, &open, &count));
+    CHECK(count == 1 && is(open->title, "Ödo lies unavenged") && open->role_count == 2);
+    OK(moirai_world_tale_news(first, &news, &count));
+    CHECK(count == 1 && news->turn == MOIRAI_TURN_OPENED && news->id == open->id);
+
+    OK(moirai_world_save(first, &save, &length));
+    OK(moirai_world_restore(save, length, NULL, true, NULL, &world));
+    OK(moirai_world_open_tales(world, &again, &count));
+    CHECK(count == 1 && again->id == open->id && is(again->title, open->title.bytes));
+    OK(moirai_world_watch_tales(world));
+    OK(moirai_world_run(world, 5));
+    OK(moirai_world_call(world, "slay(Person:3, Person:2)"));
+    OK(moirai_world_tale_news(world, &news, &count));
+    CHECK(count == 2 && news->turn == MOIRAI_TURN_ENDED && news->id == open->id && is(news->shape, "revenge"));
+    CHECK(is(news->title, "Ödo is avenged by Ada") && news->from == 3 && news->to == 8 && !news->is_secret);
+    CHECK(news->link_count == 2 && news->links[1].start == 19 && news->links[1].entity.id == 3);
+    CHECK(news->role_count == 3 && is(news->roles[2].name, "avenger") && news->roles[2].value.number == 3);
+    OK(moirai_world_records_by_id(world, news->records, news->record_count, &batch));
+    CHECK(batch.count == 2 && is(batch.records[0].text, "Wulf kills Ödo") && batch.records[1].year == 8);
+    FAILS(moirai_world_records_by_id(world, (uint64_t[]){0}, 1, &batch), BAD_ARGUMENT, "holds no record 0");
+
+    OK(moirai_world_run(world, 21));
+    OK(moirai_world_call(world, "poison(Person:1, Person:3)"));
+    OK(moirai_world_tale_news(world, &news, &count));
+    CHECK(count == 2 && news->turn == MOIRAI_TURN_DROPPED && is(news->title, "Wulf lies unavenged") && news[1].is_secret);
+    NULLS(moirai_world_tale_news(world, NULL, &count), "tales");
+    NULLS(moirai_world_open_tales(world, &open, NULL), "count");
+    moirai_world_free(first);
+    moirai_world_free(world);
+}
+
 int main(void) {
     errors_and_warnings_are_data();
     records_last_until_more_are_taken();
@@ -624,6 +672,7 @@ int main(void) {
     a_world_runs_by_days_and_dates_its_records();
     a_world_runs_in_slices_asks_the_game_and_survives_faults();
     a_game_creates_and_sets_entities();
+    a_game_hears_of_tales_and_the_open_ones_survive_a_save();
     null_and_wrong_arguments_are_errors();
     puts("C: all checks hold");
 }

@@ -36,6 +36,7 @@ static class Program
         WhatIsPreparedTakesValuesAndMakesNoGarbage();
         AWorldRunsInSlicesAsksTheGameAndSurvivesFaults();
         AGameCreatesAndSetsEntities();
+        AGameHearsOfTalesAndTheOpenOnesSurviveASave();
         ASteadyFrameMakesNoGarbage();
         AFaultOrATokenStopsAWorld();
         ThreadsShareAStoryAndHandlesOutliveIt();
@@ -331,6 +332,37 @@ static class Program
         Equal((Refusal(() => world.Create("Tile", 1, keys, 0, 0, null)), world.TakeRecords().Count), ("duplicate-key", 2));
         Throws<ArgumentException>(() => world.Create("Tile", 2, keys, 0, 0, null));
         Throws<ArgumentException>(() => world.Set(new[] { tiles[0], new Entity("Market", 1) }, new string[0]));
+    }
+
+    static void AGameHearsOfTalesAndTheOpenOnesSurviveASave()
+    {
+        static string Brief(IEnumerable<Tale> tales) => string.Join(", ", tales.Select(it => $"{it.Turn} {it}{(it.IsSecret ? "!" : "")}"));
+        var (odo, wulf, ada) = (new Entity("Person", 1), new Entity("Person", 2), new Entity("Person", 3));
+        using var story = new Story(SourceFile.Read("tests/embedding/feud.moi"));
+        Equal(Refusal(new World(story, 1).WatchTales), "bad-watch");
+        using var first = new World(story, 1, keepHistory: true);
+        first.WatchTales();
+        first.Run(3);
+        first.Call("slay", wulf, odo);
+        var open = first.OpenTales().Single();
+        Equal((Brief(first.TakeTaleNews()), first.TakeTaleNews().Length), ("Opened Ödo lies unavenged", 0));
+
+        using var world = World.Restore(first.Save(), keepHistory: true);
+        world.WatchTales();
+        Equal(world.OpenTales().Single().Id, open.Id);
+        world.Run(5);
+        world.Call("slay", ada, wulf);
+        var news = world.TakeTaleNews();
+        var (ended, link) = (news[0], news[0].Links[1]);
+        Equal(Brief(news), "Ended Ödo is avenged by Ada, Opened Wulf lies unavenged");
+        Equal((ended.Id, ended.Shape, ended.From, ended.To, ended.Roles["avenger"].AsEntity()), (open.Id, "revenge", 3L, 8L, ada));
+        Equal((ended.Title.Substring(link.Start, link.Length), link.Entity), ("Ada", ada));
+        Equal(string.Join(", ", world.RecordsById(ended.RecordIds)), "3: Wulf kills Ödo, 8: Ada kills Wulf");
+        Equal(world.RecordsById(Array.Empty<ulong>()).Count, 0);
+        Throws<ArgumentException>(() => world.RecordsById(new ulong[] { 3 }));
+        world.Run(21);
+        world.Call("poison", odo, ada);
+        Equal(Brief(world.TakeTaleNews()), "Dropped Wulf lies unavenged, Opened Ada lies unavenged!");
     }
 
     static void ASteadyFrameMakesNoGarbage()

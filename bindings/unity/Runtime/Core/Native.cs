@@ -44,6 +44,8 @@ namespace Moirai
         internal struct Argument { public nuint Record; public Text Name; public Value Value; }
         internal struct Cause { public long Year; public Text Rule; }
         internal struct Why { public Text Text; public Cause* Causes; public nuint Count; }
+        internal struct Role { public Text Name; public Value Value; }
+        internal struct Tale { public ulong Id; public Turn Turn; public Text Shape, Title; public Link* Links; public nuint LinkCount; public long From, To; public Role* Roles; public nuint RoleCount; public ulong* Records; public nuint RecordCount; public byte IsSecret; }
         internal struct Save { public byte* Bytes; public nuint Length; }
 
         [UnmanagedFunctionPointer(C)]
@@ -108,6 +110,10 @@ namespace Moirai
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_set(IntPtr world, byte* type, uint* ids, nuint count, byte** properties, nuint width, Value* values, Called* called);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_arguments(IntPtr world, Argument** arguments, nuint* count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_records_of(IntPtr world, byte* type, uint id, Batch* batch);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_records_by_id(IntPtr world, ulong* ids, nuint count, Batch* batch);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_watch_tales(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_tale_news(IntPtr world, Tale** tales, nuint* count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_open_tales(IntPtr world, Tale** tales, nuint* count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status moirai_world_why(IntPtr world, ulong record, nuint mostSteps, Why* why);
 
         internal static string[] Strings(Text* texts, nuint count)

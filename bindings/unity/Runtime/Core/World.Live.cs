@@ -147,6 +147,21 @@ namespace Moirai
             return Fill(world, &batch, reused ?? new Records());
         }
 
+        /// <summary>The records with these ids, which the history must hold.</summary>
+        /// <param name="reused">As for <see cref="TakeRecords"/>.</param>
+        public Records RecordsById(IReadOnlyList<ulong> ids, Records reused = null)
+        {
+            if (ids == null) throw new ArgumentNullException(nameof(ids));
+            using var world = new Lease(handle);
+            using var utf8 = scratch;
+            int count = ids.Count;
+            var own = (ulong*)utf8.Allocate(checked(count * sizeof(ulong)));
+            for (int at = 0; at < count; at++) own[at] = ids[at];
+            Native.Batch batch;
+            Check(Native.moirai_world_records_by_id(world, own, (nuint)count, &batch));
+            return Fill(world, &batch, reused ?? new Records());
+        }
+
         /// <summary>Why the record with this id was made, if the history holds it. A longer chain loses its middle.</summary>
         public Explanation Why(ulong record, uint mostSteps = 12)
         {

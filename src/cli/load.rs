@@ -117,7 +117,12 @@ impl LoadArgs {
         let loader = FileLoader::new(revision.unwrap_or(path), self.limits.get().source_bytes, before_read);
         let story = match (save, revision) {
             (None, _) => Story::load(source, &options(&loader))?,
-            (Some(save), None) => save.story(&options(&loader))?,
+            (Some(save), None) => save.story(&options(&loader)).map_err(|mut error| {
+                for call in error.diagnostics.iter_mut().filter(|it| it.code == "bad-call") {
+                    call.notes.push("a save runs the story that it holds; give an edited one with `--story`".into());
+                }
+                error
+            })?,
             (Some(save), Some(path)) => {
                 save.revise(self::source(path, self.limits.get().source_bytes)?, &options(&loader))?
             }

@@ -90,7 +90,7 @@ impl World {
         let mut dates = self.story.1.calls.iter().filter(|call| !is_saved(call)).filter_map(|call| call.year);
         let Some((year, span)) = dates.find(|&(year, _)| year > last) else { return Ok(last) };
         let fault = Diagnostic::error("bad-call", span, format!("the history ends in {last}, before this call"));
-        let help = format!("it takes {} years to reach {year} (`--years`)", year.abs_diff(self.first_year()));
+        let help = format!("it takes `--years {}` to reach {year}", year.abs_diff(self.year()));
         Err(Halt::Fault(fault.help(help).into()))
     }
 
@@ -102,7 +102,8 @@ impl World {
             }
             if year < self.year() && self.story.saved().is_some() {
                 let fault = Diagnostic::error("bad-call", span, "this call lies in the past of the save");
-                return Err(Halt::Fault(fault.help("a call may be dated from the year of the save on").into()));
+                let help = format!("date it {} or later, or first go back with `--rewind {year}`", self.year());
+                return Err(Halt::Fault(fault.help(help).into()));
             } else if year < self.year() {
                 let message = format!("the history starts in {}, after this call", self.year());
                 let fault = Diagnostic::error("bad-call", span, message);

@@ -69,7 +69,17 @@ fn a_save_is_run_on_with_calls_and_saved_again() {
 #[test]
 fn no_call_is_made_in_the_past_of_a_save() {
     let folder = saved();
-    folder.moirai("run ten.moisave -q --call 9:~praise(Person:1)").refuses(2, &["in the past of the save"]);
+    folder
+        .moirai("run ten.moisave -q --call 9:~praise(Person:1)")
+        .refuses(2, &["in the past of the save", "date it 10 or"]);
+}
+
+#[test]
+fn a_call_that_a_save_cannot_make_is_told_the_option_that_it_needs() {
+    let folder = saved();
+    folder.moirai("run ten.moisave -q --call 12:~praise(Person:1)").refuses(2, &["`--years 2` to reach 12"]);
+    folder.moirai("run ten.moisave -q --call 12:~praise(Person:1) --years 2").clean();
+    folder.moirai("run ten.moisave -q --call 10:~slay(Person:1)").refuses(2, &["no event `slay`", "`--story`"]);
 }
 
 #[test]

@@ -100,6 +100,11 @@ fn secrets_stay_off_every_map() {
 }
 
 #[test]
+fn a_map_is_not_written_under_the_name_of_a_bitmap() {
+    assert!(Tale::new(BORDERS).ends(2, "--format map --out map.PNG").contains(".svg"));
+}
+
+#[test]
 fn other_colourings_get_a_legend_or_an_error() {
     let tale = Tale::new(BORDERS);
     for (colour, row) in

@@ -9,6 +9,7 @@ mod notes;
 mod scribe;
 mod survey;
 
+use std::ffi::OsStr;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
@@ -128,7 +129,11 @@ impl ExportCommand {
 
     /// Refuses before the run what would be refused after it.
     fn check_out(&self, story: &Story) -> Outcome {
-        if !files::is_stdin(&self.out) {
+        let names_pixels = |end: &OsStr| ["png", "jpg", "jpeg", "webp"].iter().any(|it| end.eq_ignore_ascii_case(it));
+        if self.format == Format::Map && self.out.extension().is_some_and(names_pixels) {
+            let how = "a map is an SVG, so end --out with .svg; the Map page of `moirai serve` downloads a PNG";
+            Err(Failure::WrongCall(how.into()))
+        } else if !files::is_stdin(&self.out) {
             self.check_path(story).map_err(|error| self.failure(error))
         } else if self.is_folder() || self.format == Format::Sqlite {
             Err(Failure::WrongCall("this format cannot go to standard output; give --out a path".into()))

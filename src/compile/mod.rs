@@ -231,6 +231,11 @@ impl<'a> Compiler<'a> {
         unit
     }
 
+    /// Watched code is planned as a host's is, but holds its values as the story's own code does.
+    fn is_for_probe(&self) -> bool {
+        self.planner.for_host && !self.is_for_watcher
+    }
+
     /// An expression with its small functions written out. `sure` is a local that is not `null`.
     fn inlined(&mut self, e: &'a Expr, locals: &mut Vec<Type>, sure: Option<Local>) -> Cow<'a, Expr> {
         let mut e = Cow::Borrowed(e);
@@ -239,7 +244,7 @@ impl<'a> Compiler<'a> {
             let (scope, calls) = (self.code.scopes.len() as u32, self.inliner.rewrite(e.to_mut(), locals, sure));
             self.code.inlined.extend(calls.into_iter().map(|call| (scope, call)));
         }
-        if self.planner.for_host && !self.is_for_watcher {
+        if self.is_for_probe() {
             probes::spell_default_names(&self.program.schema, e.to_mut(), locals);
         }
         e

@@ -95,7 +95,7 @@ impl Compiler<'_> {
             Contains(set, member) => self.contains(set, member, to),
             Size(SetRef::Prop(entity, prop)) => Op::Size { to, prop: *prop, entity: self.operand(entity) },
             Size(SetRef::Old(set)) => match set.ty {
-                Type::OldSet(prop) if self.planner.for_host || self.watches[prop.index()] == Watch::Members => {
+                Type::OldSet(prop) if self.is_for_probe() || self.watches[prop.index()] == Watch::Members => {
                     Op::SizeOld { to, set: self.operand(set) }
                 }
                 _ => Op::Move { to, from: self.operand(set) },

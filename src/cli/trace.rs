@@ -97,7 +97,13 @@ impl Trace {
         if let Some((rule, year)) =
             self.rule.as_ref().zip(self.year).filter(|_| paragraphs.is_empty() && traces.fault.is_none())
         {
-            paragraphs.push(vec![format!("`{rule}` does not run in {year}.")]);
+            let hint = match (traces.last_run, traces.first_year) {
+                (Some(last), _) => format!(" It last ran in {last}."),
+                (_, Some(first)) if year < first => format!(" The world begins in {first}."),
+                (_, Some(first)) if year > first => " Nor has it run before.".into(),
+                _ => String::new(),
+            };
+            paragraphs.push(vec![format!("`{rule}` does not run in {year}.{hint}")]);
         }
         let mut lines = Lines::new();
         for line in paragraphs.join(&String::new()) {

@@ -4,7 +4,7 @@
 //! is still planned and answered as ever, and its clauses are then evaluated again for the watcher, which costs no steps.
 
 use super::op::{Op, Pc, Reg, Stream, list};
-use super::value::register;
+use super::value::{float, register};
 use super::{Compiler, Loaded};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::plan::facts::unconverted;
@@ -65,8 +65,12 @@ pub(crate) enum Note {
     Query(TypeId),
     /// `a` is how many candidates it left, or [`UNCOUNTED`].
     Clause,
-    /// The value after `by` or `weighted` follows.
-    Ranking,
+    /// The value after `by` or `weighted` follows. For the latter, `a` is the sum of the weights, or [`UNCOUNTED`].
+    Ranking {
+        weighted: bool,
+    },
+    /// `a` is the weight of the match, as a float.
+    Weight,
     Picked(TypeId),
     /// Of a loop. For an `each`, `a` is its entity, and the watcher answers with a [`Detail`].
     Turn(Option<TypeId>),
@@ -90,6 +94,10 @@ pub(super) struct Watched {
     /// How many statements and turns lie around it, and the nearest statement.
     level: u32,
     statement: Span,
+}
+
+fn as_float(e: &Expr) -> Expr {
+    if e.ty == Type::Float { e.clone() } else { e.with(Type::Float, ExprKind::Convert(e.clone().into())) }
 }
 
 impl Loaded {
@@ -283,21 +291,25 @@ impl Compiler<'_> {
             this.unwatched(|this| this.truth(&e, found));
         });
         self.declare(row, Type::Entity(query.ty));
-        let (detail, counts) = self.count_candidates(query);
-        let matched = |this: &mut Self, e: &Expr| {
+        let weight = if let Choosing::Weighted(weight) = choosing { Some(as_float(weight)) } else { None };
+        let (detail, counts) = self.count_candidates(query, weight.as_ref());
+        let matched = |this: &mut Self, e: &Expr, note: Option<Note>| {
             let past = this.label();
             this.unwatched(|this| this.jump_on(e, found, false, past));
-            this.again(query, e, detail);
+            this.again(query, (e, note), detail);
             this.bind(past);
         };
         self.deeper(|this| {
             for (clause, count) in query.clauses.iter().zip(counts..) {
                 this.note(clause.span, Note::Clause, [count, 0]);
-                matched(this, clause);
+                matched(this, clause, None);
             }
-            if let Choosing::Highest(value) | Choosing::Weighted(value) = choosing {
-                this.note(value.span, Note::Ranking, [0; 2]);
-                matched(this, value);
+            if let Choosing::Highest(value) = choosing {
+                this.note(value.span, Note::Ranking { weighted: false }, [0; 2]);
+                matched(this, value, None);
+            } else if let Some(weight) = &weight {
+                this.note(weight.span, Note::Ranking { weighted: true }, [counts + query.clauses.len() as u32, 0]);
+                matched(this, weight, Some(Note::Weight));
             }
         });
         self.note(query.span, Note::Picked(query.ty), [row, found]);
@@ -309,7 +321,7 @@ impl Compiler<'_> {
         let planned = self.for_plan(&body.with(Type::Void, ExprKind::Each(query.clone().into(), nothing.into())));
         let ExprKind::Each(planned, _) = &planned.kind else { unreachable!("only calls are written out") };
         let list = self.unwatched(|this| this.listing(planned));
-        let (_, counts) = self.count_candidates(query);
+        let (_, counts) = self.count_candidates(query, None);
         self.deeper(|this| {
             query.clauses.iter().zip(counts..).for_each(|(it, count)| this.note(it.span, Note::Clause, [count, 0]));
         });
@@ -325,39 +337,42 @@ impl Compiler<'_> {
             let (detail, row) = (this.temp(), query.map_or(0, |query| query.var.0));
             this.note(this.watched.statement, Note::Turn(query.map(|query| query.ty)), [row, detail]);
             if let Some(query) = query {
-                query.clauses.iter().chain(&query.by).for_each(|clause| this.again(query, clause, detail));
+                query.clauses.iter().chain(&query.by).for_each(|clause| this.again(query, (clause, None), detail));
             }
             this.turn(body, next);
         });
     }
 
-    /// Evaluates a part of a query for the watcher, if it wants that.
-    fn again(&mut self, query: &Query, e: &Expr, detail: Reg) {
+    /// Evaluates a part of a query for the watcher, if it wants that. The note is of its value.
+    fn again(&mut self, query: &Query, (e, note): (&Expr, Option<Note>), detail: Reg) {
         let past = self.label();
         self.unwatched(|this| this.jump_on(e, detail, false, past));
         self.attempt(query, past);
-        self.aside(|this| _ = this.copy(e));
+        self.aside(|this| {
+            let value = this.copy(e);
+            note.into_iter().for_each(|note| this.note(e.span, note, [value, 0]));
+        });
         self.emit(e.span, Op::EndTry { free: true });
         self.bind(past);
     }
 
-    /// Gives the register of the [`Detail`], and the first of a row with what each clause leaves. The query's variable
-    /// stays as it is.
-    fn count_candidates(&mut self, query: &Query) -> (Reg, Reg) {
-        let (span, row, len) = (query.span, query.var.0, query.clauses.len() as u32);
+    /// Gives the register of the [`Detail`], and the first of a row with what each clause leaves, and then the sum of
+    /// the weights. The query's variable stays as it is.
+    fn count_candidates(&mut self, query: &Query, weight: Option<&Expr>) -> (Reg, Reg) {
+        let (span, row, len) = (query.span, query.var.0, query.clauses.len() as u32 + u32::from(weight.is_some()));
         let (detail, kept, counts) = (self.temp(), self.temp(), self.temps(len));
         let (uncounted, past) = (self.label(), self.label());
         let fill =
             |this: &mut Self, value| (counts..counts + len).for_each(|to| this.emit(span, Op::Const { to, value }));
         self.note(span, Note::Query(query.ty), [0, detail]);
         self.emit(span, Op::Move { to: kept, from: row });
-        if let Some(first) = query.clauses.first() {
+        if let Some(first) = query.clauses.first().or(weight) {
             self.unwatched(|this| {
                 let counting = first.with(Type::Number, ExprKind::Const(Detail::Counts as u64));
                 this.compare(Comparison::Ne, &register(first, Type::Number, detail), &counting, uncounted);
                 this.attempt(query, uncounted);
                 fill(this, 0);
-                this.aside(|this| this.scan(query, counts));
+                this.aside(|this| this.scan(query, weight, counts));
                 this.emit(span, Op::EndTry { free: true });
                 this.emit(span, Op::Jump { then: past });
             });
@@ -369,8 +384,14 @@ impl Compiler<'_> {
         (detail, counts)
     }
 
-    fn scan(&mut self, query: &Query, counts: Reg) {
+    fn scan(&mut self, query: &Query, weight: Option<&Expr>, counts: Reg) {
         let clauses: Vec<_> = query.clauses.iter().map(|clause| self.for_plan(clause)).collect();
+        let total = counts + clauses.len() as u32;
+        let sum = weight.map(|weight| {
+            let of = |op, a: Expr, b: Expr| weight.with(Type::Float, ExprKind::Binary(op, a.into(), b.into()));
+            let counted = of(Binary::Max, self.for_plan(weight), float(weight, 0.0));
+            of(Binary::Add, register(weight, Type::Float, total), counted)
+        });
         let (all, list) = (Query { clauses: vec![], by: None, limit: None, ..*query }, self.temps(list::REGISTERS));
         self.query(&all, Goal::Rows, &|this, ready| {
             this.sift(ready, list, false, |this| {
@@ -378,6 +399,10 @@ impl Compiler<'_> {
                 for (clause, to) in clauses.iter().zip(counts..) {
                     this.branch(clause, false, next);
                     this.emit(clause.span, Op::AddConst { to, a: to, b: 1 });
+                }
+                if let Some(sum) = &sum {
+                    let from = this.copy(sum);
+                    this.emit(sum.span, Op::Move { to: total, from });
                 }
                 this.bind(next);
             });

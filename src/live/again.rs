@@ -88,12 +88,19 @@ impl World {
         again.survive_faults(survives_faults);
         again.machine.watch_from(Some(i64::MIN));
         if let Some((at, whole)) = saved {
-            return again.relive_epoch(whole, at, host);
+            again.relive_epoch(whole, at, host)?;
+        } else {
+            self.relive_present(&mut again, year, host)?;
         }
+        again.machine.tell_end(&story.0, host);
+        Ok(())
+    }
+
+    fn relive_present(&self, again: &mut World, year: i64, host: &mut dyn Host) -> Result<(), Halt> {
         again.machine.asking.follow(Some(&self.machine.asking.answers));
         if self.has_started() {
             // The dated calls that were made are among the deeds.
-            again.planned = story.1.calls.len();
+            again.planned = self.story.1.calls.len();
             again.run(0, host)?;
             let deeds = &self.journal.deeds[again.journal.deeds.len()..];
             again.relive(deeds, (self.year().max(again.year()), YEAR_END), env!("CARGO_PKG_VERSION"), host)?;

@@ -5,6 +5,7 @@ use crate::compile::Loaded;
 use crate::compile::code::{Code, Scope};
 use crate::compile::op::Reg;
 use crate::handles::Entity;
+use crate::order::Order;
 use crate::plan::facts::constant;
 use crate::plan::inline::Inlined;
 use crate::program::value::to_float;
@@ -95,7 +96,9 @@ impl Machine {
             args.iter().zip(&callee.names).rev().filter_map(|(arg, name)| {
                 Some(Variable { name, ty: arg.ty, value: self.path(story, arg, registers)? })
             });
-        Some((*routine, in_sight(own.chain(given).collect())))
+        let mut variables = in_sight(own.chain(given).collect());
+        variables.order_by_key(|it| callee.names.iter().position(|name| name == it.name));
+        Some((*routine, variables))
     }
 
     /// The value of an argument that stands in place of its parameter.

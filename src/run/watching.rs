@@ -36,6 +36,8 @@ pub(crate) enum Sight<'a> {
     Over {
         kept: bool,
     },
+    /// The years that were to be run again have been.
+    End,
 }
 
 /// A moment of a watched run. Only this crate can read it.
@@ -157,6 +159,10 @@ impl Machine {
         if self.watching.is_on {
             self.tell(story, host, Sight::Undone, (Frame::at(0, 0), &[]));
         }
+    }
+
+    pub(crate) fn tell_end(&mut self, story: &Loaded, host: &mut dyn Host) {
+        self.tell(story, host, Sight::End, (Frame::at(0, 0), &[]));
     }
 
     /// Exchanges the entities, and all that is known of them, with a machine that can then be asked about them

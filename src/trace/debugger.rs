@@ -255,8 +255,8 @@ impl Host for Debugger<'_> {
                 }
                 scene.answer = u64::from(!matches!(self.aim, Aim::Return(goal) if self.at.0 + LEAD_IN < goal.0));
             }
-            Sight::Note(note, ..) => {
-                self.causes.note(scene, note);
+            Sight::Note(note, _, [entity, _]) => {
+                self.causes.note(scene, note, entity);
                 match note {
                     Note::Statement | Note::ElseIf => return self.arrive(scene, None),
                     // So that a breakpoint in a function that a predicate calls is met, for the entity that matched.
@@ -265,7 +265,7 @@ impl Host for Debugger<'_> {
                 }
             }
             Sight::Fault(fault) => return self.arrive(scene, Some(fault)),
-            Sight::Undone | Sight::Over { .. } => {}
+            Sight::Undone | Sight::Over { .. } | Sight::End => {}
         }
         ControlFlow::Continue(())
     }

@@ -62,9 +62,13 @@ impl World {
             is_known = true;
             let mut watch =
                 |when| self.trace_stretch((stretch, &story), (Wanted::Rule(&names, when), year), options, host);
-            let (later, first_year) = watch(Some(year))?;
+            let later = watch(Some(year))?;
             // Only once the start has run is it known which year that was.
-            let start = if first_year == Some(year) { watch(None)?.0 } else { Traces::default() };
+            let start = if later.first_year == Some(year) { watch(None)? } else { Traces::default() };
+            (traces.last_run, traces.first_year) = (
+                later.last_run.filter(|&last| last < year).or(traces.last_run),
+                traces.first_year.or(later.first_year),
+            );
             traces.firings.extend(start.firings.into_iter().chain(later.firings));
             (traces.is_cut, traces.fault) = (traces.is_cut || start.is_cut || later.is_cut, later.fault);
         }
@@ -103,8 +107,7 @@ impl World {
         for (stretch, mut goals) in goals {
             goals.order_by_key(|goal| goal.id);
             let story = self.story_of(stretch, host)?;
-            let (found, _) =
-                self.trace_stretch((stretch, &story), (Wanted::Firings(&goals), i64::MIN), options, host)?;
+            let found = self.trace_stretch((stretch, &story), (Wanted::Firings(&goals), i64::MIN), options, host)?;
             let is_found = |goal: &Goal| {
                 let rule = self.firing(goal.id).map(|firing| firing.rule);
                 found.firings.iter().any(|it| it.id == Some(goal.id) && rule == Some(&it.rule))
@@ -118,14 +121,13 @@ impl World {
         Ok(traces)
     }
 
-    /// Also gives the year of the start, if the stretch holds that.
     fn trace_stretch(
         &self,
         (stretch, story): (Stretch, &Story),
         (wanted, year): (Wanted, i64),
         options: TraceOptions,
         host: &mut dyn Host,
-    ) -> Result<(Traces, Option<i64>), Box<LoadError>> {
+    ) -> Result<Traces, Box<LoadError>> {
         let is_present = story.1.origin.written.is_like(&self.story.1.origin.written);
         let terms = Terms(stretch.filter(|_| !is_present).and_then(|epoch| self.story.earlier(epoch)));
         let mut survives_faults = stretch.is_none() && self.machine.survives_faults();
@@ -138,7 +140,8 @@ impl World {
                 Err(fault @ Halt::Fault(_)) => Some(story.failure(fault)),
                 _ => None,
             };
-            return Ok((Traces { firings: tracer.traces, is_cut: tracer.shared.is_cut, fault }, tracer.first_year));
+            let Tracer { traces: firings, shared, last_run, first_year, .. } = tracer;
+            return Ok(Traces { firings, is_cut: shared.is_cut, fault, last_run, first_year });
         }
     }
 }

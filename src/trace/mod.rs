@@ -59,6 +59,10 @@ pub struct Traces {
     pub is_cut: bool,
     /// The fault that ended the run before the year was over.
     pub fault: Option<Box<LoadError>>,
+    /// For a rule in a year: the last year before that in which it ran. A save is searched back to where it was last resumed.
+    pub last_run: Option<i64>,
+    /// For a rule in a year: the year of the start, if that was run again.
+    pub first_year: Option<i64>,
 }
 
 /// One firing. Its places are in the source of the story that the world has now, which holds its earlier stories too.

@@ -58,7 +58,7 @@ pub(super) struct Page {
     /// The end of the ledger when the firing began.
     begun: Offset,
     sought: Option<Did>,
-    /// From the note before a write or a record: the old value, or the offset.
+    /// From the note before a write, a record or a weight: the old value, the offset, or the sum of the weights.
     before: u64,
 }
 
@@ -95,6 +95,11 @@ fn rounded(float: f64) -> f64 {
     (float * 100.0).floor() / 100.0
 }
 
+/// To the nearest millionth.
+fn precise(float: f64) -> f64 {
+    (float * 1e6).round() / 1e6
+}
+
 impl Page {
     pub(super) fn new(scene: &Scene, sought: Option<Did>) -> Page {
         Page { lines: vec![], open: vec![], begun: scene.machine.store.ledger.end(), sought, before: 0 }
@@ -112,7 +117,7 @@ impl Page {
         let before = self.lines.len();
         while let Some(ended) = self.open.pop_if(|open| ends(open.place)) {
             if ended.turns > 0 {
-                let left_out = (ended.dropped > 0).then(|| format!(", of which {} are not shown", ended.dropped));
+                let left_out = (ended.dropped > 0).then(|| format!(", {} not shown", ended.dropped));
                 self.lines[ended.line].outcomes.push(counted(ended.turns, "turn") + &left_out.unwrap_or_default());
             }
             if let Some(outer) = self.open.last_mut().filter(|_| ended.is_spare) {
@@ -161,7 +166,7 @@ impl Page {
         let place = (scene.depth(), level);
         let begins = matches!(
             note,
-            Note::Enter { .. } | Note::Statement | Note::ElseIf | Note::Clause | Note::Ranking | Note::Turn(_)
+            Note::Enter { .. } | Note::Statement | Note::ElseIf | Note::Clause | Note::Ranking { .. } | Note::Turn(_)
         );
         shared.lines_left += self.close(|open| open > place || begins && open == place);
         if shared.is_cut {
@@ -184,9 +189,15 @@ impl Page {
                 let entity = ty.map(|ty| format!(": {}", scene.show(Type::Entity(ty), a)));
                 (LineKind::Turn, format!("turn {}{}", outer.turns, entity.unwrap_or_default()))
             }
-            Note::Clause | Note::Ranking => {
-                outcomes.extend((note == Note::Clause && a != UNCOUNTED).then(|| format!("leaves {a}")));
-                (LineKind::Clause, [if note == Note::Ranking { "by " } else { "" }, &heading(written(scene))].concat())
+            Note::Clause => {
+                outcomes.extend((a != UNCOUNTED).then(|| format!("leaves {a}")));
+                (LineKind::Clause, heading(written(scene)))
+            }
+            Note::Ranking { weighted: false } => (LineKind::Clause, format!("by {}", heading(written(scene)))),
+            Note::Ranking { weighted: true } => {
+                self.before = a;
+                outcomes.extend((a == 0).then(|| "none weighs more than 0".into()));
+                (LineKind::Clause, format!("weighted {}", heading(written(scene))))
             }
             Note::ElseIf => (LineKind::Statement, format!("else if {}", heading(written(scene)))),
             _ => (LineKind::Statement, heading(written(scene))),
@@ -242,8 +253,10 @@ impl Page {
             Note::Roll => {
                 let (odds, roll) = (to_float(a), 100.0 * to_float(b));
                 let verdict = if to_float(b) < odds / 100.0 { "under" } else { "not under" };
-                self.say(format!("rolls {}, {verdict} {}%", rounded(roll), (odds * 1e6).round() / 1e6));
+                self.say(format!("rolls {}, {verdict} {}%", rounded(roll), precise(odds)));
             }
+            Note::Weight if self.before == UNCOUNTED => self.say(format!("weighs {}", precise(to_float(a)))),
+            Note::Weight => self.say(format!("odds of {} in {}", precise(to_float(a)), precise(to_float(self.before)))),
             Note::Point => self.say(format!("rolls {} of {}", rounded(to_float(a)), to_float(b))),
             Note::Write(_) | Note::Put { .. } if row == 0 => self.say("stops, since it writes through null".into()),
             Note::Write(prop) => self.before = store.get(row, layout.column(prop)),
@@ -283,7 +296,8 @@ impl Page {
             Note::Record => self.before = store.ledger.end().into(),
             Note::Recorded => {
                 let Some(record) = scene.record(self.before as Offset) else { return };
-                self.say(format!("record {}: {}", record.id(), record.text()));
+                let secrecy = if record.is_secret() { " (secret)" } else { "" };
+                self.say(format!("record {}: {}{secrecy}", record.id(), record.text()));
                 self.did(Did::Recorded(record.id()));
             }
             Note::Schedule { .. } if row == 0 => self.say("schedules nothing, since its entity is null".into()),

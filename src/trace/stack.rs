@@ -2,7 +2,7 @@
 
 use crate::compile::watched::Note;
 use crate::diagnostic::Span;
-use crate::program::{RuleKind, Type};
+use crate::program::{PropId, RuleKind, Type};
 use crate::run::{Loose, Scene};
 use crate::world::ledger::{Offset, Raw};
 
@@ -26,8 +26,26 @@ struct Node {
     arguments: Vec<Held>,
     /// For a trigger that has fired, the entry that set it off.
     cause: Option<Offset>,
-    /// Each place that the firing came to, with the end of the ledger then.
-    places: Vec<(Offset, Span)>,
+    /// For a trigger that waits for a change, each property that it watches, with its entity.
+    watched: Vec<(PropId, u64)>,
+    /// Each place at which the firing added to the ledger, and the one that it has come to.
+    places: Vec<Place>,
+}
+
+struct Place {
+    /// The end of the ledger before it.
+    offset: Offset,
+    span: Span,
+    writes: Option<(PropId, u64)>,
+}
+
+impl Node {
+    /// Where it set off a trigger: at its last change to what that watches, or else at its first to the entity.
+    fn place_of(&self, trigger: &Node) -> Span {
+        let is_watched = |place: &&Place| place.writes.is_some_and(|it| trigger.watched.contains(&it));
+        let before = self.places.partition_point(|place| trigger.cause.is_none_or(|entry| place.offset <= entry));
+        self.places.iter().rfind(is_watched).unwrap_or(&self.places[before.saturating_sub(1)]).span
+    }
 }
 
 /// By node.
@@ -39,7 +57,8 @@ fn held(scene: &Scene, variables: &[crate::run::Variable]) -> Vec<Held> {
 }
 
 impl Causes {
-    pub(super) fn note(&mut self, scene: &Scene, note: Note) {
+    /// `entity` is the first value of the note.
+    pub(super) fn note(&mut self, scene: &Scene, note: Note, entity: u64) {
         let (running, ledger) = (scene.running(), &scene.machine.store.ledger);
         match (note, self.0.get_mut(running.node)) {
             (Note::Enter { .. }, _) if scene.is_in_firing() => {
@@ -51,24 +70,33 @@ impl Causes {
                     _ => "scheduled part of",
                 };
                 let arguments = scene.levels().next().map_or(vec![], |level| held(scene, &level.variables));
-                let (name, places) = (format!("{kind} {}", rule.name), vec![(0, scene.span())]);
+                let watched = match (&rule.kind, arguments.first()) {
+                    (RuleKind::Trigger(it), Some(&(.., Loose::Bits(row)))) if is_trigger && !it.created => {
+                        it.watched.iter().map(|&prop| (prop, row)).collect()
+                    }
+                    _ => vec![],
+                };
+                let (name, parent) = (format!("{kind} {}", rule.name), running.parent);
+                let places = vec![Place { offset: 0, span: scene.span(), writes: None }];
                 self.0.truncate(running.node);
-                self.0.push(Node { name, is_trigger, parent: running.parent, arguments, cause: None, places });
+                self.0.push(Node { name, is_trigger, parent, arguments, cause: None, watched, places });
             }
             (Note::Accept, Some(node)) => {
                 if let Some(Raw::Firing { cause, .. }) = ledger.latest(running.offset) {
                     node.cause = Some(cause);
                 }
             }
-            (Note::Statement | Note::Write(_) | Note::Put { .. }, Some(node)) => {
-                node.places.pop_if(|(offset, _)| *offset == ledger.end());
-                node.places.push((ledger.end(), scene.span()));
+            (Note::Statement | Note::Write(_) | Note::Put { .. } | Note::End { .. }, Some(node)) => {
+                let writes =
+                    if let Note::Write(prop) | Note::Put { prop, .. } = note { Some((prop, entity)) } else { None };
+                node.places.pop_if(|place| place.offset == ledger.end());
+                node.places.push(Place { offset: ledger.end(), span: scene.span(), writes });
             }
             _ => {}
         }
     }
 
-    /// From the innermost out, for at most so many of the evaluator's.
+    /// From the innermost out, until there are so many.
     pub(super) fn frames(&self, scene: &Scene, most: usize) -> Vec<Frame> {
         let (mut frames, mut next) = (vec![], self.0.get(scene.running().node));
         let parent = |node: &Node| node.parent.and_then(|parent| self.0.get(parent));
@@ -86,10 +114,8 @@ impl Causes {
                 has_ended: false,
                 is_trigger: node.is_trigger,
             });
-            while let Some(cause) = parent(node).filter(|_| node.is_trigger) {
-                let before =
-                    cause.places.partition_point(|&(offset, _)| node.cause.is_none_or(|entry| offset <= entry));
-                let (span, variables) = (cause.places[before.saturating_sub(1)].1, cause.arguments.clone());
+            while let Some(cause) = parent(node).filter(|_| node.is_trigger && frames.len() < most) {
+                let (span, variables) = (cause.place_of(node), cause.arguments.clone());
                 frames.push(Frame {
                     name: cause.name.clone(),
                     span,

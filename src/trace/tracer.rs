@@ -80,6 +80,12 @@ pub(super) struct Tracer<'a> {
     ended: Option<(Open, Offset)>,
     /// The year on the clock when the start had run.
     pub first_year: Option<i64>,
+    /// The rules that have the wanted names.
+    rules: Option<Vec<usize>>,
+    /// How often the wanted rule had run at the last offer, and the year of that, or `None` in the start.
+    counted: Option<(u64, Option<i64>)>,
+    /// The last year in which it ran unwatched.
+    pub last_run: Option<i64>,
     pub is_done: bool,
 }
 
@@ -100,6 +106,9 @@ impl<'a> Tracer<'a> {
             kept: 0,
             ended: None,
             first_year: None,
+            rules: None,
+            counted: None,
+            last_run: None,
             is_done: false,
         }
     }
@@ -110,7 +119,10 @@ impl<'a> Tracer<'a> {
         if self.now.year != year {
             self.now = Moment { year, nth: 0 };
         }
+        self.count_runs(scene);
         let next = match &mut self.wanted {
+            // One offer in each year before it tells when the rule last ran.
+            Wanted::Rule(_, Some(wanted)) if year.is_some_and(|year| year < *wanted) => Some(year.map(|it| it + 1)),
             Wanted::Rule(_, wanted) => Some(*wanted).filter(|&wanted| wanted >= year),
             Wanted::Firings(goals) => {
                 *goals = &goals[goals.partition_point(|goal| goal.moment < self.now)..];
@@ -131,6 +143,18 @@ impl<'a> Tracer<'a> {
             Wanted::Rule(..) => next == year && !self.shared.is_cut,
             Wanted::Firings(_) => self.goals.first().is_some_and(|goal| goal.root == *root),
         })
+    }
+
+    fn count_runs(&mut self, scene: &Scene) {
+        let Wanted::Rule(names, _) = self.wanted else { return };
+        let rules = self.rules.get_or_insert_with(|| {
+            let all = scene.story.program.rules.iter().enumerate();
+            all.filter(|(_, rule)| names.contains(&rule.name)).map(|(at, _)| at).collect()
+        });
+        let runs = rules.iter().map(|&rule| scene.machine.coverage.units[rule].fired).sum();
+        if let Some((_, year)) = self.counted.replace((runs, self.now.year)).filter(|(before, _)| *before < runs) {
+            self.last_run = year.or(self.first_year);
+        }
     }
 
     /// Keeps the drafts that are wanted, and is ready for another cascade or another try.
@@ -298,6 +322,7 @@ impl Host for Tracer<'_> {
             Sight::Note(note, level, values) => self.note(scene, note, level, values),
             Sight::Fault(fault) => self.fault(scene, &fault.message),
             Sight::Undone => self.close(true),
+            Sight::End => self.count_runs(scene),
             Sight::Over { kept } => {
                 self.close(false);
                 self.now.nth += usize::from(kept);

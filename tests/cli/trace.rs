@@ -79,9 +79,62 @@ fn the_turn_that_wrote_a_record_is_kept_and_explains_it() {
         @at(2) event cull { each Ewe $e { if $e.sick { record('{$e} is culled') } } }",
     );
     let told = folder.moirai("trace tale.moi 35 --turns 1").clean();
-    assert!(told.contains("turn 45: Ewe 45") && told.contains("50 turns, of which 48 are not shown"), "{told}");
+    assert!(told.contains("turn 45: Ewe 45") && told.contains("50 turns, 48 not shown"), "{told}");
     let told = folder.moirai("why tale.moi 35").clean();
     assert!(told.contains("1: Ewe 45 sickens") && !told.contains("Ewe 44"), "{told}");
+}
+
+#[test]
+fn a_weighted_pick_tells_its_odds() {
+    let body = "create Town $a: 'Ely' { size := 3 }\ncreate Town $b: 'Rye' { size := -4 }\ncreate Town $c: 'Wem' { size := 3 }
+        pick Town $x weighted size / 2\npick Town $y: (name != 'Wem') weighted size\npick Town $z: (size < 0) weighted size";
+    let folder = Folder::of("entity Town { prop size: number }\n".to_owned() + &at_start(body));
+    let told = folder.moirai("trace tale.moi --rule only --year 0").says(0, &[]).out;
+    let odds = [
+        "weighted size / 2  ┊ size = 3 → odds of 1.5 in 3\n",
+        "weighted size  ┊ size = 3 → odds of 3 in 3\n",
+        "weighted size  ┊ → none weighs more than 0\n",
+    ];
+    assert!(odds.iter().all(|line| told.contains(line)), "{told}");
+}
+
+#[test]
+fn a_rule_that_does_not_run_in_a_year_is_told_of_by_when_it_last_did() {
+    let folder = Folder::of(
+        "singleton Sky { prop comets: number }
+        @start event dawn { set #Time.year = 700 }
+        @at(703) @at(710) event comet { set #Sky.comets = #Sky.comets + 1 }
+        trigger omen { when Sky $s: (comets = 1)\n record('An omen') }",
+    );
+    let answers = [
+        ("comet", 340, " The world begins in 700."),
+        ("comet", 700, ""),
+        ("comet", 702, " Nor has it run before."),
+        ("comet", 709, " It last ran in 703."),
+        ("comet", 800, " It last ran in 710."),
+        ("omen", 800, " It last ran in 703."),
+        ("dawn", 701, " It last ran in 700."),
+    ];
+    for (rule, year, hint) in answers {
+        let told = folder.moirai(&format!("trace tale.moi --rule {rule} --year {year}")).clean();
+        assert_eq!(told, format!("`{rule}` does not run in {year}.{hint}\n"));
+    }
+}
+
+#[test]
+fn what_is_secret_is_marked() {
+    let folder = Folder::of(
+        "singleton King { @secret prop poisoned: bool, prop dead: bool }
+        @at(1) @tag('secret') event plot { set #King.poisoned = true\n record('{#King} is poisoned') }
+        @at(2) @tag('public') event end { if #King.poisoned { record('{#King} dies') } }",
+    );
+    let why = folder.moirai("why tale.moi 2").clean();
+    let marked = ["King dies\n", "by the event `plot` (secret)\n", "King is poisoned (record 1) (secret)\n"];
+    assert!(marked.iter().all(|line| why.contains(line)), "{why}");
+    assert!(folder.moirai("why tale.moi 1").clean().starts_with("Record 1, in 1: King is poisoned (secret)\n"));
+    assert!(folder.moirai("why tale.moi #King.poisoned").clean().contains("poisoned is true (secret).\n"));
+    assert!(folder.moirai("trace tale.moi 1").clean().contains("record 1: King is poisoned (secret)"));
+    assert!(folder.moirai("trace tale.moi 2").clean().contains("record 2: King dies\n"));
 }
 
 #[test]
@@ -131,6 +184,8 @@ fn a_fault_shows_the_variables_even_of_a_function_that_is_written_out() {
         traced.ends_with("$sum / $heads  ┊ $sum = 1.5, $heads = 0\nIt ends in a fault: division by zero.\n"),
         "{traced}"
     );
+    let folder = Folder::of(story.to_owned() + &at_start("record('{share(2.5 + count Town $t, #Time.year)}')"));
+    folder.moirai("run tale.moi").says(1, &["in `share`: $sum = 2.5, $heads = 0\n"]);
 }
 
 #[test]
@@ -178,12 +233,15 @@ fn a_bug_in_the_340th_year_of_the_flagship_is_found() {
     folder.write("realm.moi", folder.read("realm.moi") + "\nimport 'planted.moi'\n");
     folder.write("planted.moi", include_str!("../stories/planted.moi"));
 
-    let fault = ["in year 1040, in event `planted_levy`", "in `planted_share`: $folk = ", "$towns = 0\n"];
-    folder.moirai("run realm.moi --years 400").says(1, &fault);
-    let levy = folder.moirai("trace realm.moi --rule planted_levy --year 1040").says(1, &["division by zero"]).out;
-    assert!(levy.contains("#Domesday.towns = 0") && levy.ends_with("a fault: division by zero.\n"), "{levy}");
-    let why = folder.moirai("why realm.moi #Domesday.towns --years 400").says(1, &[]).out;
-    assert!(why.contains("In 1040, the event `planted_survey` changed") && why.contains("planted.moi:18: "), "{why}");
-    let survey = folder.moirai("trace realm.moi --rule planted_survey --year 1040").says(1, &[]).out;
+    let fault = ["trigger `planted_levy`", "in `planted_share`: $folk = ", ", $towns = 0\n"];
+    let report = folder.moirai("run realm.moi --years 400 --quiet").says(1, &fault).err;
+    let year = report.split("in year ").nth(1).unwrap().split(|c: char| !c.is_ascii_digit()).next().unwrap();
+    let trace = |rule| folder.moirai(&format!("trace realm.moi --rule {rule} --year {year}")).says(1, &fault).out;
+    let levy = trace("planted_levy");
+    assert!(levy.contains("$p.towns = 0") && levy.ends_with("a fault: division by zero.\n"), "{levy}");
+    let why = folder.moirai("why realm.moi #Planted.towns --years 400").says(1, &[]).out;
+    let blamed = [&format!("In {year}, the event `planted_survey` changed"), "to 0\n", "planted.moi:19: "];
+    assert!(blamed.iter().all(|it| why.contains(it)), "{why}");
+    let survey = trace("planted_survey");
     assert!(survey.contains("   12      if $age = 340 { return 0 }  ┊ $age = 340 → true"), "{survey}");
 }

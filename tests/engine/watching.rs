@@ -45,7 +45,8 @@ pub(crate) fn compare(story: &Story, seed: u64, years: u64) -> Result<(), String
     let last = world.stats().records;
     for record in [last.div_ceil(2), last].into_iter().filter_map(|id| world.record(id)) {
         let traces = world.trace_record(record.id(), TraceOptions::default(), &mut ()).map_err(|it| it.to_string())?;
-        let told = format!("record {}: {}", record.id(), record.text());
+        let told =
+            format!("record {}: {}{}", record.id(), record.text(), if record.is_secret() { " (secret)" } else { "" });
         if !traces.is_cut && !traces.firings[0].lines.iter().any(|line| line.outcomes.contains(&told)) {
             return Err(format!("`{told}` is not in {:#?}", traces.firings[0].tell(story.source(), true)));
         }

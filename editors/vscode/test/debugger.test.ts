@@ -209,17 +209,19 @@ test("a bug in the 340th year of the flagship is found", async (t) => {
   cpSync(join(PROJECT, "tests/stories/planted.moi"), path);
   appendFileSync(program, "\nimport 'planted.moi'\n");
   await session.begin({ program, years: 400 });
-  assert.equal(await session.stopAfter("configurationDone"), "exception planted_share:8 < event planted_levy:23");
+  const fault = "exception planted_share:9 < trigger planted_levy:24 < event planted_survey:19";
+  assert.equal(await session.stopAfter("configurationDone"), fault);
   assert.equal(await session.value("$towns"), "0");
   assert.equal((await session.stackTraceRequest(THREAD)).body.stackFrames[0]?.source?.path, path);
 
-  await session.setBreakpointsRequest({ source: { path }, breakpoints: [{ line: 18, condition: "#Time.year = 1040" }] });
-  assert.equal(await session.stopAfter("reverseContinue"), "breakpoint event planted_survey:18");
-  assert.equal(await session.value("#Domesday.towns > 0"), "true");
-  assert.equal(await session.stopAfter("stepIn"), "step planted_count:12 < event planted_survey:18");
+  const condition = `#Time.year = ${await session.value("#Time.year")}`;
+  await session.setBreakpointsRequest({ source: { path }, breakpoints: [{ line: 19, condition }] });
+  assert.equal(await session.stopAfter("reverseContinue"), "breakpoint event planted_survey:19");
+  assert.equal(await session.value("#Planted.towns > 0"), "true");
+  assert.equal(await session.stopAfter("stepIn"), "step planted_count:12 < event planted_survey:19");
   assert.deepEqual(await session.unfold(1, "Variables"), ["$age = 340"]);
   // The second statement of that line is the `return`.
-  assert.equal(await session.stopAfter("next"), "step planted_count:12 < event planted_survey:18");
-  await session.stopAfter("stepOut");
-  assert.equal(await session.value("#Domesday.towns"), "0");
+  assert.equal(await session.stopAfter("next"), "step planted_count:12 < event planted_survey:19");
+  assert.match(await session.stopAfter("stepIn"), /^step trigger planted_levy:24/);
+  assert.equal(await session.value("#Planted.towns"), "0");
 });

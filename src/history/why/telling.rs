@@ -6,7 +6,7 @@ use super::{Act, Explanation, Gap, Reading, Step, Subject};
 use crate::check::counted;
 use crate::diagnostic::Span;
 use crate::history::entity::listed;
-use crate::history::{Cause, Change, Entity, Firing, Property, RuleKind, Value};
+use crate::history::{Cause, Change, Entity, Firing, Property, Record, RuleKind, Value};
 use crate::lines::excerpt;
 use crate::program::{self, Frequency, Schema};
 use std::fmt;
@@ -28,6 +28,15 @@ fn doer(firing: &Firing) -> String {
         RuleKind::Trigger => format!("the trigger `{}`", firing.rule),
         RuleKind::Block => format!("a scheduled part of `{}`", firing.rule),
     }
+}
+
+/// This is the author's view, and a game master must see what not to read out.
+fn secrecy(is_secret: bool) -> &'static str {
+    if is_secret { " (secret)" } else { "" }
+}
+
+fn cite(record: &Record) -> String {
+    format!("{record} (record {}){}", record.id(), secrecy(record.is_secret()))
 }
 
 struct Teller<'a> {
@@ -109,9 +118,11 @@ impl Teller<'_> {
         let Explanation { world, subject, steps, .. } = self.explanation;
         match subject {
             Subject::Record(record) if record.has_date() => {
-                self.say(0, format_args!("Record {}, {record}", record.id()))
+                self.say(0, format_args!("Record {}, {record}{}", record.id(), secrecy(record.is_secret())))
             }
-            Subject::Record(record) => self.say(0, format_args!("Record {}, in {record}", record.id())),
+            Subject::Record(record) => {
+                self.say(0, format_args!("Record {}, in {record}{}", record.id(), secrecy(record.is_secret())))
+            }
             Subject::Entity(entity) if steps.is_empty() => {
                 self.say(0, format_args!("{} has always existed: it is a singleton.", self.entity(entity)));
             }
@@ -122,7 +133,15 @@ impl Teller<'_> {
                     Value::Set(members) if !members.is_empty() => format!("holds {}", world.mention(value)),
                     _ => format!("is {}", world.mention(value)),
                 };
-                self.say(0, format_args!("{}: {} {holds}.", self.entity(entity), property.name()));
+                self.say(
+                    0,
+                    format_args!(
+                        "{}: {} {holds}{}.",
+                        self.entity(entity),
+                        property.name(),
+                        secrecy(property.is_secret())
+                    ),
+                );
                 match changes {
                     0 => self.unchanged(*property),
                     _ => self.earlier(*property, *changes, earlier),
@@ -190,7 +209,7 @@ impl Teller<'_> {
         });
         for deed in deeds {
             let changed = if let Act::Changed(change) = &deed.act {
-                Some(self.explanation.world.describe_edit(change))
+                Some(self.explanation.world.describe_edit(change) + secrecy(change.property.is_secret()))
             } else {
                 None
             };
@@ -219,8 +238,9 @@ impl Teller<'_> {
         }
         for Reading { change, firing, record, .. } in reads {
             let (entity, edit) = (self.entity(&change.entity), self.explanation.world.describe_edit(change));
-            self.say(2, format_args!("{entity}: {edit} in {}, by {}", change.year, doer(firing)));
-            record.iter().for_each(|record| self.say(3, format_args!("{record} (record {})", record.id())));
+            let secrecy = secrecy(change.property.is_secret());
+            self.say(2, format_args!("{entity}: {edit} in {}, by {}{secrecy}", change.year, doer(firing)));
+            record.iter().for_each(|record| self.say(3, cite(record)));
         }
     }
 
@@ -242,7 +262,7 @@ impl Teller<'_> {
             ),
             (false, more) => {
                 self.say(1, format_args!("On that occasion `{}` also wrote:", firing.rule));
-                records.iter().for_each(|record| self.say(2, format_args!("{record} (record {})", record.id())));
+                records.iter().for_each(|record| self.say(2, cite(record)));
                 if more > 0 {
                     self.say(2, format_args!("and {more} more"));
                 }

@@ -8,7 +8,7 @@ use super::index::Meaning;
 use super::types::{Ty, constant_value, statement};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::land::{Biome, CELLS, Form};
-use crate::program::{CELL_PROPERTIES, ExprKind, Holds, MapSpec, PropId, RoutineId, RuleKind, Type, TypeId};
+use crate::program::{CELL_PROPERTIES, ExprKind, Holds, MAP_RULE, MapSpec, PropId, RoutineId, RuleKind, Type, TypeId};
 use crate::syntax::ast::{self, Definition, DefinitionKind, ExprKind as Ast, Name};
 
 fn built_in(name: &str, doc: &str, kind: DefinitionKind) -> Definition {
@@ -28,7 +28,7 @@ pub(crate) static BIOME: LazyLock<Definition> = LazyLock::new(|| {
 });
 
 /// The event that makes the cells. No story can name it.
-static MAKING: LazyLock<Definition> = LazyLock::new(|| built_in_event("@map", "Makes the land."));
+static MAKING: LazyLock<Definition> = LazyLock::new(|| built_in_event(MAP_RULE, "Makes the land."));
 
 /// The first type with `@map`, and that attribute.
 pub(crate) fn mapped(story: &ast::Story) -> Option<(&Definition, &ast::Attribute)> {
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
                 self.report(refusal(attribute.arguments[0].span, &message).help("`@map(4000)` suits most stories"));
             }
         }
-        let mut title = format!("@map({}", map.cells);
+        let mut title = format!("{MAP_RULE}({}", map.cells);
         if let Some(written) = attribute.arguments.get(1) {
             let name = bare_name(written).map_or("", |name| &name.text);
             self.index(written.span, |_| Some(Meaning::BuiltinValue).filter(|_| !name.is_empty()));
@@ -129,7 +129,9 @@ impl<'a> Checker<'a> {
             title.extend((map.form != Form::Continent).then_some([", ", name]).into_iter().flatten());
         }
         // Another map is another rule, so that a saved world can never be taken for one with other cells.
-        self.rules[FIRST.index()].name = title + ")";
+        let rule = &mut self.rules[FIRST.index()];
+        rule.name = title + ")";
+        rule.luck.clone_from(&rule.name);
         self.schema.map = Some(map);
     }
 

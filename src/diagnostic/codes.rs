@@ -162,7 +162,7 @@ const FAULTS: &[(&str, &str)] = &[
     ("duplicate-key", "An entity is created with the key of another, or a save holds two with one key."),
     ("exhausted", "A table has nothing left to give."),
     ("limit", "The run goes past one of its limits."),
-    ("late-map", "`@map` comes to a type that already has entities."),
+    ("late-map", "`@map` comes to a type that already has entities, or differs from the map of a saved world."),
     ("negative-root", "`sqrt` is given a value below 0."),
     ("not-yet-named", "No entity has been given the name in `Place:'Aldmere'` so far."),
     ("overflow", "A result is too large for a number or a float."),

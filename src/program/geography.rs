@@ -3,6 +3,9 @@
 use super::{Expr, Local, PropId, RoutineId, Schema, Type, TypeId};
 use crate::land::Form;
 
+/// How the name of the rule that makes the land begins. Its size and form follow.
+pub(crate) const MAP_RULE: &str = "@map";
+
 /// What a property that `@map` brings holds.
 #[derive(Clone, Copy)]
 pub(crate) enum Holds {

@@ -125,3 +125,19 @@ fn a_save_of_version_1_still_opens_and_goes_on() {
     let records = Vec::from_iter(world.records().map(|record| record.to_string()));
     insta::assert_snapshot!(format!("{} records\n{}", records.len(), records[records.len() - 25..].join("\n")));
 }
+
+const ISLE: &str = "@map(300) entity Land {}
+@start event dawn { record('Dawn') }
+@frequency(1, EveryXYear, 1) event walk { pick Land $l: (height > 0)\n record('{$l.height}') }";
+
+#[test]
+fn a_world_on_a_map_is_saved_again_to_the_same_bytes() {
+    let save = go_on(&load(ISLE), 1, 5);
+    assert_eq!(open(&save).save().unwrap(), save.to_bytes());
+}
+
+#[test]
+fn a_saved_world_keeps_its_land() {
+    let error = revise(&go_on(&load(ISLE), 1, 5), &ISLE.replace("300", "400")).unwrap_err().to_string();
+    assert!(error.contains("the saved world lies on `@map(300)`, and this is `@map(400)`"), "{error}");
+}

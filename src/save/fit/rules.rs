@@ -4,7 +4,7 @@ use super::names::{pair, reversed};
 use super::{Fitting, Target};
 use crate::compile::Loaded;
 use crate::diagnostic::Diagnostic;
-use crate::program::{IMPORT_RULE, RuleId, RuleKind, TypeId};
+use crate::program::{IMPORT_RULE, MAP_RULE, RuleId, RuleKind, TypeId};
 use crate::run::Due;
 use crate::save::SaveError;
 use crate::save::state::{Bygones, Rule};
@@ -112,8 +112,14 @@ impl Fitting {
                 rules.bygones.rules.push(Rule { gone: true, due: None, blocks: vec![], ..then.clone() });
             }
         }
-        if let Some(lost) = lost_starts.first() {
-            rules.starts.iter().for_each(|rule| self.refuse(start_gone(&own[rule.index()], lost)));
+        // A map that is merely gone cannot have been renamed as an event.
+        let (lost_maps, lost_events): (Vec<_>, Vec<_>) = lost_starts.iter().partition(|it| it.starts_with(MAP_RULE));
+        for new in rules.starts.iter().map(|rule| &own[rule.index()]) {
+            let refusal = match new.name.starts_with(MAP_RULE) {
+                true => lost_maps.first().map(|lost| other_map(new, lost)),
+                false => lost_events.first().map(|lost| start_gone(new, lost)),
+            };
+            refusal.into_iter().for_each(|refusal| self.refuse(refusal));
         }
         Ok(rules)
     }
@@ -145,6 +151,12 @@ impl Fitting {
         self.state.draws.extend(counts);
         drawn
     }
+}
+
+fn other_map(new: &crate::program::Rule, lost: &str) -> Diagnostic {
+    Diagnostic::error("late-map", new.span, format!("the saved world lies on `{lost}`, and this is `{}`", new.name))
+        .label("its history has happened on the other land")
+        .help("give the map its old size and form, or make a new world from the story")
 }
 
 fn start_gone(new: &crate::program::Rule, lost: &str) -> Diagnostic {

@@ -11,12 +11,12 @@ use crate::syntax::name_length;
 impl Checker<'_> {
     /// Warns of `'$p.name'`, `'#Time.year'` and Tracery's `'#Name#'`, which print as they are written.
     pub(super) fn warn_of_missing_hole(&mut self, text: &str, string: Span) {
-        let mut marks = text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'$' | b'#'));
-        let found = marks.find_map(|(at, mark)| {
+        let mut marks = memchr::memchr2_iter(b'$', b'#', text.as_bytes());
+        let found = marks.find_map(|at| {
             let (name, rest) = text[at + 1..].split_at(name_length(&text[at + 1..]));
             let step = rest.strip_prefix('.').map_or(0, name_length);
             let path = &text[at..text.len() - rest.len() + step + step.min(1)];
-            match mark {
+            match text.as_bytes()[at] {
                 b'$' => self.scope.has(name).then_some((path, path)),
                 _ if path == "#Time.year" => Some((path, path)),
                 _ => (rest.starts_with('#') && self.names.tables.get(name).is_some())
@@ -120,7 +120,9 @@ impl Checker<'_> {
         let word = tag.trim().to_lowercase();
         let is_near = |&(known, _): &(&str, &str)| {
             let is_form = word.strip_prefix(known).is_some_and(|ending| ending == "ly");
-            let is_slip = word.len() <= 2 * known.len() && strsim::osa_distance(&word, known) <= 1;
+            // One slip leaves one end as it was.
+            let shares_end = word.starts_with(&known[..1]) || word.ends_with(&known[known.len() - 1..]);
+            let is_slip = shares_end && word.len() <= 2 * known.len() && strsim::osa_distance(&word, known) <= 1;
             !tag.eq_ignore_ascii_case(known) && (is_form || is_slip)
         };
         let meanings = [(SECRET, "keeps a record from players"), (PUBLIC, "lets players read a cover story")];

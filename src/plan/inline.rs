@@ -1,6 +1,6 @@
 //! Writing small functions out where they are called, so that the planner sees through them and they cost no call.
 
-use crate::program::{Deeds, Expr, ExprKind, Local, Program, Routine, RoutineId, Type};
+use crate::program::{Body, Deeds, Expr, ExprKind, Local, Program, Routine, RoutineId, Type};
 
 /// The most expressions in a function that is written out.
 const SMALL: usize = 60;
@@ -55,7 +55,7 @@ fn body(routine: &Routine) -> &Expr {
 pub(crate) fn is_path(e: &Expr) -> bool {
     let steps =
         std::iter::successors(Some(e), |e| if let ExprKind::Get(entity, _) = &e.kind { Some(&**entity) } else { None });
-    steps.take(LONGEST_PATH).any(|e| matches!(e.kind, ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_)))
+    steps.take(LONGEST_PATH).any(Expr::is_leaf)
 }
 
 impl<'a> Inliner<'a> {
@@ -110,7 +110,11 @@ impl<'a> Inliner<'a> {
             }
             _ => {}
         }
-        e.for_children_mut(&mut |child| self.visit(child, caller, depth));
+        e.for_children_mut(&mut |child| {
+            if !child.is_leaf() {
+                self.visit(child, caller, depth);
+            }
+        });
         caller.candidates.truncate(outer);
         let ExprKind::Call { routine, args, method } = &mut e.kind else { return };
         if depth == 0 {
@@ -137,11 +141,12 @@ impl<'a> Inliner<'a> {
         caller.locals.extend(&callee.locals);
         let mut body = body(callee).clone();
         let Program { effects, schema, .. } = self.program;
-        let deeds = args.iter().fold(effects.deeds(schema, &body), |deeds, arg| deeds | effects.deeds(schema, arg));
+        let deeds =
+            args.iter().fold(effects.of(Body::Routine(routine)), |deeds, arg| deeds | effects.deeds(schema, arg));
         let (locals_hold, paths_hold) = (!deeds.any(Deeds::ASSIGN), !deeds.any(Deeds::CHANGE));
         let mut steps = vec![];
         let bind = |(arg, local): (Expr, u32)| match arg.kind {
-            ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_) if locals_hold => arg,
+            _ if locals_hold && arg.is_leaf() => arg,
             _ if paths_hold && is_path(&arg) => arg,
             _ => {
                 let read = arg.with(arg.ty, ExprKind::Local(Local(local)));

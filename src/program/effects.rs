@@ -137,7 +137,8 @@ pub(crate) struct Own<'a> {
 }
 
 impl<'a> Own<'a> {
-    pub(crate) fn for_reads(&self, schema: &Schema, visit: &mut dyn FnMut(Read<'a>)) {
+    #[inline]
+    pub(crate) fn for_reads(&self, schema: &Schema, visit: &mut impl FnMut(Read<'a>)) {
         match self.reading {
             Reading::Nothing => {}
             Reading::One(read) => visit(read),
@@ -275,8 +276,11 @@ impl Expr {
     }
 
     /// Visits this expression and all inside it, each with those of its deeds that count for the whole.
-    fn walk_deeds<'a>(&'a self, counted: Deeds, visit: &mut dyn FnMut(&'a Expr, Deeds)) {
+    fn walk_deeds<'a>(&'a self, counted: Deeds, visit: &mut impl FnMut(&'a Expr, Deeds)) {
         visit(self, counted);
+        if self.is_leaf() {
+            return;
+        }
         let no_stop = Deeds(counted.0 & !Deeds::STOP.0);
         let caught = match &self.kind {
             ExprKind::Repeat(_, turn) | ExprKind::Each(_, turn) => Some(&**turn),
@@ -309,8 +313,12 @@ impl Summary {
         let mut summary = Summary::default();
         for root in roots {
             root.walk_deeds(Deeds(u16::MAX), &mut |e, counted| {
+                summary.deeds |= Deeds::READ_SECRET.when(schema.hides(e.ty));
+                if e.is_leaf() {
+                    return;
+                }
                 let own = e.own();
-                summary.deeds |= own.deeds.among(counted) | Deeds::READ_SECRET.when(schema.hides(e.ty));
+                summary.deeds |= own.deeds.among(counted);
                 summary.runs.extend(own.runs.map(|(body, passed)| (body, passed.among(counted))));
                 own.for_reads(schema, &mut |read| {
                     summary.deeds |= Deeds::READ_SECRET.when(read.is_secret(schema));
@@ -369,6 +377,12 @@ impl Effects {
                 pending.extend((std::mem::replace(&mut summary.deeds, deeds) != deeds).then_some(caller));
             }
         }
+    }
+
+    /// Adds a twin, which does all that its original does. Twins come in the order of their ids.
+    pub(super) fn add_twin(&mut self, original: Body) {
+        let summary = self.summary(original).clone();
+        if matches!(original, Body::Routine(_)) { &mut self.routines } else { &mut self.contexts }.push(summary);
     }
 
     fn summary(&self, body: Body) -> &Summary {

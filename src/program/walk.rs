@@ -9,7 +9,8 @@ macro_rules! children {
     ($name:ident, $parts:ident, $set:ident $(, $mut:tt)?) => {
         impl Expr {
             /// Visits each expression directly inside this one.
-            pub(crate) fn $name<'a>(&'a $($mut)? self, visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
+            #[inline]
+            pub(crate) fn $name<'a>(&'a $($mut)? self, visit: &mut impl FnMut(&'a $($mut)? Expr)) {
                 use ExprKind::*;
                 match & $($mut)? self.kind {
                     Const(_) | Literal(_) | Local(_) | Named(..) | Import | Stop | Loan(_) | MakeLand | Answer => {}
@@ -71,7 +72,7 @@ macro_rules! children {
             holder
         }
 
-        fn $parts<'a>(parts: &'a $($mut)? [Part], visit: &mut dyn FnMut(&'a $($mut)? Expr)) {
+        fn $parts<'a>(parts: &'a $($mut)? [Part], visit: &mut impl FnMut(&'a $($mut)? Expr)) {
             for part in parts {
                 match part {
                     Part::Literal(_) | Part::Secret => {}
@@ -95,17 +96,23 @@ children!(for_children, parts, holder);
 children!(for_children_mut, parts_mut, holder_mut, mut);
 
 impl Expr {
+    /// Half of all expressions are these, which read nothing of the world, do nothing and hold no other.
+    #[inline(always)]
+    pub(crate) fn is_leaf(&self) -> bool {
+        matches!(self.kind, ExprKind::Const(_) | ExprKind::Literal(_) | ExprKind::Local(_))
+    }
+
     /// Visits this expression and all inside it.
     pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
-        self.for_children(&mut |child| child.walk(visit));
+        self.for_children(&mut |child| if child.is_leaf() { visit(child) } else { child.walk(visit) });
     }
 
     /// Whether this expression, or any inside it, is as asked.
     pub(crate) fn any(&self, is: &dyn Fn(&Expr) -> bool) -> bool {
         let mut found = is(self);
         if !found {
-            self.for_children(&mut |child| found = found || child.any(is));
+            self.for_children(&mut |child| found = found || if child.is_leaf() { is(child) } else { child.any(is) });
         }
         found
     }

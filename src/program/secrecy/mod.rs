@@ -103,6 +103,8 @@ struct Case {
     outcome: Outcome,
     callers: Set<usize>,
     is_pending: bool,
+    /// No secret comes near it, so it needs no verdict, and is followed only if a caller needs its outcome.
+    is_dormant: bool,
     /// For a trigger, whether its `when` line reads a secret.
     waits_on_secret: bool,
 }
@@ -134,6 +136,9 @@ impl Program {
         }
         for ((original, guise), case) in Judge::new(self).settle()? {
             let Some(mut judged) = case.judged else { continue };
+            if case.runs_as != original {
+                self.effects.add_twin(original);
+            }
             match (original, case.runs_as) {
                 (Body::Routine(original), Body::Routine(id)) => {
                     let Routine { name, params, locals, names, result, .. } = &self.routines[original.index()];
@@ -153,8 +158,6 @@ impl Program {
                 _ => unreachable!("a twin is of the same kind"),
             }
         }
-        self.effects = Effects::default();
-        self.effects.extend(Bodies { schema: &self.schema, routines: &self.routines, contexts: &self.contexts });
         self.judge_blurbs();
         Ok(())
     }
@@ -223,10 +226,15 @@ impl<'p> Judge<'p> {
     }
 
     fn add(&mut self, body: Body, guise: Guise, runs_as: Body, needs_verdicts: bool) -> usize {
-        let (judged, outcome, callers) = (needs_verdicts.then(Vec::new), Outcome::default(), Set::default());
-        let case = Case { runs_as, judged, outcome, callers, is_pending: true, waits_on_secret: false };
+        let is_dormant = guise == Guise::default()
+            && runs_as == body
+            && !self.triggers.contains_key(&body)
+            && !self.effects.of(body).any(Deeds::READ_SECRET | Deeds::READ_MARKS);
+        let (judged, (outcome, callers)) = ((needs_verdicts && !is_dormant).then(Vec::new), Default::default());
+        let case =
+            Case { runs_as, judged, outcome, callers, is_pending: !is_dormant, is_dormant, waits_on_secret: false };
         *self.guises.entry(body).or_default() += 1;
-        self.pending.push_back(self.cases.len());
+        self.pending.extend((!is_dormant).then_some(self.cases.len()));
         self.cases.insert_full((body, guise), case).0
     }
 
@@ -304,6 +312,9 @@ impl<'p> Judge<'p> {
             let runs_as = if needs_twin { self.twin(body) } else { body };
             self.add(body, key.1, runs_as, needs_twin)
         });
+        if std::mem::take(&mut self.cases[at].is_dormant) {
+            self.reopen(at);
+        }
         let case = &mut self.cases[at];
         case.callers.insert(self.current);
         (case.runs_as, case.outcome)

@@ -22,13 +22,15 @@ struct Chain {
     /// For each precedence, the operators read since the last looser one.
     run: [u16; PATH_LEVEL + 1],
     longest: [u16; PATH_LEVEL + 1],
+    /// The sum of those.
+    own: u16,
     /// The greatest length among the expressions inside this one.
     inner: usize,
 }
 
 impl Chain {
     fn length(&self) -> usize {
-        self.inner + usize::from(self.longest.iter().sum::<u16>())
+        self.inner + usize::from(self.own)
     }
 }
 
@@ -44,7 +46,10 @@ impl State<'_> {
         let chain = &mut self.depth.chain;
         chain.run[level] += 1;
         chain.run[level + 1..].fill(0);
-        chain.longest[level] = chain.longest[level].max(chain.run[level]);
+        if chain.run[level] > chain.longest[level] {
+            chain.longest[level] += 1;
+            chain.own += 1;
+        }
         self.check_chain(at)
     }
 

@@ -32,8 +32,17 @@ pub(super) struct Moment<'a> {
 impl MomentArgs {
     /// Runs the world as far as the year, and looks at it. After a fault, it looks at all that had happened.
     pub(super) fn look(&self, look: impl FnOnce(&Moment) -> Outcome) -> Outcome {
+        self.look_after(|_| {}, look)
+    }
+
+    /// The same, for a world that is prepared before it runs.
+    pub(super) fn look_after(
+        &self,
+        prepare: impl FnOnce(&mut World),
+        look: impl FnOnce(&Moment) -> Outcome,
+    ) -> Outcome {
         let story = self.load.story(&self.story)?;
-        let (world, fault) = self.run(&story, |chronicler| chronicler.until(self.at))?;
+        let (world, fault) = self.run(&story, prepare, |chronicler| chronicler.until(self.at))?;
         if let Some(fault) = fault.as_ref().filter(|fault| is_in_the_arguments(story.source(), fault)) {
             return Err(Failure::fault(&story, fault));
         }
@@ -49,10 +58,12 @@ impl MomentArgs {
     fn run(
         &self,
         story: &Story,
+        prepare: impl FnOnce(&mut World),
         adjust: impl FnOnce(Chronicler) -> Chronicler,
     ) -> Outcome<(World, Option<Box<Diagnostic>>)> {
         let plan = self.world.plan(story.saved());
         let mut world = World::new(story, plan.seed, WorldOptions { keep_history: true, profile: None });
+        prepare(&mut world);
         let fault = adjust(Chronicler::silent(plan.years, None)).run(&mut world)?;
         Ok((world, fault))
     }
@@ -65,7 +76,7 @@ impl Moment<'_> {
             if self.args.at.is_none() || self.world.entities_named(wanted).len() > 1 {
                 return Err(failure);
             }
-            entities::find(&self.args.run(self.world.story(), |chronicler| chronicler.aside())?.0, wanted)
+            entities::find(&self.args.run(self.world.story(), |_| {}, |chronicler| chronicler.aside())?.0, wanted)
         })
     }
 

@@ -65,6 +65,7 @@ impl Trace {
         (options.triggers, options.turns) = (self.cascade, self.turns.try_into().unwrap_or(usize::MAX));
         let mut world =
             World::new(&story, plan.seed, WorldOptions { keep_history: self.record.is_some(), profile: None });
+        world.expect_traces();
         let traces = match (self.record, self.rule.as_deref().zip(self.year)) {
             (Some(id), _) => {
                 let ran = if world.record(id).is_some() {

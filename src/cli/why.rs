@@ -34,7 +34,12 @@ pub(super) struct Why {
 
 impl Why {
     pub(super) fn execute(&self) -> Outcome {
-        self.moment.look(|moment| {
+        let prepare = |world: &mut World| {
+            if self.reads > 0 {
+                world.expect_traces();
+            }
+        };
+        self.moment.look_after(prepare, |moment| {
             let (mut lines, mut explanation) = (Lines::new(), self.explain(moment)?);
             let most = self.reads.try_into().unwrap_or(usize::MAX);
             // The chain is worth telling even where the years cannot be run again.

@@ -74,36 +74,40 @@ impl World {
         self.relive(&epoch.deeds, epoch.end(), &whole.release, host)
     }
 
-    /// Runs a stretch under [its story](World::story_of), and offers the host its cascades. The last stretch goes on to
-    /// the end of `year`, if this world has not come that far.
+    /// Runs a stretch under [its story](World::story_of), and offers the host its cascades. The last stretch may begin at
+    /// a waypoint, and goes on to the end of `year` if this world has not come that far.
     pub(crate) fn run_again(
         &self,
-        (stretch, story): (Stretch, &Story),
+        (stretch, story, waypoint): (Stretch, &Story, Option<usize>),
         (year, survives_faults): (i64, bool),
         host: &mut dyn Host,
     ) -> Result<(), Halt> {
         let saved = stretch.zip(self.saved_contents());
         let seed = saved.map_or(self.seed(), |(at, whole)| whole.epochs[at].seed);
-        let mut again = World::new(story, seed, WorldOptions::default());
+        let (mut again, done) = waypoint.map(|at| self.at_waypoint(at)).unwrap_or_else(|| {
+            let again = World::new(story, seed, WorldOptions::default());
+            let done = again.journal.deeds.len();
+            (again, done)
+        });
         again.survive_faults(survives_faults);
         again.machine.watch_from(Some(i64::MIN));
-        if let Some((at, whole)) = saved {
-            again.relive_epoch(whole, at, host)?;
-        } else {
-            self.relive_present(&mut again, year, host)?;
+        match saved {
+            Some((at, whole)) => again.relive_epoch(whole, at, host)?,
+            None => self.relive_present(&mut again, (done, year), host)?,
         }
         again.machine.tell_end(&story.0, host);
         Ok(())
     }
 
-    fn relive_present(&self, again: &mut World, year: i64, host: &mut dyn Host) -> Result<(), Halt> {
+    /// `done` is how many of this world's deeds the other has behind it.
+    fn relive_present(&self, again: &mut World, (done, year): (usize, i64), host: &mut dyn Host) -> Result<(), Halt> {
         again.machine.asking.follow(Some(&self.machine.asking.answers));
         if self.has_started() {
             // The dated calls that were made are among the deeds.
             again.planned = self.story.1.calls.len();
             again.run(0, host)?;
-            let deeds = &self.journal.deeds[again.journal.deeds.len()..];
-            again.relive(deeds, (self.year().max(again.year()), YEAR_END), env!("CARGO_PKG_VERSION"), host)?;
+            let end = (self.year().max(again.year()), YEAR_END);
+            again.relive(&self.journal.deeds[done..], end, env!("CARGO_PKG_VERSION"), host)?;
             again.planned = self.planned;
         }
         again.run(0, host)?;

@@ -16,6 +16,7 @@ mod resume;
 mod saving;
 mod slices;
 mod watch;
+mod waypoints;
 mod world;
 
 pub(crate) use again::Stretch;

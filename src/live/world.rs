@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::calls::Repeats;
 use super::draw::Checked;
 use super::slices::Goal;
+use super::waypoints::Waypoint;
 use crate::history::{Call, History};
 use crate::program::{HOST_RULE, YEAR_END};
 use crate::run::{Halt, Host, Machine};
@@ -34,6 +35,8 @@ pub struct World {
     /// Where the queued time ends.
     pub(super) goal: Option<Goal>,
     pub(super) kept_years: Option<u64>,
+    /// If it [expects traces](World::expect_traces).
+    pub(super) waypoints: Option<Vec<Waypoint>>,
 }
 
 impl Deref for World {
@@ -54,23 +57,25 @@ impl World {
     /// A world in which nothing has run yet or, if the story was loaded from a save, the saved one. That goes on with
     /// this seed, and holds its past only if it keeps its history. If it cannot be read, running it says why.
     pub fn new(story: &Story, seed: u64, options: WorldOptions) -> World {
-        let blank = |keep_history| {
-            let history = History::new(story, Machine::new(&story.0, seed, keep_history, options.profile));
-            World {
-                history,
-                halt: None,
-                planned: 0,
-                journal: Journal::new(seed),
-                draws: Checked::default(),
-                repeats: Repeats::default(),
-                goal: None,
-                kept_years: None,
-            }
-        };
+        let blank = |keep_history| World::blank(story, seed, keep_history, options.profile);
         let mut world = blank(options.keep_history || story.1.has_names);
         match story.1.origin.fit.as_ref().map_or(Ok(()), |fit| world.resume(fit)) {
             Ok(()) => world,
             Err(halt) => World { halt: Some(halt), ..blank(false) },
+        }
+    }
+
+    pub(super) fn blank(story: &Story, seed: u64, keep_history: bool, clock: Option<fn() -> u64>) -> World {
+        World {
+            history: History::new(story, Machine::new(&story.0, seed, keep_history, clock)),
+            halt: None,
+            planned: 0,
+            journal: Journal::new(seed),
+            draws: Checked::default(),
+            repeats: Repeats::default(),
+            goal: None,
+            kept_years: None,
+            waypoints: None,
         }
     }
 
@@ -164,6 +169,10 @@ impl World {
                 if reached == YEAR_END {
                     self.forget_if_due();
                 }
+            }
+            if self.waypoints.is_some() {
+                let years = if reached == YEAR_END { self.leave_waypoint_if_due() } else { 0 };
+                stretch = stretch.min((years, YEAR_END));
             }
             self.pass(stretch, host)?;
         }

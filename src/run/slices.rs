@@ -70,6 +70,11 @@ impl Machine {
         self.meter.limit(steps);
     }
 
+    /// Whether a slice has left a firing half done.
+    pub(crate) fn is_paused(&self) -> bool {
+        self.slice.is_paused()
+    }
+
     pub(crate) fn end_slice(&mut self) {
         (self.slice.end, self.slice.is_over) = (None, false);
     }

@@ -13,7 +13,8 @@ use crate::story::Story;
 
 impl World {
     /// Watches a firing of the kept history again, by its id or that of any of its entries. It takes about as long as
-    /// running to that year, from the start or from where the story last changed. The host hears nothing, and may cancel.
+    /// running to that year, from the start or from where the story last changed, unless the world [expected
+    /// it](World::expect_traces). The host hears nothing, and may cancel.
     ///
     /// # Errors
     ///
@@ -61,7 +62,7 @@ impl World {
             }
             is_known = true;
             let mut watch =
-                |when| self.trace_stretch((stretch, &story), (Wanted::Rule(&names, when), year), options, host);
+                |when| self.trace_stretch((stretch, &story, None), (Wanted::Rule(&names, when), year), options, host);
             let later = watch(Some(year))?;
             // Only once the start has run is it known which year that was.
             let start = if later.first_year == Some(year) { watch(None)? } else { Traces::default() };
@@ -89,25 +90,27 @@ impl World {
         )
     }
 
-    /// Each firing comes with what it did that is of interest. Those of one stretch take one replay.
+    /// Each firing comes with what it did that is of interest. Those of one stretch, or after one waypoint, take one replay.
     pub(super) fn trace_all(
         &self,
         firings: &[(u32, Option<Did>)],
         options: TraceOptions,
         host: &mut dyn Host,
     ) -> Result<Traces, Box<LoadError>> {
-        let (mut traces, mut goals) = (Traces::default(), Map::<Stretch, Vec<Goal>>::default());
+        let (mut traces, mut goals) = (Traces::default(), Map::<(Stretch, Option<usize>), Vec<Goal>>::default());
         let has_code = |id| self.firing(id).is_some_and(|it| ![HOST_RULE, PAST_RULE].contains(&it.rule));
         for &(id, deed) in firings.iter().filter(|(id, _)| has_code(*id)) {
             let (stretch, from) = self.stretch_of(id);
             let Some((moment, root, nth)) = self.moment_of(id, from) else { continue };
             let root = self.firing(root).map_or("", |root| root.rule).to_owned();
-            goals.entry(stretch).or_default().push(Goal { id, moment, root, nth, deed });
+            let waypoint = moment.year.filter(|_| stretch.is_none()).and_then(|year| self.waypoint_before(year));
+            goals.entry((stretch, waypoint)).or_default().push(Goal { id, moment, root, nth, deed });
         }
-        for (stretch, mut goals) in goals {
+        for ((stretch, waypoint), mut goals) in goals {
             goals.order_by_key(|goal| goal.id);
             let story = self.story_of(stretch, host)?;
-            let found = self.trace_stretch((stretch, &story), (Wanted::Firings(&goals), i64::MIN), options, host)?;
+            let found =
+                self.trace_stretch((stretch, &story, waypoint), (Wanted::Firings(&goals), i64::MIN), options, host)?;
             let is_found = |goal: &Goal| {
                 let rule = self.firing(goal.id).map(|firing| firing.rule);
                 found.firings.iter().any(|it| it.id == Some(goal.id) && rule == Some(&it.rule))
@@ -123,7 +126,7 @@ impl World {
 
     fn trace_stretch(
         &self,
-        (stretch, story): (Stretch, &Story),
+        (stretch, story, waypoint): (Stretch, &Story, Option<usize>),
         (wanted, year): (Wanted, i64),
         options: TraceOptions,
         host: &mut dyn Host,
@@ -133,7 +136,7 @@ impl World {
         let mut survives_faults = stretch.is_none() && self.machine.survives_faults();
         loop {
             let mut tracer = Tracer::new(wanted, terms, options, host);
-            let fault = match self.run_again((stretch, story), (year, survives_faults), &mut tracer) {
+            let fault = match self.run_again((stretch, story, waypoint), (year, survives_faults), &mut tracer) {
                 Err(Halt::Cancelled) if !tracer.is_done => return Err(story.failure(Halt::Cancelled)),
                 // A world that met a fault and was saved has survived it.
                 Err(Halt::Fault(_)) if stretch.is_some() && !std::mem::replace(&mut survives_faults, true) => continue,

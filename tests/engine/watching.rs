@@ -32,6 +32,7 @@ impl Pilot for Onlooker {
 /// Runs a story in full under the debugger, and traces a few of its records and their causes.
 pub(crate) fn compare(story: &Story, seed: u64, years: u64) -> Result<(), String> {
     let (mut world, mut onlooker) = (World::new(story, seed, KEEP), Onlooker(vec![]));
+    world.expect_traces();
     let code = |ended: Result<(), Halt>| if let Err(Halt::Fault(fault)) = ended { fault.code } else { "no fault" };
     let own = code(world.run(years, &mut ()));
     if own == "limit" {
@@ -135,4 +136,57 @@ fn what_a_game_answered_and_edited_is_traced_also_from_its_save() {
     world.run(200, &mut Game).unwrap();
     let refusal = world.trace_rule("spend", 203, TraceOptions::default(), &mut ()).unwrap_err();
     assert!(refusal.to_string().contains("has forgotten"));
+}
+
+/// A run polls its host in each year.
+struct Polls(u64);
+
+impl Host for Polls {
+    fn poll(&mut self, _: u64) -> ControlFlow<()> {
+        self.0 += 1;
+        ControlFlow::Continue(())
+    }
+}
+
+#[test]
+fn a_world_that_expects_traces_gives_the_same_for_fewer_years() {
+    let text = "entity Town { prop gold: number, prop motto: string, prop friends: [Town] }
+        @deck table Luck { 'good', 'bad', 'odd' }
+        @host function luck(): number { 0 }
+        @start event found { repeat(3) { create Town $t } }
+        event gift($t: Town) { set $t.gold = $t.gold + random(1, 9)\n record('{$t} has {$t.gold}') }
+        fate modest { count Town $t: (gold % 10 = 7) < 2 }
+        @frequency(6, PerXYear, 1) event trade {
+            pick Town $t: (since_last($t) > 0) weighted gold + 1
+            mark($t)
+            set $t.motto = '{Luck} {#Time.year + luck()}'
+            var $word = '{$t.motto}!'
+            schedule($t, #Time.year + random(1, 40)) { record('{$word}')\n gift($self) }
+        }";
+    for calendar in ["", "@calendar(30) enum Moon { Wolf, Hare }"] {
+        let story = load(&format!("{calendar}\n{text}"));
+        let [plain, ready] = [false, true].map(|expects| {
+            let mut world = World::savable(&story, 5, KEEP);
+            if expects {
+                world.expect_traces();
+            }
+            for _ in 0..30 {
+                world.run(10, &mut Game).unwrap();
+                let _may_be_refused = world.call("gift(Town:2)", &mut Game);
+            }
+            world
+        });
+        assert_eq!(difference(&lines(&plain), &lines(&ready)), None);
+        let told = |world: &World, id: u64| {
+            let mut polls = Polls(0);
+            let traces = world.trace_record(id, TraceOptions::default(), &mut polls).unwrap();
+            let mut why = world.why_record(id, 6).unwrap();
+            world.follow_reads(&mut why, 3, &mut ()).unwrap();
+            ([traces.firings[0].tell(story.source(), true), why.lines()], polls.0)
+        };
+        let last = plain.stats().records;
+        (1..=8).for_each(|part| assert_eq!(told(&plain, last * part / 8).0, told(&ready, last * part / 8).0));
+        let [all, few] = [&plain, &ready].map(|world| told(world, last).1);
+        assert!(few * 2 < all, "{few} of {all}");
+    }
 }

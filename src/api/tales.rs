@@ -7,20 +7,25 @@ use super::view::{self, Window};
 use super::worlds::Held;
 use super::{Answer, Session, lock};
 use crate::maps::Set;
+use crate::program::{Prop, Type};
 use crate::{Entity, History, RecordSearch, Tale, TaleSearch, Value};
 
 const RANKED: usize = 200;
 const RECORDS_SHOWN: usize = 50;
 const PLACES_SHOWN: usize = 6;
 
-/// Whether it is somewhere of its own: its type has a position, or is what others are placed in.
+/// A reference of one of these names leads to a place, even with no `@place`.
+const WHEREABOUTS: [&str; 8] = ["home", "place", "birthplace", "location", "site", "capital", "town", "region"];
+
+/// Whether others are placed in its type, or that has a position and is no kind of person.
 fn is_place(world: &History, entity: &Entity) -> bool {
     let schema = &world.story.0.program.schema;
-    let holds_it =
-        |prop: crate::program::PropId| schema.props[prop.index()].ty == crate::program::Type::Entity(entity.ty);
+    let leads_here = |prop: &Prop| prop.ty == Type::Entity(entity.ty) && !prop.is_set;
     let own = &schema.types[entity.ty.index()];
-    own.roles.place.is_some() && own.parents.is_empty()
-        || schema.types.iter().filter_map(|ty| ty.roles.place).any(holds_it)
+    let is_person = !own.parents.is_empty() || own.roles.born.is_some() && own.roles.alive.is_some();
+    schema.types.iter().filter_map(|ty| ty.roles.place).any(|prop| leads_here(&schema.props[prop.index()]))
+        || !is_person && schema.axes(entity.ty).is_some()
+        || !is_person && schema.props.iter().any(|prop| leads_here(prop) && WHEREABOUTS.contains(&&*prop.name))
 }
 
 fn tale(world: &History, tale: &Tale, secrets: bool) -> TaleView {

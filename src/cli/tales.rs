@@ -152,7 +152,7 @@ impl Tales {
             (true, false) => "No tale is open: only a `tale` with an `open` line can be, and the story defines none.",
             (true, true) => "No tale is open. Only one with an `open` line can be.",
             (false, true) => "No tale has ended. `--coverage` tells how far they came.",
-            (false, false) => "No tale was found. It takes three records that name the same entity.",
+            (false, false) => "No tale was found. It takes three records with a weight above 0.",
         }
         .into()
     }

@@ -62,7 +62,10 @@ test('the exported site prints a chapter whole, shows a phone the chapters first
   const { page: explorer, story } = await explore('server', '', {}, 'coast.moi');
   const out = join(story, '../site');
   execFileSync(moirai, ['export', story, '--format', 'html', '--out', out], { stdio: 'pipe' });
-  const page = await explorer.context().browser()!.newPage({ viewport: { width: 390, height: 800 } });
+  const page = await explorer
+    .context()
+    .browser()!
+    .newPage({ viewport: { width: 390, height: 800 } });
   onTestFinished(() => page.close());
   const top = async (name: string) => (await page.getByRole('heading', { name }).boundingBox())!.y;
   for (const path of ['Port/1', 'Port/index', 'Age/1', 'index', 'chronicle/1']) {
@@ -70,7 +73,12 @@ test('the exported site prints a chapter whole, shows a phone the chapters first
     await page.evaluate(axe.source);
     const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect.soft(serious.map(({ id }) => id), path).toEqual([]);
+    expect
+      .soft(
+        serious.map(({ id }) => id),
+        path,
+      )
+      .toEqual([]);
     if (path === 'index') expect(await top('Chronicle')).toBeLessThan(await top('Turning points'));
   }
   const tides = async () => (await page.locator('main').innerText()).match(/The tide/g)!.length;

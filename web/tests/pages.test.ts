@@ -95,7 +95,7 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await link('Ada').click();
     const properties = page.getByRole('region', { name: 'Properties' });
     const children = page.getByRole('region', { name: 'Children' }).getByRole('link');
-    await textOf(properties).toMatch(/coin 105 .*partner Cy .*sin none secret/);
+    await textOf(properties).toMatch(/coin 105 .*partner Cy .*sin null secret/);
     await textsOf(children).toEqual(['Dora', 'Eli']);
 
     await page.getByRole('slider').fill('1002');

@@ -25,4 +25,15 @@ describe.each(BACK_ENDS)('%s', (backEnd) => {
     await listed.last().click();
     await textsOf(main.locator('article h2')).toEqual([expect.stringMatching(/^Wulf lies unavenged/)]);
   });
+
+  test('a story with no tale has found ones, and a title leads to its own on a phone', async () => {
+    const { page, main } = await explore(backEnd, '', { viewport: { width: 390, height: 700 } }, 'skerries.moi');
+    const last = page.getByRole('region', { name: 'Tales' }).getByRole('link').nth(4);
+    const tale = main.getByRole('article', { name: await last.innerText(), exact: true });
+    await last.click();
+    await expect.poll(async () => Math.abs((await tale.boundingBox())?.y ?? NaN)).toBeLessThan(50);
+    expect(await main.locator('article').count()).toBe(10);
+    await textOf(main).toMatch(/places (Aldersay|Fara|Brough|Sula|Cold Holm)/i);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
 });

@@ -2,7 +2,7 @@ import { Binary, type Callbacks, type Engine, Owned, content } from './engine.js
 import type { Wasm } from './loading.js';
 import type { Adjustment, Amendment, Diagnostic, Entity, EntityType, HistoryRecord, LoadOptions } from './types.js';
 import type { Argument, Called, News, ResumeOptions, RunOptions, SaveOptions } from './types.js';
-import type { Cell, Edited, Explanation, Today, Value, WorldOptions } from './types.js';
+import type { Cell, Edited, Explanation, Tale, Today, Value, WorldOptions } from './types.js';
 import { MoiraiError } from './types.js';
 import { pack } from './wire.js';
 
@@ -157,6 +157,20 @@ export interface Watcher {
   free(): void;
 }
 
+/** Follows the story's `tale`s. News gathers until it is taken, and a save holds none. */
+export interface TaleWatcher {
+  /** What has become of tales since the last call. Only one with an `open` line is told of as it opens or is dropped. */
+  news(): Tale[];
+  /** The tales that are open now, in the order of opening. It takes no news. */
+  open(): Tale[];
+  free(): void;
+}
+
+/** A tale as it comes, with its roles as pairs. */
+type SentTale = Omit<Tale, 'roles'> & { roles: [string, Value][] };
+
+const told = (tale: SentTale): Tale => ({ ...tale, roles: Object.fromEntries(tale.roles) });
+
 /** One history of a story. */
 class World extends Owned {
   readonly #handle: number;
@@ -301,6 +315,11 @@ class World extends Owned {
     return this.#ask<Sent[]>({ recordsOf: idOf(entity) }).map(received);
   }
 
+  /** The records with these ids, which the history must hold. */
+  recordsById(ids: number[]): HistoryRecord[] {
+    return this.#ask<Sent[]>({ recordsById: ids.map((id) => whole('ids', id)) }).map(received);
+  }
+
   /** Why the record with this id was made, if the history holds it. A longer chain loses its middle. */
   why(record: number, mostSteps = 12): Explanation {
     return this.#ask({ why: [whole('ids', record), whole('steps', mostSteps)] });
@@ -337,19 +356,34 @@ class World extends Owned {
     return this.#ask({ draw: [table, Object.fromEntries(texts)] });
   }
 
-  /** Watches types, as `Person`, and properties, as `Person.alive`, from now on. */
-  watch(...what: string[]): Watcher {
-    let handle: number | undefined = this.#ask<number>({ watch: what });
+  /** Makes a watcher in the engine, and gives the means to ask it and to free it. */
+  #watcher(making: unknown, freeing: string) {
+    let handle: number | undefined = this.#ask<number>(making);
     return {
-      news: () => {
+      ask: <T>(call: string): T => {
         if (handle === undefined) throw new MoiraiError('freed', 'this has been freed');
-        return this.#ask({ news: handle });
+        return this.#ask({ [call]: handle });
       },
       free: () => {
-        if (handle !== undefined && !this.freed) this.#ask({ unwatch: handle });
+        if (handle !== undefined && !this.freed) this.#ask({ [freeing]: handle });
         handle = undefined;
       },
     };
+  }
+
+  /** Watches types, as `Person`, and properties, as `Person.alive`, from now on. */
+  watch(...what: string[]): Watcher {
+    const { ask, free } = this.#watcher({ watch: what }, 'unwatch');
+    return { news: () => ask('news'), free };
+  }
+
+  /**
+   * Watches the story's `tale`s from now on, in a world that keeps its history. It reads that once, to know which are
+   * open, so a restored world has the same ones.
+   */
+  watchTales(): TaleWatcher {
+    const { ask, free } = this.#watcher('watchTales', 'unwatchTales');
+    return { news: () => ask<SentTale[]>('taleNews').map(told), open: () => ask<SentTale[]>('openTales').map(told), free };
   }
 
   /**

@@ -76,6 +76,27 @@ export type News = { year: number; entity: Entity } & (
   | { kind: 'added' | 'removed'; property: string; value: Value }
 );
 
+/** A match of one of the story's `tale`s, as far as it has come. */
+export interface Tale {
+  /** It stays the same from turn to turn, and through a save. */
+  id: number;
+  /** Its first step has happened, or its last, or an `unless` or the years have ended it. */
+  turn: 'opened' | 'ended' | 'dropped';
+  /** The name of its `tale`. */
+  shape: string;
+  /** Its title if it has ended, and otherwise its heading. */
+  title: string;
+  links: HistoryRecord['links'];
+  /** The years of its first step, and of its last so far. */
+  from: number;
+  to: number;
+  /** The variables that its steps have bound, without `$`. */
+  roles: Record<string, Value>;
+  /** Their ids, for `World.recordsById`. Some may be secret where the tale is not. */
+  records: number[];
+  secret: boolean;
+}
+
 export interface EntityType {
   name: string;
   singleton: boolean;

@@ -15,6 +15,8 @@ use crate::program::{PropId, Type};
 const SAME_SHAPE: f64 = 0.72;
 const SAME_LEAD: f64 = 0.4;
 const SAME_CAST: f64 = 0.75;
+/// Only so many of a cast count for that.
+const LEADING: usize = 5;
 /// Only so many of a tale's records count, so that length alone does not win.
 const WEIGHED: usize = 6;
 
@@ -103,7 +105,7 @@ pub(super) fn best(drafts: &[&Draft], scores: &[f64], secrets: bool, count: usiz
             let (draft, is_told) = (drafts[at], |record: &&Cited| told.contains(&record.id));
             let repeated =
                 draft.read(secrets).filter(is_told).count() as f64 / draft.read(secrets).count().max(1) as f64;
-            let cast: f64 = draft.cast.iter().filter_map(|member| seen.get(member)).product();
+            let cast: f64 = draft.cast.iter().take(LEADING).filter_map(|member| seen.get(member)).product();
             entry(scores[at] * cast * (1.0 - 0.95 * repeated) * (1.0 - 0.95 * repeated), at)
         };
         for (heap, _) in &mut shapes {
@@ -121,7 +123,7 @@ pub(super) fn best(drafts: &[&Draft], scores: &[f64], secrets: bool, count: usiz
         let Some((_, std::cmp::Reverse(at))) = heap.pop() else { break };
         *share *= SAME_SHAPE;
         // Where one entity is in every tale, its factor would soon call for a pass over all of them at each choice.
-        for (place, &member) in drafts[at].cast.iter().enumerate() {
+        for (place, &member) in drafts[at].cast.iter().take(LEADING).enumerate() {
             let factor = seen.entry(member).or_insert(1.0);
             *factor = (*factor * if place == 0 { SAME_LEAD } else { SAME_CAST }).max(0.05);
         }

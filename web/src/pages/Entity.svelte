@@ -70,6 +70,7 @@
         <EntityHistory entity={entity.id} period={life.period} />
         <div class="stack">
           {#if type?.onMap}<Locator entity={entity.id} />{/if}
+          <TaleTitles entity={entity.id} />
           {#each displays.filter(({ total }) => total) as { label, secret, items, total }, at (at)}
             <section class="card" aria-label={label}>
               <h2 class="label">{label} <Secret is={secret} /></h2>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { plain } from '../lib/format';
   import About from '../parts/About.svelte';
   import Answered from '../parts/Answered.svelte';
   import Empty from '../parts/Empty.svelte';
@@ -24,20 +25,29 @@
   <Answered {answer}>
     {#snippet children({ tales, shapes, defined })}
       <search class="card row fields">
-        <Field label="Shape" name="shape" options={[['', 'Any'], ...shapes.map(({ name }): [string, string] => [name, name])]} />
+        <Field
+          label="Shape"
+          name="shape"
+          options={[['', 'Any'], ...shapes.map(({ name }): [string, string] => [name, name])]}
+        />
         <About />
       </search>
       <div class="row apart unprinted">
         <nav class="tabs" aria-label="Tales">
-          <a href={route.with({ show: null })} aria-current={!open}>Told</a>
-          <a href={route.with({ show: 'open' })} aria-current={open}>Open</a>
+          <a href={route.with({ show: null, title: null })} aria-current={!open}>Told</a>
+          <a href={route.with({ show: 'open', title: null })} aria-current={open}>Open</a>
         </nav>
         <label class="row soft">
-          <input type="checkbox" checked={!secrets} onchange={() => route.set({ secrets: secrets ? 'no' : null })} />Hide secrets
+          <input
+            type="checkbox"
+            checked={!secrets}
+            onchange={() => route.set({ secrets: secrets ? 'no' : null })}
+          />Hide secrets
         </label>
       </div>
+      {const sought = $derived(tales.items.find((tale) => plain(tale.title) === route.get('title')))}
       {#each tales.items as tale, at (at)}
-        <Tale {tale} />
+        <Tale {tale} sought={tale === sought && at > 0} />
       {:else}
         <Empty title={open ? 'No tale is open' : 'No tale is told'}>
           {#if shape || entity}
@@ -47,7 +57,7 @@
           {:else if defined}
             None has come to its last step. More years may bring one.
           {:else}
-            It takes three records that name the same entity.
+            It takes three records with a weight above 0.
           {/if}
         </Empty>
       {/each}
@@ -55,7 +65,8 @@
       {#each secrets && !open ? shapes : [] as { name, stuck } (name)}
         {#if stuck}
           <p class="soft unprinted">
-            No <code>{name}</code> has ended: none took the step <a href={sourceLink(stuck)}><code>{stuck.code}</code></a>.
+            No <code>{name}</code> has ended: none took the step
+            <a href={sourceLink(stuck)}><code>{stuck.code}</code></a>.
           </p>
         {/if}
       {/each}

@@ -6,11 +6,12 @@
   import RecordList from './RecordList.svelte';
   import Secret from './Secret.svelte';
 
-  let { tale }: { tale: TaleView } = $props();
+  /** One that is `sought` scrolls into view. */
+  let { tale, sought }: { tale: TaleView; sought: boolean } = $props();
   const title = $derived(plain(tale.title));
 </script>
 
-<article aria-label={title}>
+<article aria-label={title} {@attach (article) => void (sought && article.scrollIntoView())}>
   <h2>{title} <small class="soft">{taleYears(tale)}</small> <Secret is={tale.secret} /></h2>
   <div>
     {#if tale.records.length}
@@ -49,6 +50,7 @@
     gap: 0.6rem 2.5rem;
     align-items: start;
     margin-top: 0.75rem;
+    scroll-margin-top: 1rem;
   }
   h2 {
     grid-column: 1 / -1;
@@ -69,6 +71,11 @@
   @media (width < 56rem) {
     article {
       grid-template-columns: minmax(0, 1fr);
+    }
+    ul {
+      display: flex;
+      flex-wrap: wrap;
+      column-gap: 1rem;
     }
   }
 </style>

@@ -10,7 +10,9 @@
   const LISTED = 5;
   const told = read('tales', () => ({ entity, to: asOf(), limit: LISTED }));
   /** What was open in a past year is not known. */
-  const open = read('tales', () => (entity && asOf() === undefined ? { entity, open: true, limit: LISTED } : undefined));
+  const open = read('tales', () =>
+    entity && asOf() === undefined ? { entity, open: true, limit: LISTED } : undefined,
+  );
   const lists = $derived([told, open].flatMap(({ value }) => value?.tales ?? []));
   const tales = $derived(lists.flatMap(({ items }) => items));
   const more = $derived(lists.reduce((sum, { total }) => sum + total, 0) - tales.length);
@@ -21,8 +23,9 @@
     <h2 class="label">Tales</h2>
     <ul>
       {#each tales as tale, at (at)}
+        {const title = $derived(plain(tale.title))}
         <li>
-          <a href={route.to('tales', { entity, show: tale.open ? 'open' : null })}>{plain(tale.title)}</a>
+          <a href={route.to('tales', { entity, show: tale.open ? 'open' : null, title })}>{title}</a>
           <small class="soft">{taleYears(tale)}</small>
           <Secret is={tale.secret} />
         </li>

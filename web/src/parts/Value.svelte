@@ -8,7 +8,7 @@
 </script>
 
 {#if value.kind === 'null' || (value.kind === 'set' && !value.members.length)}
-  <span class="soft">none</span>
+  <span class="soft">{value.kind === 'null' ? 'null' : 'empty'}</span>
 {:else if value.kind === 'set'}
   {#each value.members as member, at (at)}{at ? ', ' : ''}<Value value={member} />{/each}
   {#if value.more}<span class="soft">and {figure(value.more)} more</span>{/if}

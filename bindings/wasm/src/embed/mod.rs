@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use moirai::{Batch, Diagnostic, Halt, Host, LoadError, LoadOptions, Query, SaveError, Source, Story, Watcher};
-use moirai::{Limits, World, WorldOptions};
+use moirai::{Limits, TaleTurn, TaleWatcher, World, WorldOptions};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
@@ -55,6 +55,7 @@ struct Live {
     queries: Queries,
     listener: Listener,
     watchers: Handles<Watcher>,
+    tale_watchers: Handles<TaleWatcher>,
 }
 
 #[derive(Deserialize)]
@@ -113,6 +114,7 @@ enum Call {
     /// The type to create if any, the number of entities, and the properties.
     Edit(Option<String>, usize, Vec<String>),
     RecordsOf(String),
+    RecordsById(Vec<u64>),
     Why(u64, usize),
     TakeRecords,
     TakeText,
@@ -125,6 +127,10 @@ enum Call {
     Watch(Vec<String>),
     News(u32),
     Unwatch(u32),
+    WatchTales,
+    TaleNews(u32),
+    OpenTales(u32),
+    UnwatchTales(u32),
     Save,
 }
 
@@ -267,7 +273,7 @@ impl Live {
         };
         world.survive_faults(survive_faults);
         world.keep_years(keep_years)?;
-        Ok(Live { world, queries, listener, watchers: Handles::default() })
+        Ok(Live { world, queries, listener, watchers: Handles::default(), tale_watchers: Handles::default() })
     }
 
     fn take(&mut self, read: impl FnOnce(&Batch) -> String) -> String {
@@ -278,7 +284,7 @@ impl Live {
     }
 
     fn answer(&mut self, call: Call) -> Result<String, Error> {
-        let Live { world, queries, listener, watchers } = self;
+        let Live { world, queries, listener, watchers, tale_watchers } = self;
         let missing = |what: String| error("bad-argument", format!("there is no {what}"));
         Ok(ok(match call {
             Call::Year => json!(world.year()),
@@ -299,6 +305,13 @@ impl Live {
                 let entity = world.entity(&id).ok_or_else(|| missing(format!("{id} in this world")))?;
                 let mut batch = Batch::new(world.story());
                 world.records_of(&entity).for_each(|record| _ = batch.record(&record));
+                return Ok(ok(Vec::from_iter(batch.records().map(values::record))));
+            }
+            Call::RecordsById(ids) => {
+                let mut batch = Batch::new(world.story());
+                for id in ids {
+                    _ = batch.record(&world.record(id).ok_or_else(|| missing(format!("record {id} in this history")))?);
+                }
                 return Ok(ok(Vec::from_iter(batch.records().map(values::record))));
             }
             Call::Why(id, steps) => values::why(
@@ -339,6 +352,18 @@ impl Live {
             Call::Watch(what) => json!(watchers.add(world.watch(&Vec::from_iter(what.iter().map(String::as_str)))?)),
             Call::News(watcher) => watchers.get(watcher).news(world).iter().map(|it| values::news(world, it)).collect(),
             Call::Unwatch(watcher) => json!(watchers.remove(watcher)),
+            Call::WatchTales => {
+                json!(tale_watchers.add(world.watch_tales().map_err(|it| halted(world.story(), listener, it))?))
+            }
+            Call::TaleNews(watcher) => {
+                let news = tale_watchers.get(watcher).news(world).map_err(|it| halted(world.story(), listener, it))?;
+                news.iter().map(|(turn, it)| values::tale(world, *turn, it)).collect()
+            }
+            Call::OpenTales(watcher) => {
+                let open = tale_watchers.get(watcher).open(world).map_err(|it| halted(world.story(), listener, it))?;
+                open.iter().map(|it| values::tale(world, TaleTurn::Opened, it)).collect()
+            }
+            Call::UnwatchTales(watcher) => json!(tale_watchers.remove(watcher)),
             Call::Save => {
                 world
                     .recall(WorldOptions::default(), listener)

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use moirai::{Diagnostic, Edit, Entity, EntityType, Explanation, Gathered, News, Source, Value, World};
+use moirai::{Diagnostic, Edit, Entity, EntityType, Explanation, Gathered, News, Source, Tale, TaleTurn, Value, World};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -54,6 +54,26 @@ pub(crate) fn news(world: &World, news: &News) -> Json {
     told["entity"] = entity(world, &change.entity);
     told["property"] = change.property.name().into();
     told
+}
+
+pub(crate) fn tale(world: &World, turn: TaleTurn, tale: &Tale) -> Json {
+    let units = |bytes: usize| tale.title[..bytes].encode_utf16().count();
+    let links = tale.links.iter().map(|it| Link {
+        start: units(it.range.start),
+        end: units(it.range.end),
+        entity: it.entity.to_string(),
+    });
+    // As pairs, since a role may be called `bigint`.
+    let roles: Json = tale.roles.iter().map(|(name, it)| json!([name, value(world, it)])).collect();
+    let turn = match turn {
+        TaleTurn::Opened => "opened",
+        TaleTurn::Ended => "ended",
+        TaleTurn::Dropped => "dropped",
+    };
+    json!({
+        "id": tale.id, "turn": turn, "shape": tale.shape, "title": tale.title, "links": Vec::from_iter(links),
+        "from": tale.from, "to": tale.to, "roles": roles, "records": tale.records, "secret": tale.secret,
+    })
 }
 
 pub(crate) fn entity_type(ty: EntityType) -> Json {

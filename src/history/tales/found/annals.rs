@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::super::cascade::{Cascade, Start};
 use super::super::{Cited, Key, key, ranking, unkey};
-use super::LONGEST;
+use super::{LONGEST, SHORTEST};
 use crate::history::{History, Roster};
-use crate::maps::Map;
+use crate::maps::{Map, Set};
 use crate::order::Order;
 use crate::program::{PropId, Schema, Type};
 use crate::world::ledger::{Offset, Origin, Raw};
@@ -192,6 +192,17 @@ impl<'w> Annals<'w> {
         is_shown.then(|| self.world.life_of(ty, row).died)?
     }
 
+    /// The note that tells of that death: the last of its year about the entity.
+    pub(super) fn end(&self, entity: Key) -> Option<u32> {
+        let (death, own, year) = (self.death(entity)?, self.of(entity), |note: u32| self.notes[note as usize].year);
+        own[..own.partition_point(|&note| year(note) <= death)].last().copied().filter(|&note| year(note) == death)
+    }
+
+    /// The handovers of each reference.
+    pub(super) fn lines(&self) -> impl Iterator<Item = &[Handover]> {
+        self.handovers.chunk_by(|a, b| (a.prop, a.owner) == (b.prop, b.owner))
+    }
+
     /// The note that tells of a handover: the best of its cascade about one entity, and if it can be about the other.
     pub(super) fn telling(&self, handover: &Handover, about: Key, other: Key) -> Option<u32> {
         /// A cascade may be a whole year of a world.
@@ -227,22 +238,32 @@ impl<'w> Annals<'w> {
         news.collect()
     }
 
-    /// How much there is to read in some notes. All in one cascade is an incident, and less of a tale.
+    /// How much there is to read in some notes. All in one cascade is an incident and all of one kind a list, and less of a tale.
     pub(super) fn worth(&self, notes: &[u32]) -> f64 {
         let cascades =
             notes.chunk_by(|&a, &b| self.notes[a as usize].cascade == self.notes[b as usize].cascade).count();
-        ranking::weight(self.news(notes).into_iter()) * [0.0, 0.45, 0.8, 1.0][cascades.min(3)]
+        let kinds = Set::from_iter(notes.iter().map(|&note| self.notes[note as usize].kind)).len();
+        let breadth = [0.0, 0.45, 0.8, 1.0][cascades.min(3)] * [0.0, 0.55, 0.72, 1.0][kinds.min(3)];
+        ranking::weight(self.news(notes).into_iter()) * breadth
     }
 
-    /// Cuts notes down to a tale: the first, the last, those to keep, and the most remarkable of the rest.
+    /// Cuts notes down to a tale: the first, the last, those to keep, and the most remarkable of the rest, with no
+    /// more of one kind than a reader can bear. Those to keep are in order.
     pub(super) fn abridged(&self, notes: &[u32], keep: &[u32]) -> Vec<u32> {
-        if notes.len() <= LONGEST {
+        if notes.len() <= SHORTEST {
             return notes.into();
         }
-        let mut ranked = Vec::from_iter(notes.iter().copied().zip(self.news(notes)));
-        let is_kept = |note: &u32| [notes[0], notes[notes.len() - 1]].contains(note) || keep.contains(note);
-        ranked.order_by(|a, b| is_kept(&b.0).cmp(&is_kept(&a.0)).then(b.1.total_cmp(&a.1)));
-        let mut kept = Vec::from_iter(ranked.into_iter().take(LONGEST).map(|(note, _)| note));
+        let is_kept =
+            |note: &u32| [notes[0], notes[notes.len() - 1]].contains(note) || keep.binary_search(note).is_ok();
+        let mut ranked = Vec::from_iter(notes.iter().zip(self.news(notes)).map(|(it, news)| (is_kept(it), news, *it)));
+        ranked.order_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        let mut kept = vec![];
+        for (is_kept, _, at) in ranked {
+            let note = &self.notes[at as usize];
+            let alike = kept.iter().filter(|&&it| self.notes[it as usize].kind == note.kind).count();
+            let is_welcome = is_kept || kept.len() < SHORTEST || alike < if note.record.weight > 1.0 { 3 } else { 2 };
+            kept.extend((is_welcome && kept.len() < LONGEST).then_some(at));
+        }
         kept.order();
         kept
     }

@@ -8,6 +8,8 @@ use super::{Candidate, SHORTEST, Shape};
 /// How many firings up a cause is sought, and among how many of each one's last notes.
 const HIGHEST: usize = 8;
 const LATEST: usize = 8;
+/// After more years than this, it means little that two records name the same much-named thing, such as a realm.
+const SOON: u64 = 10;
 
 pub(super) fn find(annals: &Annals, all: &mut Vec<Candidate>) {
     let notes = &annals.notes;
@@ -19,9 +21,13 @@ pub(super) fn find(annals: &Annals, all: &mut Vec<Candidate>) {
         let above = std::iter::successors(Some(note.firing), |&firing| annals.firings[firing as usize].parent);
         let own =
             |firing: u32| std::iter::successors(latest[firing as usize], |&it: &u32| links[it as usize].0).take(LATEST);
-        let shares = |&other: &u32| match [annals.named(other), annals.named(at)] {
-            [[], []] => true,
-            [theirs, own] => theirs.iter().take(16).any(|it| own.contains(it)),
+        let shares = |&other: &u32| {
+            let is_soon = note.year.abs_diff(notes[other as usize].year) <= SOON;
+            let binds = |it: Key| is_soon || annals.has_kin(it) || annals.of(it).len() <= super::LONGEST;
+            match [annals.named(other), annals.named(at)] {
+                [[], []] => true,
+                [theirs, own] => theirs.iter().take(16).any(|&it| own.contains(&it) && binds(it)),
+            }
         };
         let cause = above.take(HIGHEST).flat_map(own).find(shares);
         cause.into_iter().for_each(|cause| has_effect[cause as usize] = true);

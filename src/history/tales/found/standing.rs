@@ -26,7 +26,7 @@ pub(super) struct Standing {
 
 fn lines<'a>(annals: &'a Annals) -> impl Iterator<Item = &'a [Handover]> {
     let is_kin = |line: &&[Handover]| line.iter().any(|it| it.to != 0 && unkey(it.to).0 == unkey(it.owner).0);
-    annals.handovers.chunk_by(|a, b| (a.prop, a.owner) == (b.prop, b.owner)).filter(move |line| !is_kin(line))
+    annals.lines().filter(move |line| !is_kin(line))
 }
 
 pub(super) fn standings(annals: &Annals) -> Map<Key, Standing> {

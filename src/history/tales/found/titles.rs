@@ -22,6 +22,8 @@ pub(super) struct Office {
 pub(super) enum Title {
     Course(Key, Course, Option<Office>),
     Life(Key),
+    /// The life of one who held an office, and did not lose it.
+    Holder(Key, Office),
     Story(Key),
     /// With its years.
     Spell(Key, u64),
@@ -31,6 +33,8 @@ pub(super) enum Title {
     Chain(Key, Key),
     /// A chain that names nobody, with its first record.
     Sequel(u32),
+    /// Some years of the world, with their most remarkable record.
+    Days(u32),
 }
 
 /// Whether a property's name may stand in "the … of", as `ruler` may and `held_by` may not.
@@ -46,7 +50,7 @@ pub(super) fn is_noun(name: &str) -> bool {
 impl Title {
     pub(super) fn is_secret(&self, schema: &Schema) -> bool {
         match self {
-            Title::Course(.., Some(it)) | Title::Hands(it, _) => schema.is_secret(it.prop),
+            Title::Course(.., Some(it)) | Title::Holder(_, it) | Title::Hands(it, _) => schema.is_secret(it.prop),
             _ => false,
         }
     }
@@ -110,6 +114,7 @@ impl Found {
                 office.into_iter().fold(pen, |pen, office| pen.put(", ").office(office))
             }
             Title::Life(who) => pen.put("The life and death").of(who),
+            Title::Holder(who, office) => pen.name(who).put(", ").office(office),
             Title::Story(what) => pen.put("The story").of(what),
             Title::Spell(what, years) => pen
                 .modified(&years.to_string(), Modifier::Spell)
@@ -129,6 +134,7 @@ impl Found {
             }
             Title::Chain(from, to) => pen.put("From ").name(from).put(" to ").name(to),
             Title::Sequel(first) => pen.put("What came of ").clause(first),
+            Title::Days(peak) => pen.put("The days of ").clause(peak),
         };
         Modifier::Cap.apply(&mut text, Position::default(), None, &mut String::new());
         text

@@ -1,5 +1,6 @@
 //! The stories that come with Moirai.
 
+use std::collections::HashSet;
 use std::fs;
 use std::process::Command;
 
@@ -31,6 +32,29 @@ fn every_story_is_tidy_and_sound_and_completes_every_rule() {
         let history = moirai(&format!("run {story} --years {years}")).clean();
         assert_eq!(history.lines().find(|line| line.contains("unknown")), None, "{story}");
     }
+}
+
+/// A sentence without its names, numbers and pronouns, or the small words that come and go with a name.
+fn frame(text: &str) -> Vec<&str> {
+    const LEFT_OUT: &str = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+        sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand \
+        he she him her his himself herself the of a an and s";
+    let words = text.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| word.starts_with(char::is_lowercase) && !LEFT_OUT.split(' ').any(|it| it == *word)).collect()
+}
+
+#[test]
+fn the_flagship_seldom_repeats_a_weighty_sentence() {
+    let repeats = |story: &str, seed: u32| {
+        let history = moirai(&format!("run {story} --seed {seed} --years 300 --min-weight 2")).clean();
+        let frames = Vec::from_iter(history.lines().map(frame));
+        1.0 - HashSet::<&Vec<&str>>::from_iter(&frames).len() as f64 / frames.len() as f64
+    };
+    for seed in [1, 2, 3, 4, 5, 42] {
+        let share = repeats("stories/realm.moi", seed);
+        assert!(share <= 0.08, "seed {seed}: {share}");
+    }
+    assert!(repeats("tests/stories/ilmarch.moi", 42) > 0.08, "the measure must see a story that repeats itself");
 }
 
 #[test]

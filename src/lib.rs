@@ -38,7 +38,6 @@ mod lines;
 mod live;
 mod load;
 mod maps;
-mod order;
 mod plan;
 mod program;
 mod run;

@@ -4,7 +4,6 @@ use crate::check::{self, Declared};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::edition::Edition;
 use crate::maps::{Map, Set};
-use crate::order::Order;
 use crate::program::Program;
 use crate::sheet;
 use crate::source::Source;
@@ -94,7 +93,7 @@ pub(crate) fn merge(source: &Source, mut errors: Vec<Diagnostic>, diagnostics: V
     let is_spare =
         |it: &Diagnostic| it.span.start as usize > size && matches!(it.code, "unused-definition" | "never-run");
     errors.extend(diagnostics.into_iter().filter(|diagnostic| !is_spare(diagnostic)));
-    errors.order_by_key(|error| error.span.start);
+    errors.sort_by_key(|error| error.span.start);
     syntax::cut_report(&mut errors);
     errors
 }

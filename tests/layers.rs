@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// A module may use those of its own line, and those above.
 const LAYERS: &[&str] = &[
-    "maps order lines edition",
+    "maps lines edition",
     "words",
     "land",
     "source diagnostic",

@@ -9,7 +9,6 @@ use crate::atlas::{
 };
 use crate::chart::{self, Chart, Colouring, Sight};
 use crate::export::maps::{NO_MAP, inscription};
-use crate::order::Order;
 use crate::program::{PropId, Schema, TypeId};
 use crate::words::Rng;
 use crate::world::table::Row;
@@ -195,9 +194,9 @@ impl Survey<'_> {
             |from, to| now.find_records(&RecordSearch { from: Some(from), to: Some(to), ..Default::default() });
         let ids = between(year, year);
         let mut records: Vec<_> = ids.iter().filter_map(|&id| now.record(id.into())).collect();
-        records.order_by(|a, b| b.weight().total_cmp(&a.weight()));
+        records.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
         records.truncate(RECORDS_SHOWN);
-        records.order_by_key(|record| record.id());
+        records.sort_by_key(|record| record.id());
         let happening = |record: &crate::Record| {
             let placed = record.links().into_iter().rev().filter_map(|link| {
                 Some((chart::hops(&now.story.0.program.schema, link.entity.ty)?, self.place(&link.entity)?))

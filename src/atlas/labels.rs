@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use super::overlay::{Area, Mark};
 use super::raster::{PIXEL, Raster};
 use super::{NONE, Point};
-use crate::order::Order;
 
 /// The most marks that a page holds.
 pub(crate) const MARKS: usize = 600;
@@ -146,7 +145,7 @@ impl Page {
     pub(super) fn name_areas(&mut self, raster: &Raster, peaks: &Raster, areas: &[Area]) {
         let depths = raster.depths();
         let mut pieces = raster.pieces();
-        pieces.order_by_key(|piece| Reverse(piece.len()));
+        pieces.sort_by_key(|piece| Reverse(piece.len()));
         // An area is named on its largest piece, and again on any other that is large itself.
         let mut is_named = vec![false; areas.len()];
         pieces.retain(|piece| {
@@ -160,7 +159,7 @@ impl Page {
             let deep: Vec<_> = pixels.iter().filter(|&&pixel| depths.pixels[pixel] * 5 >= deepest * 2).collect();
             let spot = |&&pixel: &&usize| (raster.middle(pixel), depths.pixels[pixel] as f32 / deepest as f32);
             let mut spots: Vec<_> = deep.iter().step_by(deep.len() / 90 + 1).map(spot).collect();
-            spots.order_by(|a, b| b.1.total_cmp(&a.1));
+            spots.sort_by(|a, b| b.1.total_cmp(&a.1));
             let welcome = |point: Point| match raster.at(point) {
                 found if found as usize == area => 1.0 - 0.07 * peaks.at(point) as f32,
                 NONE => 0.9,

@@ -7,7 +7,6 @@ use super::palette::Colour;
 use super::terrain::Terrain;
 use super::{Line, NONE, Point, gap};
 use crate::maps::{Map, Set};
-use crate::order::Order;
 
 /// Lettering larger than this is for a map so small that it has room for little but its countries' names.
 pub(crate) const SMALL_PRINT: f32 = 1.8;
@@ -127,7 +126,7 @@ fn roads(stretches: &[[Point; 2]], winding: bool) -> Vec<Line> {
             stop.or_default();
             number
         });
-        ends.order();
+        ends.sort();
         if ends[0] != ends[1] && left.insert(ends) {
             stops[ends[0]].push(ends[1]);
             stops[ends[1]].push(ends[0]);

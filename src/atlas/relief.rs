@@ -5,7 +5,6 @@ use super::raster::{PIXEL, Raster};
 use super::terrain::Soil;
 use super::{Line, Point};
 use crate::land::Biome;
-use crate::order::Order;
 use crate::words::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +78,6 @@ pub(super) fn scatter(ground: &Ground, soils: &[Soil], offshore: &Raster, rivers
             }
         }
     }
-    glyphs.order_by(|a, b| a.at[1].total_cmp(&b.at[1]));
+    glyphs.sort_by(|a, b| a.at[1].total_cmp(&b.at[1]));
     glyphs
 }

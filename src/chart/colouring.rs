@@ -4,7 +4,6 @@ use super::{Chart, cell_type, sites};
 use crate::atlas::{Area, CATEGORIES, WASHES, category, shade, wash};
 use crate::land::Biome;
 use crate::maps::Map;
-use crate::order::Order;
 use crate::program::{PropId, Schema, Type, TypeId};
 use crate::words::Rng;
 use crate::world::ledger::Raw;
@@ -128,7 +127,7 @@ impl Chart<'_> {
         }
         let value = |row: &Option<Row>| row.map(|row| (self.bits(row, last), row)).filter(|it| it.0 != 0);
         let mut values: Vec<_> = Map::from_iter(holders.iter().filter_map(value)).into_iter().collect();
-        values.order();
+        values.sort();
         let area = |&(bits, row): &(u64, Row)| {
             let (name, colour) = match ty {
                 Type::Entity(ty) => {

@@ -3,7 +3,6 @@
 use super::{Chart, Colouring, cell_type};
 use crate::atlas::{Ground, Scene, Site};
 use crate::maps::Set;
-use crate::order::Order;
 use crate::program::{PropId, Schema, Type, TypeId};
 use crate::world::table::Row;
 
@@ -42,7 +41,7 @@ impl Chart<'_> {
             let mut placed: Vec<_> = self.placed(ty).filter(|&(row, _)| self.stands(ty, row)).collect();
             let size = SIZES.iter().find_map(|name| self.amounts(ty, name));
             size.iter()
-                .for_each(|&size| placed.order_by(|a, b| self.amount(b.0, size).total_cmp(&self.amount(a.0, size))));
+                .for_each(|&size| placed.sort_by(|a, b| self.amount(b.0, size).total_cmp(&self.amount(a.0, size))));
             let mut areas = vec![None; placed.len()];
             if let Some(by) = by.filter(|by| by.ty == ty) {
                 (scene.areas, areas) = self.colour(by, &Vec::from_iter(placed.iter().map(|it| it.0)));
@@ -53,7 +52,7 @@ impl Chart<'_> {
                 sites.push((Site { name: self.label(ty, row), at: ground.project(point), rank, area }, (ty, row)));
             }
         }
-        sites.order_by_key(|(site, _)| site.rank);
+        sites.sort_by_key(|(site, _)| site.rank);
         let entities;
         (scene.sites, entities) = sites.into_iter().unzip();
         (scene, entities)

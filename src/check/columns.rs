@@ -4,7 +4,6 @@ use super::Checker;
 use super::types::Ty;
 use crate::diagnostic::Diagnostic;
 use crate::maps::Map;
-use crate::order::Order;
 use crate::program::{PropId, TypeId};
 use crate::sheet::{Cell, Sheet, folded};
 use crate::syntax::ast::Name;
@@ -62,7 +61,7 @@ impl Checker<'_> {
             return None;
         }
         let mut props = Vec::from_iter(taken.into_iter().filter_map(|(prop, column)| Some((column, prop?))));
-        props.order_by_key(|&(_, prop)| prop);
+        props.sort_by_key(|&(_, prop)| prop);
         props.iter().for_each(|(_, prop)| self.props[prop.index()].written = true);
         is_sound &= props.iter().all(|(_, prop)| self.props[prop.index()].ty != Ty::Error);
         is_sound.then_some(Columns { props, id, name })

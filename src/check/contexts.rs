@@ -13,7 +13,7 @@ use super::strings::text;
 use super::types::{Ty, Typed, node};
 use super::{Checker, Map};
 use crate::diagnostic::{Diagnostic, Severity, Span};
-use crate::order::{Order, dedup};
+use crate::maps::dedup;
 use crate::program::{Context, ContextId, Expr, ExprKind, RoutineId, Type, TypeId};
 use crate::syntax::ast::{self, Name};
 use crate::words::{Fix, HoleId, LoanDef, Modifier};
@@ -271,7 +271,7 @@ impl<'a> Checker<'a> {
         if self.contexts.survey.is_some() {
             let mut declared =
                 Vec::from_iter(self.spend(self.scope.len() * STEP_WORK, span).then(|| self.scope.names())?);
-            declared.order();
+            declared.sort();
             self.contexts.survey.as_mut()?.draws.push((table, declared));
             return None;
         }
@@ -353,7 +353,7 @@ impl<'a> Checker<'a> {
                 }
             }
             let locals = self.end().finish(&[], holes.iter_mut().map(|(_, expr)| expr));
-            holes.order_by_key(|hole| hole.0);
+            holes.sort_by_key(|hole| hole.0);
             self.contexts.typed.push(Context { params, locals, holes });
             // In a cycle of tables, which is reported as that, what each needs is not known.
             let found = self.diagnostics.split_off(reported).into_iter();

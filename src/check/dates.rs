@@ -3,7 +3,6 @@
 use super::Checker;
 use super::types::Ty;
 use crate::diagnostic::Diagnostic;
-use crate::order::Order;
 use crate::program::{Date, ExprKind, RuleId, Schema};
 use crate::syntax::ast;
 
@@ -34,7 +33,7 @@ impl<'a> Checker<'a> {
         if self.dates.is_empty() {
             return;
         }
-        self.dates.order_by_key(|it| (it.year, it.rule));
+        self.dates.sort_by_key(|it| (it.year, it.rule));
         let mut starts = vec![];
         for routine in &self.routines {
             routine.body.walk(&mut |e| {

@@ -7,7 +7,6 @@ use super::names::{BASIC_TYPES, Namespace};
 use super::types::Ty;
 use super::{Checked, Checker, check};
 use crate::diagnostic::Span;
-use crate::order::Order;
 use crate::program::{EnumId, Type, TypeId};
 use crate::syntax::ast::{self, Name};
 
@@ -206,7 +205,7 @@ impl Checker<'_> {
             Some(candidate) => vec![candidate],
             None => self.scope.entities().map(|(_, at)| at).collect(),
         };
-        owners.order();
+        owners.sort();
         let owners = owners.iter().rev().filter_map(|&at| self.spelling(self.scope.get(at).ty)).collect();
         let wanted = if let Want::Value(ty) = want { self.spelling(ty) } else { None };
         let bindings = self.holes.binding_names().map(str::to_owned).collect();

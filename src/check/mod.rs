@@ -69,7 +69,6 @@ pub(crate) use self::suggest::counted;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::edition::Edition;
 use crate::maps::Map;
-use crate::order::Order;
 use crate::program::{
     Bodies, Data, Date, Display, Effects, Fate, Program, Reference, Routine, Rule, Schema, Secrecy, Tale, Type, TypeId,
     find_watched,
@@ -268,7 +267,7 @@ impl<'a> Checker<'a> {
         // What looks like a slip may only follow from an error.
         diagnostics.retain(|diagnostic| !failed || diagnostic.severity == Severity::Error);
         // A table's holes are checked once for each kind of place that draws it.
-        diagnostics.order_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
         diagnostics.dedup_by(|a, b| a.span == b.span && a.code == b.code && a.span != Span::NOWHERE);
         diagnostics
     }

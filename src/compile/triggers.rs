@@ -6,7 +6,7 @@ use super::emit::Exit;
 use super::op::{Op, Stream, Watch};
 use super::watched::Note;
 use crate::edition::Edition;
-use crate::order::dedup;
+use crate::maps::dedup;
 use crate::program::{Expr, ExprKind, Local, Program, PropId, RuleId, SetRef, Trigger, Type, TypeId};
 
 /// The register of a trigger's entity.

@@ -5,7 +5,6 @@ use pretty::DocAllocator;
 use super::comments::Before;
 use super::lists::{Item, Style};
 use super::{Doc, Printer};
-use crate::order::Order;
 use crate::syntax::ast::{
     Attribute, Definition, DefinitionKind, Entry, Expr, ExprKind, Function, Name, Parameter, Property, Type, TypeKind,
     When,
@@ -33,7 +32,7 @@ impl<'a> Printer<'a> {
             DefinitionKind::Entity(entity) => {
                 let properties = entity.properties.iter().map(Item::Property);
                 let mut members: Vec<_> = properties.chain(entity.methods.iter().map(Item::Definition)).collect();
-                members.order_by_key(|member| member.start());
+                members.sort_by_key(|member| member.start());
                 (Style::Lines, members)
             }
             DefinitionKind::Enum(values) => (Style::Values, values.iter().map(Item::Value).collect()),

@@ -2,7 +2,7 @@
 
 use super::{Entity, EntityType, History, Property, Value};
 use crate::handles::value_of;
-use crate::order::dedup;
+use crate::maps::dedup;
 use crate::program::{PropId, TypeId};
 use crate::words::Text;
 use crate::world::prose::print_float;

@@ -3,8 +3,7 @@
 use super::groups::Pairs;
 use super::growing::Mark;
 use super::{Entity, History};
-use crate::maps::Map;
-use crate::order::dedup;
+use crate::maps::{Map, dedup};
 use crate::program::TypeId;
 use crate::world::table::Row;
 

@@ -4,7 +4,7 @@ use super::History;
 use super::changes::written;
 use super::tracks::{Player, REMOVED};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::order::dedup;
+use crate::maps::dedup;
 use crate::program::{Gives, Program, PropId, Schema, TypeId};
 use crate::story::Query;
 use crate::world::ledger::Raw;

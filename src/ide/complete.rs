@@ -10,8 +10,7 @@ use crate::check::index::{Meaning, Reach, Variable};
 use crate::check::{ATTRIBUTES, BASIC_TYPES, BUILTINS, MODES, keyword};
 use crate::diagnostic::Span;
 use crate::land::Form;
-use crate::maps::Set;
-use crate::order::{Order, dedup};
+use crate::maps::{Set, dedup};
 use crate::syntax::token::Kind as Token;
 
 /// What may be written at a place.
@@ -334,7 +333,7 @@ impl Analysis {
             items.extend(self.offer_all(&[Kind::Table]));
         }
         items.extend(owners.iter().flat_map(|ty| self.members(ty)).filter(|item| item.kind == Kind::Property));
-        variables.order_by_key(|(_, ty)| *ty != wanted);
+        variables.sort_by_key(|(_, ty)| *ty != wanted);
         items.extend(
             variables
                 .into_iter()

@@ -8,7 +8,6 @@ use super::vocabulary::WORDS;
 use crate::check::MODES;
 use crate::check::index::Meaning;
 use crate::diagnostic::Span;
-use crate::order::Order;
 use crate::syntax::token::Kind as Token;
 use crate::syntax::{partial, slice};
 
@@ -64,7 +63,7 @@ pub fn lexemes(text: &str) -> Vec<(Span, Lexeme)> {
         Some((token.span, lexeme))
     });
     let mut all: Vec<_> = comments.iter().map(|comment| (comment.span, Lexeme::Comment)).chain(tokens).collect();
-    all.order_by_key(|(span, _)| span.start);
+    all.sort_by_key(|(span, _)| span.start);
     // The start of a comment that is never closed is a token too.
     all.dedup_by_key(|(span, _)| span.start);
     all
@@ -94,7 +93,7 @@ pub fn folds(text: &str) -> Vec<(Span, Lexeme)> {
             _ => {}
         }
     }
-    folds.order_by_key(|(span, _)| span.start);
+    folds.sort_by_key(|(span, _)| span.start);
     folds
 }
 

@@ -9,7 +9,7 @@ use crate::check::index::{Meaning, Mention};
 use crate::check::{ATTRIBUTES, BUILTINS};
 use crate::diagnostic::Span;
 use crate::land::Biome;
-use crate::order::dedup;
+use crate::maps::dedup;
 use crate::syntax::partial;
 use crate::syntax::token::Kind as Token;
 

@@ -4,7 +4,6 @@ use super::symbols::{Kind, Symbols};
 use crate::check::index::{Index, Meaning, Mention, Variable};
 use crate::diagnostic::Span;
 use crate::maps::Map;
-use crate::order::Order;
 use crate::syntax::{name_length, slice};
 
 pub(super) struct Names {
@@ -26,7 +25,7 @@ impl Names {
                 .filter(|it| it.span != Span::NOWHERE)
                 .map(|it| Mention { span: it.span, meaning: Meaning::Defined(it.span) }),
         );
-        mentions.order();
+        mentions.sort();
         mentions
             .dedup_by(|this, before| this == before || this.span == before.span && this.meaning == Meaning::SomeMember);
         guess_members(&mut mentions, symbols, text);

@@ -4,7 +4,6 @@ use super::{Analysis, touches};
 use crate::check::index::{Meaning, Mention};
 use crate::diagnostic::Span;
 use crate::maps::{Map, Set};
-use crate::order::Order;
 use crate::syntax::ast::DefinitionKind;
 use crate::syntax::token::Kind as Token;
 use crate::syntax::{self, MAX_NESTING};
@@ -70,7 +69,7 @@ impl Analysis {
                 found.extend((pending.len() == known).then_some(place));
             }
         }
-        found.order();
+        found.sort();
         found
     }
 
@@ -118,7 +117,7 @@ impl Analysis {
                 kin.push(other);
             }
         }
-        kin.order();
+        kin.sort();
         kin
     }
 }

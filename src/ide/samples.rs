@@ -3,7 +3,6 @@
 use super::symbols::{Kind, Symbol};
 use super::{Analysis, Hover};
 use crate::check::index::Meaning;
-use crate::order::Order;
 use crate::syntax::ast::{Definition, DefinitionKind};
 use crate::{DrawOptions, Draws, Limits, Severity, Source, Span};
 
@@ -93,7 +92,7 @@ impl Analysis {
                 && errors.clone().all(|error| !(it.span.start..it.span.end).contains(&error.span.start))
         };
         let mut kept: Vec<_> = self.tree.definitions.iter().filter(is_kept).map(|it| it.span).collect();
-        kept.order();
+        kept.sort();
         Source::new(
             self.source.name(),
             self.self_contained(kept).map(|span| self.text(span)).collect::<Vec<_>>().join("\n"),

@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::{Analysis, touches, vocabulary};
 use crate::check::{BASIC_TYPES, BIOME, FEATURE_PROPERTIES, calendared, featured, keyword, mapped};
 use crate::diagnostic::Span;
-use crate::order::Order;
 use crate::program::{CELL_PROPERTIES, CLOCK_PROPERTIES, Holds};
 use crate::syntax::ast::{self, Definition, DefinitionKind};
 use crate::syntax::slice;
@@ -89,7 +88,7 @@ impl Symbols {
         let mut symbols = Symbols::default();
         story.definitions.iter().for_each(|definition| symbols.define(definition, None));
         symbols.by_place = (0..symbols.all.len()).collect();
-        symbols.by_place.order_by_key(|&index| symbols.all[index].span);
+        symbols.by_place.sort_by_key(|&index| symbols.all[index].span);
         symbols.featured = featured(story).map(|(ty, polygons)| (ty.into(), polygons)).collect();
         symbols.months = calendared(story).map(|(months, _)| months.name.text.clone());
         symbols.cells = mapped(story).map(|(cells, _)| cells.name.text.clone());

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use super::Analysis;
 use super::samples::SEED;
 use super::symbols::{Item, Kind};
-use crate::order::Order;
 use crate::{Halt, Host, RuleKind, Story, World, WorldOptions};
 
 const YEARS: u64 = 100;
@@ -78,7 +77,7 @@ impl Analysis {
             Some(Tally { name: rule.name, kind, runs: rule.firings, completed: rule.completed, stopped_at })
         });
         let mut rules: Vec<_> = rules.collect();
-        rules.order_by(|a, b| a.key().cmp(&b.key()));
+        rules.sort_by(|a, b| a.key().cmp(&b.key()));
         Some(Trial { rules, length })
     }
 }

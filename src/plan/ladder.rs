@@ -4,8 +4,7 @@ use super::facts::constant;
 use super::nearness::Within;
 use super::terms::{Atom, Choice, MOST_HOPS, Term};
 use super::{Check, Filter, Goal, Operand, Plan, PlanId, Planner, Source, Way};
-use crate::order::Order;
-use crate::order::dedup;
+use crate::maps::dedup;
 use crate::program::{Comparison, Expr, PropId, Type, TypeId};
 use crate::world::filter::Test;
 use crate::world::index::{IndexId, IndexSpec, Shape, Tally};
@@ -175,7 +174,7 @@ impl Planner<'_> {
     fn approaches<'w>(&self, wanted: &'w Wanted, goal: Goal) -> Vec<Approach<'w>> {
         let mut all = vec![];
         let mut keys: Vec<_> = wanted.single_atoms().filter(|(_, atom)| is_key(atom)).collect();
-        keys.order_by_key(|(_, atom)| self.coarseness(atom));
+        keys.sort_by_key(|(_, atom)| self.coarseness(atom));
         keys.truncate(MOST_KEYS);
         if let Some((_, finest)) = keys.first() {
             all.push((self.coarseness(finest), Approach::Keys(keys)));
@@ -207,7 +206,7 @@ impl Planner<'_> {
                 ordered.push(atom.path[0]);
             }
         }
-        all.order_by_key(|(rank, _)| *rank);
+        all.sort_by_key(|(rank, _)| *rank);
         all.into_iter().map(|(_, approach)| approach).collect()
     }
 
@@ -261,7 +260,7 @@ impl Planner<'_> {
 
     fn index(&mut self, rung: &Rung, shape: Shape, mut props: Vec<PropId>, tally: Option<(PropId, Tally)>) -> IndexId {
         let mut held = rung.held.clone();
-        held.order_by_key(|clause| (clause[0].path[0], clause[0].comparison as u8, constant(&clause[0].value)));
+        held.sort_by_key(|clause| (clause[0].path[0], clause[0].comparison as u8, constant(&clause[0].value)));
         props.extend(held.iter().flatten().map(|atom| atom.path[0]).chain(tally.map(|(prop, _)| prop)));
         dedup(&mut props);
         let (filter, tally) = (self.tests(&held), tally.map(|(_, tally)| tally));

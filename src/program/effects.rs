@@ -5,8 +5,7 @@
 
 use super::{Binary, Context, ContextId, Expr, ExprKind, Local, Part, PropId, Routine, RoutineId, Schema, SetRef};
 use super::{Type, TypeId};
-use crate::maps::{Map, Set};
-use crate::order::dedup;
+use crate::maps::{Map, Set, dedup};
 use std::ops::{BitOr, BitOrAssign};
 
 /// Things that code does besides giving a value.

@@ -2,8 +2,7 @@
 
 use super::{Body, Deeds, ExprKind, Program, PropId, Reads, RoutineId, RuleKind, TypeId};
 use crate::diagnostic::Span;
-use crate::maps::{Map, Set};
-use crate::order::dedup;
+use crate::maps::{Map, Set, dedup};
 
 /// A fact that the simulation may not break.
 pub(crate) struct Fate {

@@ -4,8 +4,7 @@
 //! entity may have flowed into it, and so in the end to the triggers.
 
 use super::{Bodies, Expr, ExprKind, Local, PropId, Read, RoutineId, Rule, RuleKind, Type};
-use crate::maps::{Map, Set};
-use crate::order::{Order, dedup};
+use crate::maps::{Map, Set, dedup};
 
 type Node = (RoutineId, Local);
 
@@ -56,7 +55,7 @@ impl<'a> Flows<'a> {
             self.visit(function, &self.code.routines[function.index()].body);
         }
         let mut readers = Vec::from_iter(self.readers);
-        readers.order_by_key(|(prop, _)| *prop);
+        readers.sort_by_key(|(prop, _)| *prop);
         let mut last_seen = vec![None; self.sources.len()];
         for (prop, mut pending) in readers {
             while let Some(at) = pending.pop() {

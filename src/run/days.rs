@@ -10,7 +10,6 @@ use super::launch::Occasion;
 use super::{Halt, Host, Lasting, Machine, held};
 use crate::compile::Loaded;
 use crate::compile::code::{Capture, FateCode, UnitId};
-use crate::order::Order;
 use crate::program::{RuleId, RuleKind, Season, YEAR_END};
 use crate::words::Rng;
 use crate::world::prose::{INLINE, words_after};
@@ -171,7 +170,7 @@ impl Days {
     fn to_come(&self) -> Vec<Slot> {
         let planned = if self.needs_plan { &self.unsorted[..] } else { &self.slots[self.next..] };
         let mut all = Vec::from_iter(self.late.iter().map(|it| it.0).chain(planned.iter().copied()));
-        all.order_by_key(|it| (it.day, it.kind, if it.kind == Kind::Block { it.key } else { 0 }));
+        all.sort_by_key(|it| (it.day, it.kind, if it.kind == Kind::Block { it.key } else { 0 }));
         all
     }
 
@@ -380,7 +379,7 @@ impl Machine {
             self.plan_frequencies(story, host)?;
             let Days { slots, unsorted, today, .. } = &mut self.days;
             *slots = unsorted.drain(..).filter(|it| u32::from(it.day) > *today).collect();
-            slots.order_by_key(|it| (it.day, it.kind, it.rule));
+            slots.sort_by_key(|it| (it.day, it.kind, it.rule));
         }
         Ok(())
     }

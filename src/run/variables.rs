@@ -5,7 +5,6 @@ use crate::compile::Loaded;
 use crate::compile::code::{Code, Scope};
 use crate::compile::op::Reg;
 use crate::handles::Entity;
-use crate::order::Order;
 use crate::plan::facts::constant;
 use crate::plan::inline::Inlined;
 use crate::program::value::to_float;
@@ -97,7 +96,7 @@ impl Machine {
                 Some(Variable { name, ty: arg.ty, value: self.path(story, arg, registers)? })
             });
         let mut variables = in_sight(own.chain(given).collect());
-        variables.order_by_key(|it| callee.names.iter().position(|name| name == it.name));
+        variables.sort_by_key(|it| callee.names.iter().position(|name| name == it.name));
         Some((*routine, variables))
     }
 

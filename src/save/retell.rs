@@ -170,7 +170,7 @@ impl<'a> Retelling<'a> {
         let named = tags().filter_map(|tag| tag.link());
         let renames = named.filter_map(|(ty, row)| self.by_entity.get(&(self.numbers.types[ty.index()], row)));
         let mut places: Vec<_> = renames.chain(self.by_record.get(&id)).flatten().chain(&self.replacements).collect();
-        crate::order::dedup(&mut places);
+        crate::maps::dedup(&mut places);
         let mut marked = Marked::default();
         marked.hold(&text, &self.numbers);
         for &place in places {

@@ -11,7 +11,6 @@ use super::values::{Marked, Spelling};
 use crate::compile::Loaded;
 use crate::diagnostic::Span;
 use crate::maps::Set;
-use crate::order::Order;
 use crate::program::{RuleId, RuleKind, Schema, Type};
 use crate::run::{Captured, Due, Lasting, Pending, Standing};
 use crate::syntax::fingerprint;
@@ -240,7 +239,7 @@ impl State {
         for (rule, ty, row, year) in world.marks {
             rules[rule.index()].marks.push((numbers.types[ty.index()], row, year));
         }
-        rules.iter_mut().for_each(|rule| rule.marks.order());
+        rules.iter_mut().for_each(|rule| rule.marks.sort());
         let table =
             |it: &crate::program::Table| (Names { name: it.name.clone(), was: it.was.clone() }, it.luck.clone());
         let fates = program.fates.iter().zip(world.fates).map(|(fate, standing)| Fate {

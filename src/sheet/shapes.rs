@@ -1,7 +1,6 @@
 //! What follows from polygons: where their middles are, and which of them touch.
 
-use crate::maps::Map;
-use crate::order::{Order, dedup};
+use crate::maps::{Map, dedup};
 
 /// An outer ring and then its holes, in a story's own `x` and `y`. Rings may run either way, and need not be closed.
 pub(crate) type Polygon = Vec<Vec<[f64; 2]>>;
@@ -27,7 +26,7 @@ pub(super) fn middle(polygons: &[Polygon]) -> Option<[f64; 2]> {
     let (rings, (_, [x, y])) = measured.max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
     let crossing = rings.iter().flat_map(|ring| sides(ring)).filter(|[a, b]| (a[1] > y) != (b[1] > y));
     let mut crossings = Vec::from_iter(crossing.map(|[a, b]| a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])));
-    crossings.order_by(f64::total_cmp);
+    crossings.sort_by(f64::total_cmp);
     let stretches = crossings.as_chunks::<2>().0.iter();
     if stretches.clone().any(|&[from, to]| from < x && x < to) {
         return Some([x, y]);

@@ -15,7 +15,6 @@ use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::edition::Edition;
 use crate::limits::Limits;
 use crate::load::{self, Loader};
-use crate::order::Order;
 use crate::plan::QueryPlan;
 use crate::run::{Halt, Trap};
 use crate::save::fit::{self, Fit, Fitting};
@@ -192,7 +191,7 @@ impl Story {
         });
         let mut plans: Vec<_> = plans.collect();
         // A query in a function is planned for each place that calls it, and the worst plan is the one to know of.
-        plans.order_by_key(|plan| (plan.span, !plan.scans));
+        plans.sort_by_key(|plan| (plan.span, !plan.scans));
         plans.dedup_by_key(|plan| plan.span);
         plans
     }

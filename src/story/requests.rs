@@ -7,7 +7,6 @@ use crate::check::{Asked, HostDraw};
 use crate::compile::Common;
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::load::too_large;
-use crate::order::Order;
 use crate::program::{PlannedCall, Probe, RuleId};
 use crate::source::{Source, nul_error};
 use crate::syntax::ast::{Name, Request, RequestKind};
@@ -107,8 +106,8 @@ impl Story {
                 Ok((None, found)) | Err(found) => errors.extend(found),
             }
         }
-        more.calls.order_by_key(|call| call.year.map(|(year, _)| year));
-        errors.order_by_key(|error| error.span.start);
+        more.calls.sort_by_key(|call| call.year.map(|(year, _)| year));
+        errors.sort_by_key(|error| error.span.start);
         let story = Story(self.0.clone(), Arc::new(more));
         if errors.is_empty() { Ok((story, all)) } else { Err(LoadError::new(story.source(), errors)) }
     }

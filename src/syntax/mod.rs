@@ -20,7 +20,6 @@ pub(crate) use self::parser::precedence;
 use crate::diagnostic::{Diagnostic, Help, Span};
 use crate::edition::Edition;
 use crate::lines::shortened;
-use crate::order::Order;
 
 /// The default limit on blocks and expressions inside each other. In a debug build a level takes up to 22 KB
 /// of stack, and this many must fit a thread of 2 MB.
@@ -127,7 +126,7 @@ impl Errors {
     }
 
     fn finish(mut self) -> Vec<Diagnostic> {
-        self.0.order_by_key(|error| error.span.start);
+        self.0.sort_by_key(|error| error.span.start);
         cut_report(&mut self.0);
         self.0
     }

@@ -6,7 +6,6 @@ use super::{Did, TraceOptions, Traces};
 use crate::diagnostic::{Diagnostic, LoadError, Span};
 use crate::live::{Stretch, World};
 use crate::maps::Map;
-use crate::order::Order;
 use crate::program::{HOST_RULE, PAST_RULE};
 use crate::run::{Halt, Host};
 use crate::story::Story;
@@ -77,7 +76,7 @@ impl World {
             return Ok(traces);
         }
         let mut rules = Vec::from_iter(self.story.rule_names());
-        rules.order_by_key(|name| strsim::damerau_levenshtein(name, rule));
+        rules.sort_by_key(|name| strsim::damerau_levenshtein(name, rule));
         let help =
             (!rules.is_empty()).then(|| format!("the nearest are `{}`", rules[..rules.len().min(3)].join("`, `")));
         Err(self.refusal("no-firing", format!("the story has no event or trigger `{rule}`"), help))
@@ -107,7 +106,7 @@ impl World {
             goals.entry((stretch, waypoint)).or_default().push(Goal { id, moment, root, nth, deed });
         }
         for ((stretch, waypoint), mut goals) in goals {
-            goals.order_by_key(|goal| goal.id);
+            goals.sort_by_key(|goal| goal.id);
             let story = self.story_of(stretch, host)?;
             let found =
                 self.trace_stretch((stretch, &story, waypoint), (Wanted::Firings(&goals), i64::MIN), options, host)?;

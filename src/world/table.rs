@@ -1,7 +1,6 @@
 //! The entities of a type: typed columns, packed side by side so that one entity is one or two cache lines.
 
 use super::pages;
-use crate::order::Order;
 use crate::program::{PropId, Schema, Type, TypeId};
 use std::borrow::Borrow;
 
@@ -65,7 +64,7 @@ impl Layout {
         };
         for (id, ty) in schema.types.iter().enumerate() {
             let mut props: Vec<_> = ty.props.iter().filter(|prop| !schema.props[prop.index()].is_set).collect();
-            props.order_by_key(|prop| width(prop));
+            props.sort_by_key(|prop| width(prop));
             for prop in props {
                 layout.columns[prop.index()] = layout.add(TypeId(id as u32), width(prop));
             }

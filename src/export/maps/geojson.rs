@@ -10,7 +10,6 @@ use crate::chart::{Chart, cell_type};
 use crate::export::Export;
 use crate::history::{Entity, Value};
 use crate::maps::Set;
-use crate::order::Order;
 use crate::world::table::Row;
 
 impl Export<'_> {
@@ -40,7 +39,7 @@ impl Export<'_> {
         let mut seen = Set::default();
         let is_new = |ends: &&[Point; 2]| {
             let mut ends = ends.map(|end| end.map(f32::to_bits));
-            ends.order();
+            ends.sort();
             ends[0] != ends[1] && seen.insert(ends)
         };
         let roads = scene.roads.iter().filter(is_new).map(|ends| {

@@ -14,7 +14,6 @@ use super::text::caption;
 use super::view::Kind;
 use crate::chart::{Chart, cell_type};
 use crate::history::Entity;
-use crate::order::Order;
 use article::Relations;
 
 pub(super) struct Wiki<'e, 'w> {
@@ -77,7 +76,7 @@ impl<'e, 'w> Wiki<'e, 'w> {
         let Ok(mut past) = world.replay(&world.stored_props()) else { return Ok(()) };
         let mut years: Vec<_> =
             self.chapters.iter().map(|it| it.last_year.clamp(world.first_year(), world.year())).zip(0..).collect();
-        years.order();
+        years.sort();
         years.into_iter().try_for_each(|(year, at)| write(Subject::Chapter(at), &drafter.draw(past.advance(year))))
     }
 

@@ -22,7 +22,6 @@ pub use report::{StepReport, TaleReport};
 pub use sifter::TaleTurn;
 
 use super::{Entity, History, Link, RecordSearch, Roster, Value};
-use crate::order::Order;
 use crate::program::TypeId;
 use crate::run::Halt;
 use crate::story::Story;
@@ -220,7 +219,7 @@ impl History {
     fn open_threads(&self, sifter: &Sifter) -> Vec<Thread> {
         let is_shown = |thread: &&Thread| self.story.0.program.tales[thread.shape as usize].heading.is_some();
         let mut open = Vec::from_iter(sifter.waiting().filter(is_shown).cloned());
-        open.order_by_key(|thread| thread.id);
+        open.sort_by_key(|thread| thread.id);
         open
     }
 

@@ -6,7 +6,6 @@ use super::sifter::in_tale;
 use super::{Draft, Matter, Tale, found, unkey};
 use crate::handles::value_of;
 use crate::history::{Entity, History, Link, Roster, Value};
-use crate::order::Order;
 use crate::program::{self, Caption};
 use crate::run::{Captured, Halt};
 use crate::words::Text;
@@ -51,7 +50,7 @@ impl Teller {
         secrets: bool,
     ) -> Result<Vec<Tale<'w>>, Halt> {
         let mut order = Vec::from_iter(0..drafts.len());
-        order.order_by_key(|&at| match &drafts[at].matter {
+        order.sort_by_key(|&at| match &drafts[at].matter {
             Matter::Matched(thread) => {
                 caption(&world.story.0.program.tales[thread.shape as usize], thread).1.sight.firing
             }

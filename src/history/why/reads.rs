@@ -5,7 +5,6 @@ use crate::diagnostic::Span;
 use crate::history::changes::written;
 use crate::history::{Cause, Change, Edit, Entity, History, Record, Value};
 use crate::maps::{Map, Set};
-use crate::order::Order;
 use crate::program::PropId;
 use crate::world::ledger::{Offset, Origin, Raw};
 use crate::world::table::Row;
@@ -159,7 +158,7 @@ impl<'a> Explanation<'a> {
             Some((world.interest(&reading, (decides, offsets.len()), &cast), reading))
         });
         let mut weighed: Vec<_> = weighed.collect();
-        weighed.order_by_key(|(interest, reading)| ((-1000.0 * interest) as i64, !reading.change.id));
+        weighed.sort_by_key(|(interest, reading)| ((-1000.0 * interest) as i64, !reading.change.id));
 
         let (count, mut reads) = (weighed.len(), Vec::<Reading>::new());
         let best = weighed.first().map_or(0.0, |(interest, _)| *interest);

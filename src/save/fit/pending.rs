@@ -114,7 +114,7 @@ impl Fitting {
                 }
             }
         }
-        crate::order::dedup(&mut used);
+        crate::maps::dedup(&mut used);
         self.dropped = used;
         Ok(pending)
     }

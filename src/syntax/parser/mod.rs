@@ -31,7 +31,6 @@ use super::token::{Kind, Token};
 use super::{Errors, slice};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::edition::Edition;
-use crate::order::Order;
 
 type Tokens<'a> = &'a [Token];
 type Extra<'a> = extra::Full<EmptyErr, extra::SimpleState<State<'a>>, ()>;
@@ -87,7 +86,7 @@ pub(super) fn parse(
     let mut definitions = definitions.expect("recovery at the top of a story takes any tokens");
     let State { errors: found, mut damage, lost_definitions, edition, .. } = state.0;
     damage.extend(found.0.iter().map(|error| error.span.start));
-    damage.order();
+    damage.sort();
     mark_incomplete(&mut definitions, &damage);
     *errors = found;
     Story { definitions, comments: vec![], incomplete: lost_definitions, edition, ..Story::default() }

@@ -8,7 +8,6 @@ use super::super::{Cited, Key, key, ranking, unkey};
 use super::{LONGEST, SHORTEST};
 use crate::history::{History, Roster};
 use crate::maps::{Map, Set};
-use crate::order::Order;
 use crate::program::{PropId, Schema, Type};
 use crate::world::ledger::{Offset, Origin, Raw};
 use crate::world::prose::Amends;
@@ -224,7 +223,7 @@ impl<'w> Annals<'w> {
             named.for_each(|&it| *all.entry(it).or_default() += 1.0 + self.interest(note));
         }
         let mut all = Vec::from_iter(all);
-        all.order_by(|a, b| b.1.total_cmp(&a.1));
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
         all.into_iter().map(|(entity, _)| entity).collect()
     }
 
@@ -256,7 +255,7 @@ impl<'w> Annals<'w> {
         let is_kept =
             |note: &u32| [notes[0], notes[notes.len() - 1]].contains(note) || keep.binary_search(note).is_ok();
         let mut ranked = Vec::from_iter(notes.iter().zip(self.news(notes)).map(|(it, news)| (is_kept(it), news, *it)));
-        ranked.order_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        ranked.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         let mut kept = vec![];
         for (is_kept, _, at) in ranked {
             let note = &self.notes[at as usize];
@@ -264,7 +263,7 @@ impl<'w> Annals<'w> {
             let is_welcome = is_kept || kept.len() < SHORTEST || alike < if note.record.weight > 1.0 { 3 } else { 2 };
             kept.extend((is_welcome && kept.len() < LONGEST).then_some(at));
         }
-        kept.order();
+        kept.sort();
         kept
     }
 }

@@ -3,8 +3,7 @@
 use super::annals::{Annals, Handover};
 use super::titles::{Office, Title};
 use super::{Candidate, LONGEST, SHORTEST, Shape};
-use crate::maps::Set;
-use crate::order::dedup;
+use crate::maps::{Set, dedup};
 
 pub(super) fn find(annals: &Annals, all: &mut Vec<Candidate>) {
     for line in annals.lines() {

@@ -12,7 +12,6 @@ mod years;
 use super::{Cited, Draft, Key, Matter, ranking};
 use crate::history::{History, Roster};
 use crate::maps::Set;
-use crate::order::Order;
 use annals::Annals;
 use titles::Title;
 
@@ -80,7 +79,7 @@ pub(super) fn find(world: &History, roster: &Roster, secrets: bool) -> Vec<Draft
     let best = without_retellings(&drafts, best);
     let mut drafts = Vec::from_iter(drafts.into_iter().map(Some));
     let mut drafts = Vec::from_iter(best.into_iter().filter_map(|at| drafts[at].take()));
-    drafts.order_by_key(|it| it.records.last().map(|record| record.id));
+    drafts.sort_by_key(|it| it.records.last().map(|record| record.id));
     for (id, draft) in (1..).zip(&mut drafts) {
         if let Matter::Found(found) = &mut draft.matter {
             found.id = id;

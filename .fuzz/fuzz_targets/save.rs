@@ -1,4 +1,4 @@
-//! Whatever follows a save's first line gives an error or a world, and never a panic.
+//! Whatever follows the first line of a save, of either version, gives an error or a world, and never a panic.
 #![no_main]
 #![allow(clippy::disallowed_methods, reason = "the macro of libFuzzer writes a file")]
 
@@ -6,5 +6,5 @@
 mod spoiling;
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
-    spoiling::use_it(&spoiling::sealed(body));
+    spoiling::use_it(&spoiling::sealed(if body.starts_with(b"{") { 1 } else { 2 }, body));
 });

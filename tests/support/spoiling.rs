@@ -6,10 +6,10 @@ use moirai::export::{Export, ExportOptions};
 use moirai::{Amendment, Limits, LoadOptions, Save, World, WorldOptions};
 
 /// A body with a true first line.
-pub(crate) fn sealed(body: &[u8]) -> Vec<u8> {
+pub(crate) fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
     let mut hash = twox_hash::XxHash64::with_seed(0);
     hash.write(body);
-    [format!("moirai-save 2 {} {:016x}\n", body.len(), hash.finish()).as_bytes(), body].concat()
+    [format!("moirai-save {version} {} {:016x}\n", body.len(), hash.finish()).as_bytes(), body].concat()
 }
 
 /// Tells whether the bytes gave a world.

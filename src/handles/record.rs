@@ -197,7 +197,7 @@ impl<'a> Record<'a> {
         Printer { schema: &self.story.program.schema, texts: self.texts }.record(pieces, values, page);
     }
 
-    fn marked(&self) -> Text {
+    pub(crate) fn marked(&self) -> Text {
         let mut text = Text::default();
         self.print(&mut text);
         text

@@ -23,6 +23,7 @@ mod run;
 mod saves;
 mod serve;
 mod show;
+mod spoilt;
 mod stories;
 mod streams;
 mod sweep;

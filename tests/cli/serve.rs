@@ -7,14 +7,13 @@ use serde_json::{Value, json};
 
 use crate::{FIXED, Folder, PATIENCE, Running, at_start};
 
-struct Served {
-    #[cfg_attr(not(unix), expect(dead_code, reason = "it is only kept running"))]
-    process: Running,
-    host: String,
+pub(super) struct Served {
+    pub process: Running,
+    pub host: String,
 }
 
 impl Served {
-    fn start(folder: &Folder, arguments: &str) -> Served {
+    pub(super) fn start(folder: &Folder, arguments: &str) -> Served {
         Served::in_terminal(folder, arguments, "")
     }
 
@@ -50,7 +49,7 @@ impl Served {
         answer(self.post(method, params))
     }
 
-    fn file(&self, at: usize) -> Value {
+    pub(super) fn file(&self, at: usize) -> Value {
         self.ask("files", json!({}))["ok"]["files"][at].clone()
     }
 
@@ -77,7 +76,7 @@ impl Served {
     }
 }
 
-fn response(mut stream: TcpStream) -> String {
+pub(super) fn response(mut stream: TcpStream) -> String {
     let mut bytes = vec![];
     stream.read_to_end(&mut bytes).unwrap();
     String::from_utf8_lossy(&bytes).into()

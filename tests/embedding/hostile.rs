@@ -12,7 +12,7 @@ fn no_change_to_a_save_makes_it_panic() {
     let bytes = super::campaigns::campaign().to_bytes();
     let body = &bytes[bytes.iter().position(|&byte| byte == b'\n').unwrap() + 1..];
     assert!(use_it(&sealed(2, body)).is_some());
-    let tries = std::env::var("SPOILT_SAVES").map_or(400, |count| count.parse().unwrap());
+    let tries = std::env::var("SPOILT").map_or(400, |count| count.parse().unwrap());
     let opened = (0..tries).filter_map(|seed| {
         let (mut rng, mut body) = (Rng::new(seed), body.to_vec());
         let at = rng.below(body.len() as u64) as usize;

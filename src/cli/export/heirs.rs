@@ -39,7 +39,7 @@ impl<'a> Heirs<'a> {
         let exact = self.new.0.get_key_value(path).map(|(path, _)| path.as_str());
         let same_path = exact.or_else(|| self.by_folded_path.get(&folded_path(path)).copied());
         let Some(old) = &self.earlier.exported[path].identity else {
-            return same_path.or_else(|| self.sharing_lines(path, note));
+            return same_path.or_else(|| self.home(path)).or_else(|| self.sharing_lines(path, note));
         };
         let same_id = self.by_key.get(&old.key).copied();
         // Its name is or was the same.
@@ -58,6 +58,12 @@ impl<'a> Heirs<'a> {
         self.identities.get(path).is_some_and(|it| self.earlier.exported.contains_key(&before(it)))
     }
 
+    /// The home note takes the title's name, and all its lines may change.
+    fn home(&self, path: &str) -> Option<&'a str> {
+        let was_home = !path.contains('/') && home_among(&self.earlier.exported) == Some(path);
+        was_home.then(|| home_among(&self.new.0))?
+    }
+
     /// For a chapter or a list: the note beside it that has most of what it had.
     fn sharing_lines(&self, path: &str, note: &Annotated) -> Option<&'a str> {
         let items: BTreeSet<_> = note.items().collect();
@@ -69,4 +75,14 @@ impl<'a> Heirs<'a> {
             .map(|(it, entry)| (entry.marks.iter().filter(|mark| items.contains(mark)).count(), it.as_str()));
         shares.max().filter(|&(shared, _)| shared > 0 && shared * 4 >= items.len()).map(|(_, path)| path)
     }
+}
+
+/// Every other note at the top is a page of the list of a folder.
+fn home_among<T>(files: &BTreeMap<String, T>) -> Option<&str> {
+    let has_folder = |path: &str| {
+        let folder = format!("{}/", path.trim_end_matches(".md").split(" (page ").next().unwrap_or_default());
+        files.range(folder.clone()..).next().is_some_and(|(it, _)| it.starts_with(&folder))
+    };
+    let mut homes = files.keys().filter(|path| !path.contains('/') && notes::is_note(path) && !has_folder(path));
+    homes.next().filter(|_| homes.next().is_none()).map(String::as_str)
 }

@@ -65,7 +65,7 @@ fn records_that_name_nobody_make_tales_of_their_years() {
         100,
     );
     let tales = world.tales(&best()).unwrap();
-    assert_eq!((tales.len(), &*tales[0].title), (10, "The days of “A comet falls”"));
+    assert_eq!((tales.len(), &*tales[0].title), (10, "A comet falls"));
 }
 
 #[test]

@@ -5,12 +5,11 @@ use super::Found;
 use super::standing::Course;
 use crate::handles::print_name;
 use crate::history::History;
-use crate::lines::excerpt;
 use crate::program::{PropId, Schema};
 use crate::words::{Modifier, Position, Text};
 
-/// The longest clause of a record that a title takes.
-const CLAUSE: usize = 60;
+/// The most words of a record that a title takes.
+const CLAUSE: usize = 12;
 
 /// A reference of one entity, such as the ruler of a realm.
 #[derive(Clone, Copy)]
@@ -96,11 +95,19 @@ impl Pen<'_> {
         self.put(&noun).of(owner)
     }
 
-    /// A record's first clause, in quotes.
-    fn clause(self, id: u32) -> Self {
-        let text = self.0.record(id.into()).map(|record| record.text()).unwrap_or_default();
-        let clause = text.split(['.', ';', ':', ',', '\n']).find(|it| !it.trim().is_empty()).unwrap_or_default();
-        self.put("“").put(&excerpt(clause.trim(), CLAUSE)).put("”")
+    /// A record's first clause. It keeps its marks, by which players get their own numbers in default names.
+    fn clause(mut self, id: u32) -> Self {
+        let text = self.0.record(id.into()).map(|record| record.marked()).unwrap_or_default();
+        let (whole, ends) = (text.as_str(), ['.', ';', ':', ',', '\n']);
+        let start = whole.len() - whole.trim_start_matches(|it: char| it.is_whitespace() || ends.contains(&it)).len();
+        let clause = whole[start..].split(ends).next().unwrap_or_default().trim_end();
+        let cut = clause.match_indices(' ').nth(CLAUSE - 1).map(|(at, _)| at);
+        let (end, base) = (start + cut.unwrap_or(clause.len()), self.1.len());
+        self.1.push_str(&whole[start..end]);
+        for mark in text.marks().iter().filter(|mark| start <= mark.start as usize && mark.end as usize <= end) {
+            self.1.push_marks(std::slice::from_ref(mark), |at| base + at - start);
+        }
+        self.put(if cut.is_some() { "…" } else { "" })
     }
 }
 
@@ -133,8 +140,8 @@ impl Found {
                 pen.put(" ").modified(&noun, Modifier::S).of(office.owner)
             }
             Title::Chain(from, to) => pen.put("From ").name(from).put(" to ").name(to),
-            Title::Sequel(first) => pen.put("What came of ").clause(first),
-            Title::Days(peak) => pen.put("The days of ").clause(peak),
+            Title::Sequel(first) => pen.put("What came of “").clause(first).put("”"),
+            Title::Days(peak) => pen.clause(peak),
         };
         Modifier::Cap.apply(&mut text, Position::default(), None, &mut String::new());
         text

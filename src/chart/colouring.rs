@@ -3,7 +3,7 @@
 use super::{Chart, cell_type, sites};
 use crate::atlas::{Area, CATEGORIES, WASHES, category, shade, wash};
 use crate::land::Biome;
-use crate::maps::Map;
+use crate::maps::{Map, Set};
 use crate::program::{PropId, Schema, Type, TypeId};
 use crate::words::Rng;
 use crate::world::ledger::Raw;
@@ -58,7 +58,7 @@ impl Colouring {
             let Some(prop) = types.iter().find_map(|&ty| schema.property(ty, name)) else {
                 let all = types.iter().flat_map(|ty| &schema.types[ty.index()].props);
                 let all = all.filter(|&&prop| shows(prop)).map(|prop| &schema.props[prop.index()]);
-                let all: Vec<_> = all.filter(|prop| !prop.is_set).map(|prop| &*prop.name).collect();
+                let all = Vec::from_iter(Set::from_iter(all.filter(|prop| !prop.is_set).map(|prop| &*prop.name)));
                 let choice = if all.is_empty() { String::new() } else { format!("; there are {}", all.join(", ")) };
                 return Err(format!("there is no property `{name}` to colour the map by{choice}"));
             };

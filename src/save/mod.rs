@@ -1,4 +1,4 @@
-//! Saves: a world's state and log, to bytes and back, and fitted to any story. `docs/saves.md` describes the format.
+//! Saves: a world's state and log, to bytes and back, and fitted to any story. `docs/save-format.md` describes the format.
 
 mod amended;
 mod archive;

@@ -17,8 +17,8 @@ for (let index = 0; index < module.getNumFunctions(); index++) {
 }
 
 binaryen.setShrinkLevel(2);
-// Small functions that are alike compress better than one large one.
+// Small functions that are alike compress better than one large one, and best side by side.
 binaryen.setOneCallerInlineMaxSize(0);
 module.optimize();
-module.runPasses(['strip-debug', 'strip-producers']);
+module.runPasses(['reorder-functions-by-name', 'strip-debug', 'strip-producers']);
 writeFileSync(to, module.emitBinary());

@@ -1,6 +1,6 @@
 //! The stories that come with Moirai.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -48,7 +48,7 @@ fn the_flagship_seldom_repeats_a_weighty_sentence() {
     let repeats = |story: &str, seed: u32| {
         let history = moirai(&format!("run {story} --seed {seed} --years 300 --min-weight 2")).clean();
         let frames = Vec::from_iter(history.lines().map(frame));
-        1.0 - HashSet::<&Vec<&str>>::from_iter(&frames).len() as f64 / frames.len() as f64
+        1.0 - BTreeSet::from_iter(&frames).len() as f64 / frames.len() as f64
     };
     for seed in [1, 2, 3, 4, 5, 42] {
         let share = repeats("stories/realm.moi", seed);

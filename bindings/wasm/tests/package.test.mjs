@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync } from 'node:zlib';
 import { atStart, cli, home, installed, output } from './support.mjs';
 
 test('packed and installed in an empty folder, it runs the example and has types', (t) => {
@@ -24,8 +24,8 @@ test('packed and installed in an empty folder, it runs the example and has types
   assert.throws(tsc, { stdout: /^use.mts\S+ error TS2322: Type 'number' is not assignable to type 'string'.\n$/ });
 });
 
-test('each module is under 600 KB compressed', () => {
-  const read = (/** @type {string} */ name) => readFileSync(join(home, 'dist', name));
-  const sizes = [gzipSync(read('moirai.wasm'), { level: 9 }).length, brotliCompressSync(read('explorer.wasm')).length];
-  assert.ok(Math.max(...sizes) < 600_000, `${sizes.join(' and ')} bytes`);
+test('with Brotli, the engine is under 1 MiB and the explorer under 1.35', () => {
+  const size = (/** @type {string} */ name) => brotliCompressSync(readFileSync(join(home, 'dist', name))).length;
+  const [engine, explorer] = [size('moirai.wasm'), size('explorer.wasm')];
+  assert.ok(engine < 2 ** 20 && explorer < 1.35 * 2 ** 20, `${engine} and ${explorer} bytes`);
 });

@@ -37,7 +37,7 @@ struct Writer {
 pub(super) fn story(seed: u64) -> String {
     let mut writer = Writer { grammar: Grammar::new(seed), text: include_str!("world.moi").to_owned() };
     match seed % 8 {
-        0 if seed % 32 == 0 => writer.groups(),
+        0 if seed.is_multiple_of(32) => writer.groups(),
         0 => writer.memos(),
         1 => writer.triggers(),
         2 if seed % 16 == 2 => writer.calls(),

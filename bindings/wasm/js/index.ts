@@ -383,7 +383,11 @@ class World extends Owned {
    */
   watchTales(): TaleWatcher {
     const { ask, free } = this.#watcher('watchTales', 'unwatchTales');
-    return { news: () => ask<SentTale[]>('taleNews').map(told), open: () => ask<SentTale[]>('openTales').map(told), free };
+    return {
+      news: () => ask<SentTale[]>('taleNews').map(told),
+      open: () => ask<SentTale[]>('openTales').map(told),
+      free,
+    };
   }
 
   /**

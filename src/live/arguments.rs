@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::check::counted;
 use crate::compile::Loaded;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::handles::{EntityType, EnumType, Value, ValueType};
+use crate::handles::{Value, ValueType};
 use crate::history::History;
 use crate::program::Type;
 use crate::program::value::to_float;
@@ -30,19 +30,7 @@ fn refusal(message: String) -> Diagnostic {
 impl Signature {
     pub(super) fn parameters(&self) -> impl ExactSizeIterator<Item = (&str, ValueType<'_>)> {
         let story = &*self.story.0;
-        self.parameters.iter().map(move |(name, ty)| {
-            let ty = match *ty {
-                Type::Bool => ValueType::Bool,
-                Type::Number => ValueType::Number,
-                Type::Float => ValueType::Float,
-                Type::Percentage => ValueType::Percentage,
-                Type::Text => ValueType::Text,
-                Type::Enum(id) => ValueType::Enum(EnumType { story, id }),
-                Type::Entity(id) => ValueType::Entity(EntityType { story, id }),
-                Type::Void | Type::OldSet(_) => unreachable!("no parameter has this type"),
-            };
-            (&**name, ty)
-        })
+        self.parameters.iter().map(move |(name, ty)| (&**name, ValueType::of(story, *ty)))
     }
 
     /// The values as the machine takes them.

@@ -31,7 +31,7 @@ test('records come once, with links in UTF-16 units', () => {
   const text = `🐉 ${name} rises`;
   const dates = { year: 1, date: '1', publicDate: '1' };
   const record = { id: 1, ...dates, text, weight: 2, rule: 'founding', tags: ['towns'], secret: false, links };
-  assert.deepEqual(world.takeRecords(), [record]);
+  assert.deepEqual(world.takeRecords(), [{ ...record, arguments: {} }]);
   assert.deepEqual([world.takeRecords(), world.year, world.find(name)], [[], 1, [{ id: 'Town:1', name }]]);
 });
 

@@ -216,6 +216,8 @@
     max-width: none;
   }
   .lists {
+    /* A busy year scrolls, and does not squeeze the legend. */
+    grid-auto-rows: max-content;
     gap: 0.8rem;
     overflow-y: auto;
   }

@@ -5,7 +5,7 @@ use twox_hash::XxHash64;
 use super::{Save, SaveError};
 
 const MAGIC: &[u8] = b"moirai-save ";
-const LONGEST_HEADER: usize = 80;
+pub(super) const LONGEST_HEADER: usize = 80;
 
 pub(super) fn is_save(start: &[u8]) -> bool {
     let wrong = MAGIC.iter().zip(start).filter(|(wanted, found)| wanted != found).count();

@@ -12,11 +12,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::SaveError;
 use super::amended::Amended;
 use super::deeds::Deed;
+use super::envelope::LONGEST_HEADER;
 use super::files::Written;
 use super::log::Log;
 use super::shape::Shape;
 use crate::program::YEAR_END;
 use crate::run::Answers;
+use crate::world::pages;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Contents {
@@ -179,7 +181,11 @@ impl Contents {
         for (epoch, before) in folded.epochs[1..].iter_mut().zip(&self.epochs) {
             epoch.story.fold(&before.story);
         }
-        postcard::to_allocvec(&folded).expect("every length is known")
+        // All in one block, with room for the first line.
+        let size = postcard::serialize_with_flavor(&folded, postcard::ser_flavors::Size::default());
+        let mut bytes = vec![];
+        pages::reserve(&mut bytes, size.expect("every length is known") + LONGEST_HEADER);
+        postcard::to_extend(&folded, bytes).expect("every length is known")
     }
 
     /// That of which it holds the earliest state, if it has started.

@@ -11,11 +11,11 @@ use crate::save::format::Packed;
 use crate::save::shape::Numbers;
 use crate::save::values::{Marked, Spelling};
 use crate::words::Text;
-use crate::world::Store;
 use crate::world::ledger::{Offset, Origin, Packing, Raw};
 use crate::world::prose::{INLINE, Piece, print_inline};
 use crate::world::ranks::Ranks;
 use crate::world::table::Row;
+use crate::world::{Store, pages};
 
 /// Where the epoch that a world is in begins.
 #[derive(Clone, Default)]
@@ -51,6 +51,13 @@ impl Entries<'_> {
 struct Stream(Vec<u8>);
 
 impl Stream {
+    /// With room for what so many words of the ledger usually give. It spares a save most of its page faults.
+    fn for_words(words: u32) -> Stream {
+        let mut bytes = vec![];
+        pages::reserve(&mut bytes, words as usize / 2 * 3);
+        Stream(bytes)
+    }
+
     fn put(&mut self, value: impl Serialize) {
         self.0 = postcard::to_extend(&value, std::mem::take(&mut self.0)).expect("every length is known");
     }
@@ -59,6 +66,14 @@ impl Stream {
     #[inline(always)]
     fn unsigned(&mut self, value: impl Into<u64>) {
         let mut value = value.into();
+        // The length is too hard to predict for a branch.
+        if value < 1 << 21 {
+            let (low, second, third) = (value as u32, u32::from(value >= 1 << 7), u32::from(value >= 1 << 14));
+            let spread = low & 0x7f | (low & 0x3f80) << 1 | low >> 14 << 16 | second << 7 | third << 15;
+            let end = self.0.len() + (1 + second + third) as usize;
+            self.0.extend_from_slice(&spread.to_le_bytes());
+            return self.0.truncate(end);
+        }
         while value >= 0x80 {
             self.0.push(value as u8 | 0x80);
             value >>= 7;
@@ -98,7 +113,8 @@ pub(in crate::save) fn write<'a>(
     numbers: &Numbers,
     opening: &'a Opening,
 ) -> (Log, Entries<'a>) {
-    let (ops, rows, values, text, rules, templates, page) = Default::default();
+    let (text, rules, templates, page) = Default::default();
+    let [ops, rows, values] = [store.ledger.end() - opening.offset; 3].map(Stream::for_words);
     let rule_places = vec![vec![]; story.code.heads.len()];
     let (named, template_places) = (vec![0; store.tables.len()], vec![None; story.code.templates.len()]);
     let spelling = Spelling::new(&store.texts);
@@ -246,5 +262,21 @@ impl Writer<'_> {
                 self.value(Type::Text, value >> 32);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Stream;
+
+    #[test]
+    fn numbers_are_written_as_postcard_writes_them() {
+        let (mut quick, mut plain) = (Stream::default(), Stream::default());
+        for value in (0..64).flat_map(|bit| [(1_u64 << bit) - 1, 1 << bit, 0x5555_5555_5555_5555 >> bit]) {
+            quick.unsigned(value);
+            quick.signed(!value as i64);
+            plain.put((value, !value as i64));
+        }
+        assert_eq!(quick.0, plain.0);
     }
 }

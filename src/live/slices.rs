@@ -103,6 +103,7 @@ impl World {
     pub fn run_slice(&mut self, steps: u64, host: &mut dyn Host) -> Result<bool, Halt> {
         let mut host = Patient { host, has_cancelled: false };
         if let Some(goal) = self.goal.filter(|_| self.halt.is_none()) {
+            self.machine.store.ready_for_slice();
             self.machine.begin_slice(steps);
             let ran = self.advance(goal, &mut host);
             self.machine.end_slice();

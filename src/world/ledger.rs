@@ -159,6 +159,10 @@ impl Ledger {
         self.base.wrapping_add(self.chunk.len() as Offset)
     }
 
+    pub(super) fn shun_huge_pages(&self) {
+        pages::shun_huge(&self.chunk);
+    }
+
     /// An entry never straddles two chunks.
     #[inline(always)]
     fn reserve(&mut self, words: usize) {

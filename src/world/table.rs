@@ -146,6 +146,10 @@ impl Table {
         self.count
     }
 
+    pub(super) fn shun_huge_pages(&self) {
+        pages::shun_huge(&self.words);
+    }
+
     pub(super) fn pop(&mut self) {
         self.words.truncate(self.words.len() - self.stride());
         self.count -= 1;

@@ -2,7 +2,7 @@
 
 use super::Store;
 use super::index::{Index, IndexId, ones};
-use super::table::{Column, Row};
+use super::table::{Column, Row, Table};
 use crate::program::TypeId;
 
 /// The indexes of one type that are awake.
@@ -58,15 +58,28 @@ impl Store {
     #[inline(always)]
     pub(crate) fn refresh(&mut self, id: IndexId) {
         if !self.indexes[id as usize].stale.is_empty() {
-            self.drain_stale(id, true);
+            self.drain_stale(id, usize::MAX, true);
         }
     }
 
-    fn drain_stale(&mut self, id: IndexId, update: bool) {
+    /// Does a little now of what would otherwise make one later slice long.
+    pub(crate) fn ready_for_slice(&mut self) {
+        /// An index catches up with twice this many rows in under a tenth of a millisecond.
+        const BACKLOG: usize = 2048;
+        for id in 0..self.indexes.len() {
+            if self.indexes[id].stale.len() >= BACKLOG {
+                self.drain_stale(id as IndexId, 2 * BACKLOG, true);
+            }
+        }
+        self.ledger.shun_huge_pages();
+        self.tables.iter().for_each(Table::shun_huge_pages);
+    }
+
+    fn drain_stale(&mut self, id: IndexId, most: usize, update: bool) {
         let (spec, index) = (&self.specs[id as usize], &mut self.indexes[id as usize]);
         let (table, column) = (&mut self.tables[spec.ty.index()], self.awake[spec.ty.index()].column);
-        let others = !(1 << index.bit.unwrap_or(0));
-        for at in 0..index.stale.len() {
+        let (others, count) = (!(1 << index.bit.unwrap_or(0)), index.stale.len().min(most));
+        for at in 0..count {
             let row = index.stale[at];
             if spec.for_host {
                 index.marked.put(row, false);
@@ -77,8 +90,8 @@ impl Store {
                 index.update(spec, table, row);
             }
         }
-        index.account.count_updates(index.stale.len());
-        index.stale.clear();
+        index.account.count_updates(count);
+        index.stale.drain(..count);
     }
 
     /// Takes a row that is about to go out of every index.
@@ -139,7 +152,7 @@ impl Store {
 
     fn sleep(&mut self, id: IndexId) {
         let Some(bit) = self.indexes[id as usize].bit else { return };
-        self.drain_stale(id, false);
+        self.drain_stale(id, usize::MAX, false);
         self.toggle(id, self.specs[id as usize].ty, bit);
         let index = &mut self.indexes[id as usize];
         index.bit = None;

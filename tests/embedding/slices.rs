@@ -157,3 +157,22 @@ fn a_paused_world_is_read_and_not_changed() {
     world.run(5, &mut ()).unwrap();
     assert_eq!(chronicle(&world), chronicle(&open(&go_on(&story, 3, 105))));
 }
+
+#[test]
+fn indexes_that_catch_up_between_slices_give_the_same_answers() {
+    let story = load(
+        "entity Ant { prop food: number\n prop nest: number }
+        @start event hatch { repeat(12000) { create Ant $a { nest := random(50) } } }
+        @frequency(1, EveryXYear, 1) event forage { each Ant $a { set $a.food = random(1000) } }
+        @frequency(60, EveryXYear, 1) event look {
+            var $n = random(50)
+            pick Ant $a: (food = $n)
+            record('{$a} {count Ant $b: (food < $n)} {sum Ant $b: (nest = $n, food)}')
+        }",
+    );
+    let [mut straight, mut sliced] = [(); 2].map(|()| World::savable(&story, 1, WorldOptions::default()));
+    straight.run(5, &mut ()).unwrap();
+    sliced.queue_years(5);
+    while !sliced.run_slice(9000, &mut ()).unwrap() {}
+    assert_eq!((chronicle(&sliced), sliced.records().count()), (chronicle(&straight), 300));
+}
